@@ -1,0 +1,59 @@
+"""Split documents by topic, align the topics across them, and find what each leaves out."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from topicalign.alignment.sun.settings import PaperSettings as PaperSettings
+    from topicalign.api.aligning import align as align
+    from topicalign.api.coupling import couple_terms as couple_terms
+    from topicalign.api.model import TopicModel as TopicModel
+    from topicalign.api.reading import iter_documents as iter_documents
+    from topicalign.api.reading import read as read
+    from topicalign.api.segmenting import segment as segment
+    from topicalign.api.sharing import find_shared as find_shared
+    from topicalign.api.streaming import segment_many as segment_many
+    from topicalign.documents.document import Document as Document
+    from topicalign.errors import TopicAlignError as TopicAlignError
+    from topicalign.errors import TopicAlignWarning as TopicAlignWarning
+    from topicalign.errors import UnreadableError as UnreadableError
+    from topicalign.results.alignment import Alignment as Alignment
+    from topicalign.results.segmentation import Segment as Segment
+    from topicalign.results.segmentation import Segmentation as Segmentation
+    from topicalign.results.shared import SharedTopics as SharedTopics
+    from topicalign.results.terms import TermMap as TermMap
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that importing the package costs neither numba nor a model.
+_HOMES = {
+    "Alignment": "results.alignment",
+    "Document": "documents.document",
+    "PaperSettings": "alignment.sun.settings",
+    "Segment": "results.segmentation",
+    "Segmentation": "results.segmentation",
+    "SharedTopics": "results.shared",
+    "TermMap": "results.terms",
+    "TopicAlignError": "errors",
+    "TopicAlignWarning": "errors",
+    "TopicModel": "api.model",
+    "UnreadableError": "errors",
+    "align": "api.aligning",
+    "couple_terms": "api.coupling",
+    "find_shared": "api.sharing",
+    "iter_documents": "api.reading",
+    "read": "api.reading",
+    "segment": "api.segmenting",
+    "segment_many": "api.streaming",
+}
+
+if not TYPE_CHECKING:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'topicalign' has no attribute {name!r}")
+        return getattr(import_module(f"topicalign.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*_HOMES, "__version__"]

@@ -1,0 +1,1 @@
+"""Many documents: the two methods, coverage, labels and shared topics."""

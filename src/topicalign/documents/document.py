@@ -1,0 +1,99 @@
+"""A text with its structure. Every position is a code-point index into `Document.text`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A heading is a sentence of its own. `title` leaves out its number and markup."""
+
+    sentence: int
+    level: int
+    title: str
+    clause: str | None = None
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A numbered clause, with or without a title, and the sentence that opens it."""
+
+    sentence: int
+    number: str
+
+
+@dataclass(frozen=True)
+class Block:
+    """A list, table or code block. `header` is a table's header row."""
+
+    kind: Literal["list", "table", "code"]
+    span: Span
+    header: Span | None = None
+
+
+@dataclass(frozen=True)
+class Page:
+    """Where a page's text starts. Numbers count from 1."""
+
+    start: int
+    number: int
+
+
+@dataclass(frozen=True)
+class Cue:
+    """A timed stretch of text, in seconds."""
+
+    span: Span
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The sentence at which a speaker takes over."""
+
+    sentence: int
+    speaker: str | None
+
+
+@dataclass(frozen=True, repr=False)
+class Document:
+    """One text and its structure, as `read` returns it. Every tuple is in reading order.
+
+    `sentences` are spans without surrounding white space, and `paragraph_starts` indexes them.
+    `ignored` spans stay in the text but are not body text, so they give no cut and no keyword.
+    """
+
+    id: str
+    text: str
+    sentences: tuple[Span, ...]
+    paragraph_starts: tuple[int, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    clauses: tuple[Clause, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    pages: tuple[Page, ...] = ()
+    times: tuple[Cue, ...] = ()
+    turns: tuple[Turn, ...] = ()
+    ignored: tuple[Span, ...] = ()
+    unread_pages: tuple[int, ...] = ()
+    language: str = "en"
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return (
+            f"Document(id={self.id!r}, {len(self.sentences)} sentences, "
+            f"{len(self.headings)} headings, language={self.language!r})"
+        )
+
+    @cached_property
+    def body(self) -> str:
+        """The text with its ignored spans turned to spaces, so that positions still hold."""
+        parts, position = [], 0
+        for start, end in self.ignored:
+            parts += [self.text[position:start], " " * (end - start)]
+            position = end
+        return "".join(parts) + self.text[position:]

@@ -1,0 +1,46 @@
+"""What the library raises and warns with."""
+
+import warnings
+from pathlib import Path
+
+
+class TopicAlignError(ValueError):
+    """Bad input or a bad option. The message names it, the cause and the remedy."""
+
+
+class OptionError(TopicAlignError):
+    """An option that is wrong whatever the input. The command line exits with status 2."""
+
+
+class UnreadableError(TopicAlignError):
+    """One file that cannot be read. `cause` says why and what to do."""
+
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(path, cause)
+        self.path = path
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.cause}"
+
+
+class TopicAlignWarning(UserWarning):
+    """The work was done, but the result deserves a second look."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, TopicAlignWarning, stacklevel=3)
+
+
+def missing_extra(extra: str, purpose: str) -> TopicAlignError:
+    return TopicAlignError(
+        f"{purpose} needs the {extra} extra. In topicalign's source folder, "
+        f'run: pip install ".[{extra}]"'
+    )
+
+
+def unwritable(path: Path, error: OSError) -> TopicAlignError:
+    return TopicAlignError(
+        f"{path.as_posix()}: cannot be written ({error.strerror or error}). "
+        "Close it if another program has it open, or choose another path."
+    )

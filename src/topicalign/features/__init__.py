@@ -1,0 +1,1 @@
+"""A document becomes arrays, once: term counts, vectors and keywords."""

@@ -1,0 +1,84 @@
+"""A stretch of a document, and the parts that segments and aligned passages share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from topicalign.documents.citation import Pages, Times, cite, tile
+from topicalign.documents.document import Document, Span
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    """Text with its exact place. `span` and `sentences` are half-open."""
+
+    span: Span
+    sentences: tuple[int, int]
+    text: str
+    heading: str | None = None
+    clause: str | None = None
+    pages: Pages | None = None
+    times: Times | None = None
+
+    @property
+    def citation(self) -> str:
+        """Such as "§4.2, p. 3"; empty where the source has no clauses, pages or times."""
+        parts = [f"§{self.clause}"] if self.clause else []
+        if pages := self.pages:
+            one_page = pages.first == pages.last
+            parts.append(f"p. {pages.first}" if one_page else f"pp. {pages.first}–{pages.last}")
+        if self.times:
+            parts.append(f"{_clock(self.times.start)}–{_clock(self.times.end)}")
+        return ", ".join(parts)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "span": list(self.span),
+            "sentences": list(self.sentences),
+            "text": self.text,
+            "heading": self.heading,
+            "clause": self.clause,
+            "pages": dict(vars(self.pages)) if self.pages else None,
+            "times": dict(vars(self.times)) if self.times else None,
+        }
+
+
+def _clock(seconds: float) -> str:
+    minutes, second = divmod(int(seconds), 60)
+    hours, minute = divmod(minutes, 60)
+    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
+def place(document: Document, first: int, end: int, span: Span | None = None) -> dict[str, Any]:
+    """The fields of a `Passage` for sentences `first` to `end`. By default its span tiles."""
+    start, stop = span or tile(document, first, end)
+    where = {"span": (start, stop), "sentences": (first, end), "text": document.text[start:stop]}
+    return where | vars(cite(document, first, end))
+
+
+def restored_place(saved: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a `Passage`, from its `to_dict()`."""
+    return {
+        "span": _pair(saved["span"]),
+        "sentences": _pair(saved["sentences"]),
+        "text": saved["text"],
+        "heading": saved.get("heading"),
+        "clause": saved.get("clause"),
+        "pages": Pages(**saved["pages"]) if saved.get("pages") else None,
+        "times": Times(**saved["times"]) if saved.get("times") else None,
+    }
+
+
+def _pair(values: Sequence[int]) -> tuple[int, int]:
+    start, end = values
+    return start, end
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A file that could not be read, and why."""
+
+    path: str
+    cause: str

@@ -1,0 +1,1 @@
+"""One document: what a segment scores, apart from how to search."""

@@ -1,0 +1,1 @@
+"""Strings: sentences, words, stems and language."""

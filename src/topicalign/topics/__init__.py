@@ -1,0 +1,1 @@
+"""Topics that the user names: checklists, templates and the model file."""

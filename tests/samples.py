@@ -1,0 +1,21 @@
+"""Model-written passages on three unrelated subjects, and checks that many tests share."""
+
+RENT = " ".join(
+    f"The tenant pays rent instalment {i} to the landlord by bank transfer." for i in range(8)
+)
+PETS = " ".join(
+    f"Dogs and cats stay on a leash in garden area {i} and are fed indoors." for i in range(8)
+)
+FIRE = " ".join(
+    f"Smoke alarm {i} and the fire extinguisher are inspected every spring." for i in range(8)
+)
+
+
+def assert_tiles(segments, text):
+    position = 0
+    for segment in segments:
+        start, end = segment.span
+        assert position == start < end
+        assert segment.text == text[start:end]
+        position = end
+    assert position == len(text)
