@@ -1,0 +1,1 @@
+"""Segments as chunks for search: size limits, and the text to embed."""

@@ -1,0 +1,1 @@
+"""The chunker inside LangChain, LlamaIndex and Haystack. Each module needs its extra."""

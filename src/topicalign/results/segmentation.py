@@ -1,0 +1,84 @@
+"""The result of `segment`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from topicalign.results.passages import FORMAT, Passage
+
+if TYPE_CHECKING:
+    from topicalign.results.paper import PaperTrace
+
+Cut = Literal["topic", "size"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Segment(Passage):
+    """One stretch of a document on one topic.
+
+    `cut` says why it starts here, and is None for the first. `embed_text` is the text to embed
+    for search: `text` after its heading path, a cut table's header row and any overlap.
+    `topic` and `label` come from a saved model, and are None without one or where no topic fits.
+    """
+
+    keywords: tuple[str, ...] = ()
+    cut: Cut | None = None
+    embed_text: str = field(default="", repr=False)
+    topic: int | None = None
+    label: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {
+            "keywords": list(self.keywords),
+            "cut": self.cut,
+            "embed_text": self.embed_text,
+            "topic": self.topic,
+            "label": self.label,
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Segmentation:
+    """One document's segments, which tile its text. `paper` traces a run of `mi` or `wmi`."""
+
+    id: str
+    segments: tuple[Segment, ...]
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    language: str = "en"
+    unread_pages: tuple[int, ...] = ()
+    paper: PaperTrace | None = None
+
+    def __repr__(self) -> str:
+        names = (s.label or s.heading or ", ".join(s.keywords[:3]) for s in self.segments[:8])
+        more = ", ..." if len(self.segments) > 8 else ""
+        count = f"{len(self.segments)} segment{'' if len(self.segments) == 1 else 's'}"
+        return f"Segmentation({self.id!r}, {count} [{', '.join(map(repr, names))}{more}])"
+
+    @property
+    def text(self) -> str:
+        return "".join(segment.text for segment in self.segments)
+
+    def write_html(self, path: str | os.PathLike[str]) -> None:
+        """Write the outline and the text as one page that works offline."""
+        from topicalign.report.page import write_segmentation_page
+
+        write_segmentation_page([self], path)
+
+    def _repr_html_(self) -> str:
+        from topicalign.report.notebook import segmentation_html
+
+        return segmentation_html(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "id": self.id,
+            "language": self.language,
+            "unread_pages": list(self.unread_pages),
+            "metadata": dict(self.metadata),
+            "segments": [segment.to_dict() for segment in self.segments],
+            "paper": self.paper.to_dict() if self.paper else None,
+        }
