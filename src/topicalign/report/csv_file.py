@@ -1,0 +1,36 @@
+"""The coverage rows as a CSV file that is safe to open in a spreadsheet."""
+
+from __future__ import annotations
+
+import csv
+import json
+import os
+from typing import TYPE_CHECKING
+
+from topicalign.atomic import replacing
+from topicalign.report.rows import COVERAGE_COLUMNS, coverage_rows
+
+if TYPE_CHECKING:
+    from topicalign.results.alignment import Alignment
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def write_csv(alignment: Alignment, path: str | os.PathLike[str]) -> None:
+    rows = coverage_rows(alignment)
+    # Excel reads a file as UTF-8 only if it has a byte order mark.
+    with (
+        replacing(path) as draft,
+        draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
+    ):
+        writer = csv.writer(file)
+        writer.writerow(rows[0] if rows else COVERAGE_COLUMNS)
+        writer.writerows(map(_field, row.values()) for row in rows)
+
+
+def _field(value: object) -> object:
+    if isinstance(value, dict | list | tuple):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return value

@@ -1,0 +1,84 @@
+"""An alignment as flat rows, for data frames and CSV."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from topicalign.report.grid import Cell, Row, grid_rows
+from topicalign.report.wording import words
+
+if TYPE_CHECKING:
+    from topicalign.results.alignment import Alignment
+    from topicalign.results.passages import Passage
+
+COVERAGE_COLUMNS = (
+    *("document", "topic", "label", "group", "only_in", "verdict", "confidence", "doubtful"),
+    *("words", "passages", "citation", "text", "nearest_citation", "nearest_text"),
+)
+
+
+def passage_rows(alignment: Alignment) -> list[dict[str, Any]]:
+    """A row a passage, in reading order. An unmatched passage has a label but no topic."""
+    topics: dict[int | None, str] = {topic.id: topic.label for topic in alignment.topics}
+    unmatched = {(u.document, u.segment): u.label for u in alignment.unmatched}
+    metadata = _metadata_columns(alignment)
+    return [
+        {
+            "document": document.id,
+            "segment": number,
+            "topic": segment.topic,
+            "label": topics.get(segment.topic, unmatched.get((document.id, number))),
+            "confidence": segment.confidence,
+            **_place_columns(segment),
+            "words": len(words(segment.text)),
+            "text": segment.text,
+            **metadata[document.id],
+        }
+        for document in alignment.documents
+        for number, segment in enumerate(document.segments)
+    ]
+
+
+def coverage_rows(alignment: Alignment) -> list[dict[str, Any]]:
+    """A row for each document and topic, then for each verdict on an unmatched passage."""
+    metadata = _metadata_columns(alignment)
+    return [
+        _coverage_columns(row, cell) | metadata[id]
+        for row in grid_rows(alignment)
+        for id, cell in row.cells.items()
+    ]
+
+
+def _coverage_columns(row: Row, cell: Cell) -> dict[str, Any]:
+    nearest = cell.nearest
+    values = (
+        *(cell.document.id, row.topic, row.label, row.group, row.only_in),
+        *(cell.verdict, cell.confidence, cell.doubt is not None),
+        *(len(words(cell.text)), len(cell.passages), cell.citation, cell.text),
+        *((nearest.citation, nearest.text.strip()) if nearest else ("", "")),
+    )
+    return dict(zip(COVERAGE_COLUMNS, values, strict=True))
+
+
+def _place_columns(passage: Passage) -> dict[str, Any]:
+    pages, times = passage.pages, passage.times
+    return {
+        "start": passage.span[0],
+        "end": passage.span[1],
+        "heading": passage.heading,
+        "clause": passage.clause,
+        "first_page": pages.first if pages else None,
+        "last_page": pages.last if pages else None,
+        "start_time": times.start if times else None,
+        "end_time": times.end if times else None,
+        "citation": passage.citation,
+    }
+
+
+def _metadata_columns(alignment: Alignment) -> dict[str, dict[str, Any]]:
+    """The same columns for every document, prefixed so that none can hide one of ours."""
+    keys = dict.fromkeys(key for document in alignment.documents for key in document.metadata)
+    return {
+        document.id: {f"metadata.{key}": document.metadata.get(key) for key in keys}
+        for document in alignment.documents
+    }
