@@ -1,0 +1,71 @@
+"""The bipartite graph of two texts' terms, and what a clustering of it looks like."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from topicalign.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Positive similarities across two texts, strongest first.
+
+    Nodes are the left terms and then the right terms, so a term of both texts is two nodes.
+    Edge `e` joins the nodes `left[e]` and `right[e]`.
+    """
+
+    n_left: int
+    n_right: int
+    left: Ints
+    right: Ints
+    weight: Floats
+
+    @classmethod
+    def of(cls, shape: tuple[int, int], rows: Ints, columns: Ints, values: Floats) -> "Graph":
+        """From the positive cells of a similarity matrix. Ties keep the order given."""
+        order = np.argsort(-values, kind="stable")
+        return cls(
+            *shape,
+            rows[order].astype(np.int32),
+            (columns[order] + shape[0]).astype(np.int32),
+            values[order].astype(np.float64),
+        )
+
+    @property
+    def n_nodes(self) -> int:
+        return self.n_left + self.n_right
+
+    def sizes(self) -> tuple[int, int]:
+        """The paper's |X| and |Y|: how many terms of each side are similar to anything."""
+        linked = self.best() > 0
+        return int(linked[: self.n_left].sum()), int(linked[self.n_left :].sum())
+
+    def best(self, edges: Bools | slice = slice(None)) -> Floats:
+        """Each node's greatest similarity along these edges."""
+        best = np.zeros(self.n_nodes)
+        np.maximum.at(best, self.left[edges], self.weight[edges])
+        np.maximum.at(best, self.right[edges], self.weight[edges])
+        return best
+
+    def components(self, edges: Bools | Ints) -> Ints:
+        """A label for each node, shared by the nodes that these edges connect."""
+        ends = self.left[edges], self.right[edges]
+        links = coo_array((np.ones(len(ends[0])), ends), shape=(self.n_nodes, self.n_nodes))
+        labels: Ints = connected_components(links, directed=False)[1]
+        return labels
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """A label for each node, at the alpha, threshold, temperature or step `level`.
+
+    Merge `i` joined the clusters at the two ends of edge `merges[i]`, and scored `scores[i]`.
+    """
+
+    labels: Ints
+    level: float
+    merges: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    scores: Floats = field(default_factory=lambda: np.zeros(0))
