@@ -2,10 +2,16 @@
 
 import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 from topicalign.arrays import Floats
+from topicalign.errors import OptionError
+from topicalign.features.function_embedder import FUNCTION_PREFIX, FunctionEmbedder
+from topicalign.features.hub import model_name
+from topicalign.features.onnx_embedder import OnnxEmbedder
 from topicalign.features.static import StaticEmbedder
+from topicalign.features.vector_cache import CachedEmbedder
 
 
 @runtime_checkable
@@ -24,4 +30,31 @@ CacheLike = str | os.PathLike[str] | None
 
 
 def load_embedder(embedder: EmbedderLike = None, cache: CacheLike = None) -> Embedder:
-    return embedder if isinstance(embedder, Embedder) else StaticEmbedder()
+    """Check and load an embedder. The result pickles, without weights, if a given function does.
+
+    An embedder's `name` loads it again, unless it is a function.
+    """
+    if not isinstance(cache, str | os.PathLike | None):
+        raise OptionError(f"cache must be a folder's path, not {cache!r}.")
+    loaded = _uncached(embedder)
+    return loaded if cache is None else CachedEmbedder(loaded, Path(cache))
+
+
+def _uncached(embedder: EmbedderLike) -> Embedder:
+    if embedder is None or embedder == StaticEmbedder.name:
+        return StaticEmbedder()
+    if isinstance(embedder, str) and embedder.startswith(FUNCTION_PREFIX):
+        raise OptionError(
+            f"The embedder was the function {embedder.removeprefix(FUNCTION_PREFIX)}, "
+            "which cannot be loaded by name. Pass the function itself as embedder."
+        )
+    if isinstance(embedder, str | os.PathLike):
+        return OnnxEmbedder(model_name(embedder))
+    if isinstance(embedder, Embedder):
+        return embedder
+    if callable(embedder):
+        return FunctionEmbedder(embedder)
+    raise OptionError(
+        "embedder must be a model's name on the Hugging Face hub, its folder, or a function "
+        f"from a list of texts to an array, not a {type(embedder).__name__}."
+    )
