@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from topicalign.arrays import Floats
 from topicalign.documents.document import Document
 from topicalign.features.embedders import Embedder
-from topicalign.features.terms import Terms, count_terms
+from topicalign.features.static import StaticEmbedder, embed_runs
+from topicalign.features.terms import Terms, sentence_runs, terms_of
+from topicalign.text.words import tidy
 
 
 @dataclass(frozen=True)
@@ -18,5 +20,10 @@ class Features:
 
 
 def extract(document: Document, embedder: Embedder) -> Features:
-    sentences = [document.body[start:end] for start, end in document.sentences]
-    return Features(document, count_terms(document), embedder.embed(sentences))
+    runs = sentence_runs(document)
+    if type(embedder) is StaticEmbedder:
+        vectors = embed_runs(runs)
+    else:
+        sentences = (document.body[start:end] for start, end in document.sentences)
+        vectors = embedder.embed([" ".join(tidy(sentence).split()) for sentence in sentences])
+    return Features(document, terms_of(runs, document.language), vectors)

@@ -2,25 +2,116 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import Stemmer
 import stopwords
 
-_WORD = re.compile(r"[^\W\d_]+")
+# Without a stemmer, a word's first letters stand for it. A Korean syllable holds about three.
+STEM_LETTERS = 6
+KOREAN_STEM_SYLLABLES = 2
+# Without a stop list, words this short are taken for grammar.
+SHORT_WORD = 2
+
+_SAME_AS = {"nb": "no", "nn": "no", "cmn": "zh"}
+_HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_HIRAGANA = "\u3041-\u3096\u3099\u309a"
+_KATAKANA = "\u30a1-\u30fa\u30fc\u31f0-\u31ff\uff66-\uff9f"
+_THAI_LAO_KHMER_BURMESE = "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3"
+_UNSEEN = "\u00ad\u200c\u200d\u2060\ufeff"
+_WRAP = r"[-\u2010\u00ad][^\S\n\r]*[\n\r]\s*"
+
+_WRAPPED = re.compile(rf"(?<=[^\W\d_]){_WRAP}(?=([^\W\d_]))")
+_DROPPED = re.compile(f"[{_UNSEEN}\ud800-\udfff]")
+_IDEOGRAPHS = re.compile(f"[{_HAN}]+")
+_GRAMMAR = re.compile(rf"\d|[{_HIRAGANA}]|.*[的了是在和]")
+_HANGUL = re.compile("[\uac00-\ud7a3]")
+
+
+def tidy(text: str) -> str:
+    """The text without ligatures, soft hyphens and hyphens that only wrap a line."""
+    if "\n" in text or "\r" in text:
+        text = _WRAPPED.sub(_unwrap, text)
+    return text if text.isascii() else unicodedata.normalize("NFKC", _DROPPED.sub("", text))
+
+
+def _unwrap(wrap: re.Match[str]) -> str:
+    # "Anglo-Saxon" keeps its hyphen; "INFOR-MATION" does not.
+    is_compound = wrap[1].isupper() and wrap.string[wrap.start() - 1].islower()
+    return "-" if is_compound else ""
 
 
 def find_words(text: str) -> Iterator[tuple[int, int, str]]:
-    """Each word's start, end and folded form."""
-    for match in _WORD.finditer(text):
-        yield match.start(), match.end(), unicodedata.normalize("NFKC", match[0]).lower()
+    """Each word's start, end and folded form.
+
+    A word has a letter, and may have digits. A possessive ending is left out. Chinese, Thai and
+    other scripts that set no spaces give overlapping pairs of characters.
+    """
+    word_pattern, character = _patterns(text.isascii())
+    for match in word_pattern.finditer(text):
+        if match.lastgroup == "word":
+            folded = tidy(match["word"]).lower().replace("’", "'").replace("i\u0307", "i")
+            if folded.isalpha() or any(map(str.isalpha, folded)):
+                yield match.start(), match.end("word"), folded.replace(" ", "")
+        else:
+            spans = [found.span() for found in character.finditer(text, *match.span())]
+            for (start, _), (_, end) in zip(spans, spans[1:] or spans, strict=False):
+                yield start, end, tidy(text[start:end])
+
+
+@cache
+def _patterns(is_ascii: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """What matches a word, and what matches one character with its marks."""
+    # Python's \w leaves out combining marks, which are the vowels of Hindi and Thai.
+    candidates = map(chr, range(0x300, 0x300 if is_ascii else 0xFE30))
+    marks = "".join(c for c in candidates if unicodedata.category(c)[0] == "M") + _UNSEEN
+    paired = _HAN + _THAI_LAO_KHMER_BURMESE
+    letters = "[A-Za-z0-9]++" if is_ascii else rf"[^\W_{paired}{_HIRAGANA}{_KATAKANA}]++"
+    wrap = rf"(?:(?<=[^\W\d_a-z]){_WRAP}(?=[^\W\d_])|(?<=[a-z]){_WRAP}(?=[^\W\d_A-Z]))"
+    contraction = r"['’](?i:t|d|m|ll|re|ve)\b|['’](?=[яюєї])"
+    word = rf"{letters}(?:{wrap}|{contraction}|[{marks}]|{letters})*+"
+    if is_ascii:
+        return re.compile(rf"(?P<word>{word})(?:'[sS]\b)?"), re.compile(".")
+    return (
+        re.compile(rf"(?P<word>{word}|[{_HIRAGANA}]+|[{_KATAKANA}]+)(?:['’][sS]\b)?|[{paired}]+"),
+        re.compile(f".[{marks}]*"),
+    )
+
+
+def _code(language: str) -> str:
+    code = language.lower().replace("_", "-").partition("-")[0]
+    return _SAME_AS.get(code, code)
+
+
+def stemmer(language: str) -> Callable[[str], str]:
+    """A function from a folded word to its stem. It keeps state, so give each thread its own."""
+    try:
+        stem: Callable[[str], str] = Stemmer.Stemmer(_code(language), 0).stemWord
+    except KeyError:
+        return _first_letters
+    return stem
+
+
+def _first_letters(word: str) -> str:
+    return word[: KOREAN_STEM_SYLLABLES if _HANGUL.match(word) else STEM_LETTERS]
 
 
 def stem_words(words: Sequence[str], language: str) -> list[str]:
-    return list(Stemmer.Stemmer(language).stemWords(words))
+    return list(map(stemmer(language), words))
 
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    return frozenset(stopwords.get_stopwords(language))
+    """Empty for a language that has no list."""
+    return frozenset(map(tidy, stopwords.safe_get_stopwords(_code(language)))) - {""}
+
+
+def is_content_word(word: str, language: str) -> bool:
+    """Whether a folded word can name a subject."""
+    stops = stop_words(language)
+    if word in stops or _GRAMMAR.match(word):
+        return False
+    if not word.isascii() and (_IDEOGRAPHS.match(word) or _HANGUL.match(word)):
+        return True
+    return len(word) > (1 if stops else SHORT_WORD)
