@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from topicalign.arrays import Floats
 from topicalign.documents.document import Document
 from topicalign.features.embedders import Embedder
+from topicalign.features.runs import find_runs
 from topicalign.features.static import StaticEmbedder, embed_runs
-from topicalign.features.terms import Terms, sentence_runs, terms_of
+from topicalign.features.terms import Terms, terms_of
 from topicalign.text.words import tidy
 
 
@@ -20,10 +21,9 @@ class Features:
 
 
 def extract(document: Document, embedder: Embedder) -> Features:
-    runs = sentence_runs(document)
-    if type(embedder) is StaticEmbedder:
-        vectors = embed_runs(runs)
-    else:
-        sentences = (document.body[start:end] for start, end in document.sentences)
-        vectors = embedder.embed([" ".join(tidy(sentence).split()) for sentence in sentences])
-    return Features(document, terms_of(runs, document.language), vectors)
+    with find_runs(document.body, document.sentences) as runs:
+        terms = terms_of(runs, document.language)
+        if type(embedder) is StaticEmbedder:
+            return Features(document, terms, embed_runs(runs))
+    sentences = (document.body[start:end] for start, end in document.sentences)
+    return Features(document, terms, embedder.embed([" ".join(tidy(s).split()) for s in sentences]))

@@ -1,12 +1,25 @@
-"""Text as numbered runs of characters between spaces, so that each is looked up only once."""
+"""Text as numbered runs of characters between spaces, so that each is worked on only once.
 
-from collections.abc import Sequence
+The numbers, and what was learnt of each run, last from one text to the next. They only save work:
+no result depends on them.
+"""
+
+from array import array
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
 
 from topicalign.arrays import Bools, Ints
 from topicalign.compiled import kernel
+
+# Distinct runs that are remembered: the words of several books, in about 40 MB.
+CAPACITY = 1 << 17
+CHARACTERS_A_RUN = 16
 
 _LAST_SPACE = 0x3000
 _IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
@@ -14,68 +27,138 @@ _SPACE, _NEWLINE, _RETURN = map(ord, " \n\r")
 _HYPHENS = tuple(map(ord, "-\u2010\u00ad"))
 _FNV_PRIME, _GOLDEN_RATIO = np.uint64(0x100000001B3), np.uint64(0x9E3779B97F4A7C15)
 
+Memory = TypeVar("Memory")
+
+
+class _Table:
+    """A hash table of runs. Run `i` is `pool[bounds[i]:bounds[i + 1]]`, with a space at its end."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
+        self.slots = np.zeros(2 * capacity, np.int32)
+        self.bounds = np.zeros(capacity + 1, np.int64)
+        self.pool = np.empty(CHARACTERS_A_RUN * capacity, np.uint32)
+        self.runs: list[str] = []
+        self.memories: dict[object, Any] = {}
+
+    def number(self, codes: Ints, spans: Ints) -> "Runs | None":
+        """None if the table fills up, which leaves it unusable."""
+        room = int(np.maximum(spans[:, 1] - spans[:, 0] + 1, 0).sum()) // 2
+        offsets, ids = np.zeros(len(spans) + 1, np.int64), np.empty(room, np.int32)
+        known = len(self.runs)
+        count = _number(
+            codes, spans, _IS_SPACE, self.slots, self.bounds, self.pool, known, offsets, ids
+        )
+        if count < 0:
+            return None
+        if count > known:
+            new = self.pool[self.bounds[known] : self.bounds[count] - 1]
+            self.runs += str(new.data, "utf-32-le", "surrogatepass").split(" ")
+        return Runs(offsets, ids[: offsets[-1]], self)
+
 
 @dataclass(frozen=True)
 class Runs:
-    """Row `r` reads `distinct[i] for i in ids[offsets[r]:offsets[r + 1]]`. Runs are numbered as met.
+    """Row `r` is the runs `ids[offsets[r]:offsets[r + 1]]`.
 
     A hyphen at the end of a line ends no run: the run goes on after one line feed.
     """
 
-    distinct: list[str]
     offsets: Ints
     ids: Ints
+    table: _Table
+
+    def memory(self, key: object, create: Callable[[], Memory]) -> Memory:
+        """An object that lives as long as these numbers do."""
+        if key not in self.table.memories:
+            self.table.memories[key] = create()
+        remembered: Memory = self.table.memories[key]
+        return remembered
+
+    def translate(
+        self, key: object, work: Callable[[list[str]], Sequence[Sequence[int]]]
+    ) -> tuple[Ints, Ints]:
+        """(`spans`, `values`), where run `i` stands for `values[spans[i, 0]:spans[i, 1]]`.
+
+        `work` gives the values of the runs that are new under this key.
+        """
+        # Values start at 1, so that an end of 0 marks a run that is not translated yet.
+        spans, values = self.memory(
+            key, lambda: (np.zeros((self.table.capacity, 2), np.int32), array("i", [0]))
+        )
+        new = _claim_new(self.ids, spans)
+        if len(new):
+            parts = work(list(map(self.table.runs.__getitem__, new.tolist())))
+            bounds = np.cumsum([len(values), *map(len, parts)])
+            spans[new, 0], spans[new, 1] = bounds[:-1], bounds[1:]
+            values.extend(chain.from_iterable(parts))
+        return spans, np.frombuffer(values, np.int32)
 
 
-def find_runs(text: str, spans: Ints) -> Runs:
-    """One row for each (start, end) of `spans`."""
+# A table is lent to one thread at a time, and one that an error interrupted is never returned.
+_IDLE: deque[_Table] = deque(maxlen=4)
+
+
+@contextmanager
+def find_runs(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Runs]:
+    """The runs of each span. Keep nothing of them beyond the `with` block."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    spans = np.minimum(np.maximum(spans, 0), len(codes))
-    room = int(np.maximum(spans[:, 1] - spans[:, 0], 0).sum()) + len(spans) + 1
-    offsets = np.zeros(len(spans) + 1, np.int64)
-    ids, pool = np.empty(room // 2, np.int32), np.empty(room, np.uint32)
-    slots = np.zeros(1 << min(room // 4, 1 << 15).bit_length(), np.int32)
-    while (used := _number_runs(codes, spans, _IS_SPACE, slots, offsets, ids, pool)) < 0:
-        slots = np.zeros(4 * len(slots), np.int32)
-    distinct = str(pool[:used].data, "utf-32-le", "surrogatepass").split(" ")[:-1]
-    return Runs(distinct, offsets, ids[: offsets[-1]])
+    rows = np.fromiter(chain.from_iterable(spans), np.int64).reshape(-1, 2)
+    rows = np.minimum(np.maximum(rows, 0), len(codes))
+    try:
+        table = _IDLE.pop()
+    except IndexError:
+        table = _Table(CAPACITY)
+    while (runs := table.number(codes, rows)) is None:
+        table = _Table(CAPACITY if table.runs else 4 * table.capacity)
+    yield runs
+    if table.capacity == CAPACITY:
+        _IDLE.append(table)
 
 
-def runs_of(texts: Sequence[str]) -> Runs:
-    """One row a text."""
-    bounds = bounds_of(texts)
-    spans = np.empty((len(texts), 2), np.int64)
-    spans[:, 0], spans[:, 1] = bounds[:-1], bounds[1:]
-    return find_runs("".join(texts), spans)
-
-
-def bounds_of(parts: Sequence[str | bytes]) -> Ints:
-    """Where each part starts once they are joined, and where the last one ends."""
-    bounds = np.zeros(len(parts) + 1, np.int64)
-    np.add.accumulate(np.fromiter(map(len, parts), np.int64, len(parts)), out=bounds[1:])
-    return bounds
+def forget_runs() -> None:
+    """Return to the state of a new process."""
+    _IDLE.clear()
 
 
 @kernel
-def _number_runs(
-    codes: Ints, spans: Ints, is_space: Bools, slots: Ints, offsets: Ints, ids: Ints, pool: Ints
-) -> int:
-    """Fill `offsets` and `ids`, and `pool` with the distinct runs, a space after each.
+def _claim_new(ids: Ints, spans: Ints) -> Ints:
+    """The distinct `ids` that have no span yet."""
+    new = np.empty(len(ids), np.int32)
+    count = 0
+    for run in ids:
+        if spans[run, 1] == 0:
+            spans[run, 1] = 1
+            new[count] = run
+            count += 1
+    return new[:count]
 
-    `slots` is an empty hash table. Returns how much of `pool` is used, or -1 if `slots` is too small.
-    """
-    bounds = np.zeros(len(slots) // 2 + 1, np.int64)
-    n_distinct = n_runs = 0
-    mask = len(slots) - 1
+
+@kernel
+def _number(
+    codes: Ints,
+    spans: Ints,
+    is_space: Bools,
+    slots: Ints,
+    bounds: Ints,
+    pool: Ints,
+    n_distinct: int,
+    offsets: Ints,
+    ids: Ints,
+) -> int:
+    """Fill `offsets` and `ids`, adding new runs to the table. Returns its size, or -1 if full."""
+    n_runs, mask = 0, len(slots) - 1
     for row in range(len(spans)):
         position, end = spans[row, 0], spans[row, 1]
+        if bounds[n_distinct] + end - position >= len(pool):
+            return -1
         while position < end:
             first = last = bounds[n_distinct]
             digest = np.uint64(0)
             while position < end:
-                code = codes[position]
+                code = codes[np.uint64(position)]
                 position += 1
-                if is_space[min(code, _LAST_SPACE + 1)]:
+                if is_space[min(code, np.uint32(_LAST_SPACE + 1))]:
                     if last == first or pool[last - 1] not in _HYPHENS:
                         break
                     wraps = code in (_NEWLINE, _RETURN)
@@ -85,7 +168,7 @@ def _number_runs(
                     if not wraps or position == end:
                         break
                     code = np.uint32(_NEWLINE)
-                pool[last] = code
+                pool[np.uint64(last)] = code
                 last += 1
                 digest = (digest ^ np.uint64(code)) * _FNV_PRIME
             if last == first:
@@ -94,7 +177,7 @@ def _number_runs(
             slot = np.int64(digest * _GOLDEN_RATIO >> np.uint64(32)) & mask
             while slots[slot]:
                 here, there = first, bounds[slots[slot] - 1]
-                while here <= last and pool[here] == pool[there]:
+                while here <= last and pool[np.uint64(here)] == pool[np.uint64(there)]:
                     here, there = here + 1, there + 1
                 if here > last:
                     break
@@ -107,4 +190,4 @@ def _number_runs(
             ids[n_runs] = slots[slot] - 1
             n_runs += 1
         offsets[row + 1] = n_runs
-    return int(bounds[n_distinct])
+    return n_distinct

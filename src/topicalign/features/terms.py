@@ -1,8 +1,7 @@
 """How often each stem occurs in each sentence of one document."""
 
-import threading
+from array import array
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -10,11 +9,8 @@ import numpy as np
 from topicalign.arrays import Bools, Ints
 from topicalign.compiled import kernel
 from topicalign.documents.document import Document
-from topicalign.features.memo import Memo
-from topicalign.features.runs import Runs, find_runs, runs_of
-from topicalign.text.words import find_words, is_content_word, stemmer
-
-REMEMBERED_LANGUAGES = 4
+from topicalign.features.runs import Runs, find_runs
+from topicalign.text.words import content_flags, split_run, stem_words
 
 
 @dataclass(frozen=True)
@@ -35,73 +31,86 @@ class Terms:
 
 
 def count_terms(document: Document) -> Terms:
-    return terms_of(sentence_runs(document), document.language)
-
-
-def sentence_runs(document: Document) -> Runs:
-    spans = np.fromiter(chain.from_iterable(document.sentences), np.int64)
-    return find_runs(document.body, spans.reshape(-1, 2))
+    with find_runs(document.body, document.sentences) as runs:
+        return terms_of(runs, document.language)
 
 
 def terms_of(runs: Runs, language: str) -> Terms:
-    """Go from distinct runs to distinct words to distinct stems, then count them in each row."""
-    words = runs_of(list(map(_WORDS.__getitem__, runs.distinct)))
-    stem_of, is_content = _lexicon(language)
-    stems = runs_of(list(map(stem_of.__getitem__, words.distinct)))
-    room = int(np.diff(words.offsets)[runs.ids].sum())
-    offsets = np.zeros(len(runs.offsets), np.int64)
-    ids, counts = np.empty(room, np.int32), np.empty(room, np.int32)
-    usual = np.full(len(stems.distinct), -1, np.int64)
-    _count(runs.offsets, runs.ids, words.offsets, words.ids, stems.ids, offsets, ids, counts, usual)
-    forms = list(map(words.distinct.__getitem__, usual.tolist()))
-    content = np.frombuffer(bytearray(map(is_content.__getitem__, forms)), np.bool_)
-    used = offsets[-1]
-    return Terms(stems.distinct, forms, content, offsets, ids[:used], counts[:used])
+    """A row of terms for each row of runs. Stems are numbered as the text meets them."""
+    known = runs.memory(("lexicon", language), lambda: _Lexicon(language))
+    spans, words = runs.translate(("words", language), known.learn)
+    offsets, ids, counts, usual = _count(
+        runs.offsets, runs.ids, spans, words, np.frombuffer(known.stem_id, np.int32)
+    )
+    stems = list(map(known.stems.__getitem__, chosen := usual.tolist()))
+    forms = list(map(known.words.__getitem__, chosen))
+    is_content = np.frombuffer(known.is_content, np.bool_)[usual]
+    return Terms(stems, forms, is_content, offsets, ids, counts)
 
 
-def _words_of(run: str) -> str:
-    bare = run.strip('.,;:()"')
-    if bare.isascii() and bare.isalpha():
-        return bare.lower()
-    return " ".join([word for _, _, word in find_words(run)])
+class _Lexicon:
+    """The words met so far in one language, and for each its stem and whether it is content."""
 
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.words: list[str] = []
+        self.stems: list[str] = []
+        self.is_content = bytearray()
+        self.stem_id = array("i")  # the first word that has this stem
+        self._word_ids: dict[str, int] = {}
+        self._stem_ids: dict[str, int] = {}
 
-_WORDS = Memo(_words_of)
-
-
-@lru_cache(REMEMBERED_LANGUAGES)
-def _lexicon(language: str) -> tuple[Memo[str], Memo[bool]]:
-    """Each word's stem, which is never empty, and whether it is a content word."""
-    stem, lock = stemmer(language), threading.Lock()
-
-    def stem_safely(word: str) -> str:
-        with lock:
-            return stem(word) or word
-
-    return Memo(stem_safely), Memo(lambda word: is_content_word(word, language))
+    def learn(self, runs: list[str]) -> list[list[int]]:
+        """The words of each run."""
+        split, word_ids = list(map(split_run, runs)), self._word_ids
+        new = [word for word in dict.fromkeys(chain.from_iterable(split)) if word not in word_ids]
+        numbers = range(len(self.words), len(self.words) + len(new))
+        stems = stem_words(new, self.language)
+        word_ids.update(zip(new, numbers, strict=True))
+        self.words += new
+        self.stems += stems
+        self.is_content.extend(content_flags(new, self.language))
+        self.stem_id.extend(map(self._stem_ids.setdefault, stems, numbers))
+        look_up = word_ids.__getitem__
+        return [list(map(look_up, words)) for words in split]
 
 
 @kernel
 def _count(
-    run_offsets: Ints,
-    run_ids: Ints,
-    word_offsets: Ints,
-    word_ids: Ints,
-    stem_of: Ints,
-    offsets: Ints,
-    ids: Ints,
-    counts: Ints,
-    usual: Ints,
-) -> None:
-    """Fill the matrix `offsets`, `ids`, `counts`, and `usual` with each stem's commonest word."""
-    uses = np.zeros(len(stem_of), np.int64)
-    after_entry = np.zeros(len(usual), np.int64)
-    filled = 0
+    run_offsets: Ints, run_ids: Ints, spans: Ints, words: Ints, stem_id: Ints
+) -> tuple[Ints, Ints, Ints, Ints]:
+    """The matrix (offsets, ids, counts), and the commonest word of each of its stems.
+
+    `place` maps the lexicon's words to positions in `met`. It is never cleared, which would cost
+    more than a short text does: an entry counts only if `met` points back at it.
+    """
+    room = 0
+    for run in run_ids:
+        room += spans[run, 1] - spans[run, 0]
+    place = np.empty(len(stem_id), np.uint32)
+    met = np.empty((min(2 * room, len(stem_id)), 3), np.int32)  # word, its uses, its local stem
+    usual, after_entry = np.empty(len(met), np.int32), np.zeros(len(met), np.int64)
+    offsets = np.zeros(len(run_offsets), np.int64)
+    ids, counts = np.empty(room, np.int32), np.empty(room, np.int32)
+    n_met = n_stems = filled = 0
     for row in range(len(offsets) - 1):
         for i in range(run_offsets[row], run_offsets[row + 1]):
-            for j in range(word_offsets[run_ids[i]], word_offsets[run_ids[i] + 1]):
-                uses[word_ids[j]] += 1
-                stem = stem_of[word_ids[j]]
+            for j in range(spans[run_ids[i], 0], spans[run_ids[i], 1]):
+                word = words[j]
+                if place[word] >= n_met or met[place[word], 0] != word:
+                    root = stem_id[word]
+                    if place[root] >= n_met or met[place[root], 0] != root:
+                        place[root] = usual[n_stems] = n_met
+                        met[n_met, 0], met[n_met, 1], met[n_met, 2] = root, 0, n_stems
+                        n_met, n_stems = n_met + 1, n_stems + 1
+                    if word != root:
+                        place[word] = n_met
+                        met[n_met, 0], met[n_met, 1], met[n_met, 2] = word, 0, met[place[root], 2]
+                        n_met += 1
+                stem = met[place[word], 2]
+                met[place[word], 1] += 1
+                if met[place[word], 1] > met[usual[stem], 1]:
+                    usual[stem] = place[word]
                 if after_entry[stem] > offsets[row]:
                     counts[after_entry[stem] - 1] += 1
                 else:
@@ -109,7 +118,6 @@ def _count(
                     filled += 1
                     after_entry[stem] = filled
         offsets[row + 1] = filled
-    for word in range(len(uses)):
-        stem = stem_of[word]
-        if usual[stem] < 0 or uses[word] > uses[usual[stem]]:
-            usual[stem] = word
+    for stem in range(n_stems):
+        usual[stem] = met[usual[stem], 0]
+    return offsets, ids[:filled], counts[:filled], usual[:n_stems]

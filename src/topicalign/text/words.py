@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import Stemmer
@@ -60,6 +60,14 @@ def find_words(text: str) -> Iterator[tuple[int, int, str]]:
                 yield start, end, tidy(text[start:end])
 
 
+def split_run(run: str) -> Sequence[str]:
+    """The words that `find_words` gives, sooner where the text is one plain word or number."""
+    bare = run.strip('.,;:()"')
+    if bare.isascii() and bare.isalnum():
+        return () if bare.isdigit() else (bare.lower(),)
+    return [word for _, _, word in find_words(run)]
+
+
 @cache
 def _patterns(is_ascii: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """What matches a word, and what matches one character with its marks."""
@@ -84,21 +92,11 @@ def _code(language: str) -> str:
     return _SAME_AS.get(code, code)
 
 
-def stemmer(language: str) -> Callable[[str], str]:
-    """A function from a folded word to its stem. It keeps state, so give each thread its own."""
-    try:
-        stem: Callable[[str], str] = Stemmer.Stemmer(_code(language), 0).stemWord
-    except KeyError:
-        return _first_letters
-    return stem
-
-
-def _first_letters(word: str) -> str:
-    return word[: KOREAN_STEM_SYLLABLES if _HANGUL.match(word) else STEM_LETTERS]
-
-
 def stem_words(words: Sequence[str], language: str) -> list[str]:
-    return list(map(stemmer(language), words))
+    try:
+        return list(Stemmer.Stemmer(_code(language), 0).stemWords(words))
+    except KeyError:
+        return [w[: KOREAN_STEM_SYLLABLES if _HANGUL.match(w) else STEM_LETTERS] for w in words]
 
 
 @cache
@@ -107,11 +105,13 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(map(tidy, stopwords.safe_get_stopwords(_code(language)))) - {""}
 
 
-def is_content_word(word: str, language: str) -> bool:
-    """Whether a folded word can name a subject."""
+def content_flags(words: Sequence[str], language: str) -> list[bool]:
+    """Whether each folded word can name a subject."""
     stops = stop_words(language)
-    if word in stops or _GRAMMAR.match(word):
-        return False
-    if not word.isascii() and (_IDEOGRAPHS.match(word) or _HANGUL.match(word)):
-        return True
-    return len(word) > (1 if stops else SHORT_WORD)
+    short = 1 if stops else SHORT_WORD
+    return [
+        word not in stops
+        and (len(word) > short or bool(_IDEOGRAPHS.match(word) or _HANGUL.match(word)))
+        and not (word[0].isdigit() if word.isascii() else _GRAMMAR.match(word))
+        for word in words
+    ]
