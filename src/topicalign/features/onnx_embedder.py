@@ -98,7 +98,7 @@ class _Model:
 def _weights(name: str) -> Path:
     for file in _WEIGHTS:
         # The pattern also takes in model.onnx_data, where a large model keeps its weights.
-        if (path := model_folder(name, [f"{file}*"]) / file).is_file():
+        if (path := model_folder(name, [f"{file}*", "tokenizer.json"]) / file).is_file():
             return path
     raise TopicAlignError(
         f"The embedder {name} has no onnx/model.onnx. Choose a model with an ONNX file, "

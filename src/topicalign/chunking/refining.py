@@ -1,0 +1,36 @@
+"""A document whose sentences are the units, which is what the search cuts."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from topicalign.arrays import Ints
+from topicalign.documents.document import Document
+
+
+def sentence_ranges(document: Document, bounds: Ints) -> tuple[Ints, Ints]:
+    """The first and the end of the sentences that each stretch between `bounds` touches."""
+    starts, ends = np.array(document.sentences, dtype=np.int64).reshape(-1, 2).T
+    last = np.searchsorted(starts, bounds[1:])
+    return np.minimum(np.searchsorted(ends, bounds[:-1], side="right"), last), last
+
+
+def refine(document: Document, bounds: Ints) -> Document:
+    """Make each stretch between `bounds` a sentence. One that holds no body text is empty."""
+    old = np.array(document.sentences, dtype=np.int64).reshape(-1, 2)
+    if len(old) and np.array_equal(old[1:, 0], bounds[1:-1]):
+        return document
+    first, end = sentence_ranges(document, bounds)
+    filled = first < end
+    starts, stops = bounds[:-1].copy(), bounds[:-1].copy()
+    starts[filled] = np.maximum(bounds[:-1][filled], old[first[filled], 0])
+    stops[filled] = np.minimum(bounds[1:][filled], old[end[filled] - 1, 1])
+    new = (np.searchsorted(bounds[:-1], old[:, 0], side="right") - 1).tolist()
+    return replace(
+        document,
+        sentences=tuple(zip(starts.tolist(), stops.tolist(), strict=True)),
+        paragraph_starts=tuple(dict.fromkeys(new[s] for s in document.paragraph_starts)),
+        headings=tuple(replace(h, sentence=new[h.sentence]) for h in document.headings),
+        clauses=tuple(replace(c, sentence=new[c.sentence]) for c in document.clauses),
+        turns=tuple(replace(t, sentence=new[t.sentence]) for t in document.turns),
+    )
