@@ -1,0 +1,27 @@
+"""Metrics for segmentation and alignment, and scoring against a gold file."""
+
+from topicalign.evaluation.metrics import (
+    document_pair_error,
+    document_pair_f1,
+    label_error,
+    link_f1,
+    nmi,
+    pk,
+    window_diff,
+    word_pair_error,
+)
+from topicalign.evaluation.result import Evaluation
+from topicalign.evaluation.run import evaluate
+
+__all__ = [
+    "Evaluation",
+    "document_pair_error",
+    "document_pair_f1",
+    "evaluate",
+    "label_error",
+    "link_f1",
+    "nmi",
+    "pk",
+    "window_diff",
+    "word_pair_error",
+]
