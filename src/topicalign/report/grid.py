@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     )
 
 # Each verdict has a shape of its own, so that a grid reads without colour.
-SYMBOLS = {"covered": "●", "mentioned": "◐", "missing": "✕", "empty": "–"}
+SYMBOLS = {"covered": "✓", "mentioned": "◐", "missing": "✕", "empty": "–"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,11 @@ class Cell:
     @property
     def text(self) -> str:
         return "\n\n".join(passage.text.strip() for passage in self.passages)
+
+    @property
+    def heading(self) -> str:
+        """Such as "✕ Missing"."""
+        return f"{SYMBOLS[self.verdict]} {self.verdict.capitalize()}"
 
     @property
     def citation(self) -> str:
@@ -100,8 +105,3 @@ def _cell(
     elif coverage.doubtful:
         doubt = "low confidence"
     return Cell(document, coverage.verdict, coverage.confidence, doubt, passages, coverage.nearest)
-
-
-def unmatched_title(alignment: Alignment) -> str:
-    """The heading over the unmatched passages."""
-    return "Passages with no counterpart" if alignment.template is None else "Not in the template"

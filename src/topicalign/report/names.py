@@ -22,7 +22,7 @@ def short_ids(ids: Iterable[str]) -> dict[str, str]:
 
 
 def _names(id: str) -> list[str]:
-    """The names that a file might go by, shortest first. Other ids, such as "12/2024", stay whole."""
+    """What a file might be called, shortest first. Other ids, such as "12/2024", stay whole."""
     if not _EXTENSION.search(id):
         return [id]
     parts = id.split("/")

@@ -1,30 +1,51 @@
 """How close two passages are in wording, and which passage stands for a topic."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
-from collections.abc import Sequence
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein
 
 from topicalign.report.grid import Cell, Row
 
 # Below this share of words in common, and in order, a diff is harder to read than the two texts.
-CLOSE = 0.5
+CLOSE = 0.6
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
-UNSPACED = r"\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+UNSPACED = r"\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
 _WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-def likeness(left: Sequence[str], right: Sequence[str]) -> float:
-    """The share of both texts' words that lie in their longest common subsequence."""
-    return Indel.normalized_similarity(left, right)
+def likeness(left: Cell, right: Cell) -> float:
+    """The share of both cells' words that they have in common, and in order."""
+    return Indel.normalized_similarity(_wording(left), _wording(right))
+
+
+def changes(before: Cell, after: Cell) -> list[tuple[str, str]]:
+    """Each run of words that was replaced, with its replacement. Either may be empty."""
+    old, new = _wording(before), _wording(after)
+    return [
+        (
+            " ".join(old[edit.src_start : edit.src_end]),
+            " ".join(new[edit.dest_start : edit.dest_end]),
+        )
+        for edit in Levenshtein.opcodes(old, new)
+        if edit.tag != "equal"
+    ]
+
+
+def _wording(cell: Cell) -> list[str]:
+    """A cell's words. Wrapping, the style of quotes and a clause's own number are not wording."""
+    found = []
+    for passage in cell.passages:
+        own = words(passage.text.translate(_STRAIGHT_QUOTES))
+        numbered = own and own[0].strip("§.()") == passage.clause
+        found += own[1:] if numbered else own
+    return found
 
 
 def reference_cell(row: Row, template: str | None) -> Cell | None:

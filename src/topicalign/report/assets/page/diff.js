@@ -1,0 +1,59 @@
+// A word diff between two cells (Myers 1986). It runs here so that any two documents can be compared.
+
+const MOST_EDITS = 3000; // time and memory grow with the square of this
+const TOKEN = new RegExp(`[${data.unspaced}]|[^\\s${data.unspaced}]+`, "gu");
+
+const tokensOf = (cell) =>
+  cell.passages.flatMap((passage) => matchesIn(cell.doc.text, passage, TOKEN)).map((token) => ({
+    ...token,
+    word: token.match[0].replace(/[‘’]/g, "'").replace(/[“”]/g, '"'),
+  }));
+
+/** The index pairs of a longest common subsequence, or null if more than `most` words differ. */
+function commonWords(left, right, most) {
+  // reach[d][i]: how far along `left` d edits can get, i of them removals.
+  const reach = [];
+  const byRemoval = (d, i) => i === d || (i > 0 && reach[d - 1][i - 1] >= reach[d - 1][i]);
+  const setOut = (d, i) => (d === 0 ? 0 : byRemoval(d, i) ? reach[d - 1][i - 1] + 1 : reach[d - 1][i]);
+  const traceBack = (d, i) => {
+    const pairs = [];
+    for (; d >= 0; i -= d > 0 && byRemoval(d, i) ? 1 : 0, d--) {
+      for (let x = reach[d][i] - 1; x >= setOut(d, i); x--) pairs.push([x, x + d - 2 * i]);
+    }
+    return pairs.reverse();
+  };
+  for (let d = 0; d <= most; d++) {
+    reach.push(new Int32Array(d + 1));
+    for (let i = 0; i <= d; i++) {
+      const shift = d - 2 * i;
+      let x = setOut(d, i);
+      while (x < left.length && left[x].word === right[x + shift]?.word) x++;
+      reach[d][i] = x;
+      if (x >= left.length && x + shift >= right.length) return traceBack(d, i);
+    }
+  }
+  return null;
+}
+
+/** Marks that show, within `after`, how it departs from `before`. Null if they are not close. */
+function diffMarks(before, after) {
+  const [left, right] = [tokensOf(before), tokensOf(after)];
+  const most = Math.min(MOST_EDITS, (1 - data.close) * (left.length + right.length));
+  const common = commonWords(left, right, most);
+  if (!common) return null;
+  const marks = [];
+  let [i, j] = [0, 0];
+  for (const [nextI, nextJ] of [...common, [left.length, right.length]]) {
+    if (nextI > i) {
+      const dropped = el("del", {}, joined(left.slice(i, nextI)));
+      const isLast = j === right.length;
+      marks.push({ start: isLast ? right[j - 1].end : right[j].start, insert: dropped });
+    }
+    if (nextJ > j) marks.push(...marksOf([{ start: right[j].start, end: right[nextJ - 1].end }], "ins"));
+    [i, j] = [nextI + 1, nextJ + 1];
+  }
+  return marks;
+}
+
+const joined = (tokens) =>
+  tokens.map((token, at) => (at && tokens[at - 1].end !== token.start ? " " : "") + token.match[0]).join("");

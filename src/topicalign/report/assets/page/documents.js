@@ -1,0 +1,56 @@
+// The documents and their passages, from the compact lists that page_data.py writes.
+
+const GOLDEN_ANGLE = 137.5; // steps of this size keep neighbouring hues far apart
+
+const documents = data.documents.map((saved, number) => {
+  const doc = { ...saved, number };
+  doc.passages = saved.passages.map((fields) => toPassage(doc, fields));
+  return doc;
+});
+
+/** `start` and `end` leave out surrounding white space, and `bodyStart` the heading too. */
+function toPassage(doc, [from, to, citation, headingLength = 0, topic, label, keywords, cutForSize]) {
+  const skipSpace = (at) => to - doc.text.slice(at, to).trimStart().length;
+  const start = skipSpace(from);
+  const end = start + doc.text.slice(start, to).trimEnd().length;
+  const headingEnd = Math.max(start, Math.min(end, from + headingLength));
+  const bodyStart = skipSpace(headingEnd) < end ? skipSpace(headingEnd) : start;
+  return { doc, start, end, headingEnd, bodyStart, citation, topic, label, keywords, cutForSize };
+}
+
+const textOf = ({ doc, start, end }) => doc.text.slice(start, end);
+
+/** The inline style that colours an element for a passage or a row. With no topic it stays grey. */
+function colourOf({ colour }) {
+  if (colour == null) return null;
+  const hue = Math.round((250 + colour * GOLDEN_ANGLE) % 360);
+  const depth = colour % 2 ? "--swatch-alternate" : "--swatch";
+  return `--colour:oklch(var(${depth}) ${hue});--wash:oklch(var(--tint) ${hue})`;
+}
+
+const swatch = (thing) => el("span.swatch", { style: colourOf(thing) });
+
+const unreadWarning = (doc) =>
+  doc.unread.length > 0 && el("p.caution", {}, `Pages that could not be read: ${doc.unread.join(", ")}.`);
+
+/** A passage's text, with its heading in bold and the search's matches marked. */
+function prose(passage, marks = []) {
+  const heading = marksOf([{ start: passage.start, end: passage.headingEnd }], "strong");
+  const all = [...searchMarks(passage), ...heading, ...marks];
+  return el("p.prose", { dir: "auto" }, marked(passage.doc.text, passage, all));
+}
+
+/** A line or two of a passage: its opening, or the search's first match. */
+function snippet(passage) {
+  const [lead, length] = [24, 220];
+  const { text } = passage.doc;
+  const marks = searchMarks(passage);
+  let start = passage.bodyStart;
+  if (marks.length && marks[0].start > start + lead) {
+    const space = text.indexOf(" ", marks[0].start - lead);
+    start = space >= 0 && space < marks[0].start ? space + 1 : marks[0].start;
+  }
+  const range = { start, end: Math.min(passage.end, start + length) };
+  const nodes = marked(text, range, marks);
+  return el("span.snippet", { dir: "auto" }, start > passage.bodyStart && "…", nodes, range.end < passage.end && "…");
+}

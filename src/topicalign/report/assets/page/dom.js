@@ -1,0 +1,61 @@
+// Building elements. Text only ever becomes text nodes, so nothing in a document can act as markup.
+
+const byId = (id) => document.getElementById(id);
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const isShown = (child) => child != null && child !== false && child !== "";
+
+/** el("td.missing", {title: "…", onclick() {}}, ...children). Children may be lists, or absent. */
+function el(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  if (classes.length) element.className = classes.join(" ");
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element[name] = value;
+    else if (isShown(value)) element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (isShown(child)) element.append(child);
+  return element;
+}
+
+/** A name or label, which keeps its own direction among words of the other. */
+const named = (text) => el("bdi", {}, text);
+
+/**
+ * The nodes for text[start:end]. A mark is {start, end, wrap}, where wrap(node) encloses a stretch,
+ * or {start, insert}, which adds a node there. Marks may overlap, and later ones go outside.
+ */
+function marked(text, { start, end }, marks) {
+  const inside = marks.filter((mark) => mark.start <= end && (mark.end ?? mark.start) >= start);
+  const startingAt = new Map([[start, []], [end, []]]);
+  inside.forEach((mark, order) => {
+    const from = Math.max(mark.start, start);
+    for (const at of [from, Math.min(mark.end ?? from, end)]) if (!startingAt.has(at)) startingAt.set(at, []);
+    startingAt.get(from).push({ ...mark, order });
+  });
+  const cuts = [...startingAt.keys()].sort((a, b) => a - b);
+  let open = [];
+  return cuts.flatMap((at, index) => {
+    const starting = startingAt.get(at);
+    const nodes = starting.filter((mark) => mark.insert).map((mark) => mark.insert);
+    open = [...open, ...starting].filter((mark) => mark.end > at).sort((a, b) => a.order - b.order);
+    if (at === end) return nodes;
+    return [...nodes, open.reduce((node, mark) => mark.wrap(node), text.slice(at, cuts[index + 1]))];
+  });
+}
+
+/** Marks that put each range in an element of one kind. */
+const marksOf = (ranges, selector, attributes = {}) =>
+  ranges.map(({ start, end }) => ({ start, end, wrap: (node) => el(selector, attributes, node) }));
+
+/** Every match of a global pattern within a range of a text, as ranges that carry their match. */
+const matchesIn = (text, { start, end }, pattern) =>
+  Array.from(text.slice(start, end).matchAll(pattern), (match) => ({
+    start: start + match.index,
+    end: start + match.index + match[0].length,
+    match,
+  }));

@@ -1,0 +1,136 @@
+// The grid. A few documents are columns with room for their words; many are rows of symbols.
+
+const MOST_COLUMNS = 12;
+const MOST_QUOTED_COLUMNS = 7;
+const FIRST_UNMATCHED = 50; // a large collection has thousands
+
+function drawGrid() {
+  const shown = wantedRows();
+  const draw = documents.length <= MOST_COLUMNS ? documentsAcross : documentsDown;
+  fill(byId("grid"), draw(shown));
+}
+
+function documentsAcross(shown) {
+  const hasQuotes = documents.length <= MOST_QUOTED_COLUMNS;
+  const line = (row) => [
+    el("th", { scope: "row" }, topicButton(row)),
+    documents.map((doc) => gridCell(row.cells.get(doc), (cell) => cellInWords(cell, hasQuotes))),
+  ];
+  const bandOf = (row) => (row?.unmatched ? data.unmatchedTitle : row?.group);
+  const body = shown.map((row, index) => {
+    const band = bandOf(row);
+    const isNewBand = band && band !== bandOf(shown[index - 1]);
+    return [
+      isNewBand && el("tr.band", {}, el("th", { colspan: documents.length + 1 }, named(band))),
+      el("tr", {}, line(row)),
+    ];
+  });
+  const header = [el("th", {}, "Topic"), documents.map((doc) => documentHeader(doc, "col"))];
+  const strips = documents.map((doc) =>
+    el("tr", {}, documentHeader(doc, "row"), el("td", {}, documentStrip(doc, true))),
+  );
+  return [
+    shown.length > 0 && table("grid.across", "Topics by documents", header, body, documents.length),
+    el("h2", {}, "Order and length"),
+    table("strips", "Each document's passages in order", null, strips),
+  ];
+}
+
+function documentsDown(shown) {
+  const topics = shown.filter((row) => !row.unmatched);
+  const unmatched = shown.filter((row) => row.unmatched);
+  const hasWanted = (doc) => topics.some((row) => isWanted(row.cells.get(doc)));
+  const symbols = (cell) => [symbolOf(cell), cell.doubt && "?"];
+  const body = documents.filter(hasWanted).map((doc) =>
+    el(
+      "tr",
+      {},
+      documentHeader(doc, "row"),
+      topics.map((row) => gridCell(row.cells.get(doc), symbols)),
+      el("td.order", {}, documentStrip(doc, false)),
+    ),
+  );
+  const header = [
+    el("th", {}, "Document"),
+    topics.map((row) => el("th.upright", { scope: "col" }, topicButton(row), coveredShare(row))),
+    el("th", {}, "Order and length"),
+  ];
+  return [
+    topics.length > 0 && table("grid.down", "Documents by topics", header, body, topics.length),
+    unmatched.length > 0 && [el("h2", {}, data.unmatchedTitle), unmatchedTable(unmatched)],
+  ];
+}
+
+function unmatchedTable(unmatched, limit = FIRST_UNMATCHED) {
+  const line = (row) => {
+    const cell = row.cells.get(row.reference);
+    const quote = () => [el("b", {}, citationOf(cell)), snippet(cell.passages[0])];
+    const owner = el("td", { title: cell.doc.id }, named(cell.doc.name));
+    return el("tr", {}, el("th", { scope: "row" }, topicButton(row)), owner, gridCell(cell, quote));
+  };
+  const header = ["Subject", "Document", "Passage"].map((name) => el("th", {}, name));
+  const showAll = () => list.replaceWith(unmatchedTable(unmatched, Infinity));
+  const list = el(
+    "div",
+    {},
+    table("grid.unmatched", data.unmatchedTitle, header, unmatched.slice(0, limit).map(line)),
+    unmatched.length > limit && el("button.control.more", { onclick: showAll }, `Show all ${unmatched.length}`),
+  );
+  return list;
+}
+
+function table(classes, label, header, body, columns = 1) {
+  const attributes = { "aria-label": label, style: `--columns:${columns}` };
+  const head = header && el("thead", {}, el("tr", {}, header));
+  const element = el(`table.${classes}`, attributes, head, el("tbody", {}, body));
+  return el("div.scroller", {}, withArrowKeys(element));
+}
+
+function topicButton(row) {
+  const title = [row.label, row.keywords.join(", ")].filter(Boolean).join("\n");
+  return el("button.topic", { title, onclick: () => compareTopic(row) }, swatch(row), named(row.label));
+}
+
+function coveredShare(row) {
+  const covering = [...row.cells.values()].filter((cell) => cell.passages.length).length;
+  const title = `Covered in ${covering} of ${counted(documents.length, "document")}`;
+  const share = Math.round((100 * covering) / documents.length);
+  return el("span.share", { title }, `${covering < documents.length ? Math.min(share, 99) : share}%`);
+}
+
+function documentHeader(doc, scope) {
+  const facts = [doc === template && "template", counted(doc.words, "word"), doc.unread.length && "partly read"];
+  const note = el("span.muted", {}, facts.filter(Boolean).join(" · "));
+  return el("th.document", { scope, title: doc.id }, named(doc.name), note);
+}
+
+function documentStrip(doc, labelled) {
+  const isLit = (passage) => !query || isFoundIn(passage.label) || isFoundIn(doc.name) || isFoundIn(textOf(passage));
+  return strip(doc, { open: openPassage, isLit, labelled });
+}
+
+function gridCell(cell, content) {
+  if (!cell) return el("td", { title: "Not sought here" });
+  const facts = [verdictOf(cell), cell.doubt && "doubtful", citationOf(cell)].filter(Boolean);
+  const name = `${cell.row.label} in ${cell.doc.name}: ${facts.join(", ")}`;
+  const attributes = { title: name, "aria-label": name, onclick: () => openCell(cell, button) };
+  const button = el("button", attributes, content(cell));
+  return el(`td.${cellClasses(cell)}${isWanted(cell) ? "" : ".faded"}`, {}, button);
+}
+
+function cellInWords(cell, hasQuotes) {
+  const { passages, nearest } = cell;
+  const quoted = passages.find((passage) => isFoundIn(textOf(passage))) ?? passages[0];
+  const place = passages.length > 1 ? counted(passages.length, "passage") : citationOf(cell);
+  return [
+    el(
+      "span.says",
+      {},
+      el("b", {}, el("span.symbol", {}, symbolOf(cell)), verdictOf(cell)),
+      cell.doubt && el("b.doubt", {}, "?"),
+      el("span.muted", {}, place),
+    ),
+    hasQuotes && quoted && snippet(quoted),
+    hasQuotes && cell.verdict === "mentioned" && nearest && snippet(nearest),
+  ];
+}

@@ -1,0 +1,54 @@
+// A table of buttons is one tab stop, and the arrow keys move within it.
+
+function withArrowKeys(container, rowSelector = "tr") {
+  const buttonsOf = (row) => [...row.querySelectorAll("button")];
+  const buttons = buttonsOf(container);
+  let stop = buttons[0];
+  for (const button of buttons) button.tabIndex = button === stop ? 0 : -1;
+
+  container.addEventListener("focusin", ({ target }) => {
+    if (!target.matches("button")) return;
+    stop.tabIndex = -1;
+    stop = target;
+    stop.tabIndex = 0;
+  });
+
+  container.addEventListener("keydown", (event) => {
+    const row = event.target.closest(rowSelector);
+    if (!row || event.altKey || event.ctrlKey || event.metaKey) return;
+    const beside = buttonsOf(row);
+    const at = beside.indexOf(event.target);
+    const across = (step) => {
+      const rows = [...container.querySelectorAll(rowSelector)].filter((r) => r.querySelector("button"));
+      const next = rows[rows.indexOf(row) + step];
+      return next && closestInColumn(buttonsOf(next), event.target);
+    };
+    const move = {
+      ArrowLeft: () => beside[at - 1],
+      ArrowRight: () => beside[at + 1],
+      ArrowUp: () => across(-1),
+      ArrowDown: () => across(1),
+      Home: () => beside[0],
+      End: () => beside.at(-1),
+    }[event.key];
+    if (!move) return;
+    event.preventDefault();
+    move()?.focus();
+  });
+  return container;
+}
+
+function closestInColumn(buttons, from) {
+  const { left } = from.getBoundingClientRect();
+  const distances = buttons.map((button) => Math.abs(button.getBoundingClientRect().left - left));
+  return buttons[distances.indexOf(Math.min(...distances))];
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "/" && !event.target.matches("input[type=search]")) {
+    event.preventDefault();
+    byId("search").select();
+  } else if (event.key === "Escape") {
+    closeReader();
+  }
+});

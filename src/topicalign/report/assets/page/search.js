@@ -1,0 +1,31 @@
+// The search box. A query is a phrase, matched in any letter case and across line breaks.
+
+const TYPING_PAUSE_MS = 120;
+let query = null;
+
+function onSearch(redraw) {
+  let timer;
+  byId("search").addEventListener("input", ({ target }) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      query = phrasePattern(target.value.trim());
+      redraw();
+      redrawReader();
+    }, TYPING_PAUSE_MS);
+  });
+}
+
+function phrasePattern(phrase) {
+  if (!phrase) return null;
+  const source = phrase
+    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+    .replace(/['’]/g, "['’]")
+    .replace(/["“”]/g, '["“”]')
+    .replace(/\s+/g, "\\s+");
+  return new RegExp(source, "giu");
+}
+
+const isFoundIn = (text) => !query || text.search(query) >= 0;
+
+const searchMarks = (passage) =>
+  query ? marksOf(matchesIn(passage.doc.text, passage, query), "mark") : [];

@@ -1,0 +1,69 @@
+"""Results as small static HTML, for notebooks and for readers whose viewer runs no script."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from topicalign.report import summary
+from topicalign.report.grid import grid_rows
+from topicalign.report.names import short_ids
+from topicalign.report.phrases import counted, excerpt, segment_label
+from topicalign.report.shell import render
+
+if TYPE_CHECKING:
+    from topicalign.results.alignment import Alignment
+    from topicalign.results.segmentation import Segmentation
+    from topicalign.results.shared import SharedTopics
+
+# A notebook keeps its outputs, so a view stays small however large the result.
+_MOST_ROWS = 60
+_MOST_COLUMNS = 10
+
+
+def alignment_html(alignment: Alignment) -> str:
+    rows = grid_rows(alignment)
+    return _view(
+        "alignment",
+        title=summary.title(alignment),
+        tally=summary.tally(alignment, rows),
+        notes=summary.cautions(alignment),
+        rows=rows,
+        names=summary.document_names(alignment),
+        unmatched_title=summary.unmatched_title(alignment),
+        verdicts=lambda row: Counter(cell.verdict for cell in row.cells.values()),
+    )
+
+
+def segmentation_html(segmentation: Segmentation) -> str:
+    unread = ", ".join(map(str, segmentation.unread_pages))
+    return _view(
+        "segmentation",
+        title=segmentation.id,
+        tally=counted(len(segmentation.segments), "segment"),
+        notes=[f"Pages that could not be read: {unread}."] if unread else [],
+        rows=segmentation.segments,
+        label=segment_label,
+    )
+
+
+def shared_html(shared: SharedTopics) -> str:
+    return _view(
+        "shared",
+        title=counted(len(shared.documents), "document"),
+        tally=f"{counted(len(shared.pairs), 'pair')} with shared topics",
+        notes=[*shared.notes, *(f"Skipped {file.path}: {file.cause}" for file in shared.skipped)],
+        rows=shared.groups,
+        keywords=shared.keywords,
+        names=short_ids(shared.documents),
+    )
+
+
+def _view(name: str, **values: object) -> str:
+    return render(
+        f"assets/notebook/{name}.html",
+        most_rows=_MOST_ROWS,
+        most_columns=_MOST_COLUMNS,
+        excerpt=excerpt,
+        **values,
+    )

@@ -1,0 +1,34 @@
+"""Text prepared for reading: counts, excerpts and paragraphs without their hard wraps."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from topicalign.results.segmentation import Segment
+
+# A long line that stops in mid-sentence, before a line that opens no list item or table row.
+_WRAPPED_LINE = re.compile(
+    r"^(.{40,130}[^\s.:!?|])([ \t]*\r?\n)(?![ \t]*(?:[\r\n|#]|[-*•] |\(?\w{1,3}[.)] |\Z))", re.M
+)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def excerpt(text: str, length: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= length else textwrap.wrap(line[: length + 1], length)[0] + "…"
+
+
+def unwrapped(text: str) -> str:
+    """The text with spaces for its hard wraps, so that it fits any column and positions hold."""
+    return _WRAPPED_LINE.sub(lambda line: line[1] + " " * len(line[2]), text)
+
+
+def segment_label(segment: Segment) -> str:
+    keywords = ", ".join(segment.keywords[:3])
+    return segment.label or segment.heading or keywords or excerpt(segment.text, 40)

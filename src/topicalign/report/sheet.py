@@ -1,0 +1,124 @@
+"""A worksheet written row by row, in which text stays text and none is lost."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from math import ceil
+from typing import Any
+
+# A cell holds 32,767 UTF-16 units, and a character takes up to two.
+_CELL_CHARACTERS = 16_000
+_LINE_POINTS = 13.2
+_FONT = {"font_name": "Calibri", "font_size": 10}
+# The quote prefix keeps "=1+1" text even after someone edits the cell.
+_BOX = {
+    "text_wrap": True,
+    "valign": "top",
+    "border": 1,
+    "border_color": "#D0D3D4",
+    "quote_prefix": True,
+}
+_STYLES: dict[str, dict[str, Any]] = {
+    "plain": {},
+    "strong": {"bold": True},
+    "muted": {"font_color": "#5B646E"},
+    "alert": {"bold": True, "font_color": "#A82A22"},
+    "caution": {"bold": True, "font_color": "#7D5200"},
+    "good": {"bold": True, "font_color": "#2E6F57"},
+    "header": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#27384A"},
+    "band": {"bold": True, "bg_color": "#E4E8EC", "text_wrap": False, "border": 0},
+    "label": {"bold": True, "bg_color": "#F4F5F6"},
+    "missing": {"bg_color": "#FCEAE7"},
+    "unsure": {"bg_color": "#FDF2D5"},
+    "percent": {"num_format": "0%", "quote_prefix": False},
+    "number": {"num_format": "#,##0", "quote_prefix": False},
+}
+
+Run = tuple[str, str]  # a style's name and its text
+
+
+@dataclass(frozen=True)
+class Box:
+    """A cell: a number, or runs of styled text."""
+
+    content: float | Sequence[Run] = ()
+    style: str = "plain"
+
+
+def text_box(text: str | None, style: str = "plain") -> Box:
+    return Box([(style, text or "")], style)
+
+
+class Sheet:
+    """Rows are as tall as their text, up to `most_lines`. The cell holds the rest."""
+
+    def __init__(self, book: Any, name: str, widths: Sequence[int], most_lines: int) -> None:
+        self.worksheet = book.add_worksheet(name)
+        self.rows = 0
+        self._widths = widths
+        self._most_lines = most_lines
+        self._fonts = {name: book.add_format(_FONT | style) for name, style in _STYLES.items()}
+        self._boxes = {
+            name: book.add_format(_FONT | _BOX | style) for name, style in _STYLES.items()
+        }
+        for column, width in enumerate(widths):
+            self.worksheet.set_column(column, column, width)
+        self.worksheet.hide_gridlines(2)
+        self.worksheet.set_landscape()
+        self.worksheet.set_margins(0.4, 0.4, 0.5, 0.6)
+        self.worksheet.set_footer("&L&A&R&P / &N")
+
+    def add_header(self, names: Sequence[str], frozen_columns: int) -> None:
+        self.add_row([text_box(name, "header") for name in names])
+        self.worksheet.freeze_panes(1, frozen_columns)
+        self.worksheet.repeat_rows(0)
+
+    def add_band(self, heading: str) -> None:
+        self.add_row([text_box(heading, "band")] + [Box(style="band")] * (len(self._widths) - 1))
+
+    def add_row(self, boxes: Sequence[Box | None]) -> None:
+        """Write one row, and further rows for any text that one cell cannot hold."""
+        pieces = [list(_pieces(box)) if box else [] for box in boxes]
+        for number, row in enumerate(zip_longest(*pieces)):
+            if number and row[0] is None:
+                row = (text_box("(continued)", "muted"), *row[1:])
+            lines = [self._write(column, box) for column, box in enumerate(row) if box]
+            self.worksheet.set_row(self.rows, min(max(lines), self._most_lines) * _LINE_POINTS + 5)
+            self.rows += 1
+
+    def _write(self, column: int, box: Box) -> int:
+        """Returns about how many lines the cell needs."""
+        at, style = (self.rows, column), self._boxes[box.style]
+        if not isinstance(box.content, Sequence):
+            self.worksheet.write_number(*at, box.content, style)
+            return 1
+        runs = [(name, text.encode(errors="replace").decode()) for name, text in box.content]
+        whole = "".join(text for _, text in runs)
+        if len(runs) > 1:
+            parts = [part for name, text in runs for part in (self._fonts[name], text)]
+            self.worksheet.write_rich_string(*at, *parts, style)
+        elif whole:
+            self.worksheet.write_string(*at, whole, style)
+        else:
+            self.worksheet.write_blank(*at, None, style)
+        if box.style == "band":
+            return 1
+        return sum(ceil(len(line) / self._widths[column]) or 1 for line in whole.split("\n"))
+
+
+def _pieces(box: Box) -> Iterator[Box]:
+    """The box, cut at spaces into as many as Excel needs."""
+    if not isinstance(box.content, Sequence):
+        yield box
+        return
+    runs: list[Run] = []
+    room = _CELL_CHARACTERS
+    for style, text in box.content:
+        while len(text) > room:
+            cut = text.rfind(" ", 0, room) + 1 or room
+            yield Box([*runs, (style, text[:cut])] if cut else runs, box.style)
+            runs, room, text = [], _CELL_CHARACTERS, text[cut:]
+        if text:
+            runs.append((style, text))
+            room -= len(text)
+    yield Box(runs, box.style)
