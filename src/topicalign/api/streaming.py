@@ -1,0 +1,72 @@
+"""Segmenting any number of documents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from topicalign.api.segmenting import SegmentOptions, segment_document
+from topicalign.chunking.sizes import SizeLike
+from topicalign.documents.given import DocumentsLike
+from topicalign.errors import OptionError, UnreadableError
+from topicalign.execution.mapping import map_documents
+from topicalign.execution.skipping import unreadable_to
+from topicalign.features.embedders import CacheLike, EmbedderLike
+from topicalign.results.segmentation import Segmentation
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from topicalign.alignment.sun.settings import PaperSettings
+    from topicalign.api.segmenting import ModelLike
+
+
+def segment_many(
+    documents: DocumentsLike,
+    *,
+    n_segments: int | None = None,
+    method: str = "auto",
+    detail: float = 1.0,
+    min_size: int | None = None,
+    max_size: int | None = None,
+    size: SizeLike = len,
+    overlap: int = 0,
+    embedder: EmbedderLike = None,
+    cache: CacheLike = None,
+    model: ModelLike = None,
+    language: str | None = None,
+    paper: PaperSettings | None = None,
+    on_unreadable: Callable[[UnreadableError], object] | None = None,
+    jobs: int = 1,
+    client: Client | None = None,
+) -> Iterator[Segmentation]:
+    """Like `segment`, for each of many documents: lazily, in order and in bounded memory.
+
+    Args:
+        documents: The `Path` of a folder or a table, or any iterable of documents.
+        on_unreadable: Receives each unreadable file's error. Without it, one `UnreadableError`
+            names them all, after the last result.
+        jobs: How many processes read and segment. -1 starts one a core.
+        client: A `dask.distributed.Client`, whose cluster then does that work.
+    """
+    if on_unreadable is not None and not callable(on_unreadable):
+        raise OptionError(f"on_unreadable must be a function, not {on_unreadable!r}.")
+    options = SegmentOptions(
+        n_segments=n_segments,
+        method=method,
+        detail=detail,
+        min_size=min_size,
+        max_size=max_size,
+        size=size,
+        overlap=overlap,
+        embedder=embedder,
+        cache=cache,
+        model=model,
+        paper=paper,
+    )
+    work = partial(segment_document, options=options)
+    with unreadable_to(on_unreadable):
+        return map_documents(
+            work, documents, jobs=jobs, client=client, language=language, task="Segmenting"
+        )

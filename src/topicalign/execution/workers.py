@@ -1,0 +1,51 @@
+"""The choice of where work is done."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from topicalign.errors import OptionError
+from topicalign.execution.batches import in_order
+from topicalign.options import check_count, refuse
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+ALL_CORES = -1
+
+
+@dataclass(frozen=True)
+class Workers:
+    """This process, `jobs` others (-1 for one a core), or the cluster behind a Dask `client`."""
+
+    jobs: int = 1
+    client: Client | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs != ALL_CORES:
+            check_count("jobs", self.jobs)
+        if self.client is not None:
+            refuse("on a cluster, which has its own workers", jobs=self.jobs != 1)
+            if not hasattr(self.client, "nthreads"):
+                raise OptionError(f"client must be a dask.distributed.Client, not {self.client!r}.")
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result]:
+        """Give each item's result in order. Closing the generator stops the workers."""
+        if self.client is not None:
+            from topicalign.execution.cluster import cluster_pool
+
+            opened = cluster_pool(self.client, work)
+        elif self.jobs != 1:
+            from topicalign.execution.processes import process_pool
+
+            opened = process_pool(None if self.jobs == ALL_CORES else self.jobs, work)
+        else:
+            yield from map(work, items)
+            return
+        with opened as pool:
+            yield from in_order(pool, items)
