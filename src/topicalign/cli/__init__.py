@@ -1,0 +1,8 @@
+"""The command line: it parses, calls the API and prints.
+
+Commands import what they need when they run, so that `--help` loads no numba and no model.
+"""
+
+from topicalign.cli.running import main
+
+__all__ = ["main"]

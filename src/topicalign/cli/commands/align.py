@@ -1,0 +1,68 @@
+"""`topicalign align`."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import topicalign
+from topicalign.cli import flags
+from topicalign.cli.flags import flag
+from topicalign.cli.review import Gate, Review, deliver, foreseen
+from topicalign.options import refuse
+
+
+@dataclass(frozen=True)
+class Topics:
+    n_topics: flags.TopicCount = None
+    checklist: Annotated[
+        str | None, flag("Your own topics: a name a line, CSV or TOML.", "FILE")
+    ] = None
+    template: Annotated[str | None, flag("A document whose clauses are the topics.", "FILE")] = None
+    level: Annotated[int | None, flag("The depth of the template's clauses.", "N")] = None
+    method: flags.Method = "auto"
+    order: flags.Order = "free"
+    detail: flags.Detail = 1.0
+
+
+def align(
+    paths: flags.Paths,
+    topics: Topics,
+    review: Review,
+    gate: Gate,
+    reading: flags.Reading,
+    vectors: flags.Vectors,
+    scaling: flags.Scaling,
+    paper: flags.Paper,
+) -> int:
+    """Line up the topics of several documents, and show what each lacks."""
+    from topicalign.cli.inputs import Inputs
+    from topicalign.topics.checklist import as_checklist
+
+    if topics.method in ("mi", "wmi"):
+        refuse(f"with --method {topics.method}", save_model=review.save_model is not None)
+    settings = paper.settings(topics.method)
+    inputs = Inputs(paths, reading, topics.checklist, topics.template)
+    review.check(inputs.files)
+    checklist = None if topics.checklist is None else as_checklist(Path(topics.checklist))
+    if checklist:
+        foreseen([topic.name for topic in checklist], review, gate)
+    with scaling.workers() as workers:
+        run = partial(
+            topicalign.align,
+            n_topics=topics.n_topics,
+            checklist=checklist,
+            template=None if topics.template is None else Path(topics.template),
+            level=topics.level,
+            method=topics.method,
+            order=topics.order,
+            detail=topics.detail,
+            embedder=vectors.embedder,
+            cache=vectors.cache,
+            language=reading.language,
+            paper=settings,
+            jobs=workers.jobs,
+            client=workers.client,
+        )
+        alignment = inputs.analysed(run)
+    return deliver(alignment, review, gate)

@@ -1,0 +1,46 @@
+"""`topicalign shared`."""
+
+from functools import partial
+from typing import Annotated
+
+import topicalign
+from topicalign.cli import flags
+from topicalign.cli.flags import flag
+from topicalign.cli.printing import show, show_json
+
+
+def shared(
+    paths: flags.Paths,
+    *,
+    n_topics: flags.TopicCount = None,
+    method: flags.Method = "auto",
+    threshold: Annotated[
+        float | None, flag("The overlap, from 0 to 1, above which two documents share.", "X")
+    ] = None,
+    json: flags.Json = False,
+    reading: flags.Reading,
+    vectors: flags.Vectors,
+    jobs: flags.Jobs = 1,
+    paper: flags.Paper,
+) -> int:
+    """Find which documents are about the same things."""
+    from topicalign.cli.inputs import Inputs
+    from topicalign.report.terminal.groups import groups
+
+    inputs = Inputs(paths, reading)
+    run = partial(
+        topicalign.find_shared,
+        n_topics=n_topics,
+        method=method,
+        threshold=threshold,
+        embedder=vectors.embedder,
+        cache=vectors.cache,
+        paper=paper.settings(method),
+        jobs=jobs,
+    )
+    result = inputs.analysed(run)
+    if json:
+        show_json(result.to_dict())
+    else:
+        show(groups(result))
+    return inputs.status

@@ -1,0 +1,62 @@
+"""`topicalign terms`."""
+
+from dataclasses import asdict, dataclass
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+import topicalign
+from topicalign.cli import flags
+from topicalign.cli.flags import flag
+from topicalign.cli.printing import show, show_json
+from topicalign.cli.reporting import say
+from topicalign.cli.status import Status
+from topicalign.errors import TopicAlignError
+
+
+@dataclass(frozen=True)
+class Coupling:
+    """Named as the arguments of `topicalign.couple_terms`."""
+
+    method: Annotated[
+        str, flag("cost (the default), single-link, superparamagnetic or typical-cut.", "M")
+    ] = "cost"
+    alpha: Annotated[float | None, flag("For cost: nearer 1 gives smaller couples.", "X")] = None
+    threshold: Annotated[float | None, flag("For single-link: the least similarity.", "X")] = None
+    seed: Annotated[int, flag("For superparamagnetic and typical-cut (0).", "N")] = 0
+    similarity: Annotated[str | None, flag("A thesaurus: word, word and score.", "FILE")] = None
+
+
+def terms(
+    left: Annotated[str, typer.Argument(metavar="LEFT", help="A file, or - for standard input.")],
+    right: Annotated[str, typer.Argument(metavar="RIGHT", help="The file to set beside it.")],
+    *,
+    coupling: Coupling,
+    json: flags.Json = False,
+    html: flags.Html = None,
+    language: flags.Language = None,
+    vectors: flags.Vectors,
+) -> int:
+    """Couple the words of two texts, such as tenant with lessee."""
+    from topicalign.cli.inputs import expanded
+    from topicalign.cli.outputs import check_outputs
+    from topicalign.report.terminal.couples import couples
+
+    paths = expanded([left, right])
+    check_outputs({"--html": html}, [*paths, *filter(None, [coupling.similarity])])
+    documents = list(islice(topicalign.iter_documents(paths, language=language), 3))
+    if len(documents) != 2:
+        raise TopicAlignError(
+            f"{left} and {right} must each be one document. Give two files, not folders or tables."
+        )
+    first, second = documents
+    result = topicalign.couple_terms(first, second, **asdict(coupling), **asdict(vectors))
+    if html:
+        result.write_html(html)
+        say(f"Wrote {html}")
+    if json:
+        show_json(result.to_dict())
+    else:
+        show(couples(result))
+    return Status.DONE

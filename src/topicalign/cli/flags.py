@@ -1,0 +1,110 @@
+"""The flags that several commands share, in groups."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from topicalign.options import refuse
+
+if TYPE_CHECKING:
+    from topicalign.alignment.sun.settings import PaperSettings
+    from topicalign.execution.workers import Workers
+
+OUTPUT, READING, VECTORS, SCALING = "Output", "Reading", "Vectors", "Large collections"
+PAPER = "Settings of mi and wmi"
+
+
+def flag(help: str, value: str | None = None, panel: str | None = None) -> Any:
+    """A flag named after its parameter. `value` is what the help shows for its value."""
+    return typer.Option(help=help, metavar=value, rich_help_panel=panel, show_default=False)
+
+
+def switch(name: str, help: str, panel: str | None = None) -> Any:
+    return typer.Option(name, help=help, metavar=" ", rich_help_panel=panel)
+
+
+Paths = Annotated[
+    list[str],
+    typer.Argument(metavar="INPUT", help="Files, folders, URLs, or - for standard input."),
+]
+Method = Annotated[str, flag("auto (the default), or mi or wmi, which need a count.", "M")]
+Order = Annotated[str, flag("free (the default), or same for one order of topics.", "O")]
+Detail = Annotated[float, flag("Above 1 for finer topics, below 1 for coarser ones.", "X")]
+TopicCount = Annotated[int | None, flag("The most topics. Left out, the count is found.", "N")]
+Language = Annotated[str | None, flag("Such as de. Left out, it is detected.", "CODE", READING)]
+Jobs = Annotated[int, flag("Work in N processes; -1 starts one a core.", "N", SCALING)]
+Json = Annotated[bool, switch("--json", "Print the result as JSON.", OUTPUT)]
+Html = Annotated[str | None, flag("Write a page that works offline.", "FILE", OUTPUT)]
+Output = Annotated[
+    str | None, flag("Write a record a document, to .jsonl or .parquet.", "FILE", OUTPUT)
+]
+
+
+@dataclass(frozen=True)
+class Reading:
+    text_column: Annotated[str | None, flag("A table's column of texts.", "NAME", READING)] = None
+    id_column: Annotated[str | None, flag("A table's column of ids.", "NAME", READING)] = None
+    language: Language = None
+    skip_unreadable: Annotated[
+        bool, switch("--skip-unreadable", "Go on past bad files, and exit with 4.", READING)
+    ] = False
+
+
+@dataclass(frozen=True)
+class Vectors:
+    embedder: Annotated[
+        str | None, flag("A model's name on the Hugging Face hub, or its folder.", "NAME", VECTORS)
+    ] = None
+    cache: Annotated[
+        str | None, flag("Keep the embedder's vectors between runs.", "FOLDER", VECTORS)
+    ] = None
+
+
+@dataclass(frozen=True)
+class Scaling:
+    jobs: Jobs = 1
+    scheduler: Annotated[str | None, flag("Work on a Dask cluster.", "ADDRESS", SCALING)] = None
+
+    @contextmanager
+    def workers(self) -> Iterator[Workers]:
+        from topicalign.execution.workers import Workers
+
+        if self.scheduler is None:
+            yield Workers(self.jobs)
+            return
+        refuse("with --scheduler, whose cluster has its own workers", jobs=self.jobs != 1)
+        from topicalign.execution.cluster import connected
+
+        with connected(self.scheduler) as client:
+            yield Workers(client=client)
+
+
+@dataclass(frozen=True)
+class Paper:
+    weight_a: Annotated[
+        float | None, flag("How far wmi favours terms of many documents (1).", "X", PAPER)
+    ] = None
+    weight_b: Annotated[
+        float | None, flag("How far wmi favours terms of few topics (1).", "X", PAPER)
+    ] = None
+    start: Annotated[
+        str | None, flag("equal (the default), or each document's best segments.", "S", PAPER)
+    ] = None
+    term_clusters: Annotated[int | None, flag("Cluster the terms too.", "N", PAPER)] = None
+    seed: Annotated[int | None, flag("The seed of random starts (0).", "N", PAPER)] = None
+    max_rounds: Annotated[int | None, flag("The most rounds a stage (30).", "N", PAPER)] = None
+
+    def settings(self, method: str) -> PaperSettings | None:
+        from topicalign.alignment.sun.settings import PaperSettings
+
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        if method == "auto":
+            refuse("without --method mi or wmi", **dict.fromkeys(given, True))
+        if not given:
+            return None
+        return PaperSettings(**{name.removeprefix("weight_"): v for name, v in given.items()})

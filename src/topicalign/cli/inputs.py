@@ -1,0 +1,105 @@
+"""A command's documents, and what it does about those that cannot be read."""
+
+import glob
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from topicalign.cli.flags import Reading
+from topicalign.cli.reporting import say
+from topicalign.cli.status import Status
+from topicalign.documents.locations import LocalFile
+from topicalign.documents.refusals import all_at_once
+from topicalign.documents.sources import ReadOptions, Source, iter_sources
+from topicalign.errors import UnreadableError
+from topicalign.execution.mapping import Entry, entries, map_documents
+from topicalign.execution.skipping import MOST_HELD, unreadable_to
+from topicalign.results.alignment import Alignment
+from topicalign.results.passages import Skipped
+from topicalign.results.shared import SharedTopics
+
+Result = TypeVar("Result", Alignment, SharedTopics)
+
+
+def expanded(paths: Iterable[str]) -> list[str]:
+    """Expand ~, * and ?, which Windows shells leave to the program. A [ is only a [."""
+    return [match for path in paths for match in _matches(path)]
+
+
+def _matches(path: str) -> list[str]:
+    if "://" in path or os.path.lexists(path):
+        return [path]
+    pattern = os.path.expanduser(path).replace("[", "[[]")  # noqa: PTH111 (no error for ~$a.docx)
+    found = glob.glob(pattern, recursive=True)  # noqa: PTH207 (Path.glob takes no absolute pattern)
+    return sorted(match for match in found if not Path(match).name.startswith("~$")) or [path]
+
+
+class Inputs:
+    """`others` are the command's other files, which are no documents even in an input folder."""
+
+    def __init__(self, paths: Iterable[str], reading: Reading, *others: str | None) -> None:
+        self.paths = expanded(paths)
+        self.others = [other for other in others if other is not None]
+        self.skips = reading.skip_unreadable
+        self._options = ReadOptions(reading.text_column, reading.id_column, reading.language)
+        self._errors: list[UnreadableError] = []
+
+    @property
+    def files(self) -> list[str]:
+        return [*self.paths, *self.others]
+
+    @property
+    def status(self) -> Status:
+        return Status.FILES_SKIPPED if self._errors else Status.DONE
+
+    def stream(self) -> Iterator[Entry]:
+        listed = entries(partial(iter_sources, self.paths, self._options))
+        unwanted = _real(self.others) - _real(self.paths) if self.others else set()
+        return (entry for entry in listed if not (unwanted and _file_of(entry) in unwanted))
+
+    def passed_over(self, error: UnreadableError) -> None:
+        """Take a stream's unreadable file. The stream records it, so only the first are kept."""
+        if self.skips:
+            say(f"warning: skipped {error}")
+        if len(self._errors) < MOST_HELD:
+            self._errors.append(error)
+        else:
+            self.finish()
+
+    def finish(self) -> None:
+        if self._errors and not self.skips:
+            raise all_at_once(self._errors)
+
+    def analysed(self, analyse: Callable[[list[Source]], Result]) -> Result:
+        """The result of a function that needs all the documents, with the skipped files in it."""
+        sources = []
+        for entry in self.stream():
+            if isinstance(entry, Source):
+                sources.append(entry)
+            else:
+                self._skip(entry)
+        if self._errors and not self.skips:
+            with unreadable_to(self._skip):  # read the rest, to name every bad file at once
+                list(map_documents(lambda _: None, sources))
+            self.finish()
+        with unreadable_to(self._skip if self.skips else None):
+            result = analyse(sources)
+        return replace(result, skipped=tuple(Skipped(e.path, e.cause) for e in self._errors))
+
+    def _skip(self, error: UnreadableError) -> None:
+        if self.skips:
+            say(f"warning: skipped {error}")
+        self._errors.append(error)
+
+
+def _real(paths: Iterable[str]) -> set[str]:
+    return set(map(os.path.realpath, paths))
+
+
+def _file_of(entry: Entry) -> str | None:
+    if isinstance(entry, UnreadableError):
+        return os.path.realpath(entry.path)
+    return os.path.realpath(entry.content.path) if isinstance(entry.content, LocalFile) else None

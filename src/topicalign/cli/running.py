@@ -1,0 +1,60 @@
+"""Running a command, and turning whatever ends it into a line of text and an exit status."""
+
+import errno
+import os
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from topicalign.cli.app import app
+from topicalign.cli.messages import in_flags
+from topicalign.cli.printing import use_utf8
+from topicalign.cli.reporting import reporting, say
+from topicalign.cli.status import Status
+from topicalign.errors import OptionError, TopicAlignError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line, and return its exit status."""
+    use_utf8()
+    try:
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except KeyboardInterrupt:
+        return Status.INTERRUPTED
+    except MemoryError:
+        say("error: Out of memory. Give fewer or shorter documents, or stream with --output.")
+        return Status.BAD_INPUT
+    except OSError as error:
+        _drop_unwritten_output()
+        # Windows reports a closed pipe as an invalid argument.
+        if isinstance(error, BrokenPipeError) or (error.errno, os.name) == (errno.EINVAL, "nt"):
+            return Status.PIPE_CLOSED
+        say(f"error: {error}")
+        return Status.BAD_INPUT
+
+
+def _run(arguments: list[str]) -> int:
+    command = typer.main.get_command(app)
+    try:
+        with reporting(), command.make_context("topicalign", arguments or ["--help"]) as context:
+            status: int = command.invoke(context)
+    except typer.Exit as stop:
+        return stop.exit_code
+    except typer.TyperException as error:
+        say(f"error: {' '.join(error.format_message().split())} (see --help)")
+        return Status.WRONG_USAGE
+    except TopicAlignError as error:
+        for line in in_flags(error).split("\n"):
+            say(f"error: {line}")
+        return Status.WRONG_USAGE if isinstance(error, OptionError) else Status.BAD_INPUT
+    sys.stdout.flush()
+    return status
+
+
+def _drop_unwritten_output() -> None:
+    """Otherwise Python fails on it again as it exits, with a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,72 @@
+"""`--output`: a record a document, saved as the work goes."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from topicalign import __version__
+from topicalign.cli.inputs import Inputs
+from topicalign.cli.reporting import say
+from topicalign.documents.document import Document
+from topicalign.documents.locations import locate, walk
+from topicalign.errors import UnreadableError
+from topicalign.execution.destination import Destination, encoded
+from topicalign.execution.fingerprints import stamp
+from topicalign.execution.mapping import Entry, outcomes
+from topicalign.execution.records import Record, aligned_records, error_in, skipped_record
+from topicalign.execution.resuming import PART_RECORDS, Parts
+from topicalign.execution.workers import Workers
+from topicalign.report.phrases import counted
+from topicalign.results.alignment import Alignment
+
+
+@dataclass(frozen=True)
+class Job:
+    """`options` are all the values, other than the documents, on which `work` depends."""
+
+    task: str
+    work: Callable[[Document], Record]
+    options: Sequence[object]
+
+    def recipe(self) -> str:
+        """An option that names a file or a folder, such as a model, also depends on its state."""
+        paths = (locate(value) for value in self.options if isinstance(value, str) and value)
+        files = (file for path in paths for file in walk(path, lambda _: None))
+        return repr([__version__, self.task, self.options, *map(stamp, files)])
+
+
+def stream_to(output: str, job: Job, inputs: Inputs, workers: Workers) -> Iterator[Record]:
+    """Give each readable document's record. The file appears once all have been taken."""
+    destination = Destination(output)
+    parts = Parts(destination, job.recipe())
+
+    def make(listed: Iterable[Entry]) -> Iterator[Record]:
+        for outcome in outcomes(job.work, listed, workers, job.task):
+            yield skipped_record(outcome) if isinstance(outcome, UnreadableError) else outcome
+
+    done = 0
+    try:
+        with closing(parts.records(inputs.stream(), make)) as records:
+            for record in records:
+                if error := error_in(record):
+                    inputs.passed_over(error)
+                else:
+                    done += 1
+                    yield record
+        if not done and not inputs.skips:
+            destination.clear()  # its parts hold only errors
+        inputs.finish()
+        parts.publish()
+    except BaseException:
+        if done:
+            say(f"{output} was not written. The finished work is saved: run again to go on.")
+        raise
+    say(f"Wrote {counted(done, 'document')} to {output}.")
+
+
+def write_records(alignment: Alignment, output: str) -> None:
+    """The same records, from a result that is already whole."""
+    skipped = (skipped_record(UnreadableError(file.path, file.cause)) for file in alignment.skipped)
+    lines = map(encoded, chain(aligned_records(alignment), skipped))
+    Destination(output).publish(iter(lambda: b"".join(islice(lines, PART_RECORDS)), b""))

@@ -1,0 +1,101 @@
+"""Saving a stream's records in parts, so that an interrupted run can go on from them.
+
+A part's name holds its place, its number of records, and a digest of the run's options and of
+the inputs behind those records. A later run keeps a part only if it arrives at the same name.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from topicalign import progress
+from topicalign.execution.destination import Destination, decoded, encoded
+from topicalign.execution.fingerprints import digest, fingerprint
+from topicalign.execution.mapping import Entry
+from topicalign.execution.records import Record
+
+# A part ends at the first of these. They bound memory, and the work that a crash can lose.
+PART_RECORDS = 1000
+PART_BYTES = 8_000_000
+PART_SECONDS = 5.0
+
+
+class Parts:
+    """`recipe` is everything, other than the documents, on which the records depend."""
+
+    def __init__(self, destination: Destination, recipe: str) -> None:
+        self._destination = destination
+        self._recipe = recipe
+        self._names: list[str] = []
+
+    def records(
+        self, listed: Iterator[Entry], make: Callable[[Iterable[Entry]], Iterator[Record]]
+    ) -> Generator[Record]:
+        """A record an entry: first those that were saved, then those that `make` gives."""
+        unsaved = self._keep_matching(listed)
+        for name in self._names:
+            yield from decoded(self._destination.read_part(name))
+        marks: deque[str] = deque()
+
+        def marked(entry: Entry) -> Entry:
+            marks.append(fingerprint(entry))
+            return entry
+
+        made = make(map(marked, chain(unsaved, listed)))
+        yield from self._saved((marks.popleft(), record) for record in made)
+
+    def publish(self) -> None:
+        """Join the parts into the output. Call it only once `records` is exhausted."""
+        names = progress.track(self._names, "Writing", len(self._names))
+        self._destination.publish(map(self._destination.read_part, names))
+
+    def _name(self, marks: Sequence[str]) -> str:
+        return f"{len(self._names):09}-{len(marks)}-{digest([self._recipe, *marks])}"
+
+    def _keep_matching(self, listed: Iterator[Entry]) -> list[Entry]:
+        """Keep the leading parts that still hold. Return the entries taken beyond them."""
+        found = self._destination.part_names()
+        unsaved: list[Entry] = []
+        done = 0
+        for name in found:
+            taken = list(islice(listed, _length(name)))
+            if name != self._name([fingerprint(entry) for entry in taken]):
+                unsaved = taken
+                break
+            self._names.append(name)
+            done += len(taken)
+        if done:
+            progress.notice(f"Resuming: an earlier run finished {done:,} of the documents.")
+        if stale := found[len(self._names) :]:
+            progress.notice("The inputs or options have changed, so saved work is done again.")
+        for name in stale:
+            self._destination.remove_part(name)
+        return unsaved
+
+    def _saved(self, made: Iterable[tuple[str, Record]]) -> Iterator[Record]:
+        held: list[tuple[str, bytes]] = []
+        size, deadline = 0, time.monotonic() + PART_SECONDS
+        try:
+            for mark, record in made:
+                held.append((mark, line := encoded(record)))
+                size += len(line)
+                if len(held) >= PART_RECORDS or size >= PART_BYTES or time.monotonic() > deadline:
+                    self._save(held)
+                    size, deadline = 0, time.monotonic() + PART_SECONDS
+                yield record
+        finally:
+            if held:
+                self._save(held)
+
+    def _save(self, held: list[tuple[str, bytes]]) -> None:
+        marks, lines = zip(*held, strict=True)
+        held.clear()
+        name = self._name(marks)
+        self._destination.write_part(name, b"".join(lines))
+        self._names.append(name)
+
+
+def _length(name: str) -> int:
+    count = name.partition("-")[2].partition("-")[0]
+    return min(int(count), PART_RECORDS) if count.isdecimal() else 0
