@@ -11,7 +11,7 @@ from topicalign.documents.document import Document
 from topicalign.documents.given import as_documents
 from topicalign.errors import TopicAlignError
 
-GoldLike = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+GoldLike = str | os.PathLike[str] | Iterable[Mapping[str, Any] | Document]
 
 # A label is a topic of the collection if two documents have it, and this share of them all.
 _COMMON_SHARE = 0.1

@@ -1,5 +1,6 @@
 """The topics that a user names in advance, from Python values or from a file."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,9 @@ from topicalign.errors import TopicAlignError
 
 MAX_TOPICS = 10_000
 
-_DETAILS = ("description", "examples", "group")
+DETAILS = ("description", "examples", "group")
+
+_GAPS = re.compile(r"(?:\x1b\[[\d;]*m|[\s\x00-\x1f\x7f\u200b\ufeff])+")
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,9 @@ def as_checklist(given: ChecklistLike) -> tuple[ListedTopic, ...]:
         from topicalign.topics.checklist_reader import read_checklist
 
         return read_checklist(given)
-    if isinstance(given, str | bytes | set | frozenset) or not isinstance(given, Iterable):
+    if isinstance(given, set | frozenset):
+        raise TopicAlignError("checklist: a set has no order. Pass a list, such as sorted(names).")
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         raise TopicAlignError(
             f"checklist: cannot be a lone {type(given).__name__}. "
             'Pass a list of names, such as ["Rent", "Pets"], or a file as Path("checklist.txt").'
@@ -51,23 +56,28 @@ def as_checklist(given: ChecklistLike) -> tuple[ListedTopic, ...]:
 
 def listed_topic(name: object, details: object, source: str) -> ListedTopic:
     """`details` is a description, a list of examples, a mapping with either, or None."""
-    if not isinstance(name, str) or not name.strip():
+    if not isinstance(name, str) or not one_line(name):
         raise TopicAlignError(f"{source}: {name!r} cannot name a topic. Give each a name in words.")
     where = f"{source}: the topic {name!r}"
     if not isinstance(details, Mapping):
         details = {"description" if isinstance(details, str) else "examples": details}
-    if unknown := [key for key in details if key not in _DETAILS]:
+    if unknown := [key for key in details if key not in DETAILS]:
         raise TopicAlignError(
-            f"{where} has the unknown key {unknown[0]!r}. Use {', '.join(_DETAILS)}."
+            f"{where} has the unknown key {unknown[0]!r}. Use {', '.join(DETAILS)}."
         )
     examples = details.get("examples")
     passages = examples if isinstance(examples, list | tuple) else [examples]
     return ListedTopic(
-        " ".join(name.split()),
+        one_line(name),
         _text(details.get("description"), where),
         tuple(filter(None, (_text(passage, where) for passage in passages))),
         _text(details.get("group"), where) or None,
     )
+
+
+def one_line(text: str) -> str:
+    """Each run of white space or control codes becomes one space."""
+    return _GAPS.sub(" ", text).strip()
 
 
 def _text(value: object, where: str) -> str:
@@ -76,7 +86,7 @@ def _text(value: object, where: str) -> str:
             f"{where} has a value of type {type(value).__name__} where text belongs. "
             "Give a description as a string, and examples as a list of strings."
         )
-    return (value or "").strip()
+    return one_line(value or "")
 
 
 def checked(topics: Sequence[ListedTopic], source: str) -> tuple[ListedTopic, ...]:

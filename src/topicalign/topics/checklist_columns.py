@@ -45,21 +45,24 @@ class Columns:
 
 def find_header(rows: list[Row]) -> int | None:
     """The first row that names the columns, if only titles and notes come before it."""
-    for number, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        roles = [role for role in map(_role, row.cells) if role]
-        is_set_apart = number == 0 or rows[number - 1].line < row.line - 1
-        follows_titles = all(above.filled < row.filled for above in rows[:number])
-        if len(roles) > 1 or (
-            set(roles) - {"maybe_name", "group"} and (is_set_apart or follows_titles)
-        ):
-            return number
-    return None
+    top = rows[:_MOST_TITLE_ROWS]
+    return next((number for number, row in enumerate(top) if _is_header(row, top[:number])), None)
+
+
+def _is_header(row: Row, above: list[Row]) -> bool:
+    roles = [role for role in map(_role, row.cells) if role]
+    if row.filled == 1:
+        # In a single column, "Name" may be a topic, unless it heads the list.
+        heads_list = not above or (len(above) <= 2 and above[-1].line < row.line - 1)
+        return heads_list and roles in (["name"], ["clause"])
+    is_sure = bool(set(roles) - {"maybe_name", "group"})
+    return len(roles) > 1 or (is_sure and all(title.filled == 1 for title in above))
 
 
 def lay_out(rows: list[Row], source: str) -> tuple[list[Row], Columns]:
     """The rows that hold topics, and their columns."""
     if (top := find_header(rows)) is None:
-        rows = _without_title([row for row in rows if not row[0].startswith("# ")])
+        rows = _without_title(rows)
         name, *rest = _worded_columns(rows) or [0]
         return rows, Columns(name, rest[0] if rest else None, rest[1:], None, has_header=False)
     header = rows[top]

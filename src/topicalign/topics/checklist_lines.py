@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 _ESCAPE = "\\"
 
 _BULLETS = re.compile(
-    r"(?:[-*+–—>]\s+|[-*](?=[^\W\d][^*]*$)|o\t|\[[ xX✓]?\]\s*|[•◦▪▫‣⁃·●○■□☐☑☒✓✔✅➢\uf0a7\uf0b7]\s*)+"
+    r"(?:[-*+–—>]\s+|[-*](?=[^\W\d][^*]*$)|o\t|\[[ xX✓]?\]\s*"
+    r"|[•◦▪▫‣⁃·●○■□☐☑☒✓✔✅➢\uf0a7\uf0b7]\s*)+"
 )
 _NUMBER = re.compile(r"\(?\d{1,4}(?:\.\d{1,3})*(?:[.):](?!\d)|\s+[-–]\s|\t)\s*")
 # These may be part of a name ("E. coli", "1.5 times pay"), so one alone is no numbering.

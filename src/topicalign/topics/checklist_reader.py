@@ -1,5 +1,6 @@
 """Checklist files: a name a line, a table, or TOML."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from topicalign.documents.decoding import read_text
 from topicalign.errors import TopicAlignError
-from topicalign.topics.checklist import ListedTopic, checked, listed_topic
+from topicalign.topics.checklist import DETAILS, ListedTopic, checked, listed_topic
 from topicalign.topics.checklist_lines import names_in_lines
 from topicalign.topics.checklist_table import topics_in_table
 
@@ -18,6 +19,8 @@ _OTHER_FORMATS = {
     ".doc", ".docx", ".htm", ".html", ".json", ".jsonl", ".numbers", ".ods", ".odt", ".pdf",
     ".rtf", ".xls", ".xlsx", ".xml", ".yaml", ".yml",
 }  # fmt: skip
+# Left round a checklist that was copied from a chat or a web page.
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _TOML_LISTS = ("topic", "topics", "checklist")
 
 
@@ -32,7 +35,7 @@ def read_checklist(path: Path) -> tuple[ListedTopic, ...]:
         raise TopicAlignError(
             f"{source}: a checklist may have at most {MAX_BYTES // 10**6} MB. Use fewer examples."
         )
-    text = read_text(path)
+    text = _FENCE.sub("", read_text(path))
     if suffix == ".toml":
         return checked(_topics_in_toml(text, source), source)
     if suffix in (".csv", ".tsv"):
@@ -66,7 +69,7 @@ def _unwrapped(table: dict[str, Any]) -> object:
         key
         for key in _TOML_LISTS
         if isinstance(value := table.get(key), list)
-        or (isinstance(value, dict) and set(value) - {"description", "examples", "group"})
+        or (isinstance(value, dict) and set(value) - set(DETAILS))
     ]
     # Plain values beside the list, such as a title, describe the file.
     others = [value for key, value in table.items() if key not in wrappers[:1]]

@@ -5,9 +5,10 @@ import io
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import dropwhile
 
 from topicalign.errors import TopicAlignError
-from topicalign.topics.checklist import ListedTopic, listed_topic
+from topicalign.topics.checklist import ListedTopic, listed_topic, one_line
 from topicalign.topics.checklist_columns import Columns, Row, find_header, lay_out
 from topicalign.topics.checklist_lines import without_markers
 
@@ -37,8 +38,9 @@ def _rows(text: str, separator: str, *, strict: bool = False) -> list[Row]:
     reader = csv.reader(
         io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
     )
-    rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    return [row for row in rows if any(row.cells)]
+    rows = [Row(reader.line_num, [one_line(cell) for cell in cells]) for cells in reader]
+    filled = (row for row in rows if row.filled)
+    return list(dropwhile(lambda row: row[0].startswith("# "), filled))
 
 
 def _separator(text: str, candidates: str) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import io
 import os
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,7 +15,7 @@ import tomli_w
 
 from topicalign.atomic import replacing
 from topicalign.errors import OptionError, TopicAlignError
-from topicalign.topics.checklist import ListedTopic
+from topicalign.topics.checklist import ListedTopic, one_line
 from topicalign.topics.checklist_lines import as_line
 from topicalign.topics.checklist_table import FORMULA
 
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 _EXAMPLES = 3
 _EXAMPLE_CHARACTERS = 1_000
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f]")
 _TOML_PREAMBLE = "# Rename or delete any topic. Its description and examples still find it.\n\n"
 
 
@@ -69,7 +67,7 @@ def _listed(alignment: Alignment) -> list[ListedTopic]:
 def _distinct(labels: Sequence[str]) -> list[str]:
     names: dict[str, str] = {}
     for label in labels:
-        name = stem = " ".join(label.split()) or "Topic"
+        name = stem = one_line(label) or "Topic"
         number = 1
         while name.casefold() in names:
             number += 1
@@ -96,7 +94,7 @@ def _examples(topic: Topic, passages: Sequence[tuple[str, AlignedSegment]]) -> t
 
 
 def _shortened(text: str) -> str:
-    line = " ".join(_CONTROLS.sub(" ", text).split())
+    line = one_line(text)
     if len(line) <= _EXAMPLE_CHARACTERS:
         return line
     return line[:_EXAMPLE_CHARACTERS].rsplit(" ", 1)[0]

@@ -41,6 +41,11 @@ class Counts:
         return int(self.matrix.shape[1])
 
     @cached_property
+    def commonest(self) -> int:
+        """How often the commonest term occurs."""
+        return int(np.bincount(self.matrix.indices, self.matrix.data).max(initial=0))
+
+    @cached_property
     def owners(self) -> Ints:
         """The document of each sentence."""
         return np.repeat(np.arange(self.n_documents), np.diff(self.bounds))

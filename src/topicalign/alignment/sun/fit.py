@@ -59,7 +59,7 @@ def fit_shared(
     terms: Sequence[Terms], n_topics: int, *, weighted: bool, settings: PaperSettings
 ) -> PaperFit:
     """Align in free order, starting from one topic a document."""
-    _refuse_exponents(settings, weighted)
+    _refuse_exponents(settings, weighted, len(terms))
     refuse("for shared topics, which start from whole documents", **_changed(settings, "start"))
     limits.check_topics(_longest(terms), n_topics, "free")
     joint = join_terms(terms)
@@ -71,12 +71,10 @@ def fit_shared(
 def _fit_in_segments(
     terms: Sequence[Terms], n_topics: int, weighted: bool, order: str, settings: PaperSettings
 ) -> PaperFit:
-    _refuse_exponents(settings, weighted)
+    _refuse_exponents(settings, weighted, len(terms))
     if settings.term_clusters is None:
         refuse("without term_clusters, since nothing else is random", **_changed(settings, "seed"))
-    if len(terms) == 1:
-        refuse("with one document", **_changed(settings, "a"))
-        if not weighted and settings.term_clusters is None:
+        if len(terms) == 1 and not weighted:
             reason = "with mi on one document, which takes one exact step"
             refuse(reason, **_changed(settings, "start", "max_rounds"))
     joint = join_terms(terms)
@@ -88,9 +86,11 @@ def _fit_in_segments(
     return _fit(problem, labels, joint)
 
 
-def _refuse_exponents(settings: PaperSettings, weighted: bool) -> None:
+def _refuse_exponents(settings: PaperSettings, weighted: bool, n_documents: int) -> None:
     if not weighted:
         refuse("with mi, which weights no terms", **_changed(settings, "a", "b"))
+    if n_documents == 1:
+        refuse("with one document", **_changed(settings, "a"))
 
 
 def _changed(settings: PaperSettings, *names: str) -> dict[str, bool]:
@@ -132,7 +132,7 @@ def _notes(trace: Trace, *, weightless: bool) -> tuple[str, ...]:
     applies = {
         f"Free order with over {MOST_EXACT_TOPICS} topics uses a bounded search, "
         "which is not exact.": not trace.exact,
-        "Every term weighs 0, since none is both shared and particular to a topic. "
+        "Every term weighs 0, as each keeps to one document or spreads over all topics. "
         "Terms were counted alike, as in mi.": weightless,
         "The segments were still changing when max_rounds ran out.": trace.stopped == "max_rounds",
     }

@@ -16,12 +16,14 @@ import numpy as np
 from scipy import sparse
 from scipy.special import entr, xlogy
 
-from topicalign.alignment.sun.counts import Counts, Entries
+from topicalign.alignment.sun.counts import Entries
 from topicalign.arrays import Floats, Ints
 from topicalign.compiled import kernel
 
 # Gains are made this many at a time, which bounds memory and keeps them in the processor's cache.
 _BLOCK_CELLS = 1 << 19
+# With fewer ends in a block, the search's inner loop is too short for the vector units.
+_LEAST_BLOCK_ENDS = 32
 
 # Added to the gain of staying put, so that neither a tie nor rounding counts as a change.
 STAY = 1e-7
@@ -45,11 +47,12 @@ class Gains(NamedTuple):
 
 def mutual_information(by_topic: sparse.csr_array, weights: Floats) -> float:
     """Equation 5, in nats."""
-    joint = by_topic.toarray() * weights
+    cells = by_topic.tocoo()
+    joint = cells.data * weights[cells.col]
     if not joint.any():
         return 0.0
     joint /= joint.sum()
-    margins = entr(joint.sum(axis=0)).sum() + entr(joint.sum(axis=1)).sum()
+    margins = sum(entr(np.bincount(axis, joint)).sum() for axis in cells.coords)
     return max(0.0, float(margins - entr(joint).sum()))
 
 
@@ -59,11 +62,6 @@ def tally_of(held: Ints, weights: Floats, most: int) -> Tally:
     whole = np.arange(most + 1, dtype=np.float64)
     counts = np.ascontiguousarray(held, dtype=np.int64)
     return Tally(counts, (counts * scaled).sum(axis=1), scaled, xlogy(whole, whole))
-
-
-def commonest(counts: Counts) -> int:
-    """How often the commonest term occurs."""
-    return int(counts.matrix.sum(axis=0).max(initial=0))
 
 
 def add_document(tally: Tally, entries: Entries, labels: Ints, sign: int) -> None:
@@ -79,7 +77,7 @@ def segment_gains(tally: Tally, entries: Entries) -> Iterator[Gains]:
     weighted = entries.counts * tally.weights[entries.terms]
     mass_before = np.concatenate([[0.0], np.cumsum(weighted)])[entries.offsets]
     steps = np.zeros((n_topics, n_places))
-    width = max(32, _BLOCK_CELLS // (n_topics * n_places))
+    width = max(_LEAST_BLOCK_ENDS, _BLOCK_CELLS // (n_topics * n_places))
     for first_end in range(0, n_places, width):
         stop = min(first_end + width, n_places)
         table = np.zeros((n_topics, stop, stop - first_end))

@@ -9,6 +9,9 @@ from topicalign.options import check_choice, check_count
 
 STARTS = ("equal", "best")
 
+# A round tries every term in every cluster.
+MAX_TERM_CLUSTERS = 10_000
+
 # The overlap above which two documents share a topic, from the paper's Table 3.
 SHARED_THRESHOLD = {"mi": 0.6, "wmi": 0.8}
 
@@ -37,6 +40,11 @@ class PaperSettings:
         _check_exponent("b", self.b)
         check_choice("start", self.start, STARTS)
         check_count("term_clusters", self.term_clusters, least=2)
+        if (self.term_clusters or 0) > MAX_TERM_CLUSTERS:
+            raise OptionError(
+                f"term_clusters may be at most {MAX_TERM_CLUSTERS:,}. "
+                "Leave it out to give each term a cluster of its own."
+            )
         for name, value, least in (("seed", self.seed, 0), ("max_rounds", self.max_rounds, 1)):
             if value is None:
                 raise OptionError(f"{name} must be a whole number, not None.")

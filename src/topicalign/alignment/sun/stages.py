@@ -9,12 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from topicalign.alignment.sun.counts import Counts
-from topicalign.alignment.sun.information import (
-    add_document,
-    commonest,
-    mutual_information,
-    tally_of,
-)
+from topicalign.alignment.sun.information import add_document, mutual_information, tally_of
 from topicalign.alignment.sun.search import best_labels
 from topicalign.alignment.sun.settings import PaperSettings
 from topicalign.alignment.sun.starts import own_best_segments, random_groups, regrouped
@@ -63,7 +58,7 @@ class Ascent:
             self.clusters = random_groups(self.counts.n_terms, problem.n_clusters, random)
             self.counts = problem.counts.clustered(self.clusters, problem.n_clusters)
         elif self.counts.n_documents == 1 and not problem.weighted:
-            self._resegment(1, np.ones(self.counts.n_terms))
+            self._stage_1()
             return
         has_stage_2 = problem.n_clusters or not problem.weighted
         weights = np.ones(self.counts.n_terms) if has_stage_2 else self._weights()
@@ -86,6 +81,9 @@ class Ascent:
                 self.stopped = "converged" if state == states[-1] else "cycle"
                 break
             states.append(state)
+
+    def _stage_1(self) -> None:
+        self._resegment(1, np.ones(self.counts.n_terms))
 
     def _stage_2(self) -> None:
         problem = self.problem
@@ -112,7 +110,7 @@ class Ascent:
         self.rounds.append((stage, mutual_information(self._by_topic(), weights), moved))
 
     def _each_against_the_others(self, weights: Floats) -> Ints:
-        tally = tally_of(self._by_topic().toarray(), weights, commonest(self.counts))
+        tally = tally_of(self._by_topic().toarray(), weights, self.counts.commonest)
         labels = self.labels.copy()
         owned = pairwise(self.counts.bounds.tolist())
         for entries, (first, end) in zip(self.counts.entries, owned, strict=True):

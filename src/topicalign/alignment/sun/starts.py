@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from topicalign.alignment.sun.counts import Counts, membership
-from topicalign.alignment.sun.information import commonest, move_rows, mutual_information, tally_of
+from topicalign.alignment.sun.information import move_rows, mutual_information, tally_of
 from topicalign.alignment.sun.search import best_split
 from topicalign.alignment.sun.settings import PaperSettings
 from topicalign.arrays import Floats, Ints
@@ -23,7 +23,7 @@ def equal_segments(counts: Counts, n_topics: int) -> Ints:
 
 def own_best_segments(counts: Counts, n_topics: int, weights: Floats) -> Ints:
     """Each document's own optimum, in the same order everywhere."""
-    alone = tally_of(np.zeros((1, counts.n_terms), dtype=np.int64), weights, commonest(counts))
+    alone = tally_of(np.zeros((1, counts.n_terms), dtype=np.int64), weights, counts.commonest)
     splits = [
         best_split(alone, entries, min(n_topics, len(entries.offsets) - 1))
         for entries in counts.entries
