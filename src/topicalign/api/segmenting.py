@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from topicalign.alignment.sun.settings import PaperSettings
     from topicalign.api.model import TopicModel
 
-    ModelLike = TopicModel | str | os.PathLike[str] | None
+ModelLike: TypeAlias = "TopicModel | str | os.PathLike[str] | None"
 
 
 def segment(
@@ -141,8 +141,8 @@ def _load_model(model: ModelLike, embedder: EmbedderLike, cache: CacheLike) -> T
 
 
 def segment_document(document: Document, options: SegmentOptions) -> Segmentation:
-    cuts, trace = _cut(document, options) if document.text else (None, None)
-    segments = tuple(_segments(document, cuts, options)) if cuts else ()
+    cuts, trace = cut_document(document, options) if document.text else (None, None)
+    segments = tuple(build_segments(document, cuts, options)) if cuts else ()
     if document.text.strip() and not any(segment.keywords for segment in segments):
         warn(f"Document {document.id} has no words that name a subject, so it has no topics.")
     return Segmentation(
@@ -150,7 +150,7 @@ def segment_document(document: Document, options: SegmentOptions) -> Segmentatio
     )
 
 
-def _cut(document: Document, options: SegmentOptions) -> tuple[Cuts, PaperTrace | None]:
+def cut_document(document: Document, options: SegmentOptions) -> tuple[Cuts, PaperTrace | None]:
     budget, sentences = options.budget, len(document.sentences)
     count = options.n_segments if sentences else None
     if budget.is_limited or not sentences:
@@ -179,7 +179,7 @@ def _cut_as_published(
     return cut_before(starts, document, terms, options.budget), PaperTrace.of(fit)
 
 
-def _segments(document: Document, cuts: Cuts, options: SegmentOptions) -> Iterator[Segment]:
+def build_segments(document: Document, cuts: Cuts, options: SegmentOptions) -> Iterator[Segment]:
     firsts, ends = (side.tolist() for side in sentence_ranges(document, cuts.bounds))
     topics = _topics(document, cuts, options.model)
     previous = ""

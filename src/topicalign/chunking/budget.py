@@ -35,15 +35,19 @@ class Budget:
         return self.size(text) - self.empty <= share * (self.room - self.empty)
 
 
-def checked_budget(
-    min_size: int | None, max_size: int | None, size: SizeLike, overlap: int | None
-) -> Budget:
+def check_sizes(min_size: int | None, max_size: int | None, overlap: int | None) -> None:
     check_count("max_size", max_size)
     check_count("min_size", min_size, least=0)
     check_count("overlap", overlap, least=0)
+    if min_size and max_size and min_size > max_size:
+        raise OptionError(f"min_size ({min_size}) is above max_size ({max_size}). Lower min_size.")
+
+
+def checked_budget(
+    min_size: int | None, max_size: int | None, size: SizeLike, overlap: int | None
+) -> Budget:
+    check_sizes(min_size, max_size, overlap)
     minimum, maximum, overlap = min_size or 0, max_size or math.inf, overlap or 0
-    if minimum > maximum:
-        raise OptionError(f"min_size ({minimum}) is above max_size ({maximum}). Lower min_size.")
     if min_size is None and max_size is None and not overlap:
         refuse("without min_size, max_size or overlap", size=size not in (len, "characters"))
     measure = size_function(size)

@@ -76,7 +76,7 @@ def _fitting_starts(search: Search, ruler: Ruler, budget: Budget, bonus: Floats)
     document, units = search.features.document, search.units
     bounds = [*(unit.start for unit in units), len(document.text)]
     below = above = 0.0
-    while True:
+    while below <= 4 * budget.maximum:
         limits = Limits(
             ruler.earliest(budget.maximum - below), ruler.latest(budget.minimum + above), bonus
         )
@@ -95,6 +95,7 @@ def _fitting_starts(search: Search, ruler: Ruler, budget: Budget, bonus: Floats)
             return starts
         below += excess and excess + below
         above += shortfall and shortfall + above
+    raise TopicAlignError("size gave")
 
 
 def _check_count(document: Document, n_segments: int | None, earliest: Ints) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from tokenizers import CompiledTokenizer, Tokenizer
 
-from topicalign.errors import OptionError
+from topicalign.errors import OptionError, TopicAlignError
 from topicalign.features.hub import load_tokenizer, model_name
 
 Size = Callable[[str], int]
@@ -26,7 +26,7 @@ def size_function(size: SizeLike) -> Size:
     if size == "words":
         return _count_words
     if isinstance(size, str | os.PathLike):
-        return _NamedTokens(model_name(size))
+        return _named_tokens(size)
     if isinstance(size, Tokenizer | CompiledTokenizer):
         return _Tokens(size.compile() if isinstance(size, Tokenizer) else size)
     if hasattr(size, "encode") and not isinstance(size, type):
@@ -34,6 +34,14 @@ def size_function(size: SizeLike) -> Size:
     if callable(size):
         return _Checked(size)
     raise OptionError(f"size must be {_EXPECTED}, not {size!r}.")
+
+
+def _named_tokens(given: str | os.PathLike[str]) -> Size:
+    try:
+        load_tokenizer(name := model_name(given))
+    except TopicAlignError as error:
+        raise OptionError(f"size must be {_EXPECTED}. {error}") from error
+    return _NamedTokens(name)
 
 
 def _count_words(text: str) -> int:
