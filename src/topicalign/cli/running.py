@@ -12,6 +12,7 @@ from topicalign.cli.messages import in_flags
 from topicalign.cli.printing import use_utf8
 from topicalign.cli.reporting import reporting, say
 from topicalign.cli.status import Status
+from topicalign.documents.refusals import UnreadableFilesError
 from topicalign.errors import OptionError, TopicAlignError
 
 
@@ -45,11 +46,19 @@ def _run(arguments: list[str]) -> int:
         say(f"error: {' '.join(error.format_message().split())} (see --help)")
         return Status.WRONG_USAGE
     except TopicAlignError as error:
-        for line in in_flags(error).split("\n"):
-            say(f"error: {line}")
+        _say_error(error)
         return Status.WRONG_USAGE if isinstance(error, OptionError) else Status.BAD_INPUT
     sys.stdout.flush()
     return status
+
+
+def _say_error(error: TopicAlignError) -> None:
+    if isinstance(error, UnreadableFilesError):
+        for each in error.errors:
+            say(f"error: {in_flags(each)}")
+        say("To go on without these inputs, add --skip-unreadable.")
+    else:
+        say(f"error: {in_flags(error)}")
 
 
 def _drop_unwritten_output() -> None:

@@ -38,8 +38,7 @@ class Job:
 
 def stream_to(output: str, job: Job, inputs: Inputs, workers: Workers) -> Iterator[Record]:
     """Give each readable document's record. The file appears once all have been taken."""
-    destination = Destination(output)
-    parts = Parts(destination, job.recipe())
+    parts = Parts(Destination(output), job.recipe())
 
     def make(listed: Iterable[Entry]) -> Iterator[Record]:
         for outcome in outcomes(job.work, listed, workers, job.task):
@@ -55,7 +54,7 @@ def stream_to(output: str, job: Job, inputs: Inputs, workers: Workers) -> Iterat
                     done += 1
                     yield record
         if not done and not inputs.skips:
-            destination.clear()  # its parts hold only errors
+            parts.discard()  # they hold only errors
         inputs.finish()
         parts.publish()
     except BaseException:

@@ -52,9 +52,7 @@ class Destination:
         with self._blamed():
             self._system.makedirs(self._folder, exist_ok=True)
             self._system.pipe_file(self._part(_DRAFT), b"")
-            self._system.rm_file(self._part(_DRAFT))
-            if not self.part_names():
-                self.clear()
+        self.remove_parts([_DRAFT])
 
     def part_names(self) -> list[str]:
         with self._blamed(), suppress(FileNotFoundError):
@@ -70,9 +68,12 @@ class Destination:
         with self._blamed(), self._through_draft(self._part(name)) as stream:
             stream.write(lines)
 
-    def remove_part(self, name: str) -> None:
+    def remove_parts(self, names: Iterable[str]) -> None:
         with self._blamed():
-            self._system.rm_file(self._part(name))
+            for name in names:
+                self._system.rm_file(self._part(name))
+            if not self.part_names():
+                self._clear()
 
     def publish(self, parts: Iterable[bytes]) -> None:
         """Write the file from runs of JSON lines, and then remove the folder of parts."""
@@ -85,12 +86,12 @@ class Destination:
                 else:
                     for lines in parts:
                         stream.write(lines)
-            self.clear()
+            self._clear()
 
     def _part(self, name: str) -> str:
         return f"{self._folder}/{name}"
 
-    def clear(self) -> None:
+    def _clear(self) -> None:
         with suppress(FileNotFoundError):
             self._system.rm(self._folder, recursive=True)
 

@@ -1,11 +1,13 @@
 """Saving a stream's records in parts, so that an interrupted run can go on from them.
 
 A part's name holds its place, its number of records, and a digest of the run's options and of
-the inputs behind those records. A later run keeps a part only if it arrives at the same name.
+the inputs behind those records. A later run uses a part only if it arrives at the same name.
+It leaves the others until it has finished, so that a mistyped command destroys no work.
 """
 
+import re
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
@@ -19,6 +21,8 @@ from topicalign.execution.records import Record
 PART_RECORDS = 1000
 PART_BYTES = 8_000_000
 PART_SECONDS = 5.0
+
+_PART_NAME = re.compile(r"(?P<place>\d+)-(?P<length>\d{1,4})-\w+")
 
 
 class Parts:
@@ -50,28 +54,34 @@ class Parts:
         names = progress.track(self._names, "Writing", len(self._names))
         self._destination.publish(map(self._destination.read_part, names))
 
+    def discard(self) -> None:
+        """Remove this run's parts, and leave those of other runs."""
+        self._destination.remove_parts(self._names)
+
     def _name(self, marks: Sequence[str]) -> str:
-        return f"{len(self._names):09}-{len(marks)}-{digest([self._recipe, *marks])}"
+        return f"{len(self._names)}-{len(marks)}-{digest([self._recipe, *marks])}"
 
     def _keep_matching(self, listed: Iterator[Entry]) -> list[Entry]:
         """Keep the leading parts that still hold. Return the entries taken beyond them."""
-        found = self._destination.part_names()
-        unsaved: list[Entry] = []
+        found = set(self._destination.part_names())
+        lengths: defaultdict[int, set[int]] = defaultdict(set)
+        for name in filter(None, map(_PART_NAME.fullmatch, found)):
+            lengths[int(name["place"])].add(int(name["length"]))
+        ahead: list[Entry] = []
         done = 0
-        for name in found:
-            taken = list(islice(listed, _length(name)))
-            if name != self._name([fingerprint(entry) for entry in taken]):
-                unsaved = taken
+        while choices := lengths[len(self._names)]:
+            ahead += islice(listed, max(0, max(choices) - len(ahead)))
+            marks = [fingerprint(entry) for entry in ahead]
+            length = max((n for n in choices if self._name(marks[:n]) in found), default=0)
+            if not length:
+                progress.notice("The inputs or options have changed, so saved work is done again.")
                 break
-            self._names.append(name)
-            done += len(taken)
+            self._names.append(self._name(marks[:length]))
+            done += len(marks[:length])
+            del ahead[:length]
         if done:
             progress.notice(f"Resuming: an earlier run finished {done:,} of the documents.")
-        if stale := found[len(self._names) :]:
-            progress.notice("The inputs or options have changed, so saved work is done again.")
-        for name in stale:
-            self._destination.remove_part(name)
-        return unsaved
+        return ahead
 
     def _saved(self, made: Iterable[tuple[str, Record]]) -> Iterator[Record]:
         held: list[tuple[str, bytes]] = []
@@ -94,8 +104,3 @@ class Parts:
         name = self._name(marks)
         self._destination.write_part(name, b"".join(lines))
         self._names.append(name)
-
-
-def _length(name: str) -> int:
-    count = name.partition("-")[2].partition("-")[0]
-    return min(int(count), PART_RECORDS) if count.isdecimal() else 0

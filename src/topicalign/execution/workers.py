@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import TYPE_CHECKING, TypeVar
 
 from topicalign.errors import OptionError
 from topicalign.execution.batches import in_order
-from topicalign.options import check_count, refuse
+from topicalign.options import refuse
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -27,8 +28,11 @@ class Workers:
     client: Client | None = None
 
     def __post_init__(self) -> None:
-        if self.jobs != ALL_CORES:
-            check_count("jobs", self.jobs)
+        whole = isinstance(self.jobs, Integral) and not isinstance(self.jobs, bool)
+        if not whole or not (self.jobs >= 1 or self.jobs == ALL_CORES):
+            raise OptionError(
+                f"jobs must be a whole number of at least 1, or -1 for all, not {self.jobs!r}."
+            )
         if self.client is not None:
             refuse("on a cluster, which has its own workers", jobs=self.jobs != 1)
             if not hasattr(self.client, "nthreads"):

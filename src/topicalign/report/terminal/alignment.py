@@ -14,8 +14,8 @@ def overview(alignment: Alignment, width: int) -> Display:
     documents, topics = len(alignment.documents), len(alignment.topics)
     found = counted(topics, "topic") if topics else "no shared topic"
     yield plain(f"{counted(documents, 'document')}, {found}", "bold")
-    yield ""
     if documents > MOST_GRID_DOCUMENTS:
+        yield ""
         yield from summary(alignment)
     else:
         yield from grid(alignment, width)

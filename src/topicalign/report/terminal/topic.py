@@ -1,13 +1,12 @@
 """What `--show` prints: one topic's passages, and how their wording differs."""
 
-import re
 from collections.abc import Sequence
 
 from rich.padding import Padding
 from rich.text import Text
 
 from topicalign.report.names import short_ids
-from topicalign.report.phrases import excerpt
+from topicalign.report.phrases import excerpt, unwrapped
 from topicalign.report.terminal.text import Display, flowed, listed, plain
 from topicalign.results.alignment import Alignment
 from topicalign.results.passages import Passage
@@ -42,8 +41,8 @@ def _title(name: str, *details: str) -> Text:
 def _quoted(name: str, coverage: Coverage, passage: Passage) -> Display:
     yield ""
     yield _title(name, _cited(passage), "doubtful" * coverage.doubtful)
-    for paragraph in re.split(r"\n\s*\n", passage.text.strip()):
-        yield Padding.indent(flowed(paragraph), _INDENT)
+    for line in filter(str.strip, unwrapped(passage.text).splitlines()):
+        yield Padding.indent(flowed(line), _INDENT)
 
 
 def _absent(name: str, coverage: Coverage) -> Display:

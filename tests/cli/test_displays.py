@@ -1,0 +1,86 @@
+"""The displays of results that are built here, so that no method's quality is in question."""
+
+import pytest
+from rich.cells import cell_len
+
+from topicalign.cli.printing import show
+from topicalign.documents.citation import Pages, Times
+from topicalign.report.terminal.alignment import overview
+from topicalign.results.alignment import Alignment
+from topicalign.results.passages import Passage
+from topicalign.results.topics import AlignedDocument, AlignedSegment, Coverage, Topic, Unmatched
+
+COVERED, MISSING = Coverage("covered", 0.9), Coverage("missing", 0.9)
+PLACE = {"span": (0, 1), "sentences": (0, 1)}
+
+
+def segment(topic, words=1, **citation):
+    return AlignedSegment(**PLACE, text="word " * words, topic=topic, **citation)
+
+
+@pytest.fixture
+def drawn(capsys):
+    def drawn(alignment):
+        show(overview(alignment, 80))
+        lines = capsys.readouterr().out.splitlines()
+        assert all(cell_len(line) <= 80 and line == line.rstrip() for line in lines)
+        return [" ".join(line.split()) for line in lines]
+
+    return drawn
+
+
+def test_cells_cite_and_mark_doubt(drawn):
+    mention = Coverage("mentioned", 0.3, Passage(**PLACE, text="x", times=Times(65, 70)))
+    alignment = Alignment(
+        (Topic(0, "Rent", (), {"x.pdf": COVERED, "y.vtt": mention}, group="Money"),),
+        (
+            AlignedDocument("x.pdf", (segment(0, clause="4.2", pages=Pages(3, 4)), segment(0))),
+            AlignedDocument("y.vtt", (segment(None),)),
+        ),
+        (Unmatched("y.vtt", 0, "Pets", {"x.pdf": MISSING}),),
+        notes=("Fitted on a sample.",),
+    )
+    lines = drawn(alignment)
+    assert lines.index("Money") < lines.index("0 Rent §4.2 p.3+ ~1:05?") < lines.index("Pets - ✓")
+    assert "✓ or citation: covered + and elsewhere ~ mentioned - missing ? doubtful" in lines
+    assert lines[-1] == "Note: Fitted on a sample."
+
+
+@pytest.mark.parametrize("count", [2, 5, 8, 12])
+@pytest.mark.parametrize(
+    "name", ["d{}", "master-services-{}", "租赁合同的最终版本第{}号", "x" * 70 + "{}"]
+)
+def test_the_grid_fits_and_loses_no_label_name_or_cell(drawn, count, name):
+    ids = [name.format(number) for number in range(count)]
+    label = "Limitation of liability for indirect and consequential loss"
+    cited = (segment(0, clause="12.3", pages=Pages(10, 10)),)
+    documents = tuple(AlignedDocument(id, cited) for id in ids)
+    lines = drawn(Alignment((Topic(0, label, (), dict.fromkeys(ids, COVERED)),), documents))
+    (row,) = (line for line in lines if line.startswith("0 Limitation"))
+    assert row.count("§12.3 p.10") + row.count("✓") == count
+    assert set(label.split()) <= set(" ".join(lines).split())
+    assert all(id.split("-")[-1] in " ".join(lines) for id in ids)
+
+
+def test_many_documents_get_a_summary_that_leaves_out_blank_ones(drawn):
+    rent, other = (segment(0, words=3),), (segment(None, words=1),)
+    documents = [AlignedDocument(str(n), rent if n < 15 else other) for n in range(20)]
+    coverage = {str(n): COVERED if n < 15 else Coverage("mentioned") for n in range(20)}
+    lines = drawn(
+        Alignment(
+            (Topic(0, "Rent", (), coverage | {"blank": Coverage("empty")}),),
+            (*documents, AlignedDocument("blank", ())),
+            tuple(Unmatched(str(n), 0, "Other", None) for n in range(15, 20)),
+        )
+    )
+    assert "0 Rent 15 75% ████████ 5 90%" in lines
+    assert "No topic 5 25% 10%" in lines
+    assert "Note: Empty: blank." in lines
+
+
+def test_no_shared_topic_is_said_plainly(drawn):
+    documents = tuple(AlignedDocument(id, (segment(None),)) for id in "xy")
+    unmatched = Unmatched("x", 0, "Rent", {"y": MISSING}), Unmatched("y", 0, "Pets", {"x": MISSING})
+    lines = drawn(Alignment((), documents, unmatched))
+    assert lines[0] == "2 documents, no shared topic"
+    assert {"Rent ✓ -", "Pets - ✓"} <= set(lines)

@@ -1,0 +1,78 @@
+"""A real Dask cluster: a scheduler and two worker processes on the loopback address."""
+
+import json
+import os
+from operator import attrgetter
+from pathlib import Path
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+from samples import FIRE, PETS, RENT
+
+import topicalign as ta
+from topicalign.cli import main
+from topicalign.execution.mapping import map_documents
+
+TEXTS = [f"{RENT} {(PETS, FIRE)[n % 2]} Signed on day {n}." for n in range(60)]
+
+
+@pytest.fixture(scope="module")
+def client():
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as c:
+        yield c
+
+
+def test_the_command_line_streams_on_a_cluster_and_records_causes(client, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # the workers are elsewhere, and must still find the files
+    Path("docs").mkdir()
+    for n, text in enumerate(TEXTS[:12]):
+        Path(f"docs/{n}.txt").write_bytes(text.encode() if n != 5 else bytes(range(256)))
+    command = ["segment", "docs", "--skip-unreadable", "--output"]
+    there = (tmp_path / "there.jsonl").as_uri()
+    assert main([*command, there, "--scheduler", client.scheduler.address]) == 4
+    assert main([*command, "here.jsonl"]) == 4
+    lines = Path("there.jsonl").read_bytes().splitlines()
+    assert lines == Path("here.jsonl").read_bytes().splitlines()
+    assert [r["id"] for r in map(json.loads, lines) if "skipped" in r] == ["docs/5.txt"]
+
+
+def test_align_and_apply_give_the_single_process_result(client):
+    alignment = ta.align(TEXTS[:8])
+    assert ta.align(TEXTS[:8], client=client).to_dict() == alignment.to_dict()
+    model = alignment.model
+    assert model.apply(TEXTS, client=client).to_dict() == model.apply(TEXTS).to_dict()
+
+
+def test_the_work_is_sent_once(client):
+    sent = []
+
+    class Work:
+        def __reduce__(self):
+            sent.append(self)
+            return attrgetter, ("id",)
+
+    assert len(list(map_documents(Work(), TEXTS, client=client))) == len(TEXTS)
+    assert len(sent) == 1
+
+
+def test_a_worker_killed_midway_changes_nothing(client):
+    pids = set(client.run(os.getpid).values())
+    results = ta.segment_many(TEXTS, client=client)
+    found = [next(results) for _ in range(5)]
+    psutil.Process(min(pids)).kill()
+    assert [*found, *results] == list(ta.segment_many(TEXTS))
+
+
+def test_a_worker_that_dies_holding_a_batch_changes_nothing(client, tmp_path):
+    died = tmp_path / "died"
+
+    def work(document):
+        if document.id == "20" and not died.exists():
+            died.touch()
+            os._exit(1)
+        return document.text
+
+    assert list(map_documents(work, TEXTS, client=client)) == TEXTS
+    assert died.exists()

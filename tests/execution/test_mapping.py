@@ -1,0 +1,132 @@
+import os
+import subprocess
+import sys
+import threading
+import warnings
+from itertools import count, islice
+
+import pytest
+from samples import FIRE, PETS, RENT
+
+import topicalign as ta
+from topicalign import progress
+from topicalign.errors import OptionError
+from topicalign.execution import batches
+from topicalign.execution.mapping import map_documents
+from topicalign.execution.skipping import unreadable_to
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for n in range(6):
+        content = f"{RENT} {(PETS, FIRE)[n % 2]}".encode() if n not in (1, 4) else bytes(range(256))
+        (tmp_path / f"{n}.txt").write_bytes(content)
+    return tmp_path
+
+
+class Listener:
+    def __init__(self):
+        self.tasks, self.notices = [], []
+
+    def track(self, items, task, total):
+        self.tasks.append((task, total))
+        return items
+
+    def notice(self, message):
+        self.notices.append(message)
+
+
+def test_processes_give_the_same_results_and_the_same_causes(folder):
+    alone, together = [], []
+    expected = list(ta.segment_many(folder, max_size=400, on_unreadable=alone.append))
+    found = list(ta.segment_many(folder, max_size=400, on_unreadable=together.append, jobs=2))
+    assert found == expected
+    assert expected[0] == ta.segment(folder / "0.txt", max_size=400)
+    assert len(alone) == 2
+    assert [error.args for error in together] == [error.args for error in alone]
+
+
+def test_without_a_handler_one_error_names_every_bad_file(folder):
+    results = ta.segment_many(folder)
+    assert len(list(islice(results, 4))) == 4
+    with pytest.raises(ta.UnreadableError, match=r"(?s)1\.txt.*4\.txt"):
+        next(results)
+
+
+def test_the_handler_is_the_one_in_force_at_the_call(folder):
+    errors = []
+    with unreadable_to(errors.append):
+        results = map_documents(lambda document: document.id, folder)
+    assert (len(list(results)), len(errors)) == (4, 2)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_warnings_notices_and_errors_arrive_in_order(jobs):
+    def work(document):
+        progress.notice("Busy.")
+        if document.id == "3":
+            warnings.warn("Odd.", ta.TopicAlignWarning, stacklevel=1)
+        if document.id == "40":
+            raise ta.TopicAlignError("Bad.")
+        return document.id, os.getpid()
+
+    listener, seen = Listener(), []
+    with (
+        progress.reported_to(listener),
+        pytest.warns(ta.TopicAlignWarning, match="Odd"),
+        pytest.raises(ta.TopicAlignError, match="Bad"),
+    ):
+        seen.extend(map_documents(work, ["Text."] * 60, jobs=jobs, task="Trying"))
+    assert [id for id, _ in seen] == [str(n) for n in range(40)]
+    assert (os.getpid() in {pid for _, pid in seen}) == (jobs == 1)
+    assert (listener.tasks, set(listener.notices)) == ([("Trying", 60)], {"Busy."})
+
+
+def test_an_endless_input_is_read_only_a_little_ahead():
+    taken = count()
+    results = map_documents(lambda d: d.id, (f"Text {n}." for n in taken), jobs=2)
+    assert len(list(islice(results, 2000))) == 2000
+    assert next(taken) <= 2000 + 2 * batches.BATCHES_PER_WORKER * batches.LARGEST_BATCH
+
+
+def test_a_fault_in_the_input_comes_after_the_results_before_it():
+    class InProcess:
+        def size(self):
+            return 2
+
+        def submit(self, batch):
+            return lambda: batches.run_batch(abs, batch)
+
+    results = batches.in_order(InProcess(), (-6 // n for n in (3, 2, 1, 0, 1)))
+    assert list(islice(results, 3)) == [2, 3, 6]
+    with pytest.raises(ZeroDivisionError):
+        next(results)
+
+
+def test_a_process_that_dies_is_an_error_and_no_hang():
+    with pytest.raises(ta.TopicAlignError, match="worker process died"):
+        list(map_documents(lambda _: os._exit(1), ["Text."], jobs=2))
+
+
+def test_work_that_cannot_be_sent_says_so():
+    lock = threading.Lock()
+    with pytest.raises(ta.TopicAlignError, match="cannot be sent"):
+        list(map_documents(lambda _: lock.locked(), ["Text."], jobs=2))
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "from topicalign.execution.workers import Workers\n"
+        "print(*Workers(2).map(lambda n: n * n, range(4)))\n"
+    )
+    result = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
+    assert (result.stdout, result.stderr) == ("0 1 4 9\n", "")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"jobs": 0}, {"jobs": 1.5}, {"jobs": None}, {"client": "cluster"}, {"on_unreadable": True}],
+)
+def test_bad_options_fail_at_the_call(options):
+    with pytest.raises(OptionError, match=next(iter(options))):
+        ta.segment_many([RENT], **options)
