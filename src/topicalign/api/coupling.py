@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from topicalign.coupling.function import SimilarityFunction, function_similarity
-from topicalign.coupling.graph import Clustering, Graph
+from topicalign.coupling.graph import Graph
 from topicalign.coupling.methods import DEFAULT_SEED, Settings, cluster
 from topicalign.coupling.similarity import own_similarity
 from topicalign.coupling.terms import collect_terms
-from topicalign.coupling.words import read_words
-from topicalign.coupling.workings import Workings, groups
-from topicalign.documents.document import Document
+from topicalign.coupling.thesaurus import Thesaurus, read_entries
+from topicalign.coupling.workings import Workings
+from topicalign.documents.document import Document, Span
 from topicalign.documents.given import DocumentLike, as_document
-from topicalign.features.embedders import CacheLike, EmbedderLike, load_embedder
-from topicalign.results.terms import Couple, Merge, Term, TermMap, Uncoupled
+from topicalign.errors import OptionError
+from topicalign.features.embedders import CacheLike, Embedder, EmbedderLike, load_embedder
+from topicalign.options import refuse
+from topicalign.results.terms import TermMap, term_map
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
+
+SimilarityLike = SimilarityFunction | str | os.PathLike[str] | None
 
 
 def couple_terms(
@@ -31,67 +37,83 @@ def couple_terms(
     alpha: float | None = None,
     threshold: float | None = None,
     seed: int | None = DEFAULT_SEED,
-    similarity: SimilarityFunction | str | os.PathLike[str] | None = None,
+    similarity: SimilarityLike = None,
     embedder: EmbedderLike = None,
     cache: CacheLike = None,
     language: str | None = None,
 ) -> TermMap:
-    """Find the terms of `right` that answer to those of `left` (Marx, Dagan and Shamir 1999)."""
-    settings = Settings(method, alpha, threshold, seed)
+    """Find which terms of two texts answer to each other (Marx, Dagan and Shamir 1999).
+
+    `method` is "cost", "single-link", "superparamagnetic" or "typical-cut". For "cost", a larger
+    `alpha` (between 0 and 1) gives smaller couples. `threshold` cuts "single-link" at that
+    similarity. Left out, both are chosen to suit the texts. The last two methods take a `seed`.
+
+    `similarity` replaces our own measure: a function of a left and a right term that gives 0 or
+    more, or the path of a file with a word, a word and a score on each line.
+    """
+    settings = Settings(method, alpha, threshold, DEFAULT_SEED if seed is None else seed)
     documents = as_document(left, language=language), as_document(right, language=language, id="1")
-    a, b = (collect_terms(read_words(document)) for document in documents)
-    if not (a.names and b.names):
-        graph = Graph.of(
-            (len(a.names), len(b.names)), np.zeros(0, int), np.zeros(0, int), np.zeros(0)
-        )
-    elif callable(similarity):
-        graph = function_similarity(a.names, b.names, similarity)
-    else:
-        graph = own_similarity(a, b, load_embedder(embedder, cache))
-    clustering = (
-        cluster(graph, settings) if len(graph.left) else Clustering(np.arange(graph.n_nodes), 0)
-    )
-    texts = documents[0].text, documents[1].text
-    workings = Workings(texts, a.names + b.names, a.spans + b.spans, graph, settings, clustering)
-    terms = [Term(n, tuple(s)) for n, s in zip(workings.names, workings.spans, strict=True)]
-    found = groups(graph, clustering)
-    coupled = {node for g in found for node in g.left + g.right}
-    return TermMap(
-        tuple(
-            Couple(g.strength, tuple(terms[i] for i in g.left), tuple(terms[i] for i in g.right))
-            for g in found
-        ),
-        Uncoupled(
-            *(
-                tuple(terms[i] for i in side if i not in coupled)
-                for side in (range(graph.n_left), range(graph.n_left, graph.n_nodes))
-            )
-        ),
-        tuple(
-            Merge(workings.names[graph.left[e]], workings.names[graph.right[e]], float(s))
-            for e, s in zip(clustering.merges, clustering.scores, strict=True)
-        ),
-        (documents[0].id, documents[1].id),
-        method,
-        alpha,
-        threshold,
-        (),
-        workings,
-    )
+    return _couple(documents, _measure(similarity, embedder, cache, documents), settings)
 
 
 def couple_passages(alignment: Alignment, topic_id: int, left_id: str, right_id: str) -> TermMap:
     """Couple two documents' terms within their passages on a topic. Spans index whole texts."""
     left, right = (_passages(alignment, topic_id, id) for id in (left_id, right_id))
-    return couple_terms(left, right)
+    coupled = _couple((left, right), load_embedder(), Settings())
+    label = alignment.topic(topic_id).label
+    lacking = [
+        id for id in dict.fromkeys(coupled.documents) if not alignment.passages(topic_id, id)
+    ]
+    notes = tuple(f"{id} has no passage on {label}, so nothing is coupled." for id in lacking)
+    return replace(coupled, notes=notes or coupled.notes)
+
+
+def _measure(
+    similarity: SimilarityLike,
+    embedder: EmbedderLike,
+    cache: CacheLike,
+    documents: tuple[Document, Document],
+) -> Embedder | Thesaurus | SimilarityFunction:
+    if similarity is None:
+        return load_embedder(embedder, cache)
+    refuse("with similarity", embedder=embedder is not None, cache=cache is not None)
+    if isinstance(similarity, str | os.PathLike):
+        return Thesaurus.of(read_entries(Path(similarity)), [d.language for d in documents])
+    if not callable(similarity):
+        raise OptionError(
+            "similarity must be a function of two terms or the path of a thesaurus file, "
+            f"not {type(similarity).__name__}."
+        )
+    return similarity
+
+
+def _couple(
+    documents: tuple[Document, Document],
+    measure: Embedder | Thesaurus | SimilarityFunction,
+    settings: Settings,
+) -> TermMap:
+    # A phrase that a thesaurus does not list would only hide the words that it does.
+    phrases = measure.phrases if isinstance(measure, Thesaurus) else None
+    left, right = collect_terms(documents, phrases)
+    if not (left.names and right.names):
+        graph = Graph.of((len(left.names), len(right.names)), *np.zeros((3, 0), int))
+    elif isinstance(measure, Thesaurus):
+        graph = measure.graph(left.names, right.names)
+    elif callable(measure):
+        graph = function_similarity(left.names, right.names, measure)
+    else:
+        graph = own_similarity(left, right, measure)
+    names, spans = left.names + right.names, left.spans + right.spans
+    return term_map(Workings(documents, names, spans, graph, settings, cluster(graph, settings)))
 
 
 def _passages(alignment: Alignment, topic_id: int, id: str) -> Document:
-    """The whole text of a document, with only its passages on the topic as sentences."""
+    """A document's whole text, with only its passages on the topic as sentences."""
     aligned = alignment.document(id)
-    sentences = tuple(
-        (passage.span[0] + start, passage.span[0] + end)
-        for passage in alignment.passages(topic_id, id)
-        for start, end in as_document(passage.text, language=aligned.language).sentences
-    )
-    return Document(id, aligned.text, sentences, language=aligned.language)
+    sentences: list[Span] = []
+    ignored: list[Span] = []
+    for passage in alignment.passages(topic_id, id):
+        part, offset = as_document(passage.text, language=aligned.language), passage.span[0]
+        sentences += [(offset + start, offset + end) for start, end in part.sentences]
+        ignored += [(offset + start, offset + end) for start, end in part.ignored]
+    return Document(id, aligned.text, (*sentences,), ignored=(*ignored,), language=aligned.language)

@@ -14,9 +14,11 @@ from topicalign.compiled import kernel
 from topicalign.coupling.forest import root
 from topicalign.coupling.graph import Clustering, Graph
 
-# By default, each term past a cluster's first two takes this share of the cluster's worth.
-# So a third term joins a pair if its similarity is above a quarter of the pair's own.
+# Where terms have one close partner each, a term past a cluster's first two takes this share of
+# its worth. So a third term joins a pair if its similarity is above a quarter of the pair's own.
 CROWDING = 0.2
+# A close partner has this share of a term's best similarity, or more.
+_CLOSE = 0.7
 
 # Sums of equal similarities differ by rounding, which must not pass for a gain.
 _ROUNDING = 1e-12
@@ -24,8 +26,8 @@ _ROUNDING = 1e-12
 
 def least_cost(graph: Graph, alpha: float | None = None) -> Clustering:
     """From single terms, make the merge that lowers `E` most, until none does."""
-    alpha = alpha_for(graph, CROWDING) if alpha is None else alpha
-    x, y = graph.sizes()
+    alpha = default_alpha(graph) if alpha is None else alpha
+    x, y = graph.sizes
     loads = np.repeat([alpha / x, alpha / y], [graph.n_left, graph.n_right])
     ends = np.concatenate([graph.left, graph.right])
     edges = (np.argsort(ends, kind="stable") % len(graph.left)).astype(np.int32)
@@ -37,17 +39,22 @@ def least_cost(graph: Graph, alpha: float | None = None) -> Clustering:
     return Clustering(labels, alpha, merges, gains)
 
 
-def alpha_for(graph: Graph, crowding: float) -> float:
-    """The alpha at which one more term takes the share `crowding` of a cluster's worth."""
-    x, y = graph.sizes()
+def default_alpha(graph: Graph) -> float:
+    """The alpha that leaves room in a cluster for a typical term's close partners, at any size."""
+    best = graph.best()
+    close = [ends[graph.weight >= _CLOSE * best[ends]] for ends in (graph.left, graph.right)]
+    partners = np.bincount(np.concatenate(close))
+    crowding = CROWDING / float(np.median(partners[partners > 0]))
+    x, y = graph.sizes
     odds = 4 * crowding / (1 / x + 1 / y)
     return odds / (1 + odds)
 
 
 def cost_levels(graph: Graph, chosen: Clustering) -> list[Clustering]:
     """A finer clustering, the chosen one, and two coarser ones."""
-    odds = chosen.level / (1 - chosen.level) * np.array([3, 1, 1 / 3, 1 / 10])
-    return [least_cost(graph, float(alpha)) for alpha in odds / (1 + odds)]
+    odds = chosen.level / (1 - chosen.level) * np.array([3, 1 / 4, 1 / 16])
+    fine, *coarse = (least_cost(graph, float(alpha)) for alpha in odds / (1 + odds))
+    return [fine, chosen, *coarse]
 
 
 @kernel

@@ -1,12 +1,16 @@
 """The bipartite graph of two texts' terms, and what a clustering of it looks like."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from topicalign.arrays import Bools, Floats, Ints
+
+# An edge is faint for a term below this share of the term's best similarity.
+_FAINT = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Graph:
     def n_nodes(self) -> int:
         return self.n_left + self.n_right
 
+    @cached_property
     def sizes(self) -> tuple[int, int]:
         """The paper's |X| and |Y|: how many terms of each side are similar to anything."""
         linked = self.best() > 0
@@ -49,6 +54,15 @@ class Graph:
         np.maximum.at(best, self.left[edges], self.weight[edges])
         np.maximum.at(best, self.right[edges], self.weight[edges])
         return best
+
+    def neighbours(self) -> "Graph":
+        """Without the edges that are faint for both their ends. No term loses its best edge.
+
+        The two sampling methods presume near neighbours: many faint edges would add up to a bond.
+        """
+        best = self.best()
+        near = self.weight >= _FAINT * np.minimum(best[self.left], best[self.right])
+        return replace(self, left=self.left[near], right=self.right[near], weight=self.weight[near])
 
     def components(self, edges: Bools | Ints) -> Ints:
         """A label for each node, shared by the nodes that these edges connect."""

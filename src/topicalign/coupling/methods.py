@@ -3,7 +3,13 @@
 from dataclasses import dataclass
 from numbers import Real
 
+import numpy as np
+
+from topicalign.coupling.cost import cost_levels, least_cost
 from topicalign.coupling.graph import Clustering, Graph
+from topicalign.coupling.single_link import single_link, single_link_levels
+from topicalign.coupling.superparamagnetic import superparamagnetic, superparamagnetic_levels
+from topicalign.coupling.typical_cut import typical_cut, typical_cut_levels
 from topicalign.errors import OptionError
 from topicalign.options import check_choice, check_count, refuse
 
@@ -13,12 +19,12 @@ DEFAULT_SEED = 0
 
 @dataclass(frozen=True)
 class Settings:
-    """A method and its options, checked. The methods load numba, so only when they run."""
+    """A method and its options, checked."""
 
     method: str = "cost"
     alpha: float | None = None
     threshold: float | None = None
-    seed: int | None = DEFAULT_SEED
+    seed: int = DEFAULT_SEED
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, METHODS)
@@ -33,7 +39,7 @@ class Settings:
             f"with the method {self.method}",
             alpha=self.alpha is not None and self.method != "cost",
             threshold=self.threshold is not None and self.method != "single-link",
-            seed=bool(self.seed) and self.method in ("cost", "single-link"),
+            seed=self.seed != DEFAULT_SEED and self.method in ("cost", "single-link"),
         )
 
 
@@ -42,9 +48,29 @@ def _is_number(value: object) -> bool:
 
 
 def cluster(graph: Graph, settings: Settings) -> Clustering:
-    """Cluster a graph that has at least one edge."""
-    from topicalign.coupling import cost, single_link
+    if not len(graph.weight):
+        return Clustering(np.arange(graph.n_nodes), level=0)
+    match settings.method:
+        case "cost":
+            return least_cost(graph, settings.alpha)
+        case "single-link":
+            return single_link(graph, settings.threshold)
+        case "superparamagnetic":
+            return superparamagnetic(graph.neighbours(), settings.seed)
+        case _:
+            return typical_cut(graph.neighbours(), settings.seed)
 
-    if settings.method == "cost":
-        return cost.least_cost(graph, settings.alpha)
-    return single_link.single_link(graph, settings.threshold)
+
+def levels(graph: Graph, settings: Settings, chosen: Clustering) -> list[Clustering]:
+    """A few clusterings from fine to coarse, the chosen one among them."""
+    if not len(graph.weight):
+        return [chosen]
+    match settings.method:
+        case "cost":
+            return cost_levels(graph, chosen)
+        case "single-link":
+            return single_link_levels(graph, chosen)
+        case "superparamagnetic":
+            return superparamagnetic_levels(graph.neighbours(), chosen, settings.seed)
+        case _:
+            return typical_cut_levels(graph.neighbours(), chosen, settings.seed)

@@ -1,7 +1,5 @@
 """Single link (Marx et al., section 3): join the clusters of the most similar two terms."""
 
-import numpy as np
-
 from topicalign.coupling.forest import spanning_edges
 from topicalign.coupling.graph import Clustering, Graph
 
@@ -21,6 +19,11 @@ def default_threshold(graph: Graph) -> float:
 
 
 def single_link_levels(graph: Graph, chosen: Clustering) -> list[Clustering]:
-    """Two finer cuts, the chosen one, and a coarser one."""
-    finer = np.linspace(graph.weight[0], chosen.level, 4)[1:3]
-    return [single_link(graph, float(t)) for t in (*finer, chosen.level, chosen.level / 2)]
+    """A finer cut, the chosen one, and two coarser ones."""
+    cuts = (
+        (max(graph.weight[0], chosen.level) + chosen.level) / 2,
+        chosen.level * 0.7,
+        chosen.level * 0.4,
+    )
+    fine, *coarse = (single_link(graph, float(threshold)) for threshold in cuts)
+    return [fine, chosen, *coarse]

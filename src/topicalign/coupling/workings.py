@@ -1,22 +1,24 @@
 """What a term map was made from, kept so that its page can draw other levels too."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from topicalign.coupling.graph import Clustering, Graph
-from topicalign.coupling.methods import Settings
-from topicalign.documents.document import Span
+from topicalign.documents.document import Document, Span
 
-# Strengths are rounded, so that the last bits of a matrix product do not reorder couples.
-_DIGITS = 4
+if TYPE_CHECKING:
+    from topicalign.coupling.methods import Settings
 
 
 @dataclass(frozen=True)
 class Workings:
     """`names` and `spans` have an item for each node of the graph."""
 
-    texts: tuple[str, str]
+    documents: tuple[Document, Document]
     names: list[str]
     spans: list[list[Span]]
     graph: Graph
@@ -40,13 +42,12 @@ def groups(graph: Graph, clustering: Clustering) -> list[Group]:
     members: dict[int, list[int]] = {}
     for node in np.argsort(-best, kind="stable")[: np.count_nonzero(best)].tolist():
         members.setdefault(int(labels[node]), []).append(node)
-    sums = np.bincount(labels, best).tolist()
     found = [
         Group(
-            float(f"{sums[label] / len(nodes):.{_DIGITS}g}"),
+            float(best[nodes[-1]]),
             [node for node in nodes if node < graph.n_left],
             [node for node in nodes if node >= graph.n_left],
         )
-        for label, nodes in members.items()
+        for nodes in members.values()
     ]
     return sorted(found, key=lambda group: (-group.strength, min(group.left)))

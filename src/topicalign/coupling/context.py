@@ -1,0 +1,99 @@
+"""Which words take the same place in two sentences that say much the same.
+
+Each sentence is set beside its nearest sentences in the other text, wherever they stand.
+Every pair of their terms is then scored, and each use of a word looks for one partner.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from topicalign.arrays import Bools, Floats
+from topicalign.coupling.lexicon import MAX_SENTENCE_WORDS, Lexicon
+from topicalign.coupling.links import Links, joined, rivalry, weighed
+from topicalign.coupling.nearest import nearest_pairs
+
+# Fitted to people's word links by `python benchmarks/terms.py --fit`.
+WEIGHTS = {
+    "bias": 2.7,
+    "cosine": 1.8,
+    "low cosine": 8.15,
+    "same": 0.42,
+    "used by both": -1.23,
+    "sentences": 2.39,
+    "terms around": 2.41,
+    "stop words around": 1.48,
+    "distance": -1.42,
+    "ending": 0.72,
+}
+
+_RIVAL_SENTENCES = 2
+# Sentences with the first cosine share a subject at most; from the second on, a statement.
+_UNLIKE, _ALIKE = 0.2, 0.5
+# The first rise of a word's cosine above chance says more than the rest of it.
+_CHANCE_COSINE, _LOW_COSINE = 0.1, 0.3
+
+# _BEFORE[i, k] is how much word k counts as context before word i: half as much with each step.
+_STEPS = np.subtract.outer(np.arange(MAX_SENTENCE_WORDS), np.arange(MAX_SENTENCE_WORDS))
+_BEFORE = np.where((_STEPS > 0) & (_STEPS < 12), 0.5 ** np.abs(_STEPS - 1), 0).astype(np.float32)
+
+
+class _Pair(NamedTuple):
+    left: slice
+    right: slice
+    likeness: float
+
+
+def link_words(lexicon: Lexicon) -> Links:
+    """Probable links between places in the two sides' `words`."""
+    pairs = _near_sentences(lexicon)
+    odds = joined(weighed(_compare(lexicon, pair), WEIGHTS) for pair in pairs)
+    # The weights know only paraphrases, so they are trusted as far as the sentences are such.
+    trust = np.interp([pair.likeness for pair in pairs], [_UNLIKE, _ALIKE], [0, 1])
+    left, right = lexicon.left.term_at >= 0, lexicon.right.term_at >= 0
+    sizes = [np.count_nonzero(left[p.left]) * np.count_nonzero(right[p.right]) for p in pairs]
+    trust = np.repeat(trust, np.array(sizes, int))
+    return Links(odds.left, odds.right, trust * odds.values / rivalry(odds))
+
+
+def candidates(lexicon: Lexicon) -> Iterator[Links]:
+    """For each pair of near sentences, their pairs of terms with the features of `WEIGHTS`."""
+    return (_compare(lexicon, pair) for pair in _near_sentences(lexicon))
+
+
+def _near_sentences(lexicon: Lexicon) -> list[_Pair]:
+    left, right = lexicon.sentence_vectors(lexicon.left), lexicon.sentence_vectors(lexicon.right)
+    near = nearest_pairs(left, right, _RIVAL_SENTENCES, _UNLIKE)
+    return [
+        _Pair(lexicon.left.sentence(a), lexicon.right.sentence(b), likeness)
+        for a, b, likeness in zip(near.left, near.right, near.values.tolist(), strict=True)
+    ]
+
+
+def _compare(lexicon: Lexicon, pair: _Pair) -> Links:
+    a, b, likeness = pair
+    left, right = lexicon.left.words[a], lexicon.right.words[b]
+    terms = (left[:, None] < lexicon.n_terms) & (right < lexicon.n_terms)
+    cosines = lexicon.vectors[left] @ lexicon.vectors[right].T * terms
+    same = left[:, None] == right
+    i, j = np.nonzero(terms)
+    features = np.empty((len(WEIGHTS), len(i)), np.float32)
+    features[0] = 1
+    features[1] = cosines[terms]
+    features[2] = np.minimum(np.maximum(features[1], 0), _LOW_COSINE)
+    features[3] = same[terms]
+    features[4] = lexicon.shared[left][i] * 1.0 + lexicon.shared[right][j]
+    features[5] = likeness
+    features[6] = _around(np.maximum(cosines - _CHANCE_COSINE, 0))[terms]
+    features[7] = _around(same & ~terms)[terms]
+    features[8] = np.abs((i + 0.5) / len(left) - (j + 0.5) / len(right))
+    features[9] = lexicon.left.endings[a][i] == lexicon.right.endings[b][j]
+    return Links((i + a.start).astype(np.int32), (j + b.start).astype(np.int32), features.T)
+
+
+def _around(matches: Floats | Bools) -> Floats:
+    """For each pair of words, how well the words before both, and after both, match."""
+    m, n = matches.shape
+    left, right = _BEFORE[:m, :m], _BEFORE[:n, :n]
+    return np.sqrt(left @ matches @ right.T) + np.sqrt(left.T @ matches @ right)

@@ -1,0 +1,44 @@
+"""Candidate links across two texts, which compete for the words at their ends."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from topicalign.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Links:
+    """Link `k` joins `left[k]` and `right[k]`, and has a value or a row of features."""
+
+    left: Ints
+    right: Ints
+    values: Floats
+
+
+def joined(parts: Iterable[Links]) -> Links:
+    columns = list(zip(*((part.left, part.right, part.values) for part in parts), strict=True))
+    if not columns:
+        return Links(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0))
+    return Links(*map(np.concatenate, columns))
+
+
+def weighed(candidates: Links, weights: Mapping[str, float]) -> Links:
+    """Each link's odds, whose logarithm is its features times these weights."""
+    vector = np.array(list(weights.values()), np.float32)
+    return Links(candidates.left, candidates.right, np.exp(candidates.values @ vector))
+
+
+def rivalry(odds: Links) -> Floats:
+    """For each link, the odds of all the links that share an end with it, and 1 for no link."""
+    left, right = (np.bincount(ends, odds.values)[ends] for ends in (odds.left, odds.right))
+    total: Floats = 1 + left + right - odds.values
+    return total
+
+
+def summed(links: Links) -> Links:
+    """One link for each pair of ends, in order, with the sum of their values."""
+    width = int(links.right.max(initial=0)) + 1
+    cells, cell = np.unique(links.left.astype(np.int64) * width + links.right, return_inverse=True)
+    return Links(cells // width, cells % width, np.bincount(cell, links.values, len(cells)))
