@@ -1,44 +1,72 @@
 """Turning what a caller passes as a document into a `Document`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import nupunkt
+from topicalign.documents.document import Document
+from topicalign.documents.refusals import OnUnreadable, all_at_once, printable
+from topicalign.documents.sources import Source, as_record, as_sources
+from topicalign.errors import TopicAlignError, UnreadableError
+from topicalign.text.language import check_language
 
-from topicalign.documents.document import Document, Heading
-
-DocumentLike = Document | str | Path | Mapping[str, Any]
+DocumentLike = Document | Source | str | Path | Mapping[str, Any]
 DocumentsLike = Path | Iterable[DocumentLike]
+
+# Past so many, the fault is in the collection as a whole, and a longer list would not help.
+_MOST_ERRORS = 1000
 
 
 def as_document(given: DocumentLike, *, language: str | None = None, id: str = "0") -> Document:
+    """One document. `id` names a text or mapping that has no id of its own."""
+    check_language(language)
     if isinstance(given, Document):
-        return given
-    if isinstance(given, Path):
-        given = {"id": given.as_posix(), "text": given.read_text(encoding="utf-8")}
-    record: Mapping[str, Any] = {"text": given} if isinstance(given, str) else given
-    if "sentences" not in record:
-        text = record["text"]
-        spans = [(a, b) for a, b in nupunkt.sent_spans(text) if text[a:b].strip()]
-        return Document(record.get("id", id), text, tuple(spans), language=language or "en")
-    starts = set(record.get("paragraph_starts", ()))
-    text, spans = "", []
-    for index, sentence in enumerate(record["sentences"]):
-        text += ("\n\n" if index in starts else " ") if index else ""
-        spans.append((len(text), len(text) + len(sentence)))
-        text += sentence
-    headings = tuple(
-        Heading(h["sentence"], h["level"], record["sentences"][h["sentence"]])
-        for h in record.get("headings", ())
-    )
-    return Document(
-        record.get("id", id), text, tuple(spans), tuple(sorted(starts)), headings,
-        language=language or "en",
-    )  # fmt: skip
+        return Source(given.id, given, language).load()
+    if isinstance(given, Source):
+        return replace(given, language=language or given.language).load()
+    if isinstance(given, os.PathLike):
+        sources = list(islice(as_sources(given, language), 2))
+        if len(sources) != 1:
+            raise TopicAlignError(
+                f"{printable(os.fspath(given))}: holds {'several' if sources else 'no'} documents, "
+                "but one is expected. Read it with topicalign.read, and pass one at a time."
+            )
+        return sources[0].load()
+    record = as_record(given, "The document")
+    return record.to_document(record.id or id, language)
 
 
 def as_documents(given: DocumentsLike, *, language: str | None = None) -> Iterator[Document]:
-    items = sorted(given.iterdir()) if isinstance(given, Path) else given
-    for index, item in enumerate(items):
-        yield as_document(item, language=language, id=str(index))
+    """Several documents, lazily and with distinct ids."""
+    return load_all(partial(as_sources, given, language), None)
+
+
+def load_all(
+    list_sources: Callable[[OnUnreadable], Iterator[Source]], on_unreadable: OnUnreadable | None
+) -> Iterator[Document]:
+    """Without `on_unreadable`, the first error ends the documents, and all are raised as one."""
+    errors: list[UnreadableError] = []
+
+    def collect(error: UnreadableError) -> None:
+        errors.append(error)
+        if len(errors) == _MOST_ERRORS:
+            raise all_at_once(errors)
+
+    def load(sources: Iterator[Source], report: OnUnreadable) -> Iterator[Document]:
+        for source in sources:
+            try:
+                document = source.load()
+            except UnreadableError as error:
+                report(error)
+            else:
+                if not errors:
+                    yield document
+        if errors:
+            raise all_at_once(errors)
+
+    report = on_unreadable or collect
+    return load(list_sources(report), report)

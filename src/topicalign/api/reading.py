@@ -1,0 +1,67 @@
+"""Reading files, folders and tables."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, Protocol
+
+from topicalign import progress
+from topicalign.documents.document import Document
+from topicalign.documents.given import load_all
+from topicalign.documents.sources import ReadOptions, iter_sources
+from topicalign.errors import OptionError, UnreadableError
+
+
+class DataFrame(Protocol):
+    """A pandas, polars or Arrow table."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+Input = str | os.PathLike[str] | DataFrame
+
+
+def read(
+    path: Input | Iterable[Input],
+    *,
+    on_unreadable: Callable[[UnreadableError], object] | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    language: str | None = None,
+) -> list[Document]:
+    """Read a file, a folder, a table with a row a document, or several of those.
+
+    Args:
+        path: A path, an fsspec URL, "-" for standard input, or a data frame.
+        on_unreadable: Receives each unreadable file's error, so that reading goes on.
+            Without it, one `UnreadableError` names them all.
+        text_column: The column of a table that holds the text, if it is not "text".
+        id_column: The column of a table that holds the id, if it is not "id".
+        language: An ISO 639-1 code such as "de". By default each document's is detected.
+    """
+    documents = iter_documents(
+        path,
+        on_unreadable=on_unreadable,
+        text_column=text_column,
+        id_column=id_column,
+        language=language,
+    )
+    return list(progress.track(documents, "Reading"))
+
+
+def iter_documents(
+    path: Input | Iterable[Input],
+    *,
+    on_unreadable: Callable[[UnreadableError], object] | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    language: str | None = None,
+) -> Iterator[Document]:
+    """Like `read`, but one document at a time, in bounded memory."""
+    if on_unreadable is not None and not callable(on_unreadable):
+        raise OptionError(
+            f"on_unreadable must be a function, such as print, not {on_unreadable!r}."
+        )
+    options = ReadOptions(text_column, id_column, language)
+    return load_all(partial(iter_sources, path, options), on_unreadable)

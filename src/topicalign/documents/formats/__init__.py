@@ -1,0 +1,79 @@
+"""One reader for each format, and the choice among them. A reader turns bytes into a `Draft`."""
+
+import re
+from importlib import import_module
+from pathlib import PurePosixPath
+
+from topicalign.documents.document import Document
+from topicalign.documents.refusals import ContentError, printable
+from topicalign.documents.structure.assembly import assemble
+from topicalign.errors import warn
+
+# Modules of this package. Each is imported, with its library, only when it is needed.
+_READERS = {
+    ".docm": "word",
+    ".docx": "word",
+    ".htm": "html",
+    ".html": "html",
+    ".markdown": "markdown",
+    ".md": "markdown",
+    ".pdf": "pdf",
+    ".srt": "captions",
+    ".text": "text",
+    ".txt": "text",
+    ".vtt": "captions",
+    ".xhtml": "html",
+}
+_SIGNATURES = {
+    "pdf": rb"\s*%PDF-\d",
+    "word": rb"PK\x03\x04",
+    "html": rb"(?i:\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html))",
+    "captions": rb"\s*(?:WEBVTT|\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->)",
+}
+_BINARY = {"pdf": "a PDF", "word": "a Word document or another zip archive"}
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_HEAD = 1024
+
+
+def suffix_of(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
+
+
+def read_file(data: bytes, suffix: str, id: str, language: str | None) -> Document:
+    reader = import_module(f"{__name__}.{_choose_reader(data[:_HEAD], suffix)}")
+    document = assemble(reader.read(data), id, language, {})
+    if unread := document.unread_pages:
+        warn(
+            f"{printable(id)}: no text could be read on page{'s' * (len(unread) > 1)} "
+            f"{_ranges(unread)}, probably scanned. Run the file through OCR to include it all."
+        )
+    return document
+
+
+def _choose_reader(head: bytes, suffix: str) -> str:
+    head = head.removeprefix(b"\xef\xbb\xbf")
+    named = _READERS.get(suffix)
+    found = next((name for name, start in _SIGNATURES.items() if re.match(start, head)), None)
+    if head.startswith(_OLD_OFFICE):
+        raise ContentError(
+            "is an old Office file (such as .doc), or is locked with a password. "
+            "Save it as .docx, without a password."
+        )
+    if head.startswith(rb"{\rtf"):
+        raise ContentError("is in Rich Text Format. Save it as .docx.")
+    if named and found in _BINARY and found != named:
+        raise ContentError(f"is {_BINARY[found]}, not what its name says. Correct its extension.")
+    if named in _BINARY and found != named and b"%PDF-" not in head:
+        actual = "empty" if not head else "a web page" if found == "html" else "something else"
+        raise ContentError(
+            f"is named {suffix}, but is {actual}. Fetch it again, or correct its extension."
+        )
+    return named or found or "text"
+
+
+def _ranges(numbers: tuple[int, ...]) -> str:
+    """Such as "2, 5-9"."""
+    present = set(numbers)
+    firsts = [number for number in numbers if number - 1 not in present]
+    lasts = [number for number in numbers if number + 1 not in present]
+    return ", ".join(f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))

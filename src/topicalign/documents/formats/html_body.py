@@ -1,0 +1,61 @@
+"""Telling a page's own text from the site around it. In doubt, text is kept."""
+
+from turbohtml import Document, Element
+
+_UNSEEN = (
+    "script, style, noscript, template, svg, canvas, iframe, object, video, audio, select, "
+    "textarea, del, rt, rp, dialog:not([open]), [hidden]:not([hidden=until-found]), "
+    '[style*="display:none" i], [style*="display: none" i], '
+    '[style*="visibility:hidden" i], [style*="visibility: hidden" i]'
+)
+_AROUND = (
+    "nav, [role=navigation], [role=banner], [role=contentinfo], [role=search], [role=menu], "
+    "[role=dialog], [role=doc-toc], [aria-hidden=true], "
+    "footer:not(blockquote footer), header:has(nav):not(:has(h1)), "
+    "aside:not(main aside, article aside, section aside), button:not(:is(h1, h2, h3, h4) button), "
+    "#footer, #sidebar, #toc, #nav, #navigation, #menu, #cookie-banner, "
+    ".footer, .sidebar, .toc, .nav, .navbar, .navigation, .menu, .breadcrumb, .breadcrumbs, "
+    ".cookie-banner, .share, .noprint, .sr-only, .visually-hidden, .skip-link, .headerlink, "
+    ".hash-link, .navbox, .catlinks, .printfooter, .mw-editsection, .mw-jump, sup.reference"
+)
+_TEASERS = 'a[href]:not([href^="#"]):has(h2, h3, h4)'
+_LONGEST_TEASER = 300
+_MAIN = "main, [role=main]"
+_SHARE_OF_THE_BODY = 0.5  # an element with more of the text is the body, whatever it is called
+_SHARE_OF_LINKS = 0.9
+_FEWEST_LINKS = 2
+
+
+def find_body(page: Document) -> Element:
+    """The element that holds the body, cleared of everything else."""
+    body = page.select_one("body") or Element("body")
+    body.remove(_UNSEEN)
+    length = _length(body)
+    for element in body.select(_AROUND):
+        if _length(element) < _SHARE_OF_THE_BODY * length or element.tag == "nav":
+            element.extract()
+    mains = body.select(_MAIN)
+    if len(mains) == 1 and _length(mains[0]) > _SHARE_OF_THE_BODY * _length(body):
+        title = None if mains[0].select_one("h1") else body.select_one("h1")
+        body = mains[0]
+        if title:
+            body.insert(0, title.extract())
+    for teaser in body.select(_TEASERS):
+        if _length(teaser) < _LONGEST_TEASER:
+            teaser.extract()
+    for menu in body.select("ul:has(a), ol:has(a)"):
+        if _is_menu(menu):
+            menu.extract()
+    return body
+
+
+def _is_menu(element: Element) -> bool:
+    """A list of nothing but links within the site: navigation, or a table of contents."""
+    links = element.select('a[href]:not([href^="http"], [href^="mailto"])')
+    linked = sum(map(_length, links))
+    return len(links) >= _FEWEST_LINKS and linked >= _SHARE_OF_LINKS * _length(element)
+
+
+def _length(element: Element) -> int:
+    text = element.text
+    return len(text) - text.count(" ") - text.count("\n") - text.count("\t")

@@ -1,0 +1,93 @@
+"""The headings, tables, code and front matter of Markdown, as markdown-it finds them."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING
+
+from topicalign.documents.document import Span
+from topicalign.documents.structure.draft import Kind, Paragraph
+from topicalign.documents.structure.lines import Lines
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_SIGNS = re.compile(r"\n[ >]*+(?:#{1,6}[ \t]|```|~~~|\|? ?:?-++:? ?\|)")
+_FRONT_MATTER = re.compile(r"--- *\n[\w-]+ ?:")
+_HEADING_MARKS = re.compile(r"(?:^[ >]*+#++[ \t]*+)|(?:[ \t]#++$)")
+_KINDS: dict[str, Kind] = {
+    "heading_open": "heading",
+    "table_open": "table",
+    "fence": "code",
+    "code_block": "code",
+}
+
+
+@dataclass(frozen=True)
+class _Block:
+    kind: Kind
+    lines: range
+    level: int
+
+
+@dataclass
+class Blocks:
+    found: list[_Block] = field(default_factory=list)
+    marks: list[Span] = field(default_factory=list)
+    code: list[Span] = field(default_factory=list)
+
+    def lines(self) -> set[int]:
+        return {index for block in self.found for index in block.lines}
+
+    def paragraphs(self, lines: Lines) -> dict[int, tuple[Paragraph, int]]:
+        """As `Layout` takes them. In `lines`, the marks have been blanked out."""
+        taken = {}
+        for block in self.found:
+            if filled := [index for index in block.lines if lines.stripped[index]]:
+                start, end = lines.span(filled[0], filled[-1])
+                has_header = block.kind == "table" and filled[0] == block.lines[0]
+                paragraph = Paragraph(start, end, block.kind, block.level, has_header=has_header)
+                taken[filled[0]] = (paragraph, block.lines.stop)
+        return taken
+
+
+def shows_markdown(text: str) -> bool:
+    if not ("#" in text or "`" in text or "|" in text or "~" in text):
+        return text.startswith("---")
+    return bool(_SIGNS.search("\n" + text) or _FRONT_MATTER.match(text))
+
+
+def find_blocks(text: str, indent_makes_code: bool) -> Blocks:
+    lines, blocks = Lines.of(text), Blocks()
+    parser = _parser(indent_makes_code, bool(_FRONT_MATTER.match(text)))
+    for token in parser.parse(text):
+        if token.map is None:
+            continue
+        first, end = token.map[0], min(token.map[1], len(lines.whole))
+        if token.type == "front_matter":
+            blocks.marks.append(lines.span(first, end - 1))
+        elif kind := _KINDS.get(token.type):
+            level = int(token.tag[1]) if kind == "heading" else 0
+            blocks.found.append(_Block(kind, range(first, end), level))
+            if kind == "heading":
+                offset, line = lines.offsets[first], lines.whole[first].rstrip()
+                marks = _HEADING_MARKS.finditer(line)
+                blocks.marks += [(offset + mark.start(), offset + mark.end()) for mark in marks]
+            elif kind == "table":
+                blocks.marks.append(lines.span(first + 1, first + 1))
+            else:
+                blocks.code.append((lines.offsets[first], lines.offsets[end] - 1))
+    return blocks
+
+
+@cache
+def _parser(indent_makes_code: bool, has_front_matter: bool) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.front_matter import front_matter_plugin
+
+    # Underlines and inline marks are read with plain text, which has them too.
+    parser = MarkdownIt("commonmark").enable("table")
+    parser.disable(["inline", "text_join", "lheading", "reference", "html_block"])
+    if not indent_makes_code:
+        parser.disable("code")
+    return parser.use(front_matter_plugin) if has_front_matter else parser

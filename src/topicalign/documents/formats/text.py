@@ -1,0 +1,80 @@
+"""Plain text, which often carries some Markdown. The text itself is never changed."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+
+from topicalign.documents.decoding import decode
+from topicalign.documents.document import Page
+from topicalign.documents.formats.markdown_blocks import Blocks, find_blocks, shows_markdown
+from topicalign.documents.structure import furniture
+from topicalign.documents.structure.draft import Draft, blank_out
+from topicalign.documents.structure.lines import Layout, Lines
+from topicalign.documents.structure.markup import bold_end, find_markup
+
+_OTHER_LINE_ENDS = ("\r", "\f", "\v", "\x85", "\u2028", "\u2029")
+_FORM_FEED = re.compile("\f")
+
+
+def read(data: bytes) -> Draft:
+    return read_string(decode(data))
+
+
+def read_string(text: str, *, is_markdown: bool = False) -> Draft:
+    """Only in a file that `is_markdown` does an indent make code."""
+    even = _with_line_feeds(text)
+    blocks = find_blocks(even, is_markdown) if is_markdown or shows_markdown(even) else Blocks()
+    ignored = [*blocks.marks, *find_markup(blank_out(even, blocks.code))]
+    body = _blank_within_lines(even, ignored)
+    lines = Lines.of(body)
+    page_starts = [match.end() for match in _FORM_FEED.finditer(text)] if "\f" in text else []
+    margins = _margins(body, lines, page_starts) - blocks.lines()
+    if not margins and (footers := furniture.inline_footers(body)):
+        ignored += footers
+        lines = Lines.of(blank_out(body, footers))
+    layout = Layout(lines, blocks.paragraphs(lines), margins)
+    if ignored:
+        for paragraph in layout.paragraphs:
+            paragraph.bold_end = bold_end(text, body, paragraph)
+    ignored += layout.rules
+    ignored += [lines.span(index, index) for index in margins if lines.stripped[index]]
+    pages = [Page(start, n) for n, start in enumerate([0, *page_starts], 1)] if page_starts else []
+    return Draft(text, layout.paragraphs, ignored, pages)
+
+
+def _with_line_feeds(text: str) -> str:
+    """A copy of the same length in which every line ends with a line feed."""
+    if "\r" in text:
+        text = text.replace("\r\n", " \n")
+    for end in _OTHER_LINE_ENDS:
+        text = text.replace(end, "\n")
+    return " " + text[1:] if text.startswith("\ufeff") else text
+
+
+def _blank_within_lines(text: str, spans: Collection[tuple[int, int]]) -> str:
+    """Like `blank_out`, but the lines keep their numbers."""
+    return blank_out(text, (part for span in spans for part in _by_line(text, *span)))
+
+
+def _by_line(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while (line_end := text.find("\n", start, end)) >= 0:
+        yield start, line_end
+        start = line_end + 1
+    yield start, end
+
+
+def _margins(body: str, lines: Lines, page_starts: Collection[int]) -> set[int]:
+    """The lines that are page numbers, headers or footers, or are left empty by a form feed."""
+    labels = furniture.page_label_lines(body, lines.stripped)
+    fed = [bisect_right(lines.offsets, start) - 1 for start in page_starts]
+    breaks = fed or sorted(index + 1 for index in labels)
+    if not breaks:
+        return set()
+    pages = [
+        [index for index in range(first, end) if lines.stripped[index] and index not in labels]
+        for first, end in pairwise([0, *breaks, len(lines.stripped)])
+    ]
+    running = furniture.running_lines([[lines.stripped[i] for i in page] for page in pages])
+    emptied = {i for index in fed for i in (index - 1, index) if not lines.stripped[i]}
+    return labels | emptied | {pages[page][index] for page, index in running}

@@ -1,0 +1,11 @@
+"""The most that a reader takes on. Past a limit, a file is refused at once."""
+
+MEGABYTE = 1_000_000
+
+# One document: a file, or one row of a table. Tables are streamed, so they may be of any size.
+LARGEST_DOCUMENT = 200 * MEGABYTE
+LARGEST_UNPACKED = 500 * MEGABYTE
+# Folders in folders, or lists and objects in metadata.
+DEEPEST_NESTING = 64
+# Pages that never close their tags nest far deeper than any folder.
+DEEPEST_HTML = 400

@@ -1,0 +1,131 @@
+"""A document given as a mapping: its text, or its sentences with their structure."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import Any
+
+from topicalign.documents.document import Clause, Document, Heading, Span
+from topicalign.documents.formats.text import read_string
+from topicalign.documents.metadata import is_missing, plain
+from topicalign.documents.refusals import ContentError
+from topicalign.documents.structure.assembly import assemble
+from topicalign.documents.structure.labels import split_title
+from topicalign.text.language import detect_language
+
+_STRUCTURE_KEYS = ("sentences", "paragraph_starts", "headings")
+
+
+@dataclass(frozen=True)
+class Record:
+    """A mapping that has been checked. `levels` maps each heading's sentence to its level."""
+
+    id: str | None
+    content: str | tuple[str, ...]
+    paragraph_starts: tuple[int, ...] = ()
+    levels: Mapping[int, int] = field(default_factory=dict)
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+
+    def to_document(self, id: str, language: str | None) -> Document:
+        if isinstance(self.content, str):
+            return assemble(read_string(self.content), id, language, self.metadata)
+        text, spans = _join(self.content, frozenset(self.paragraph_starts))
+        headings = tuple(
+            Heading(index, level, *split_title(self.content[index]))
+            for index, level in sorted(self.levels.items())
+        )
+        return Document(
+            id,
+            text,
+            spans,
+            self.paragraph_starts,
+            headings,
+            tuple(
+                Clause(heading.sentence, heading.clause) for heading in headings if heading.clause
+            ),
+            language=language or detect_language(text),
+            metadata=self.metadata,
+        )
+
+
+def check_record(given: Mapping[Any, Any]) -> Record:
+    """Raise `ContentError` unless the mapping is a document."""
+    id = _id(given.get("id"))
+    sentences, starts, headings = (_list(given, key) for key in _STRUCTURE_KEYS)
+    metadata = plain({k: v for k, v in given.items() if k not in ("id", "text", *_STRUCTURE_KEYS)})
+    if sentences is None:
+        if starts or headings:
+            raise ContentError('"paragraph_starts" and "headings" need "sentences". Add those.')
+        return Record(id, _text(given), metadata=metadata)
+    for index, sentence in enumerate(sentences):
+        if not isinstance(sentence, str):
+            raise ContentError(f"sentence {index} is {_kind(sentence)}. Give strings.")
+    indices = {_index(start, len(sentences), '"paragraph_starts"') for start in starts or ()}
+    levels = dict(_heading(heading, len(sentences)) for heading in headings or ())
+    paragraph_starts = tuple(sorted({0, *indices})) if sentences else ()
+    return Record(id, tuple(sentences), paragraph_starts, levels, metadata)
+
+
+def _id(value: Any) -> str | None:
+    value = plain(value)
+    if value is None or value == "":
+        return None
+    if isinstance(value, bool | list | dict):
+        raise ContentError(f"its id is {_kind(value)}. Give a string or a whole number.")
+    # A column of whole numbers with a gap in it arrives as floats.
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _text(given: Mapping[Any, Any]) -> str:
+    if "text" not in given:
+        keys = ", ".join(repr(key) for key in given) or "none"
+        raise ContentError(f'has no "text" or "sentences" (its keys: {keys}). Add one of them.')
+    text = given["text"]
+    if is_missing(text):
+        return ""
+    if not isinstance(text, str):
+        raise ContentError(f'its "text" is {_kind(text)}. Give a string.')
+    return str(text)
+
+
+def _list(given: Mapping[Any, Any], key: str) -> list[Any] | None:
+    value = given.get(key)
+    if is_missing(value):
+        return None
+    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+        raise ContentError(f'its "{key}" is {_kind(value)}. Give a list.')
+    return list(value)
+
+
+def _index(value: object, count: int, name: str) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not 0 <= int(value) < count:
+        raise ContentError(
+            f"{name} holds {value!r}, which is not the index of one of its {count} sentences. "
+            "Count from 0."
+        )
+    return int(value)
+
+
+def _heading(heading: object, count: int) -> tuple[int, int]:
+    if not isinstance(heading, Mapping) or "sentence" not in heading:
+        raise ContentError('each heading must look like {"sentence": 0, "level": 1}.')
+    level = heading.get("level", 1)
+    if isinstance(level, bool) or not isinstance(level, Integral) or int(level) < 1:
+        raise ContentError(f"a heading has the level {level!r}. Give a whole number from 1.")
+    return _index(heading["sentence"], count, '"headings"'), int(level)
+
+
+def _kind(value: object) -> str:
+    return f"of type {type(value).__name__}"
+
+
+def _join(sentences: Iterable[str], starts: frozenset[int]) -> tuple[str, tuple[Span, ...]]:
+    parts: list[str] = []
+    spans, position = [], 0
+    for index, sentence in enumerate(sentences):
+        gap = "" if not index else "\n\n" if index in starts else " "
+        parts += (gap, sentence)
+        position += len(gap) + len(sentence)
+        start = position - len(sentence.lstrip())
+        spans.append((start, start + len(sentence.strip())))
+    return "".join(parts), tuple(spans)

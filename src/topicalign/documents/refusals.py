@@ -1,0 +1,55 @@
+"""How readers say that they cannot read something."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from topicalign.errors import TopicAlignError, UnreadableError
+
+OnUnreadable = Callable[[UnreadableError], object]
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class ContentError(TopicAlignError):
+    """A cause and a remedy, raised by code that does not know the file's name."""
+
+
+class UnreadableFilesError(UnreadableError):
+    """Several unreadable files. `path` and `cause` are those of the first."""
+
+    def __init__(self, errors: Sequence[UnreadableError]) -> None:
+        super().__init__(errors[0].path, errors[0].cause)
+        self.errors = tuple(errors)
+        self.args = (self.errors,)  # what pickle calls the class with
+
+    def __str__(self) -> str:
+        lines = [f"{len(self.errors)} inputs cannot be read:", *map(str, self.errors)]
+        return "\n  ".join(lines)
+
+
+def all_at_once(errors: Sequence[UnreadableError]) -> UnreadableError:
+    return errors[0] if len(errors) == 1 else UnreadableFilesError(errors)
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def unreadable(name: str, cause: str) -> UnreadableError:
+    return UnreadableError(printable(name), printable(cause))
+
+
+@contextmanager
+def blamed_on(name: str) -> Iterator[None]:
+    """Turn what goes wrong with a file into an `UnreadableError` that names it."""
+    try:
+        yield
+    except ContentError as error:
+        raise unreadable(name, str(error)) from None
+    except FileNotFoundError:
+        raise unreadable(name, "no such file or folder. Check the path.") from None
+    except OSError as error:
+        cause = f"cannot be opened ({error.strerror or error}). Check the path and its permissions."
+        raise unreadable(name, cause) from None

@@ -1,0 +1,1 @@
+"""Finding the structure that a format leaves unmarked. `assembly` runs the steps in order."""

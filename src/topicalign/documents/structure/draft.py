@@ -1,0 +1,61 @@
+"""What a reader makes of a file: text and paragraphs, before anything is inferred."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from topicalign.documents.document import Cue, Page, Span
+
+Kind = Literal["prose", "bullet", "heading", "table", "code"]
+
+
+@dataclass(slots=True)
+class Paragraph:
+    """A span with no white space at its ends. A whole table or code block is one paragraph."""
+
+    start: int
+    end: int
+    kind: Kind = "prose"
+    level: int = 0  # of a heading that the format marks as one
+    indent: int = 0
+    bold_end: int = 0  # where the bold or underlined words that open it end
+    has_header: bool = False  # of a table
+
+
+@dataclass
+class Draft:
+    text: str
+    paragraphs: list[Paragraph]
+    ignored: list[Span] = field(default_factory=list)  # in any order; they may overlap
+    pages: list[Page] = field(default_factory=list)
+    times: list[Cue] = field(default_factory=list)
+    speakers: dict[int, str | None] = field(default_factory=dict)  # by the start of a paragraph
+    unread_pages: list[int] = field(default_factory=list)
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+
+def merge_spans(spans: Iterable[Span]) -> list[Span]:
+    """In order, with those that touch or overlap joined."""
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        elif start < end:
+            merged.append((start, end))
+    return merged
+
+
+def blank_out(text: str, spans: Iterable[Span]) -> str:
+    """The text with the spans turned to spaces, so that positions still hold."""
+    parts: list[str] = []
+    position = 0
+    for start, end in merge_spans(spans):
+        parts += (text[position:start], " " * (end - start))
+        position = end
+    return "".join(parts) + text[position:]
+
+
+def trim(text: str, start: int, end: int) -> Span:
+    """The span without the white space at its ends. It is empty if there is nothing else."""
+    rest = text[start:end].lstrip()
+    return end - len(rest), end - len(rest) + len(rest.rstrip())

@@ -1,0 +1,124 @@
+"""Running headers, footers and page numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from topicalign.documents.document import Span
+from topicalign.documents.structure.labels import find_label
+from topicalign.documents.structure.wording import ends_with_stop
+
+_DIGITS = re.compile(r"\d{1,9}")
+_PAGE_WORD = r"\b(?:page|seite|p[áa]gina)\s"
+_PAGE_LABEL = re.compile(rf"{_PAGE_WORD}(\d{{1,5}})", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(
+    rf"[-–—\[(\s]*+(?:{_PAGE_WORD})?(\d{{1,4}})(?:\s?(?:/|of|von|de|sur)\s?\d{{1,4}})?[-–—\])\s]*+",
+    re.IGNORECASE,
+)
+# Starts with a digit because that is the quickest thing to look for.
+_PAGE_HINT = re.compile(r"[0-9](?<=(?:age|AGE|ite|ina) [0-9])[0-9]{0,4}(?: of [0-9]+)?")
+_NAME_BEFORE = re.compile(r"(?:[A-Z][\w&]*+ ){0,4}[A-Z][\w&]*+(?:,| [-–—|]) [Pp]age $")
+
+_LONGEST = 120
+_EDGE = 2  # lines at the top and at the foot of a page
+_LEAST_SHARE = 0.4  # of the pages; left and right pages may differ
+_SURE_COUNT = 5  # pages, for a header that changes with the chapter
+_SHORTEST_PAGE = 500  # characters between bare numbers that count pages
+
+
+def page_label_lines(text: str, lines: Sequence[str]) -> set[int]:
+    """The lines that count pages, such as "Oakfield, page 3" or "- 3 -". Lines come stripped."""
+    groups: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    has_words = _PAGE_HINT.search(text) is not None
+    longest = _LONGEST if has_words else len("- 100 / 100 -")
+    for index in [index for index, line in enumerate(lines) if 0 < len(line) <= longest]:
+        line = lines[index]
+        match = _PAGE_NUMBER.fullmatch(line) or (has_words and _PAGE_LABEL.search(line))
+        if match and not _is_sentence(line):
+            groups[_pattern(line)].append((index, int(match[1])))
+    found: set[int] = set()
+    for pattern, group in groups.items():
+        steps = [(b - a, m - n) for (a, n), (b, m) in pairwise(group)]
+        counting = sum(gap > 1 and step in (1, 2) for gap, step in steps) * 2 > len(steps)
+        spread = sum(map(len, lines[group[0][0] : group[-1][0]])) if counting else 0
+        if counting and (pattern != "#" or spread > _SHORTEST_PAGE * max(2, len(steps))):
+            found.update(index for index, _ in group)
+    return found
+
+
+def inline_footers(text: str) -> list[Span]:
+    """Footers like "Oakfield Lettings, page 3" in text that has lost its line breaks."""
+    found = []
+    for hint in _PAGE_HINT.finditer(text):
+        if name := _NAME_BEFORE.search(text, max(0, hint.start() - _LONGEST), hint.start()):
+            found.append((name[0].split(), int(hint[0].split()[0]), hint.span()))
+    if len(found) < 3 or any(b[1] - a[1] != 1 for a, b in pairwise(found)):
+        return []
+    shared = 0
+    for words in zip(*(reversed(name) for name, _, _ in found), strict=False):
+        if len(set(words)) > 1:
+            break
+        shared += len(words[0]) + 1
+    return [(start - shared, end) for _, _, (start, end) in found] if shared > len("page ") else []
+
+
+def running_lines(pages: Sequence[Sequence[str]]) -> set[tuple[int, int]]:
+    """The page and line of each header and footer. Pages hold their lines that are not blank."""
+    groups: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for page, index in _edges(pages):
+        groups[_pattern(pages[page][index])].append((page, index))
+    everywhere = Counter(_pattern(line) for page in pages for line in page if len(line) <= _LONGEST)
+    needed = max(2, min(_SURE_COUNT, sum(map(bool, pages)) * _LEAST_SHARE))
+    found: set[tuple[int, int]] = set()
+    for pattern, places in groups.items():
+        lines = {page: pages[page][index] for page, index in places}
+        line = next(iter(lines.values()))
+        once_a_page = everywhere[pattern] <= 1.2 * len(lines)
+        if _is_sentence(line):
+            fits = len(lines) > needed and len(set(lines.values())) == 1
+        else:
+            enough = len(lines) >= (2 if _PAGE_LABEL.search(line) else needed)
+            fits = enough and _numbers_follow_pages(lines) and not _is_numbered(line)
+        if fits and once_a_page:
+            found.update(places)
+        elif _PAGE_NUMBER.fullmatch(line):
+            found.update((p, i) for p, i in places if _numbers(pages[p][i])[0] == p + 1)
+    # A page that holds nothing else has no margin for them to be in.
+    counts = Counter(page for page, _ in found)
+    return {(p, i) for p, i in found if counts[p] < len(pages[p]) or not _is_sentence(pages[p][i])}
+
+
+def _edges(pages: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
+    for page, lines in enumerate(pages):
+        indices = range(len(lines))
+        for index in sorted({*indices[:_EDGE], *indices[-_EDGE:]}):
+            if len(lines[index]) <= _LONGEST:
+                yield page, index
+
+
+def _numbers_follow_pages(lines: dict[int, str]) -> bool:
+    """Whether, from page to page, each number mostly stays the same or counts the pages."""
+    steps = [
+        all(b - a in (0, later - page) for a, b in zip(*map(_numbers, pair), strict=False))
+        for (page, later), pair in zip(pairwise(lines), pairwise(lines.values()), strict=True)
+    ]
+    return sum(steps) * 2 > len(steps)
+
+
+def _is_numbered(line: str) -> bool:
+    """A page may well open with "Section 3" because it is the third."""
+    label = find_label(line, 0, len(line))
+    return label is not None and label.family != "bare" and not _PAGE_NUMBER.fullmatch(line)
+
+
+def _is_sentence(line: str) -> bool:
+    return ends_with_stop(line) and sum(word.islower() for word in line.split()) > 2
+
+
+def _numbers(line: str) -> list[int]:
+    return [int(digits) for digits in _DIGITS.findall(line)]
+
+
+def _pattern(line: str) -> str:
+    return _DIGITS.sub("#", " ".join(line.split()))

@@ -1,0 +1,134 @@
+"""The number that opens a clause or a heading: "2.", "4.1", "(a)", "Article IV", "Exhibit B"."""
+
+import re
+import unicodedata
+from typing import Literal, NamedTuple
+
+Family = Literal["number", "bare", "dotted", "letter", "roman", "division", "section", "annex"]
+
+BULLET = re.compile(r"(?:[-*+–]\s|[•◦▪▫‣●○■□·⁃\uf0a7\uf0b7])\s*+")
+
+_WORDS: dict[Family, str] = {
+    "division": "part|chapter|title|book|teil|kapitel|partie|chapitre|titre|parte|capítulo",
+    "section": r"section|sec\.|article|art\.|clause|item|rule|§|artikel|abschnitt|artículo",
+    "annex": "exhibit|schedule|annex|appendix|attachment|anlage|anhang|annexe|anexo",
+}
+_FAMILY_OF = {word.replace("\\", ""): key for key in _WORDS for word in _WORDS[key].split("|")}
+_SPELLED = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_DOTTED = r"\d{1,3}(?:\.\d{1,3}){1,5}"
+_LABEL = re.compile(
+    rf"""(?:
+      (?P<word>(?=[A-Z§])(?i:{"|".join(_WORDS.values())}))(?:\s++|(?<=[§.]))
+        (?P<named>{_DOTTED}|\d{{1,4}}[A-Za-z]?|[IVXL]{{1,7}}|[A-Z](?:-\d)?|(?i:{_SPELLED}))
+        (?:\s*+(?:[.:](?!\d)|[–—]|-(?!\d))\s*+(?![a-z])|\s++(?![a-z(\d])|$)
+      |(?P<unnumbered>A(?i:ppendix|nnex)):\s++
+      |(?P<dotted>{_DOTTED})(?:[.)](?:\s++|$)|\s++(?=[^\W\d_a-z]|["“(])|$)
+      |(?P<open>[(（])?(?P<single>\d{{1,3}}|[A-Za-z]|[ivx]{{2,5}}|[IVX]{{2,5}})
+        (?P<close>\)|(?(open)）|[.、]))(?:\s++|$|(?<=[、）])|(?<=\d\.)(?=[A-Z][a-z]))
+      |(?P<bare>\d{{1,2}})\s++(?=[^\W\d_a-z])
+      |第(?P<han>[\d〇一二三四五六七八九十百]{{1,6}})(?P<unit>[条條章節节])(?:\s++|$|(?=（))
+    )""",
+    re.VERBOSE,
+)
+_ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
+
+
+class Label(NamedTuple):
+    """Labels of one `style` can be siblings. `end` is where the text after the label starts."""
+
+    family: Family
+    style: str
+    ordinal: int
+    number: str
+    end: int
+
+    def as_roman(self) -> "Label | None":
+        """The other reading of "(i)", "v." or "X."."""
+        if self.family != "letter" or self.number.lower() not in "ivx":
+            return None
+        return self._replace(family="roman", style=f"i{self.style}", ordinal=_roman(self.number))
+
+
+def find_label(text: str, start: int, end: int) -> Label | None:
+    match = _LABEL.match(text, start, end)
+    if match is None:
+        return None
+    if word := match["word"]:
+        return _worded(word, match["named"], match.end())
+    if word := match["unnumbered"]:
+        return Label("annex", word.lower(), 1, word.capitalize(), match.end())
+    if number := match["dotted"]:
+        return _dotted(number, match.end())
+    if number := match["bare"]:
+        return Label("bare", "bare", int(number), number, match.end())
+    if number := match["han"]:
+        family: Family = "section" if match["unit"] in "条條" else "division"
+        return Label(family, match["unit"], _han(number), str(_han(number)), match.end())
+    number, marks = match["single"], (match["open"] or "") + match["close"]
+    if number.isdigit():
+        return Label("number", marks, int(number), number, match.end())
+    style = ("A" if number.isupper() else "a") + marks
+    if len(number) == 1:
+        return Label("letter", style, _place_in_alphabet(number), number, match.end())
+    return Label("roman", f"i{style}", _roman(number), number, match.end())
+
+
+def _worded(word: str, number: str, end: int) -> Label | None:
+    family = _FAMILY_OF.get(word.lower())
+    if family is None:  # a letter that only Unicode case folding takes for one of ours
+        return None
+    if "." in number:
+        return _dotted(number, end)
+    if digits := re.match(r"\d+", number):
+        ordinal = int(digits[0])
+    elif number.lower() in (spelled := _SPELLED.split("|")):
+        ordinal = spelled.index(number.lower()) + 1
+        number = str(ordinal)
+    elif family != "annex" and set(number) <= set("IVXL"):
+        ordinal = _roman(number)
+    else:
+        ordinal = _place_in_alphabet(number[0])
+    number = f"{word.capitalize()} {number}" if family == "annex" else number
+    return Label(family, word.lower(), ordinal, number, end)
+
+
+def _dotted(number: str, end: int) -> Label:
+    parent, _, last = number.rpartition(".")
+    if last == "0" and "." not in parent:
+        return Label("number", ".0", int(parent), number, end)
+    return Label("dotted", parent, int(last), number, end)
+
+
+def _place_in_alphabet(letter: str) -> int:
+    return ord(letter.lower()[0]) - ord("a") + 1
+
+
+def _roman(number: str) -> int:
+    values = [_ROMAN[letter] for letter in number.lower()]
+    return sum(-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True))
+
+
+def _han(number: str) -> int:
+    total = digits = 0
+    for value in (int(unicodedata.numeric(character)) for character in number):
+        if value < 10:
+            digits = digits * 10 + value
+        else:
+            total, digits = total + (digits or 1) * value, 0
+    return total + digits
+
+
+def clean_title(text: str) -> str:
+    title = " ".join(text.split()).rstrip(".:。： ").lstrip("–—-: ")
+    return title[1:-1] if title[:1] + title[-1:] == "（）" else title
+
+
+def split_title(heading: str) -> tuple[str, str | None]:
+    """The title and the clause number of a sentence that is known to be a heading."""
+    heading = re.sub(r"^#{1,6}\s", "", heading.strip()).strip("*_ ")
+    if re.fullmatch(r"\d{1,3}", heading):
+        return "", heading
+    label = find_label(heading, 0, len(heading))
+    return (
+        (clean_title(heading[label.end :]), label.number) if label else (clean_title(heading), None)
+    )

@@ -1,0 +1,58 @@
+"""Markdown and HTML marks that stay in a text, but are no part of what it says."""
+
+import re
+from collections.abc import Iterator
+
+from topicalign.documents.document import Span
+from topicalign.documents.structure.draft import Paragraph
+from topicalign.documents.structure.labels import find_label
+
+_TAGS = (
+    "a|abbr|b|big|blockquote|br|center|cite|code|dd|del|details|div|dl|dt|em|figcaption|figure|font"
+    "|h[1-6]|hr|i|img|ins|kbd|li|mark|ol|p|picture|pre|s|section|small|source|span|strong|sub"
+    "|summary|sup|table|tbody|td|th|thead|tr|tt|u|ul|video"
+)
+_TARGET = r"(?:\((?:[^()\n]{1,2000}+|\([^()\n]{0,200}+\)){0,9}+\)|\[[^\[\]\n]{0,100}+\])"
+# Each pattern is tried only if its sign is in the text. With groups, only those are markup.
+_PATTERNS = {
+    "<": re.compile(rf"<(?:/?(?i:{_TAGS})(?:\s[^<>]{{0,2000}}+|/)?|https?://[^<>\s]*+)>"),
+    "<!--": re.compile(r"<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->"),
+    "![": re.compile(rf"!\[[^\[\]\n]{{0,500}}+\]{_TARGET}"),
+    "](": re.compile(
+        rf"(\[)(?:[^\[\]]{{0,500}}+|!\[[^\[\]]{{0,500}}+\][^\[\]]{{0,500}}+)(\](?=\(){_TARGET})"
+    ),
+    "][": re.compile(rf"(\[)(?<![\w\]]\[)[^\[\]\d][^\[\]]{{0,500}}+(\](?=\[){_TARGET})"),
+    "]: ": re.compile(r"(?m)^ {0,3}\[[^\[\]\n^]{1,100}+\]: ++\S++(?: ++[\"'(].*)?$"),
+    "://": re.compile(r"https?://[^\s<>\"()\[\]]*[^\s<>\"()\[\].,;:!?'*_]"),
+    "**": re.compile(r"(\*{2,3}+)(?=[^\s*])(?:[^*\n]|\*(?!\*)|\n(?!\n)){1,2000}+(?<!\s)(\*{2,3})"),
+    "*": re.compile(r"(\*)(?<![\w*]\*)(?=[^\s*])[^*\n]{1,500}+(?<!\s)(\*)(?![\w*])"),
+    "_": re.compile(r"(_(?<!\w_)_?+)(?=[^\s_])[^_\n]{1,500}+(?<!\s)(__?+)(?!\w)"),
+    "&": re.compile(r"&(?:nbsp|amp|lt|gt|quot|[mn]dash|[lr][sd]quo|#\d{2,5});"),
+    ">": re.compile(r"(?m)^ {0,3}(>(?: ?>)*+)"),
+    "* ": re.compile(r"(?m)^ *+(\*) [^\n]{20,120} (\*) *+$"),  # the sides of a box
+    "](#": re.compile(r"(?m)(?:^ *+(?:[-*+]|[\d.]++) ++\[[^\[\]\n]++\]\(#[^()\n]*+\) *+\n){2,}+"),
+}
+_OPENING_MARK = re.compile(r"\*\*|__|<(?:b|strong|u)>")
+_CLOSING_MARKS = {"<b>": "</b>", "<strong>": "</strong>", "<u>": "</u>"}
+_LONGEST_BOLD = 300
+
+
+def find_markup(text: str) -> Iterator[Span]:
+    for sign, pattern in _PATTERNS.items():
+        if sign[0] in text and sign in text:  # one character is found much faster than two
+            groups = range(1, pattern.groups + 1) or (0,)
+            for match in pattern.finditer(text):
+                yield from map(match.span, groups)
+
+
+def bold_end(text: str, body: str, paragraph: Paragraph) -> int:
+    """Where the bold or underlined words that open a paragraph end, or 0."""
+    label = find_label(body, paragraph.start, paragraph.end)
+    for start in (label.end, paragraph.start) if label else (paragraph.start,):
+        if opening := _OPENING_MARK.search(text, max(0, start - len("<strong>")), start):
+            closing = _CLOSING_MARKS.get(opening[0], opening[0])
+            if "\n" not in text[opening.end() : start]:
+                end = text.find(closing, start, min(start + _LONGEST_BOLD, paragraph.end + 10))
+                if end >= 0:
+                    return end
+    return 0

@@ -1,0 +1,50 @@
+"""What the words at a break say: whether a sentence stops there, and whether they make a title."""
+
+import re
+from typing import Literal
+
+from topicalign.text.sentences import CLOSERS, STOPS
+
+Case = Literal["capitals", "title", "sentence"]
+
+# Title case leaves these in lower case, and no title or sentence ends with one.
+LINKING_WORDS = (
+    "a|an|and|as|at|between|by|for|from|in|into|its|of|on|or|our|per|that|the|their|this|these|to"
+    "|under|upon|with|without|your|der|des|die|und|von|de|des|du|et|la|le|del|el|y"
+)
+_LINKING = frozenset(LINKING_WORDS.split("|"))
+_VERBS = frozenset(("are", "has", "have", "is", "may", "means", "must", "shall", "was", "will"))
+_NOT_IN_TITLES = re.compile(
+    r"[=@{}|<>]|://|/\d\.|\.(?:com|org|net)\b|\w{2}[.!?]\s+[A-Z][a-z]+ [a-z]|[,;]$|_{3}|: [$€£]?\d"
+)
+_LONGEST_UNSPACED_TITLE = 25
+
+
+def ends_with_stop(text: str) -> bool:
+    bare = text.rstrip(CLOSERS)
+    return bool(bare) and bare[-1] in STOPS
+
+
+def runs_on(before: str, after: str) -> bool:
+    """Whether the words on the two sides of a break plainly belong to one sentence."""
+    if ends_with_stop(before):
+        return False
+    return after[0].islower() or before[-1] in ",-(" or before.rpartition(" ")[2] in _LINKING
+
+
+def title_case(title: str) -> Case | None:
+    """How a possible title is capitalised, or None if it does not read like a title."""
+    words = title.split()
+    first = title.lstrip("(")[:1]
+    if not first.isalpha() or first.islower() or len(title) < 2:
+        return None
+    if words[-1] in _LINKING or _NOT_IN_TITLES.search(title):
+        return None
+    if not first.isupper():  # a script without capitals
+        return "sentence" if len(title) <= _LONGEST_UNSPACED_TITLE * len(words) else None
+    if title.isupper():
+        return "capitals"
+    lower = [word for word in words if word[0].islower() and word not in _LINKING]
+    if not lower:
+        return "title"
+    return "sentence" if words[0].startswith(("Wh", "How")) or _VERBS.isdisjoint(lower) else None

@@ -1,0 +1,134 @@
+"""Builds the text of a format that has none of its own, so that all such formats read alike."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from topicalign.documents.structure.draft import Draft, Kind, Paragraph
+from topicalign.documents.structure.labels import BULLET, find_label
+from topicalign.documents.structure.wording import runs_on
+
+_CELL_SEPARATOR = " | "
+_BULLET = "- "
+_INDENT = 4  # for each level of a list
+_ROMAN = (("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
+_LARGEST_ROMAN = 39
+
+
+class Run(NamedTuple):
+    """A stretch of one paragraph."""
+
+    text: str
+    bold: bool = False
+
+
+LINE_BREAK = Run("\n")
+
+
+class Writer:
+    def __init__(self) -> None:
+        self.depth = 0  # of lists
+        self.marker = ""  # the bullet or number that the next paragraph opens with
+        self.length = 0
+        self._parts: list[str] = []
+        self._paragraphs: list[Paragraph] = []
+
+    def draft(self) -> Draft:
+        return Draft("".join(self._parts), self._paragraphs)
+
+    def paragraph(self, runs: Sequence[Run], level: int = 0) -> None:
+        """A line break starts another paragraph, unless a heading or a sentence runs across it."""
+        lines: list[list[Run]] = [[]]
+        for run in runs:
+            if run is LINE_BREAK and not level:
+                lines.append([])
+            else:
+                lines[-1].append(run)
+        before = ""
+        for line in lines:
+            if text := plain_text(line):
+                if before and _runs_across(before, text):
+                    self.extend(text)
+                else:
+                    self._open(text, _bold_length(line, text), level)
+                before = text
+
+    def extend(self, text: str) -> None:
+        """Go on with the last paragraph, and with its last word if that was divided."""
+        if not self._paragraphs:
+            return self.paragraph([Run(text)])
+        last = self._parts[-1]
+        is_divided = last.endswith("-") and last[-2:-1].isalpha() and text[0].islower()
+        if is_divided:
+            self._parts[-1], self.length = last[:-1], self.length - 1
+        self._write("" if is_divided else " ", " ".join(text.split()))
+        self._paragraphs[-1].end = self.length
+        return None
+
+    def table(self, rows: Iterable[Sequence[str]], has_header: bool) -> None:
+        filled = [row for row in rows if any(row)]
+        # Tables made for print are full of empty columns that only space the others out.
+        used = sorted({index for row in filled for index, cell in enumerate(row) if cell})
+        lines = (_CELL_SEPARATOR.join(row[i] for i in used if i < len(row)) for row in filled)
+        text = "\n".join(" ".join(line.split()) for line in lines)
+        if text:
+            self._add(text, "table").has_header = has_header
+
+    def code(self, text: str) -> None:
+        if text.strip():
+            self._add(text.strip(), "code")
+
+    def _open(self, text: str, bold_length: int, level: int) -> None:
+        marker, self.marker = self.marker, ""
+        if bullet := BULLET.match(text) if not (marker or level) else None:
+            marker, text, bold_length = _BULLET, text[bullet.end() :], 0
+        kind: Kind = "heading" if level else "bullet" if marker == _BULLET else "prose"
+        if level and marker == _BULLET:
+            marker = ""
+        paragraph = self._add((marker + text).rstrip(), kind)
+        paragraph.level, paragraph.indent = level, self.depth * _INDENT
+        paragraph.bold_end = paragraph.start + len(marker) + bold_length if bold_length else 0
+
+    def _add(self, text: str, kind: Kind) -> Paragraph:
+        self._write("\n\n" if self._parts else "", text)
+        self._paragraphs.append(Paragraph(self.length - len(text), self.length, kind))
+        return self._paragraphs[-1]
+
+    def _write(self, gap: str, text: str) -> None:
+        self._parts += (gap, text)
+        self.length += len(gap) + len(text)
+
+
+def plain_text(runs: Iterable[Run]) -> str:
+    text = "".join([run.text for run in runs])
+    return " ".join(text.replace("\u200b", "").replace("\ufeff", "").split())
+
+
+def _runs_across(before: str, after: str) -> bool:
+    return runs_on(before, after) and not (BULLET.match(after) or find_label(after, 0, len(after)))
+
+
+def _bold_length(runs: Sequence[Run], text: str) -> int:
+    """How much of the text its opening bold words cover. A number may stand before them."""
+    if not any(run.bold for run in runs):
+        return 0
+    label = find_label(text, 0, len(text))
+    first = next(index for index, run in enumerate(runs) if run.bold)
+    if len(plain_text(runs[:first])) > (label.end if label else 0):
+        return 0
+    plain = (i for i, run in enumerate(runs[first:], first) if not run.bold and run.text.strip())
+    return len(plain_text(runs[: next(plain, len(runs))]))
+
+
+def list_marker(style: str | None, ordinal: int) -> str:
+    """An item's marker. `style` is "1", "a", "A", "i" or "I" as in HTML, or None for a bullet."""
+    if style is None:
+        return _BULLET
+    number = str(ordinal)
+    if style in ("a", "A") and 1 <= ordinal <= 26:
+        number = chr(ord("a") + ordinal - 1)
+    elif style in ("i", "I") and 1 <= ordinal <= _LARGEST_ROMAN:
+        number = ""
+        for letters, value in _ROMAN:
+            count, ordinal = divmod(ordinal, value)
+            number += letters * count
+    return f"{number.upper() if style.isupper() else number}. "

@@ -1,0 +1,143 @@
+"""Splitting a paragraph into sentences. Plain stops are settled here, doubtful ones by nupunkt."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nupunkt import PunktSentenceTokenizer
+
+Span = tuple[int, int]
+
+CLOSERS = "\"'”’“»«)]}」』）】》*_"
+_UNAMBIGUOUS_STOPS = "。！？｡।؟۔"
+STOPS = ".!?…" + _UNAMBIGUOUS_STOPS
+
+# A stop is sure in a script that uses it for nothing else, or between a lower-case word of four
+# letters or more and a capital. That settles most stops without leaving the regex engine.
+_STOP = re.compile(
+    rf"""[{STOPS}]
+    (?:(?P<sure>
+        (?:(?<=[a-z]{{7}}\.)|(?<=\s[a-z]{{4}}\.)|(?<=\s[a-z]{{5}}\.)|(?<=\s[a-z]{{6}}\.))
+        (?<!\s[ie][nx][ck]l\.)(?<!\sapprox\.)(?<!\s(?:para|resp|evtl|bspw|zzgl)\.)(?=\s++[A-Z])
+        |(?<=[{_UNAMBIGUOUS_STOPS}])[{_UNAMBIGUOUS_STOPS}”’)」』）】》]*+
+      )|[{re.escape(CLOSERS)}]{{0,4}}+(?:\[\d{{1,3}}\]){{0,8}}+(?:(?<=\.)[¹²³⁰⁴-⁹]{{1,3}})?(?=\s)
+    )(?P<gap>\s*+)""",
+    re.VERBOSE,
+)
+BARE_NUMBER = re.compile(
+    r"[-*•§\s]{0,4}\(?(?:\d{1,3}(?:\.\d{1,3}){0,5}|[A-Za-z]|[IVXivx]{2,5})[.)]"
+)
+_LONGEST_BARE_NUMBER = 16
+_CONTEXT = 40  # characters on each side of a doubtful stop
+
+# nupunkt knows English abbreviations only. These come before a name, a noun or a number.
+_OTHER_ABBREVIATIONS = {
+    "de": {"abs", "bzw", "ca", "d.h", "gem", "ggf", "hr", "lt", "nr", "sog", "u.a", "vgl", "z.b"},
+    "es": {"avda", "dña", "dra", "núm", "pág", "sr", "sra", "ud", "uds"},
+    "fr": {"av", "cf", "env", "mm"},
+    "it": {"avv", "dott", "sig"},
+    "nl": {"bijv", "blz", "dhr", "mevr", "nr"},
+    "pt": {"dra", "pág", "sr", "sra"},
+}
+_ORDINALS_TAKE_A_STOP = frozenset(
+    ("cs", "da", "de", "et", "fi", "hu", "lv", "no", "pl", "sk", "sl", "sr", "tr")
+)
+
+# A stretch this long with hardly a comma is speech or a text stripped of its punctuation.
+_RUN_ON = 400
+_CHARACTERS_PER_COMMA = 200
+_LONGEST_SENTENCE = 2000  # longer than all but the rarest legal sentences
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_WINDOW = re.compile(rf"(?:\s*+(?:[{_UNSPACED}]{{1,2}}+|[^\s{_UNSPACED}]++)){{1,14}}+")
+_PART = re.compile(r"\S.*?(?:;(?=\s)|\Z)", re.DOTALL)
+
+
+def split_sentences(text: str, start: int, end: int, language: str) -> list[Span]:
+    """The sentences of the paragraph `text[start:end]`, which has no white space at its ends."""
+    spans: list[Span] = []
+    for match in _STOP.finditer(text, start, end):
+        stop, following = match.span("gap")
+        if following == end:
+            break
+        if match["sure"] is None and not _ends_sentence(text, start, match, language):
+            continue
+        if stop - start > _RUN_ON:
+            spans += _divide(text, start, stop)
+        else:
+            spans.append((start, stop))
+        start = following
+    if end - start > _RUN_ON:
+        spans += _divide(text, start, end)
+    elif spans and end - start <= _LONGEST_BARE_NUMBER and BARE_NUMBER.fullmatch(text, start, end):
+        spans[-1] = (spans[-1][0], end)
+    else:
+        spans.append((start, end))
+    return spans
+
+
+def _ends_sentence(text: str, start: int, match: re.Match[str], language: str) -> bool:
+    at, (stop, following) = match.start(), match.span("gap")
+    if stop - start <= _LONGEST_BARE_NUMBER and BARE_NUMBER.fullmatch(text, start, stop):
+        return False
+    *_, word = text[max(start, at - _CONTEXT) : at + 1].rsplit(None, 1)
+    stem, opening = word[:-1].lstrip("([\"'“‘").lower(), text[following]
+    if opening in ".,;:!?" or (stop > at + 1 and opening.islower()):
+        return False
+    if text[at] in "!?":
+        return True
+    if stem in _OTHER_ABBREVIATIONS.get(language, ()):
+        return False
+    if len(stem) > 1 and stem.isalpha() and stem not in _abbreviations():
+        return True
+    next_word = text[following : following + _CONTEXT].split(None, 1)[0]
+    if stem.isdigit():
+        if len(stem) <= 2 and language in _ORDINALS_TAKE_A_STOP:
+            return _opens_sentence(next_word, language)
+        if opening.isupper():
+            return True
+    return _nupunkt_cuts(word, next_word)
+
+
+def _opens_sentence(word: str, language: str) -> bool:
+    """Tell "am 25. Mai" from "bis 25. Die"."""
+    from topicalign.text.words import stop_words
+
+    return word[0].isupper() and word.lower() in stop_words(language)
+
+
+@cache
+def _nupunkt() -> "PunktSentenceTokenizer":
+    import nupunkt
+
+    return nupunkt.load("default")
+
+
+@cache
+def _abbreviations() -> frozenset[str]:
+    return _nupunkt().abbreviations
+
+
+@lru_cache(maxsize=1 << 14)
+def _nupunkt_cuts(word: str, next_word: str) -> bool:
+    # A word goes in front, since nupunkt takes "B." at the start of a line for a list's marker.
+    context = f"of {word} {next_word}"
+    cut = len(context) - len(next_word)
+    return any(start == cut for start, _ in _nupunkt().span_tokenize(context))
+
+
+def _divide(text: str, start: int, end: int) -> Iterator[Span]:
+    """Leave a long sentence whole. Cut an endless one at semicolons, or into windows of words."""
+    endless = end - start > _LONGEST_SENTENCE
+    parts = (
+        [part.span() for part in _PART.finditer(text, start, end)] if endless else [(start, end)]
+    )
+    for first, last in parts:
+        length = len(" ".join(text[first:last].split()))  # blanked markup does not count
+        commas = sum(text.count(mark, first, last) for mark in ",;:，、")
+        if length > _LONGEST_SENTENCE or length > max(_RUN_ON, commas * _CHARACTERS_PER_COMMA):
+            for window in _WINDOW.finditer(text, first, last):
+                yield window.end() - len(window[0].lstrip()), window.end()
+        else:
+            yield first, last
