@@ -16,7 +16,7 @@ from topicalign.report import summary
 from topicalign.report.couples import SpanPairs, coupled_spans
 from topicalign.report.grid import SYMBOLS, Cell, Row
 from topicalign.report.names import short_ids
-from topicalign.report.phrases import segment_label, unwrapped
+from topicalign.report.phrases import opening_headings, segment_label, unwrapped
 from topicalign.report.wording import CLOSE, UNSPACED, likeness, reference_cell, words
 
 if TYPE_CHECKING:
@@ -143,11 +143,8 @@ def _couples(couples: list[SpanPairs], reference: _Text, other: _Text) -> list[o
 
 
 def _heading_length(passage: Passage) -> int:
-    """How much of the passage is a heading on a line of its own, in UTF-16 units."""
-    line = re.match(r"\s*[^\r\n]*", unwrapped(passage.text[:300]))
-    if line and passage.heading and line[0].rstrip(" .:*#").endswith(passage.heading):
-        return len(line[0].encode("utf-16-le", "replace")) // 2
-    return 0
+    """In UTF-16 units."""
+    return len(opening_headings(passage.text).encode("utf-16-le", "replace")) // 2
 
 
 def _trimmed(fields: list[object]) -> list[object]:

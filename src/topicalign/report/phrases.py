@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 _WRAPPED_LINE = re.compile(
     r"^(.{40,130}[^\s.:!?|])([ \t]*\r?\n)(?![ \t]*(?:[\r\n|#]|[-*•] |\(?\w{1,3}[.)] |\Z))", re.M
 )
+# Short lines that end no sentence, each before a blank line or a rule, and the rules themselves.
+_HEADINGS = re.compile(
+    r"(?:\s*+(?:[^\n|]{0,90}[^\s.,;:!?|。](?=[ \t\r]*\n[ \t\r]*[-=\n])|[-=* ]+(?=\r?\n))){0,6}"
+)
 
 
 def counted(count: int, noun: str) -> str:
@@ -27,6 +31,12 @@ def excerpt(text: str, length: int) -> str:
 def unwrapped(text: str) -> str:
     """The text with spaces for its hard wraps, so that it fits any column and positions hold."""
     return _WRAPPED_LINE.sub(lambda line: line[1] + " " * len(line[2]), text)
+
+
+def opening_headings(text: str) -> str:
+    """The titles that a passage starts with, if any."""
+    found = _HEADINGS.match(text)
+    return found[0] if found else ""
 
 
 def segment_label(segment: Segment) -> str:

@@ -14,6 +14,8 @@ _FONT = {"font_name": "Calibri", "font_size": 10}
 _BOX = {
     "text_wrap": True,
     "valign": "top",
+    "align": "left",
+    "indent": 1,
     "border": 1,
     "border_color": "#D0D3D4",
     "quote_prefix": True,
@@ -30,8 +32,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "label": {"bold": True, "bg_color": "#F4F5F6"},
     "missing": {"bg_color": "#FCEAE7"},
     "unsure": {"bg_color": "#FDF2D5"},
-    "percent": {"num_format": "0%", "quote_prefix": False},
-    "number": {"num_format": "#,##0", "quote_prefix": False},
+    "percent": {"num_format": "0%", "align": "right", "quote_prefix": False},
+    "number": {"num_format": "#,##0", "align": "right", "quote_prefix": False},
 }
 
 Run = tuple[str, str]  # a style's name and its text

@@ -13,10 +13,10 @@ from topicalign.atomic import replacing
 from topicalign.errors import TopicAlignError
 from topicalign.report import summary
 from topicalign.report.grid import Cell, Row, grid_rows
-from topicalign.report.phrases import excerpt, unwrapped
+from topicalign.report.phrases import counted, excerpt, unwrapped
 from topicalign.report.rows import passage_rows
 from topicalign.report.sheet import Box, Run, Sheet, text_box
-from topicalign.report.wording import CLOSE, changes, likeness
+from topicalign.report.wording import CLOSE, changes, likeness, words
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 # Excel's 16,384 columns and 1,048,576 rows, less room for labels and continued cells.
 MOST_DOCUMENTS = 16_000
 MOST_PASSAGES = 1_000_000
+# The grid's rows are kept short enough to scroll, and say so where they may hide text.
+_GRID_LINES = 18
+_VISIBLE_CHARACTERS = 700
 _LISTED_CHANGES = 6
 _VERDICT_STYLES = {"covered": "good", "mentioned": "caution", "missing": "alert", "empty": "muted"}
 
@@ -47,7 +50,7 @@ def write_workbook(alignment: Alignment, path: str | os.PathLike[str]) -> None:
 
 def _add_review(book: Any, alignment: Alignment) -> None:
     names = summary.document_names(alignment)
-    sheet = Sheet(book, "Review", [24] + [52] * len(names), most_lines=16)
+    sheet = Sheet(book, "Review", [24] + [52] * len(names), most_lines=_GRID_LINES)
     headers = [
         f"{name} (template)" if id == alignment.template else name for id, name in names.items()
     ]
@@ -68,6 +71,9 @@ def _review_box(row: Row, cell: Cell, template: str | None) -> Box:
     runs = [(_VERDICT_STYLES[cell.verdict], cell.heading)]
     if cell.doubt:
         runs.append(("caution", f" – doubtful: {cell.doubt}"))
+    if len(cell.text) > _VISIBLE_CHARACTERS:
+        size = f"{counted(len(cell.passages), 'passage')}, {counted(len(words(cell.text)), 'word')}"
+        runs.append(("muted", f" ({size}; open the cell to read all)"))
     standard = row.cells.get(template) if template is not None else None
     if standard and standard is not cell and standard.passages and cell.passages:
         runs += _wording_runs(standard, cell)
@@ -107,8 +113,8 @@ def _quoted(passage: Passage, style: str) -> list[Run]:
 
 
 def _add_passages(book: Any, alignment: Alignment) -> None:
-    widths = {"Document": 22, "No.": 6, "Topic": 26, "Confidence": 13, "Citation": 14}
-    widths |= {"Heading": 24, "Words": 9, "Text": 110}
+    widths = {"Document": 22, "No.": 9, "Topic": 26, "Confidence": 15, "Citation": 14}
+    widths |= {"Heading": 24, "Words": 11, "Text": 110}
     sheet = Sheet(book, "Passages", list(widths.values()), most_lines=30)
     sheet.add_header(list(widths), frozen_columns=1)
     names = summary.document_names(alignment)

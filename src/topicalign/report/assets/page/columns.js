@@ -60,11 +60,11 @@ function column(cell, note, marks, footer) {
     el(
       "header",
       {},
-      el("div.between", {}, el("h3", { title: cell.doc.id }, named(cell.doc.name)), el("span.muted", {}, note)),
+      el("h3", { title: cell.doc.id }, named(cell.doc.name)),
       verdictLine(cell),
+      note && el("p.muted", {}, note),
     ),
-    cell.passages.length ? cell.passages.map((passage) => quote(passage, marks)) : absence(),
-    footer,
+    el("div", {}, cell.passages.length ? cell.passages.map((p) => quote(p, marks)) : absence(), footer),
   );
 }
 

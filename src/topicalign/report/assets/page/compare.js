@@ -30,7 +30,7 @@ function drawComparison() {
   fill(
     byId("topic-title"),
     el("h2", { tabindex: -1 }, swatch(row), named(row.label)),
-    el("p.muted", {}, named(row.keywords.join(", "))),
+    el("p.muted", {}, named([row.group, row.keywords.join(", ")].filter(Boolean).join(" · "))),
   );
   const columns = baseline ? comparedColumns(row.cells.get(baseline), others) : others.map((c) => column(c, "", []));
   fill(byId("columns"), columns);

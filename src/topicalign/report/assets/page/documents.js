@@ -24,8 +24,8 @@ const textOf = ({ doc, start, end }) => doc.text.slice(start, end);
 function colourOf({ colour }) {
   if (colour == null) return null;
   const hue = Math.round((250 + colour * GOLDEN_ANGLE) % 360);
-  const depth = colour % 2 ? "--swatch-alternate" : "--swatch";
-  return `--colour:oklch(var(${depth}) ${hue});--wash:oklch(var(--tint) ${hue})`;
+  const depth = ["--swatch", "--swatch-pale", "--swatch-deep"][colour % 3];
+  return `--colour:oklch(var(${depth}) ${hue})`;
 }
 
 const swatch = (thing) => el("span.swatch", { style: colourOf(thing) });
@@ -36,13 +36,15 @@ const unreadWarning = (doc) =>
 /** A passage's text, with its heading in bold and the search's matches marked. */
 function prose(passage, marks = []) {
   const heading = marksOf([{ start: passage.start, end: passage.headingEnd }], "strong");
-  const all = [...searchMarks(passage), ...heading, ...marks];
-  return el("p.prose", { dir: "auto" }, marked(passage.doc.text, passage, all));
+  const { text } = passage.doc;
+  const breaks = marksOf(matchesIn(text, passage, /\n\s*\n/g), "span.break");
+  const all = [...breaks, ...searchMarks(passage), ...marks, ...heading];
+  return el("p.prose", { dir: "auto" }, marked(text, passage, all));
 }
 
 /** A line or two of a passage: its opening, or the search's first match. */
-function snippet(passage) {
-  const [lead, length] = [24, 220];
+function snippet(passage, prefix) {
+  const [lead, length] = [12, 400];
   const { text } = passage.doc;
   const marks = searchMarks(passage);
   let start = passage.bodyStart;
@@ -51,6 +53,6 @@ function snippet(passage) {
     start = space >= 0 && space < marks[0].start ? space + 1 : marks[0].start;
   }
   const range = { start, end: Math.min(passage.end, start + length) };
-  const nodes = marked(text, range, marks);
-  return el("span.snippet", { dir: "auto" }, start > passage.bodyStart && "…", nodes, range.end < passage.end && "…");
+  const nodes = [start > passage.bodyStart && "…", marked(text, range, marks), range.end < passage.end && "…"];
+  return prefix ? el("span.snippet", {}, prefix, named(nodes)) : el("span.snippet", { dir: "auto" }, nodes);
 }

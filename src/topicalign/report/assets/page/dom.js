@@ -26,31 +26,38 @@ function fill(element, ...children) {
 const named = (text) => el("bdi", {}, text);
 
 /**
- * The nodes for text[start:end]. A mark is {start, end, wrap}, where wrap(node) encloses a stretch,
- * or {start, insert}, which adds a node there. Marks may overlap, and later ones go outside.
+ * The nodes for text[start:end]. A mark is {start, end, make}, where make() gives the element for
+ * that stretch, or {start, insert}, which adds a node there. Where marks overlap, later ones go outside.
  */
 function marked(text, { start, end }, marks) {
-  const inside = marks.filter((mark) => mark.start <= end && (mark.end ?? mark.start) >= start);
   const startingAt = new Map([[start, []], [end, []]]);
-  inside.forEach((mark, order) => {
-    const from = Math.max(mark.start, start);
-    for (const at of [from, Math.min(mark.end ?? from, end)]) if (!startingAt.has(at)) startingAt.set(at, []);
+  marks.forEach((mark, order) => {
+    const [from, to] = [Math.max(mark.start, start), Math.min(mark.end ?? mark.start, end)];
+    if (from > to) return;
+    for (const at of [from, to]) if (!startingAt.has(at)) startingAt.set(at, []);
     startingAt.get(from).push({ ...mark, order });
   });
   const cuts = [...startingAt.keys()].sort((a, b) => a - b);
+  const root = document.createDocumentFragment();
   let open = [];
-  return cuts.flatMap((at, index) => {
+  cuts.forEach((at, index) => {
     const starting = startingAt.get(at);
-    const nodes = starting.filter((mark) => mark.insert).map((mark) => mark.insert);
-    open = [...open, ...starting].filter((mark) => mark.end > at).sort((a, b) => a.order - b.order);
-    if (at === end) return nodes;
-    return [...nodes, open.reduce((node, mark) => mark.wrap(node), text.slice(at, cuts[index + 1]))];
+    root.append(...starting.filter((mark) => mark.insert).map((mark) => mark.insert));
+    if (at === end) return;
+    open = [...open, ...starting].filter((mark) => mark.end > at).sort((a, b) => b.order - a.order);
+    let parent = root;
+    for (const mark of open) {
+      if (parent.lastChild !== mark.element) mark.element = parent.appendChild(mark.make());
+      parent = mark.element;
+    }
+    parent.append(text.slice(at, cuts[index + 1]));
   });
+  return root;
 }
 
 /** Marks that put each range in an element of one kind. */
 const marksOf = (ranges, selector, attributes = {}) =>
-  ranges.map(({ start, end }) => ({ start, end, wrap: (node) => el(selector, attributes, node) }));
+  ranges.map(({ start, end }) => ({ start, end, make: () => el(selector, attributes) }));
 
 /** Every match of a global pattern within a range of a text, as ranges that carry their match. */
 const matchesIn = (text, { start, end }, pattern) =>

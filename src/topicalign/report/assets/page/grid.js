@@ -2,7 +2,9 @@
 
 const MOST_COLUMNS = 12;
 const MOST_QUOTED_COLUMNS = 7;
-const FIRST_UNMATCHED = 50; // a large collection has thousands
+// A table of thousands of rows is slow to draw, so the rest wait for a click.
+const FIRST_DOCUMENTS = 500;
+const FIRST_UNMATCHED = 50;
 
 function drawGrid() {
   const shown = wantedRows();
@@ -40,28 +42,36 @@ function documentsDown(shown) {
   const topics = shown.filter((row) => !row.unmatched);
   const unmatched = shown.filter((row) => row.unmatched);
   const hasWanted = (doc) => topics.some((row) => isWanted(row.cells.get(doc)));
+  const labels = topics.length > MOST_COLUMNS ? "upright" : "level";
   const symbols = (cell) => [symbolOf(cell), cell.doubt && "?"];
-  const body = documents.filter(hasWanted).map((doc) =>
+  const line = (doc) =>
     el(
       "tr",
       {},
       documentHeader(doc, "row"),
       topics.map((row) => gridCell(row.cells.get(doc), symbols)),
       el("td.order", {}, documentStrip(doc, false)),
-    ),
-  );
-  const header = [
+    );
+  const header = () => [
     el("th", {}, "Document"),
-    topics.map((row) => el("th.upright", { scope: "col" }, topicButton(row), coveredShare(row))),
+    topics.map((row) => el("th", { scope: "col" }, topicButton(row), coveredShare(row))),
     el("th", {}, "Order and length"),
   ];
+  const grid = (docs) => table(`grid.down.${labels}`, "Documents by topics", header(), docs.map(line), topics.length);
   return [
-    topics.length > 0 && table("grid.down", "Documents by topics", header, body, topics.length),
-    unmatched.length > 0 && [el("h2", {}, data.unmatchedTitle), unmatchedTable(unmatched)],
+    topics.length > 0 && firstOf(documents.filter(hasWanted), FIRST_DOCUMENTS, grid),
+    unmatched.length > 0 && [el("h2", {}, data.unmatchedTitle), firstOf(unmatched, FIRST_UNMATCHED, unmatchedTable)],
   ];
 }
 
-function unmatchedTable(unmatched, limit = FIRST_UNMATCHED) {
+function firstOf(items, limit, draw) {
+  const showAll = () => fill(holder, draw(items)).querySelectorAll("tbody tr")[limit].querySelector("button").focus();
+  const more = el("button.control.more", { onclick: showAll }, `Show all ${items.length.toLocaleString("en")}`);
+  const holder = el("div", {}, draw(items.slice(0, limit)), items.length > limit && more);
+  return holder;
+}
+
+function unmatchedTable(unmatched) {
   const line = (row) => {
     const cell = row.cells.get(row.reference);
     const quote = () => [el("b", {}, citationOf(cell)), snippet(cell.passages[0])];
@@ -69,14 +79,7 @@ function unmatchedTable(unmatched, limit = FIRST_UNMATCHED) {
     return el("tr", {}, el("th", { scope: "row" }, topicButton(row)), owner, gridCell(cell, quote));
   };
   const header = ["Subject", "Document", "Passage"].map((name) => el("th", {}, name));
-  const showAll = () => list.replaceWith(unmatchedTable(unmatched, Infinity));
-  const list = el(
-    "div",
-    {},
-    table("grid.unmatched", data.unmatchedTitle, header, unmatched.slice(0, limit).map(line)),
-    unmatched.length > limit && el("button.control.more", { onclick: showAll }, `Show all ${unmatched.length}`),
-  );
-  return list;
+  return table("grid.unmatched", data.unmatchedTitle, header, unmatched.map(line));
 }
 
 function table(classes, label, header, body, columns = 1) {
@@ -87,7 +90,7 @@ function table(classes, label, header, body, columns = 1) {
 }
 
 function topicButton(row) {
-  const title = [row.label, row.keywords.join(", ")].filter(Boolean).join("\n");
+  const title = [row.group, row.label, row.keywords.join(", ")].filter(Boolean).join("\n");
   return el("button.topic", { title, onclick: () => compareTopic(row) }, swatch(row), named(row.label));
 }
 
@@ -131,6 +134,6 @@ function cellInWords(cell, hasQuotes) {
       el("span.muted", {}, place),
     ),
     hasQuotes && quoted && snippet(quoted),
-    hasQuotes && cell.verdict === "mentioned" && nearest && snippet(nearest),
+    hasQuotes && nearest && snippet(nearest, cell.verdict === "missing" && "Nearest: "),
   ];
 }

@@ -1,0 +1,112 @@
+"""Alignments built by hand, so that these tests do not move when the methods do."""
+
+from dataclasses import replace
+
+from topicalign.documents.citation import Pages
+from topicalign.results.alignment import Alignment
+from topicalign.results.passages import Passage, Skipped
+from topicalign.results.topics import AlignedDocument, AlignedSegment, Coverage, Topic, Unmatched
+
+RENT = "The tenant pays $900 in rent within 5 days of the first of the month."
+DEPOSIT = "The landlord returns the deposit to the tenant within thirty days."
+PETS = "One cat may live in the flat."
+PARKING = "The flat comes with a parking space."
+HOSTILE = '=1+1 </script><!--<script><img src="x.png" onerror="document.title=1"> & "quoted"'
+
+
+def build(labels, contents, *, confidence=0.9, seek_unmatched=True, **fields):
+    """`contents` maps each id to (label, text) pairs. A label not in `labels` is unmatched."""
+    documents = [_document(id, parts, labels, confidence) for id, parts in contents.items()]
+    topics = [
+        Topic(number, label, (), {d.id: _coverage(d, number, confidence) for d in documents})
+        for number, label in enumerate(labels)
+    ]
+    unmatched = [
+        Unmatched(
+            id,
+            number,
+            label,
+            {d.id: _coverage(d, -1, confidence) for d in documents if d.id != id}
+            if seek_unmatched
+            else None,
+        )
+        for id, parts in contents.items()
+        for number, (label, _) in enumerate(parts)
+        if label not in labels
+    ]
+    return Alignment(tuple(topics), tuple(documents), tuple(unmatched), **fields)
+
+
+def _document(id, parts, labels, confidence):
+    segments, start = [], 0
+    for number, (label, text) in enumerate(parts):
+        segments.append(
+            AlignedSegment(
+                span=(start, start + len(text) + 2),
+                sentences=(number, number + 1),
+                text=text + "\n\n",
+                clause=str(number + 1),
+                pages=Pages(number + 1, number + 1),
+                topic=labels.index(label) if label in labels else None,
+                confidence=confidence,
+            )
+        )
+        start += len(text) + 2
+    return AlignedDocument(id, tuple(segments))
+
+
+def _coverage(document, topic, confidence):
+    """An absence's nearest passage is the document's last."""
+    if not document.segments:
+        return Coverage("empty")
+    if any(segment.topic == topic for segment in document.segments):
+        return Coverage("covered", confidence)
+    last = document.segments[-1]
+    nearest = Passage(span=last.span, sentences=last.sentences, text=last.text, clause=last.clause)
+    return Coverage("missing", confidence, nearest if confidence else None)
+
+
+def leases(**fields):
+    """`close` edits `standard` and is partly read. `other` has its own words, and parking."""
+    alignment = build(
+        ["Rent", "Deposit", "Pets"],
+        {
+            "in/standard.txt": [("Rent", RENT), ("Deposit", DEPOSIT), ("Pets", PETS)],
+            "in/close.pdf": [
+                ("Deposit", DEPOSIT),
+                ("Rent", RENT.replace("$900", "$950").replace("pays", "promptly pays")),
+            ],
+            "in/other.txt": [
+                ("Parking", "🚗🚗 " + PARKING),
+                ("Deposit", "Lessor shall refund said security unto Lessee in 30 days, less $75."),
+                ("Rent", "Monthly rental is $1,200."),
+                ("Rent", "Late rental bears interest."),
+            ],
+        },
+        settings={"method": "auto"},
+        skipped=(Skipped("in/scan.pdf", "it has no text layer"),),
+        **fields,
+    )
+    standard, close, other = alignment.documents
+    close = replace(close, unread_pages=(3, 4), metadata={"year": 2026, "verdict": "signed"})
+    return replace(alignment, documents=(standard, close, other))
+
+
+def hostile():
+    parts = [(HOSTILE, HOSTILE), ("@" + HOSTILE, "-2+3 \ud83d \0 <r>x</r>")]
+    return build(
+        [HOSTILE],
+        {HOSTILE: parts, "+b": [(HOSTILE, "+" + HOSTILE)]},
+        notes=(HOSTILE,),
+        settings={HOSTILE: HOSTILE},
+    )
+
+
+def collection(count, **options):
+    """Every third document lacks pets, and the first has parking."""
+    contents = {
+        f"lease-{n}.txt": [("Rent", f"{RENT} Unit {n}."), *[("Pets", PETS)] * (n % 3 > 0)]
+        for n in range(count)
+    }
+    contents["lease-0.txt"].append(("Parking", PARKING))
+    return build(["Rent", "Pets"], contents, seek_unmatched=False, **options)

@@ -1,0 +1,71 @@
+"""What holds for every output, and the views that need no browser."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from report.built import PARKING, collection, hostile, leases
+from samples import PETS, RENT
+
+import topicalign as ta
+from topicalign.report.names import short_ids
+from topicalign.report.phrases import unwrapped
+
+
+@pytest.mark.parametrize("writer", ["write_html", "write_xlsx", "write_csv"])
+def test_a_path_that_cannot_be_written_gets_a_plain_error_and_leaves_nothing(tmp_path, writer):
+    (tmp_path / "taken").mkdir()
+    with pytest.raises(ta.TopicAlignError, match="taken: cannot be written"):
+        getattr(collection(2), writer)(tmp_path / "taken")
+    assert [path.name for path in tmp_path.rglob("*")] == ["taken"]
+
+
+def test_the_page_holds_each_text_once(tmp_path):
+    alignment = collection(300)
+    alignment.write_html(tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert page.count("Unit 297.") == 1
+    assert len(page.encode()) <= 2 * sum(len(d.text) for d in alignment.documents) + 500_000
+
+
+def test_a_notebook_shows_a_grid_of_few_documents_and_counts_for_many():
+    few = leases()._repr_html_()
+    assert few.count("✕ Missing") == 4
+    assert PARKING in few
+    assert "Skipped 1 file" in few
+    many = collection(300)._repr_html_()
+    assert "<td>200</td><td>0</td><td>100</td>" in many
+    assert len(many) < 3000
+
+
+def test_notebook_views_escape_markup():
+    documents = [{"id": f"<img {n}>", "text": f"{RENT} <img src=x> {PETS}"} for n in range(2)]
+    for result in hostile(), ta.segment(documents[0]), ta.find_shared(documents):
+        html = result._repr_html_()
+        assert "&lt;img" in html
+        assert "<img" not in html
+
+
+@pytest.mark.parametrize(
+    ("ids", "names"),
+    [
+        (["in/a.txt", "in/b.pdf"], ["a", "b"]),
+        (["in/a.txt", "in/a.pdf", "in/b.pdf"], ["a.txt", "a.pdf", "b"]),
+        (["x/old/a.txt", "x/new/a.txt"], ["old/a.txt", "new/a.txt"]),
+        (["in/a.txt", "in/a.txt#2"], ["a", "a#2"]),
+        (["GPL-2.0", "12/2024", "0"], ["GPL-2.0", "12/2024", "0"]),
+    ],
+)
+def test_ids_are_shortened(ids, names):
+    assert list(short_ids(ids).values()) == names
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.sets(st.lists(st.sampled_from(["a", "b", "/", ".md", "#2"]), max_size=5).map("".join)))
+def test_short_ids_stay_distinct(ids):
+    assert len(set(short_ids(ids).values())) == len(ids)
+
+
+def test_hard_wraps_are_undone_in_place_and_lists_are_kept():
+    line = "The deposit is held by the landlord in a separate"
+    text = f"{line}\r\naccount.\n\n{line}\n(a) account\n- or box\n"
+    assert unwrapped(text) == text.replace("\r\n", "  ")
