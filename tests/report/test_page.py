@@ -115,6 +115,12 @@ def test_the_diff_is_the_shortest_and_loses_no_word(show):
     assert kept == [LCSseq.similarity(before, words) for words in versions]
 
 
+def test_an_inserted_sentence_is_one_insertion_though_it_shares_words(show):
+    added = "The landlord tells the tenant in writing."
+    contents = {"a": [("T", RENT)], "b": [("T", f"{added} {RENT}")]}
+    expect(show(build(["T"], contents), "#compare").locator(".prose ins")).to_have_text([added])
+
+
 def test_figures_differ_by_meaning_not_by_spelling(show):
     pairs = {
         "thirty (30) days": ("30 days", False),
@@ -143,9 +149,9 @@ def test_search_and_filters_narrow_the_grid(show):
     page.get_by_role("searchbox").fill("IS  $1,200")
     expect(topics(page)).to_have_text(["Rent"])
     expect(page.locator("table.grid mark")).to_have_text(["is $1,200"])
-    expect(page.get_by_role("status")).to_have_text("Found in 1 topic and 1 document.")
+    expect(page.get_by_role("status")).to_have_text("All with “IS $1,200”: 1 topic in 1 document.")
     page.get_by_role("searchbox").fill("(zebra")
-    expect(page.get_by_role("status")).to_have_text("Nothing matches.")
+    expect(page.get_by_role("status")).to_have_text("All with “(zebra”: nothing.")
 
 
 def test_the_keyboard_reaches_a_passage_and_a_comparison_and_comes_back(show):

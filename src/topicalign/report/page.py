@@ -37,7 +37,7 @@ def write_alignment_page(alignment: Alignment, path: str | os.PathLike[str]) -> 
     html = page(
         title,
         body,
-        styles=_files("css", "grid", "compare"),
+        styles=_files("css", "verdicts", "grid", "collection", "compare"),
         scripts=_files("js", "cells", "grid", "diff", "figures", "columns", "compare", "alignment"),
         data=alignment_data(alignment, rows),
     )

@@ -35,9 +35,16 @@ function narrow() {
   drawGrid();
   if (view === "compare") drawComparison();
   const cells = rows.flatMap((row) => [...row.cells.values()].filter(isWanted));
-  const [inRows, inDocuments] = ["row", "doc"].map((key) => new Set(cells.map((cell) => cell[key])).size);
-  const found = `Found in ${counted(inRows, "topic")} and ${counted(inDocuments, "document")}.`;
-  fill(byId("status"), isNarrowed() && (cells.length ? found : "Nothing matches."));
+  const [inRows, inDocuments] = ["row", "doc"].map(
+    (key) => new Set(cells.map((cell) => cell[key])).size,
+  );
+  const found = cells.length
+    ? `${counted(inRows, "topic")} in ${counted(inDocuments, "document")}`
+    : "nothing";
+  // Named in full, because a printed page shows neither the filter nor the search box.
+  const kind = document.querySelector("#filter label:has(:checked)").textContent;
+  const phrase = query ? ` with “${byId("search").value.trim()}”` : "";
+  fill(byId("status"), isNarrowed() && `${kind}${phrase}: ${found}.`);
 }
 
 byId("filter").onchange = ({ target }) => {

@@ -28,8 +28,9 @@ function toCell(row, [number, verdictNumber, confidence, doubt, nearest, likenes
 const isAgainstTemplate = (cell) => cell.row.reference === template && cell.likeness != null;
 const isReworded = (cell) => isAgainstTemplate(cell) && cell.likeness < 100;
 const isAbsent = (cell) => cell.verdict === "missing" || cell.verdict === "mentioned";
-const symbolOf = (cell) => (isReworded(cell) ? "≠" : cell.symbol);
-const citationOf = (cell) => [...new Set(cell.passages.map((p) => p.citation).filter(Boolean))].join("; ");
+const symbolOf = (cell) => (isReworded(cell) ? "Δ" : cell.symbol);
+const citationOf = (cell) =>
+  [...new Set(cell.passages.map((p) => p.citation).filter(Boolean))].join("; ");
 
 function verdictOf(cell) {
   if (isAgainstTemplate(cell)) return isReworded(cell) ? "Wording differs" : "Same wording";
@@ -37,7 +38,9 @@ function verdictOf(cell) {
 }
 
 const cellClasses = (cell) =>
-  [cell.verdict, isReworded(cell) && "reworded", cell.doubt && "doubtful"].filter(Boolean).join(".");
+  [cell.verdict, isReworded(cell) && "reworded", cell.doubt && "doubtful"]
+    .filter(Boolean)
+    .join(".");
 
 const FILTERS = {
   all: () => true,

@@ -5,7 +5,10 @@ function comparedColumns(baseline, others) {
   const compared = others.map((cell) => compareWith(baseline, cell));
   const baselineMarks = [
     ...compared.flatMap(({ couples }) => couples.flatMap((couple) => termMarks(couple, "left"))),
-    ...figureMarks(baselineFigures, compared.filter((c) => c.figures).map((c) => c.figures)),
+    ...figureMarks(
+      baselineFigures,
+      compared.filter((c) => c.figures).map((c) => c.figures),
+    ),
   ];
   return [
     column(baseline, baselineRole(baseline), baselineMarks),
@@ -19,7 +22,9 @@ function comparedColumns(baseline, others) {
 
 function baselineRole({ doc, row }) {
   if (doc === template) return "Template";
-  return doc === row.reference && !row.unmatched ? "Baseline: the most typical passage" : "Baseline";
+  return doc === row.reference && !row.unmatched
+    ? "Baseline: the most typical passage"
+    : "Baseline";
 }
 
 function compareWith(baseline, cell) {
@@ -41,19 +46,37 @@ const termMarks = (couple, side) =>
   marksOf(couple[side], side === "left" ? "span" : "span.term", { "data-couple": couple.id });
 
 function coupleList(couples) {
-  const terms = (uses) => named([...new Set(uses.map((use) => textOf(use).toLowerCase()))].join(", "));
+  const terms = (uses) =>
+    named([...new Set(uses.map((use) => textOf(use).toLowerCase()))].join(", "));
   const entry = ({ id, left, right }) =>
-    el("li", { "data-couple": id, tabindex: 0 }, el("span.muted", {}, terms(left), " → "), terms(right));
-  return el("ul.couples", { "aria-label": "The baseline's terms, and this document's" }, couples.map(entry));
+    el(
+      "li",
+      { "data-couple": id, tabindex: 0 },
+      el("span.muted", {}, terms(left), " → "),
+      terms(right),
+    );
+  return el(
+    "ul.couples",
+    { "aria-label": "The baseline's terms, and this document's" },
+    couples.map(entry),
+  );
 }
 
 function column(cell, note, marks, footer) {
   const quote = (passage, passageMarks) => {
     const onclick = () => openCell(cell, link, passage);
-    const link = el("button.place", { onclick }, passage.citation, el("span.screen-only", {}, "In context"));
+    const link = el(
+      "button.place",
+      { onclick },
+      passage.citation,
+      el("span.screen-only", {}, "In context"),
+    );
     return el("div.quote", {}, prose(passage, passageMarks), link);
   };
-  const absence = () => [el("p.muted", {}, absenceNote(cell)), cell.nearest && quote(cell.nearest, [])];
+  const absence = () => [
+    el("p.muted", {}, absenceNote(cell)),
+    cell.nearest && quote(cell.nearest, []),
+  ];
   return el(
     `article.column.card.${cell.verdict}`,
     {},
@@ -64,7 +87,12 @@ function column(cell, note, marks, footer) {
       verdictLine(cell),
       note && el("p.muted", {}, note),
     ),
-    el("div", {}, cell.passages.length ? cell.passages.map((p) => quote(p, marks)) : absence(), footer),
+    el(
+      "div",
+      {},
+      cell.passages.length ? cell.passages.map((p) => quote(p, marks)) : absence(),
+      footer,
+    ),
   );
 }
 

@@ -32,17 +32,24 @@ function drawComparison() {
     el("h2", { tabindex: -1 }, swatch(row), named(row.label)),
     el("p.muted", {}, named([row.group, row.keywords.join(", ")].filter(Boolean).join(" · "))),
   );
-  const columns = baseline ? comparedColumns(row.cells.get(baseline), others) : others.map((c) => column(c, "", []));
+  const columns = baseline
+    ? comparedColumns(row.cells.get(baseline), others)
+    : others.map((c) => column(c, "", []));
   fill(byId("columns"), columns);
 }
 
 function drawTopicChooser(row) {
   const wanted = new Set(wantedRows());
   const listed = rows.filter((other) => other === row || wanted.has(other));
-  const name = (other) => (other.unmatched ? `${other.label} (only in ${other.reference.name})` : other.label);
-  const option = (other) => el("option", { value: other.number, selected: other === row }, name(other));
+  const name = (other) =>
+    other.unmatched ? `${other.label} (only in ${other.reference.name})` : other.label;
+  const option = (other) =>
+    el("option", { value: other.number, selected: other === row }, name(other));
   fill(byId("topic"), listed.map(option));
-  for (const [id, step] of [["previous-topic", -1], ["next-topic", 1]]) {
+  for (const [id, step] of [
+    ["previous-topic", -1],
+    ["next-topic", 1],
+  ]) {
     const neighbour = listed.at((listed.indexOf(row) + step) % listed.length);
     byId(id).onclick = () => compareTopic(neighbour, comparison.guest);
   }
@@ -65,7 +72,10 @@ function choose(chosen) {
 }
 
 const pickBoxes = documents.map(() => el("input", { type: "checkbox" }));
-fill(byId("picks"), documents.map((doc) => el("label", {}, pickBoxes[doc.number], named(doc.name))));
+fill(
+  byId("picks"),
+  documents.map((doc) => el("label", {}, pickBoxes[doc.number], named(doc.name))),
+);
 byId("picks").onchange = () => choose(documents.filter((doc) => pickBoxes[doc.number].checked));
 byId("pick-all").onclick = () => choose(documents);
 byId("pick-none").onclick = () => choose([]);

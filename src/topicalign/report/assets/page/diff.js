@@ -4,17 +4,20 @@ const MOST_EDITS = 3000; // time and memory grow with the square of this
 const TOKEN = new RegExp(`[${data.unspaced}]|[^\\s${data.unspaced}]+`, "gu");
 
 const tokensOf = (cell) =>
-  cell.passages.flatMap((passage) => matchesIn(cell.doc.text, passage, TOKEN)).map((token) => ({
-    ...token,
-    word: token.match[0].replace(/[‘’]/g, "'").replace(/[“”]/g, '"'),
-  }));
+  cell.passages
+    .flatMap((passage) => matchesIn(cell.doc.text, passage, TOKEN))
+    .map((token) => ({
+      ...token,
+      word: token.match[0].replace(/[‘’]/g, "'").replace(/[“”]/g, '"'),
+    }));
 
 /** The index pairs of a longest common subsequence, or null if more than `most` words differ. */
 function commonWords(left, right, most) {
   // reach[d][i]: how far along `left` d edits can get, i of them removals.
   const reach = [];
   const byRemoval = (d, i) => i === d || (i > 0 && reach[d - 1][i - 1] >= reach[d - 1][i]);
-  const setOut = (d, i) => (d === 0 ? 0 : byRemoval(d, i) ? reach[d - 1][i - 1] + 1 : reach[d - 1][i]);
+  const setOut = (d, i) =>
+    d === 0 ? 0 : byRemoval(d, i) ? reach[d - 1][i - 1] + 1 : reach[d - 1][i];
   const traceBack = (d, i) => {
     const pairs = [];
     for (; d >= 0; i -= d > 0 && byRemoval(d, i) ? 1 : 0, d--) {
@@ -35,12 +38,22 @@ function commonWords(left, right, most) {
   return null;
 }
 
+/** A long insertion may hold the words that follow it by chance. Match those after it instead. */
+function gatherRuns(pairs, left, right) {
+  for (let at = pairs.length - 2; at >= 0; at--) {
+    const [i, j] = pairs[at + 1].map((index) => index - 1);
+    const touchesNext = pairs[at][0] === i || pairs[at][1] === j;
+    if (touchesNext && left[i].word === right[j].word) pairs[at] = [i, j];
+  }
+}
+
 /** Marks that show, within `after`, how it departs from `before`. Null if they are not close. */
 function diffMarks(before, after) {
   const [left, right] = [tokensOf(before), tokensOf(after)];
   const most = Math.min(MOST_EDITS, (1 - data.close) * (left.length + right.length));
   const common = commonWords(left, right, most);
   if (!common) return null;
+  gatherRuns(common, left, right);
   const marks = [];
   let [i, j] = [0, 0];
   for (const [nextI, nextJ] of [...common, [left.length, right.length]]) {
@@ -49,11 +62,14 @@ function diffMarks(before, after) {
       const isLast = j === right.length;
       marks.push({ start: isLast ? right[j - 1].end : right[j].start, insert: dropped });
     }
-    if (nextJ > j) marks.push(...marksOf([{ start: right[j].start, end: right[nextJ - 1].end }], "ins"));
+    if (nextJ > j)
+      marks.push(...marksOf([{ start: right[j].start, end: right[nextJ - 1].end }], "ins"));
     [i, j] = [nextI + 1, nextJ + 1];
   }
   return marks;
 }
 
 const joined = (tokens) =>
-  tokens.map((token, at) => (at && tokens[at - 1].end !== token.start ? " " : "") + token.match[0]).join("");
+  tokens
+    .map((token, at) => (at && tokens[at - 1].end !== token.start ? " " : "") + token.match[0])
+    .join("");

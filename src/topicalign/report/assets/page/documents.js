@@ -9,7 +9,10 @@ const documents = data.documents.map((saved, number) => {
 });
 
 /** `start` and `end` leave out surrounding white space, and `bodyStart` the heading too. */
-function toPassage(doc, [from, to, citation, headingLength = 0, topic, label, keywords, cutForSize]) {
+function toPassage(
+  doc,
+  [from, to, citation, headingLength = 0, topic, label, keywords, cutForSize],
+) {
   const skipSpace = (at) => to - doc.text.slice(at, to).trimStart().length;
   const start = skipSpace(from);
   const end = start + doc.text.slice(start, to).trimEnd().length;
@@ -31,7 +34,8 @@ function colourOf({ colour }) {
 const swatch = (thing) => el("span.swatch", { style: colourOf(thing) });
 
 const unreadWarning = (doc) =>
-  doc.unread.length > 0 && el("p.caution", {}, `Pages that could not be read: ${doc.unread.join(", ")}.`);
+  doc.unread.length > 0 &&
+  el("p.caution", {}, `Pages that could not be read: ${doc.unread.join(", ")}.`);
 
 /** A passage's text, with its heading in bold and the search's matches marked. */
 function prose(passage, marks = []) {
@@ -53,6 +57,12 @@ function snippet(passage, prefix) {
     start = space >= 0 && space < marks[0].start ? space + 1 : marks[0].start;
   }
   const range = { start, end: Math.min(passage.end, start + length) };
-  const nodes = [start > passage.bodyStart && "…", marked(text, range, marks), range.end < passage.end && "…"];
-  return prefix ? el("span.snippet", {}, prefix, named(nodes)) : el("span.snippet", { dir: "auto" }, nodes);
+  const nodes = [
+    start > passage.bodyStart && "…",
+    marked(text, range, marks),
+    range.end < passage.end && "…",
+  ];
+  return prefix
+    ? el("span.snippet", {}, prefix, named(nodes))
+    : el("span.snippet", { dir: "auto" }, nodes);
 }

@@ -30,7 +30,10 @@ const named = (text) => el("bdi", {}, text);
  * that stretch, or {start, insert}, which adds a node there. Where marks overlap, later ones go outside.
  */
 function marked(text, { start, end }, marks) {
-  const startingAt = new Map([[start, []], [end, []]]);
+  const startingAt = new Map([
+    [start, []],
+    [end, []],
+  ]);
   marks.forEach((mark, order) => {
     const [from, to] = [Math.max(mark.start, start), Math.min(mark.end ?? mark.start, end)];
     if (from > to) return;

@@ -1,19 +1,27 @@
 // Numbers, dates and amounts. Digits are found in any language; number words, months and units in English.
 
-const wordValues = (words, first, step = 1) => words.split(" ").map((word, at) => [word, first + at * step]);
+const wordValues = (words, first, step = 1) =>
+  words.split(" ").map((word, at) => [word, first + at * step]);
 const CARDINALS = new Map([
   ...wordValues("one two three four five six seven eight nine ten eleven twelve thirteen", 1),
   ...wordValues("fourteen fifteen sixteen seventeen eighteen nineteen", 14),
   ...wordValues("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
 ]);
 const ORDINALS = new Map([
-  ...wordValues("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 1),
-  ...wordValues("thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth", 13),
+  ...wordValues(
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
+    1,
+  ),
+  ...wordValues(
+    "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth",
+    13,
+  ),
   ["thirtieth", 30],
 ]);
 
 const anyOf = (values) => `(?:${[...values.keys()].join("|")})`;
-const MONTH = "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\b";
+const MONTH =
+  "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\b";
 const DAY = "\\d{1,2}(?:st|nd|rd|th)?\\b";
 const DIGITS = "\\p{Nd}+(?:[.,:/'’-]\\p{Nd}+)*";
 const IN_WORDS = `${anyOf(CARDINALS)}(?:[ -](?:${anyOf(CARDINALS)}|hundred|thousand))*\\b`;
@@ -36,7 +44,9 @@ function figuresOf(cell) {
   const { text } = cell.doc;
   const isClauseNumber = ({ start, end, match }) =>
     /^\d{1,2}(\.\d{1,2})*$/.test(match[0]) &&
-    /(^|\n|\b(section|article|clause)s?\s)[ \t#*(§]*$/i.test(text.slice(Math.max(0, start - 12), start)) &&
+    /(^|\n|\b(section|article|clause)s?\s)[ \t#*(§]*$/i.test(
+      text.slice(Math.max(0, start - 12), start),
+    ) &&
     /^([.)]|\s+\p{Lu})/u.test(text.slice(end, end + 4));
   return cell.passages
     .flatMap((passage) => matchesIn(text, passage, FIGURE))
@@ -44,13 +54,25 @@ function figuresOf(cell) {
     .map((figure) => ({ ...figure, key: meaningOf(figure.match.groups) }));
 }
 
-function meaningOf({ date, currency = "", digits, digitsUnit, words, repeated, wordsUnit, ordinal }) {
+function meaningOf({
+  date,
+  currency = "",
+  digits,
+  digitsUnit,
+  words,
+  repeated,
+  wordsUnit,
+  ordinal,
+}) {
   if (date) {
     const month = date.match(new RegExp(MONTH, "i"))[0].slice(0, 3).toLowerCase();
     return [month, ...date.match(/\d+/g).map(Number)].join(" ");
   }
   const value = digits?.replace(/,(?=\d{3}\b)|\.00$/g, "") ?? valueOfWords(words ?? ordinal);
-  const unit = (digitsUnit ?? wordsUnit ?? "").toLowerCase().replace(/[\s.-]|s$/g, "").replace("percent", "%");
+  const unit = (digitsUnit ?? wordsUnit ?? "")
+    .toLowerCase()
+    .replace(/[\s.-]|s$/g, "")
+    .replace("percent", "%");
   const contradiction = repeated && repeated !== String(value) ? `(${repeated})` : "";
   return `${currency.trim().toLowerCase()}${value}${contradiction}${unit}`;
 }
@@ -68,5 +90,8 @@ function valueOfWords(words) {
 /** Marks for those of `figures` that one of the `others`, each a list of figures, lacks. */
 function figureMarks(figures, others) {
   const keys = others.map((other) => new Set(other.map((figure) => figure.key)));
-  return marksOf(figures.filter((figure) => keys.some((known) => !known.has(figure.key))), "b.figure");
+  return marksOf(
+    figures.filter((figure) => keys.some((known) => !known.has(figure.key))),
+    "b.figure",
+  );
 }

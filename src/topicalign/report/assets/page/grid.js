@@ -57,16 +57,25 @@ function documentsDown(shown) {
     topics.map((row) => el("th", { scope: "col" }, topicButton(row), coveredShare(row))),
     el("th", {}, "Order and length"),
   ];
-  const grid = (docs) => table(`grid.down.${labels}`, "Documents by topics", header(), docs.map(line), topics.length);
+  const grid = (docs) =>
+    table(`grid.down.${labels}`, "Documents by topics", header(), docs.map(line), topics.length);
   return [
     topics.length > 0 && firstOf(documents.filter(hasWanted), FIRST_DOCUMENTS, grid),
-    unmatched.length > 0 && [el("h2", {}, data.unmatchedTitle), firstOf(unmatched, FIRST_UNMATCHED, unmatchedTable)],
+    unmatched.length > 0 && [
+      el("h2", {}, data.unmatchedTitle),
+      firstOf(unmatched, FIRST_UNMATCHED, unmatchedTable),
+    ],
   ];
 }
 
 function firstOf(items, limit, draw) {
-  const showAll = () => fill(holder, draw(items)).querySelectorAll("tbody tr")[limit].querySelector("button").focus();
-  const more = el("button.control.more", { onclick: showAll }, `Show all ${items.length.toLocaleString("en")}`);
+  const showAll = () =>
+    fill(holder, draw(items)).querySelectorAll("tbody tr")[limit].querySelector("button").focus();
+  const more = el(
+    "button.control.more",
+    { onclick: showAll },
+    `Show all ${items.length.toLocaleString("en")}`,
+  );
   const holder = el("div", {}, draw(items.slice(0, limit)), items.length > limit && more);
   return holder;
 }
@@ -91,24 +100,43 @@ function table(classes, label, header, body, columns = 1) {
 
 function topicButton(row) {
   const title = [row.group, row.label, row.keywords.join(", ")].filter(Boolean).join("\n");
-  return el("button.topic", { title, onclick: () => compareTopic(row) }, swatch(row), named(row.label));
+  return el(
+    "button.topic",
+    { title, onclick: () => compareTopic(row) },
+    swatch(row),
+    named(row.label),
+  );
 }
 
 function coveredShare(row) {
   const covering = [...row.cells.values()].filter((cell) => cell.passages.length).length;
   const title = `Covered in ${covering} of ${counted(documents.length, "document")}`;
   const share = Math.round((100 * covering) / documents.length);
-  return el("span.share", { title }, `${covering < documents.length ? Math.min(share, 99) : share}%`);
+  return el(
+    "span.share",
+    { title },
+    `${covering < documents.length ? Math.min(share, 99) : share}%`,
+  );
 }
 
 function documentHeader(doc, scope) {
-  const facts = [doc === template && "template", counted(doc.words, "word"), doc.unread.length && "partly read"];
+  const facts = [
+    doc === template && "template",
+    counted(doc.words, "word"),
+    doc.unread.length && "partly read",
+  ];
   const note = el("span.muted", {}, facts.filter(Boolean).join(" · "));
-  return el("th.document", { scope, title: doc.id }, named(doc.name), note);
+  return el(
+    doc === template ? "th.document.template" : "th.document",
+    { scope, title: doc.id },
+    named(doc.name),
+    note,
+  );
 }
 
 function documentStrip(doc, labelled) {
-  const isLit = (passage) => !query || isFoundIn(passage.label) || isFoundIn(doc.name) || isFoundIn(textOf(passage));
+  const isLit = (passage) =>
+    !query || isFoundIn(passage.label) || isFoundIn(doc.name) || isFoundIn(textOf(passage));
   return strip(doc, { open: openPassage, isLit, labelled });
 }
 

@@ -19,7 +19,9 @@ function withArrowKeys(container, rowSelector = "tr") {
     const beside = buttonsOf(row);
     const at = beside.indexOf(event.target);
     const across = (step) => {
-      const rows = [...container.querySelectorAll(rowSelector)].filter((r) => r.querySelector("button"));
+      const rows = [...container.querySelectorAll(rowSelector)].filter((r) =>
+        r.querySelector("button"),
+      );
       const next = rows[rows.indexOf(row) + step];
       return next && closestInColumn(buttonsOf(next), event.target);
     };

@@ -44,7 +44,9 @@ function outlineEntry(passage, index) {
 function outline(doc, isOpen) {
   const list = el("div");
   const drawList = () => {
-    const entries = doc.passages.map((passage, index) => isMatch(passage) && outlineEntry(passage, index));
+    const entries = doc.passages.map(
+      (passage, index) => isMatch(passage) && outlineEntry(passage, index),
+    );
     if (!list.hasChildNodes()) fill(list, withArrowKeys(el("ol", {}, entries), "li"));
   };
   if (isOpen) drawList();
@@ -62,7 +64,10 @@ function outline(doc, isOpen) {
 
 function drawOutlines() {
   const shown = documents.filter((doc) => !query || doc.passages.some(isMatch));
-  fill(byId("outlines"), shown.map((doc) => outline(doc, shown.length <= MOST_OPEN_OUTLINES)));
+  fill(
+    byId("outlines"),
+    shown.map((doc) => outline(doc, shown.length <= MOST_OPEN_OUTLINES)),
+  );
   const matches = query ? shown.flatMap((doc) => doc.passages.filter(isMatch)).length : null;
   fill(byId("status"), query && `${counted(matches, "segment")} found.`);
 }

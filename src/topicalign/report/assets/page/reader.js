@@ -29,14 +29,23 @@ function redrawReader() {
   if (!reading) return;
   const { doc, heading, details, targets, at } = reading;
   const text = el("div", { id: "reader-text", tabindex: 0 }, passagesInContext());
-  const close = el("button.control.screen-only", { "aria-label": "Close", onclick: closeReader }, "✕");
+  const close = el(
+    "button.control.screen-only",
+    { "aria-label": "Close", onclick: closeReader },
+    "✕",
+  );
   fill(
     byId("reader"),
     el(
       "header",
       {},
       el("div.between", {}, el("h2", {}, named(heading)), close),
-      el("p.muted", { title: doc.id }, named(doc.name), targets[at]?.citation && ` · ${targets[at].citation}`),
+      el(
+        "p.muted",
+        { title: doc.id },
+        named(doc.name),
+        targets[at]?.citation && ` · ${targets[at].citation}`,
+      ),
       details?.(),
       unreadWarning(doc),
       targets.length > 1 && stepper(),
@@ -44,7 +53,8 @@ function redrawReader() {
     text,
   );
   const target = text.querySelector(".here .nearest") ?? text.querySelector(".here");
-  if (target) text.scrollTop = target.getBoundingClientRect().top - text.getBoundingClientRect().top - 90;
+  if (target)
+    text.scrollTop = target.getBoundingClientRect().top - text.getBoundingClientRect().top - 90;
 }
 
 function stepper() {
@@ -64,10 +74,13 @@ function stepper() {
 function passagesInContext() {
   const { doc, targets, at, context, isNearest } = reading;
   const overlaps = (a, b) => a.start < b.end && b.start < a.end;
-  const here = targets.length ? doc.passages.findIndex((passage) => overlaps(passage, targets[at])) : -1;
+  const here = targets.length
+    ? doc.passages.findIndex((passage) => overlaps(passage, targets[at]))
+    : -1;
   const [first, end] = [Math.max(0, here - context), here + context + 1];
   const nearest = isNearest ? marksOf(targets, "mark.nearest") : [];
-  const more = () => el("button.control.screen-only", { onclick: widenContext }, "Show more of the document");
+  const more = () =>
+    el("button.control.screen-only", { onclick: widenContext }, "Show more of the document");
   const sections = doc.passages.slice(first, end).map((passage, index) => {
     const section = el(
       "section",
@@ -76,7 +89,10 @@ function passagesInContext() {
       prose(passage, nearest),
     );
     section.classList.toggle("target", !isNearest && targets.includes(passage));
-    section.classList.toggle("wanted", targets.some((target) => overlaps(passage, target)));
+    section.classList.toggle(
+      "wanted",
+      targets.some((target) => overlaps(passage, target)),
+    );
     section.classList.toggle("here", first + index === here);
     return section;
   });
