@@ -11,6 +11,7 @@ import resource
 import sys
 import time
 from pathlib import Path
+from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 
 import corpora
@@ -25,6 +26,12 @@ WARM_UP = "aligned/two-sections"
 GROUP_SIZES = (4, None)
 PEER_TOPICS = 10  # the peer cannot find the count, and its time hardly depends on it
 JOBS_DOCUMENTS, JOBS_SENTENCES = 10_000, 100
+STAGES = {
+    "Structure": "documents.formats.text:read_string",
+    "Sentences and language": "documents.structure.assembly:assemble",
+    "Words and vectors": "features.extract:extract",
+    "Cuts": "segmentation.auto:find_starts",
+}
 
 
 def texts_of(name, first=None):
@@ -105,11 +112,11 @@ def align():
     print_table(header, rows, 2)
 
 
-def seconds_by_stage(work, warm_up, items, stages):
-    """Time the functions named in `stages` wherever the package has imported them."""
+def seconds_by_stage(work, warm_up, items):
+    """Time the functions of `STAGES` wherever the package has imported them."""
     for item in warm_up:
         work(item)
-    spent = dict.fromkeys(stages.values(), 0.0)
+    spent = dict.fromkeys(STAGES, 0.0)
 
     def timed(function, stage):
         def call(*arguments, **options):
@@ -120,9 +127,12 @@ def seconds_by_stage(work, warm_up, items, stages):
 
         return call
 
-    for module in [module for name, module in sys.modules.items() if name.startswith("topicalign")]:
-        for name in stages.keys() & vars(module).keys():
-            setattr(module, name, timed(getattr(module, name), stages[name]))
+    modules = [module for name, module in sys.modules.items() if name.startswith("topicalign")]
+    for stage, path in STAGES.items():
+        function = resolve_name(f"topicalign.{path}")
+        for module in modules:
+            if vars(module).get(function.__name__) is function:
+                setattr(module, function.__name__, timed(function, stage))
     total, _ = one_pass(work, [], items)
     return {stage: f"{seconds / total:.0%}" for stage, seconds in spent.items()} | {
         "The rest": f"{1 - sum(spent.values()) / total:.0%}"
@@ -130,19 +140,13 @@ def seconds_by_stage(work, warm_up, items, stages):
 
 
 def stages():
-    names = {
-        "read_string": "Structure",
-        "assemble": "Sentences, language",
-        "extract": "Words, stems, vectors",
-        "find_starts": "Cuts",
-    }
     warm_up = texts_of(WARM_UP, 30)
     shares = {
         "`segment`": (SEGMENTERS["topicalign"], warm_up[:3], single_texts()),
         "`align`, 4 at a time": (ALIGNERS["topicalign"], [warm_up[:3]], groups_of(4)),
         "`align`, a corpus": (ALIGNERS["topicalign"], [warm_up], groups_of(None)),
     }
-    found = {name: in_new_process(seconds_by_stage, *run, names) for name, run in shares.items()}
+    found = {name: in_new_process(seconds_by_stage, *run) for name, run in shares.items()}
     rows = [[name, *row.values()] for name, row in found.items()]
     print_table(["Share of time", *found["`segment`"]], rows)
 
@@ -154,9 +158,10 @@ def start():
         "`topicalign --help`": [*TOPICALIGN, "--help"],
         "`topicalign segment`, one lease": [*TOPICALIGN, "segment", lease],
     }
-    costs = {name: min(cost_of(*run) for _ in range(REPEATS)) for name, run in commands.items()}
-    rows = [[name, cost.cpu, round(cost.megabytes)] for name, cost in costs.items()]
-    print_table(["A new process", "Seconds", "Peak MB"], rows, 2)
+    rows = [
+        [name, min(cost_of(*run).cpu for _ in range(REPEATS))] for name, run in commands.items()
+    ]
+    print_table(["A new process", "Seconds"], rows, 2)
 
 
 def jobs():

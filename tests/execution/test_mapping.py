@@ -114,13 +114,18 @@ def test_work_that_cannot_be_sent_says_so():
         list(map_documents(lambda _: lock.locked(), ["Text."], jobs=2))
 
 
-def test_a_script_needs_no_main_guard(tmp_path):
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_script_needs_no_main_guard_and_no_worker_outlives_it(tmp_path, killed):
     (script := tmp_path / "script.py").write_text(
+        "import os\n"
         "from topicalign.execution.workers import Workers\n"
-        "print(*Workers(2).map(lambda n: n * n, range(4)))\n"
+        "squares = Workers(2).map(lambda n: n * n, range(99))\n"
+        "print(*(next(squares) for _ in range(4)), flush=True)\n" + "os._exit(0)\n" * killed
     )
-    result = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
-    assert (result.stdout, result.stderr) == ("0 1 4 9\n", "")
+    # This returns only once every worker has let go of the pipes.
+    result = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
+    assert result.stdout == "0 1 4 9\n"
+    assert killed or result.stderr == ""
 
 
 @pytest.mark.parametrize(

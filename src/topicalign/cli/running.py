@@ -1,7 +1,10 @@
 """Running a command, and turning whatever ends it into a line of text and an exit status."""
 
+import atexit
 import errno
+import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -15,13 +18,19 @@ from topicalign.cli.status import Status
 from topicalign.documents.refusals import UnreadableFilesError
 from topicalign.errors import OptionError, TopicAlignError
 
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     use_utf8()
+    if arguments is None:
+        _own_the_process()
     try:
         return _run(list(sys.argv[1:] if arguments is None else arguments))
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemError) as error:
+        if not _is_interruption(error):
+            raise
         return Status.INTERRUPTED
     except MemoryError:
         say("error: Out of memory. Give fewer or shorter documents, or stream with --output.")
@@ -33,6 +42,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return Status.PIPE_CLOSED
         say(f"error: {error}")
         return Status.BAD_INPUT
+
+
+def _own_the_process() -> None:
+    # A batch system stops a job with SIGTERM. Unwinding saves its finished work.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Loading numba makes so many lasting objects that collecting them is much of a short run.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _run(arguments: list[str]) -> int:
@@ -50,6 +67,13 @@ def _run(arguments: list[str]) -> int:
         return Status.WRONG_USAGE if isinstance(error, OptionError) else Status.BAD_INPUT
     sys.stdout.flush()
     return status
+
+
+def _is_interruption(error: BaseException | None) -> bool:
+    """A Ctrl-C that lands as a numba kernel returns comes out wrapped in SystemErrors."""
+    while isinstance(error, SystemError):
+        error = error.__cause__
+    return isinstance(error, KeyboardInterrupt)
 
 
 def _say_error(error: TopicAlignError) -> None:

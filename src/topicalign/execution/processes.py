@@ -1,10 +1,13 @@
 """A pool of new processes on this machine. It needs no fork and no `__main__` guard."""
 
+import gc
+import os
 import pickle
 import signal
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
+from threading import Thread
 from typing import Any
 
 import loky
@@ -47,14 +50,26 @@ class _Worker:
         self._notices.put(message)
 
 
-def _start(work: bytes, notices: Any) -> None:
+def _start(work: bytes, notices: Any, lifeline: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and stops us
+    Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
     _Worker.current = _Worker(work, notices)
 
 
+def _end_with_parent(lifeline: Any) -> None:
+    """Nothing is ever sent on the lifeline. It closes when the parent goes, even if killed."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(1)
+
+
 def _run(batch: list[Any]) -> Finished:
-    with progress.reported_to(_Worker.current):
-        return run_batch(_Worker.current.work, batch)
+    worker = _Worker.current
+    with progress.reported_to(worker):
+        finished = run_batch(worker.work, batch)
+    if not gc.get_freeze_count():
+        gc.freeze()  # loky may collect every second, and numba's many objects would make that slow
+    return finished
 
 
 class _ProcessPool:
@@ -62,8 +77,10 @@ class _ProcessPool:
         self._jobs = jobs
         self._notices = get_context().SimpleQueue()
         self._given: set[str] = set()
+        lifeline, self._held_end = get_context().Pipe(duplex=False)
+        arguments = work, self._notices, lifeline
         self.executor = loky.ProcessPoolExecutor(
-            jobs, initializer=_start, initargs=(work, self._notices), env=_WORKER_ENVIRONMENT
+            jobs, initializer=_start, initargs=arguments, env=_WORKER_ENVIRONMENT
         )
 
     def size(self) -> int:
