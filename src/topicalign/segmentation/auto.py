@@ -1,16 +1,21 @@
-"""Our own segmenter: the best partition by lexical and embedding evidence together."""
-
-import math
+"""Our own segmenter. docs/segmenting.md describes the method."""
 
 import numpy as np
 
 from topicalign.arrays import Floats, Ints
-from topicalign.compiled import kernel, vector_kernel
 from topicalign.errors import TopicAlignError
 from topicalign.features.extract import Features
+from topicalign.segmentation.choice import RULE, Evidence, choose
+from topicalign.segmentation.cohesion import COHESION, cohesion_cues, find_repeats
+from topicalign.segmentation.cues import weigh_cues
+from topicalign.segmentation.grouping import group_bounds, group_rows
 from topicalign.segmentation.limits import Limits
+from topicalign.segmentation.scores import segment_weights
+from topicalign.segmentation.similarity import centre, vector_band, word_sharing
+from topicalign.segmentation.weights import weights_of
 
-LONGEST = 256
+# In log odds: a sentence that repeats the one before it opens no topic.
+REPEAT = -20.0
 
 
 def find_starts(
@@ -20,79 +25,71 @@ def find_starts(
     detail: float = 1.0,
     limits: Limits | None = None,
 ) -> Ints:
-    """The first sentence of each segment."""
-    terms, n = features.terms, len(features.vectors)
-    if n_segments is not None and n_segments > n:
+    """The first sentence of each segment. `detail` multiplies the count that is found."""
+    n = len(features.vectors)
+    fewest = len(limits.fewest_starts()) if limits else 1
+    if n_segments is not None:
+        _check_count(features.document.id, n_segments, fewest, n)
+    if n < 2 or n_segments == 1:
+        return np.zeros(min(n, 1), np.int64)
+    evidence, repeats = _gather_evidence(features), find_repeats(features.terms)
+    evidence.cues.cuts[repeats] += REPEAT
+    starts = _partition(features, evidence, n_segments, limits)
+    if n_segments is not None:
+        return starts
+    if limits is None:
+        starts = starts[~repeats[starts]]  # only the longest segment forced these
+    count = _detailed_count(len(starts), detail, evidence.cues.cuts, fewest, limits)
+    return starts if count == len(starts) else _partition(features, evidence, count, limits)
+
+
+def _check_count(name: str, count: int, fewest: int, n: int) -> None:
+    if count > n:
         raise TopicAlignError(
-            f"{features.document.id}: n_segments is {n_segments}, but it has {n} sentences."
+            f"{name}: n_segments is {count}, but it has only {n} "
+            f"sentence{'s' * (n != 1)}. Ask for at most {n}."
         )
-    if n < 2:
-        return np.zeros(n, np.int64)
-    longest = max(LONGEST, 3 * n // (n_segments or n))
-    if limits is not None:
-        longest = max(longest, 2 * int(np.max(np.arange(n + 1) - limits.latest)))
-    x = features.vectors - features.vectors.mean(axis=0)
-    x /= np.maximum(np.linalg.norm(x, axis=1, keepdims=True), 1e-6)
-    counts = terms.counts * terms.is_content[terms.ids]
-    mass = 0.3 * max(1, int(terms.is_content.sum()))
-    table = _score(x, terms.offsets, terms.ids, counts, len(terms.stems), mass, min(n, longest))
-    if limits is not None:
-        starts = np.arange(n)[:, None]
-        ends = np.minimum(starts + np.arange(1, table.shape[1] + 1), n)
-        table += limits.cut_bonus[:n, None] - 1e7 * (starts > limits.latest[ends])
-        table[starts < limits.earliest[ends]] = -np.inf
-    penalty = 4.5 * math.sqrt(min(n, 400)) / detail
-    found = _search(table, penalty, n_segments or 0)
-    if not len(found):
-        raise TopicAlignError(f"n_segments={n_segments} is too few for max_size. Raise either.")
-    return found
+    if count < fewest:
+        raise TopicAlignError(
+            f"{name}: n_segments is {count}, but max_size needs at least {fewest} segments. "
+            "Raise one of the two."
+        )
 
 
-@vector_kernel
-def _score(
-    x: Floats, offsets: Ints, ids: Ints, counts: Ints, n_stems: int, mass: float, longest: int
-) -> Floats:
-    n = len(x)
-    table = np.full((n, longest), -np.inf)
-    seen = np.zeros(n_stems, np.int64)
-    logs = np.log(np.arange(counts.sum() + 1) + 0.3)
-    for start in range(n):
-        total = np.zeros(x.shape[1], np.float32)
-        words, lexical, end = 0, 0.0, min(n, start + longest)
-        for s in range(start, end):
-            for j in range(offsets[s], offsets[s + 1]):
-                for _ in range(counts[j]):
-                    lexical += logs[seen[ids[j]]]
-                    seen[ids[j]] += 1
-                    words += 1
-            square = np.float32(0)
-            for d in range(len(total)):
-                total[d] += x[s, d]
-                square += total[d] * total[d]
-            norm = math.lgamma(mass) - math.lgamma(mass + words)
-            table[start, s - start] = lexical + norm + 30 * square / (s - start + 4)
-        for j in range(offsets[start], offsets[end]):
-            seen[ids[j]] = 0
-    return table
+def _detailed_count(
+    found: int, detail: float, cuts: Floats, fewest: int, limits: Limits | None
+) -> int:
+    """Scale the count, as far as that breaks no rule and no limit."""
+    if detail <= 1:
+        return max(round(found * detail), fewest)
+    allowed = cuts + limits.cut_bonus[: len(cuts)] > RULE if limits else cuts > RULE
+    most = limits.most_segments(allowed) if limits else int(allowed[1:].sum()) + 1
+    return max(found, round(min(found * detail, most)))
 
 
-@kernel
-def _search(table: Floats, penalty: float, count: int) -> Ints:
-    n, longest = table.shape
-    step = 1 if count else 0
-    best = np.full((count + 1, n + 1), -np.inf)
-    back = np.zeros((count + 1, n + 1), np.int64)
-    best[0, 0] = 0
-    for k in range(step, count + 1):
-        for start in range(n):
-            for end in range(start + 1, min(n, start + longest) + 1):
-                score = best[k - step, start] + table[start, end - start - 1] - penalty
-                if score > best[k, end]:
-                    best[k, end], back[k, end] = score, start
-    starts = np.zeros(n, np.int64)
-    found, end, k = 0, n, count
-    while end > 0 and best[count, n] > -np.inf:
-        end = back[k, end]
-        starts[found] = end
-        found, k = found + 1, k - step
-    return starts[:found][::-1].copy()
+def _vectors(features: Features) -> Floats:
+    return features.vectors if features.contrasts is None else features.contrasts
+
+
+def _gather_evidence(features: Features) -> Evidence:
+    alike, sharing = vector_band(_vectors(features)), word_sharing(features.terms)
+    cues = weigh_cues(features, cohesion_cues(alike, sharing) @ weights_of("cut", COHESION))
+    centre(sharing.band)
+    return Evidence(alike, sharing.band, cues)
+
+
+def _partition(
+    features: Features, evidence: Evidence, count: int | None, limits: Limits | None
+) -> Ints:
+    """Choose among sentences, or among groups of them where segments must be long."""
+    cuts, paragraphing = evidence.cues
+    weights = segment_weights(count is not None, paragraphing)
+    bounds = group_bounds(cuts + limits.cut_bonus[: len(cuts)] if limits else cuts, count, limits)
+    if bounds is None:
+        return choose(evidence, weights, count, limits)
+    vectors, terms = group_rows(_vectors(features), features.terms, bounds)
+    words = word_sharing(terms).band
+    centre(words)
+    words *= len(bounds) / len(cuts)  # groups share more words than the sentences of the fit
+    grouped = Evidence(vector_band(vectors), words, evidence.cues._replace(cuts=cuts[bounds[:-1]]))
+    return bounds[choose(grouped, weights, count, limits.between(bounds) if limits else None)]

@@ -87,14 +87,15 @@ def _patterns(is_ascii: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
     )
 
 
-def _code(language: str) -> str:
+def language_code(language: str) -> str:
+    """The code under which stemmers and word lists know a language."""
     code = language.lower().replace("_", "-").partition("-")[0]
     return _SAME_AS.get(code, code)
 
 
 def stem_words(words: Sequence[str], language: str) -> list[str]:
     try:
-        return list(Stemmer.Stemmer(_code(language), 0).stemWords(words))
+        return list(Stemmer.Stemmer(language_code(language), 0).stemWords(words))
     except KeyError:
         return [w[: KOREAN_STEM_SYLLABLES if _HANGUL.match(w) else STEM_LETTERS] for w in words]
 
@@ -102,7 +103,7 @@ def stem_words(words: Sequence[str], language: str) -> list[str]:
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """Empty for a language that has no list."""
-    return frozenset(map(tidy, stopwords.safe_get_stopwords(_code(language)))) - {""}
+    return frozenset(map(tidy, stopwords.safe_get_stopwords(language_code(language)))) - {""}
 
 
 def content_flags(words: Sequence[str], language: str) -> list[bool]:

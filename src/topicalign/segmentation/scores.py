@@ -1,0 +1,76 @@
+"""What a segment scores: how alike its sentences are, and how usual its length is.
+
+A table is an array (n, longest): `table[s, l]` is about the `l + 1` sentences from `s` on.
+"""
+
+import math
+
+import numpy as np
+
+from topicalign.arrays import Floats
+from topicalign.compiled import vector_kernel
+from topicalign.segmentation.weights import weights_of
+
+SEGMENT = (
+    "vectors_agree",
+    "vectors_agree_if_short",
+    "words_agree",
+    "segment",
+    "log_usual_length",
+    "log_usual_count",
+    "log_length",
+    "log_length_squared",
+    "one_sentence",
+    "whole_document",
+)
+
+
+def usual_length(n: int, count: int | None) -> float:
+    """In sentences. People cut longer texts into longer sections, up to a chapter's length."""
+    return n / count if count else max(0.55 * math.pow(min(n, 400), 0.7), 5.0)
+
+
+def segment_weights(count_given: bool, paragraphing: float) -> Floats:
+    return (
+        weights_of("segment", SEGMENT)
+        + count_given * weights_of("segment_if_count_given", SEGMENT)
+        + paragraphing * weights_of("segment_if_paragraphs", SEGMENT)
+    )
+
+
+def segment_table(
+    vectors: Floats, words: Floats, usual: float, longest: int, weights: Floats
+) -> Floats:
+    """Score each segment, given two centred bands and the usual length of a segment.
+
+    The table is linear in `weights`, which has one number for each name in `SEGMENT`.
+    """
+    table = np.full((len(vectors), longest), -np.inf, np.float32)
+    _fill(vectors, words, usual, weights, table)
+    return table
+
+
+@vector_kernel
+def _fill(vectors: Floats, words: Floats, usual: float, w: Floats, table: Floats) -> None:
+    """A segment's pairs are those of its first sentence and those of the rest: O(n longest)."""
+    (n, longest), reach = table.shape, vectors.shape[1]
+    of_vectors, of_words, prior = np.empty(longest), np.empty(longest), np.empty(longest)
+    for i in range(longest):
+        # Sentences are not independent, so each of a long segment's says less.
+        damping, ratio = 1 / np.sqrt(usual), np.log((i + 1) / usual)
+        of_vectors[i] = w[0] / (i + 4) + w[1] * damping / (i + 1)
+        of_words[i] = w[2] * damping / (i + 4)
+        prior[i] = w[3] + w[4] * np.log(usual) + w[5] * np.log(n / usual)
+        prior[i] += w[6] * ratio + w[7] * ratio**2 + w[8] * (i == 0) + w[9] * (i == n - 1)
+    # By the last sentence of the segment that starts at s.
+    vector_sums, word_sums = np.zeros(n), np.zeros(n)
+    for s in range(n - 1, -1, -1):
+        by_vector, by_word = vector_sums[s : s + longest], word_sums[s : s + longest]
+        vector_row = word_row = 0.0
+        for i in range(len(by_vector)):
+            if i < reach:
+                vector_row += vectors[s, i]
+                word_row += words[s, i]
+            by_vector[i] += vector_row
+            by_word[i] += word_row
+            table[s, i] = of_vectors[i] * by_vector[i] + of_words[i] * by_word[i] + prior[i]

@@ -1,0 +1,82 @@
+"""What paragraphs, headings, clauses, turns and blocks say for a cut, in log odds.
+
+The labelled corpora have paragraphs but none of the rest, whose weights are set by judgement.
+"""
+
+import numpy as np
+
+from topicalign.arrays import Floats
+from topicalign.documents.document import Document
+
+PARAGRAPHS = ("inside_paragraph", "between_long_paragraphs")
+# A longer paragraph, in sentences, is more likely a text that lost its breaks.
+LONG_PARAGRAPH = 15
+
+# As good as forbidden, but a count or a size limit can still force the cut.
+NEVER = -100.0
+TOP_HEADING = 7.0
+# Each level further down counts this share of the one above.
+SUBHEADING = 0.65
+# Where an author uses headings, a change of topic seldom goes without one.
+NO_HEADING = -2.0
+TOP_CLAUSE = 3.0
+INSIDE_TURN = -12.0
+INSIDE_BLOCK = {"list": -3.0, "table": -8.0, "code": -8.0}
+
+
+def paragraph_cues(document: Document) -> Floats:
+    """A row for the cut before each sentence, and a column for each name in `PARAGRAPHS`."""
+    n = len(document.sentences)
+    cues = np.zeros((n, len(PARAGRAPHS)))
+    starts = [s for s in document.paragraph_starts if 0 < s < n]
+    if starts:
+        bounds = np.array([0, *starts, n])
+        lengths = bounds[1:] - bounds[:-1]
+        cues[:, 0] = np.repeat(_trust(lengths), lengths)
+        cues[starts, 0] = 0
+        cues[starts, 1] = np.log(np.minimum(lengths[:-1] + lengths[1:], 2 * LONG_PARAGRAPH) / 2)
+    return cues
+
+
+def _trust(lengths: Floats) -> Floats:
+    return LONG_PARAGRAPH / np.maximum(lengths, LONG_PARAGRAPH)
+
+
+def add_structure(document: Document, evidence: Floats) -> None:
+    """Add to the evidence for a cut before each sentence."""
+    if document.turns:
+        bounds = np.unique([0, *(turn.sentence for turn in document.turns), len(evidence)])
+        inside = np.repeat(INSIDE_TURN * _trust(np.diff(bounds)), np.diff(bounds))
+        inside[bounds[:-1]] = 0
+        evidence += inside
+    if document.blocks:
+        _add_blocks(document, evidence)
+    titled = {heading.sentence for heading in document.headings}
+    for clause in document.clauses:
+        if clause.sentence not in titled:
+            depth = clause.number.strip(".").count(".") + clause.number.count("(")
+            evidence[clause.sentence] += TOP_CLAUSE * (SUBHEADING**depth - depth / 2)
+    if document.headings:
+        _add_headings(document, evidence)
+
+
+def _add_blocks(document: Document, evidence: Floats) -> None:
+    starts = [start for start, _ in document.sentences]
+    ranges = np.searchsorted(starts, [block.span for block in document.blocks])
+    for block, (first, end) in zip(document.blocks, ranges.tolist(), strict=True):
+        evidence[first + 1 : end] += INSIDE_BLOCK[block.kind]
+
+
+def _add_headings(document: Document, evidence: Floats) -> None:
+    """Headings that follow one another stay together, and count as the highest of them."""
+    places = [heading.sentence for heading in document.headings]
+    # A title on the first line outranks the sections, but marks no cut.
+    levels = sorted({heading.level for heading in document.headings if heading.sentence > 0})
+    worth = {level: TOP_HEADING * SUBHEADING**rank for rank, level in enumerate(levels)}
+    if len(places) > 2:
+        evidence += NO_HEADING
+    following: dict[int, float] = {}
+    for heading in reversed(document.headings):
+        s = heading.sentence
+        evidence[s] = following[s] = max(worth.get(heading.level, 0), following.get(s + 1, 0))
+        evidence[s + 1 : s + 2] = NEVER
