@@ -1,117 +1,137 @@
 """The best cuts that fit: size limits inside the search, and a check of the finished chunks."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from topicalign.arrays import Floats, Ints
+from topicalign.arrays import Bools, Floats, Ints
+from topicalign.chunking.appeal import cut_appeal
 from topicalign.chunking.budget import Budget
 from topicalign.chunking.cuts import Cuts
+from topicalign.chunking.packing import pack
 from topicalign.chunking.refining import refine
 from topicalign.chunking.ruler import Ruler
-from topicalign.chunking.units import Seam, Unit, find_units
+from topicalign.chunking.units import Seam, find_units
 from topicalign.documents.document import Document
 from topicalign.errors import TopicAlignError
 from topicalign.features.embedders import Embedder
-from topicalign.features.extract import Features, extract
+from topicalign.features.extract import extract
 from topicalign.features.keywords import segment_keywords
 from topicalign.segmentation.auto import find_starts
 from topicalign.segmentation.limits import Limits
 
-# In log odds. Past LINE they outweigh any evidence of topic, so that only size cuts there.
-SEAM_COSTS = {Seam.SENTENCE: 0, Seam.LINE: 3, Seam.PHRASE: 300, Seam.SPACE: 310, Seam.LETTER: 1000}
-
-
-@dataclass(frozen=True)
-class Search:
-    """One document's units, and what the user asked of its segments."""
-
-    features: Features
-    units: list[Unit]
-    n_segments: int | None
-    detail: float
-
-    def starts(self, limits: Limits | None) -> Ints:
-        return find_starts(
-            self.features, n_segments=self.n_segments, detail=self.detail, limits=limits
-        )
+# What a cut costs at each kind of seam, in log odds. From PHRASE on, no evidence outweighs it.
+SEAM_COSTS = {Seam.SENTENCE: 0, Seam.LINE: 3, Seam.PHRASE: 50, Seam.SPACE: 55, Seam.LETTER: 200}
+# For a cut at a change of topic, and against one inside a topic that fits. Only a limit beats it.
+TOPIC_BONUS = 1000.0
+# Each search after the first at least doubles its margin, so this many exhaust any limit.
+MOST_SEARCHES = 40
 
 
 def cut_to_fit(
     document: Document, budget: Budget, embedder: Embedder, n_segments: int | None, detail: float
 ) -> Cuts:
-    units = find_units(document, budget)
-    bounds = np.array([*(unit.start for unit in units), len(document.text)])
-    ruler = Ruler(document.text, units, budget)
-    _check_count(document, n_segments, ruler.earliest(budget.maximum))
-    search = Search(extract(refine(document, bounds), embedder), units, n_segments, detail)
-    seams = np.array([unit.seam for unit in units])
-    is_topic_start = _topic_starts(search, seams)
-    starts = _fitting_starts(search, ruler, budget, _cut_bonus(seams, is_topic_start))
-    return Cuts(
-        bounds[np.append(starts, len(units))],
-        segment_keywords(search.features.terms, starts),
-        [units[start].context for start in starts],
-        is_topic_start[starts].tolist(),
+    """Search, measure the chunks, and search again with a margin if the ruler was wrong."""
+    search = _Search(document, budget, embedder, n_segments, detail)
+    below = above = 0.0
+    for _ in range(MOST_SEARCHES):
+        limits = search.limits(budget.minimum + above, budget.maximum - below)
+        starts, is_topic_start = search.run(limits)
+        excess, shortfall = search.errors(starts, limits)
+        if not excess and not shortfall:
+            return search.cuts(starts, is_topic_start)
+        below += below + excess if excess else 0
+        above += above + shortfall if shortfall else 0
+    raise TopicAlignError(
+        f"{document.id}: size gave a part of a text a larger size than the whole, so no chunks "
+        "fit. Use a size that grows with the text."
     )
 
 
-def _topic_starts(search: Search, seams: Ints) -> Ints:
-    """Whether a segment would start at each unit if there were no limits."""
-    inside = seams != Seam.SENTENCE
-    ends = np.arange(len(seams) + 1)
-    only_seams = Limits(np.zeros_like(ends), ends - 1, -float(SEAM_COSTS[Seam.LETTER]) * inside)
-    chosen = np.zeros(len(seams), np.bool_)
-    chosen[search.starts(only_seams if inside.any() else None)] = True
-    return chosen & ~inside
+class _Search:
+    def __init__(
+        self,
+        document: Document,
+        budget: Budget,
+        embedder: Embedder,
+        n_segments: int | None,
+        detail: float,
+    ) -> None:
+        self._document, self._budget = document, budget
+        self._n_segments, self._detail = n_segments, detail
+        self._units = find_units(document, budget)
+        self._bounds = np.array([*(unit.start for unit in self._units), len(document.text)])
+        self._seams = np.array([unit.seam for unit in self._units])
+        self._ruler = Ruler(document.text, self._units, budget)
+        self._features = extract(refine(document, self._bounds), embedder)
 
+    def limits(self, minimum: float, maximum: float) -> Limits:
+        costs = np.array([SEAM_COSTS[seam] for seam in Seam], dtype=np.float64)[self._seams]
+        return Limits(self._ruler.earliest(maximum), self._ruler.latest(minimum), -costs)
 
-def _cut_bonus(seams: Ints, is_topic_start: Ints) -> Floats:
-    return -np.array([SEAM_COSTS[seam] for seam in Seam], dtype=np.float64)[seams]
+    def run(self, limits: Limits) -> tuple[Ints, Bools]:
+        """Each chunk's first unit, and for each unit whether the topic changes there."""
+        if self._n_segments is not None:
+            _check_count(self._document.id, self._n_segments, limits.earliest)
+        inside = self._seams != Seam.SENTENCE
+        topics = self._starts(Limits(0 * limits.earliest, limits.latest, -TOPIC_BONUS * inside))
+        is_topic_start = np.zeros(len(inside), np.bool_)
+        is_topic_start[topics] = ~inside[topics]
+        ends = np.append(topics[1:], len(inside))
+        fits = topics >= limits.earliest[ends]
+        if fits.all():
+            return topics, is_topic_start
+        if self._n_segments is not None:
+            return self._starts(limits), is_topic_start
+        bonus = self._bonus(is_topic_start, np.repeat(fits, ends - topics)) + limits.cut_bonus
+        starts = pack(self._ruler.totals, self._budget.room, replace(limits, cut_bonus=bonus))
+        return starts, is_topic_start
 
-
-def _fitting_starts(search: Search, ruler: Ruler, budget: Budget, bonus: Floats) -> Ints:
-    """Search, measure the chunks, and search again with a margin if the ruler was wrong."""
-    document, units = search.features.document, search.units
-    bounds = [*(unit.start for unit in units), len(document.text)]
-    below = above = 0.0
-    while below <= 4 * budget.maximum:
-        limits = Limits(
-            ruler.earliest(budget.maximum - below), ruler.latest(budget.minimum + above), bonus
+    def _starts(self, limits: Limits) -> Ints:
+        return find_starts(
+            self._features, n_segments=self._n_segments, detail=self._detail, limits=limits
         )
-        _check_count(document, search.n_segments, limits.earliest)
-        starts = search.starts(limits)
+
+    def _bonus(self, is_topic_start: Bools, in_topic_that_fits: Bools) -> Floats:
+        appeal = cut_appeal(self._features) - TOPIC_BONUS * in_topic_that_fits
+        return np.where(is_topic_start, TOPIC_BONUS, appeal)
+
+    def errors(self, starts: Ints, limits: Limits) -> tuple[float, float]:
+        """How far the real chunks exceed the maximum, and fall short where the ruler said not."""
+        budget, bounds = self._budget, self._bounds.tolist()
         excess = shortfall = 0.0
-        for first, end in pairwise([*starts.tolist(), len(units)]):
-            text, context = document.text[bounds[first] : bounds[end]], units[first].context
+        for first, end in pairwise([*starts.tolist(), len(self._units)]):
+            text = self._document.text[bounds[first] : bounds[end]]
             size = budget.size(text)
-            excess = max(
-                excess, max(size, budget.size(context + text) if context else 0) - budget.maximum
-            )
-            if first <= limits.latest[end]:
+            if budget.minimum and first <= limits.latest[end]:
                 shortfall = max(shortfall, budget.minimum - size)
-        if not excess and not shortfall:
-            return starts
-        below += excess and excess + below
-        above += shortfall and shortfall + above
-    raise TopicAlignError("size gave")
+            if context := self._units[first].context:
+                size = max(size, budget.size(context + text))
+            excess = max(excess, size - budget.maximum)
+        return excess, shortfall
+
+    def cuts(self, starts: Ints, is_topic_start: Bools) -> Cuts:
+        return Cuts(
+            self._bounds[np.append(starts, len(self._units))],
+            segment_keywords(self._features.terms, starts),
+            [self._units[start].context for start in starts],
+            is_topic_start[starts].tolist(),
+        )
 
 
-def _check_count(document: Document, n_segments: int | None, earliest: Ints) -> None:
-    if n_segments is None:
-        return
+def _check_count(id: str, n_segments: int, earliest: Ints) -> None:
     most = end = len(earliest) - 1
     least = 0
     while end:
         least, end = least + 1, earliest[end]
     if n_segments < least:
         raise TopicAlignError(
-            f"{document.id}: n_segments is {n_segments}, but max_size needs at least {least} "
-            "segments. Raise either, or leave n_segments out."
+            f"{id}: n_segments is {n_segments}, but max_size needs at least {least} segments. "
+            "Raise either, or leave n_segments out."
         )
     if n_segments > most:
         raise TopicAlignError(
-            f"{document.id}: n_segments is {n_segments}, but it has only {most} sentences, "
-            f"tables and code blocks. Ask for at most {most}."
+            f"{id}: n_segments is {n_segments}, but it has only {most} sentences, counting a "
+            f"table or code block as one. Ask for at most {most}."
         )

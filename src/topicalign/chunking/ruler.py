@@ -24,15 +24,15 @@ class Ruler:
             size(text[(back := max(start - SEAM_REACH, 0)) : end]) - size(text[back:start])
             for start, end in spans
         ]
-        self._totals = np.cumsum([0, *np.maximum(added, 0)])
+        self.totals = np.cumsum([0, *np.maximum(added, 0)])
         self._dressed = np.array([unit.size for unit in units])
         self._bare = np.array([size(text[a:b]) if budget.minimum else 0 for a, b in spans])
 
     def earliest(self, maximum: float) -> Ints:
         """For each end, the first start from which a chunk fits, with its context."""
         count = len(self._dressed)
-        reach = self._totals[1:] + np.maximum(maximum - self._dressed, 0)
-        last_end = np.searchsorted(self._totals, reach, side="right") - 1
+        reach = self.totals[1:] + np.maximum(maximum - self._dressed, 0)
+        last_end = np.searchsorted(self.totals, reach, side="right") - 1
         # Contexts differ, so one start can fit where the next does not. The search needs a range.
         last_end = np.minimum.accumulate(last_end[::-1])[::-1]
         return np.searchsorted(last_end, np.arange(count + 1))
@@ -40,6 +40,6 @@ class Ruler:
     def latest(self, minimum: float) -> Ints:
         """For each end, the last start from which a chunk's own text is long enough, or -1."""
         count = len(self._bare)
-        first_end = np.searchsorted(self._totals, self._totals[1:] + minimum - self._bare)
+        first_end = np.searchsorted(self.totals, self.totals[1:] + minimum - self._bare)
         first_end = np.maximum.accumulate(np.maximum(first_end, np.arange(1, count + 1)))
         return np.searchsorted(first_end, np.arange(count + 1), side="right") - 1

@@ -1,0 +1,45 @@
+"""The search for the best chunks within the limits, by dynamic programming."""
+
+import numpy as np
+
+from topicalign.arrays import Floats, Ints
+from topicalign.compiled import kernel
+from topicalign.segmentation.limits import Limits
+
+# A chunk of size `r` times the ideal costs CHUNK_COST + UNEVENNESS * (r + 1 / r - 2).
+# Retrieval is best well short of the maximum, where there is slack to cut at a good place.
+IDEAL_SHARE = 0.45
+UNEVENNESS = 3.0
+CHUNK_COST = 2.0
+TOO_SHORT = 1e6
+
+
+def pack(totals: Floats, maximum: float, limits: Limits) -> Ints:
+    """The first unit of each chunk. `totals[i]` is the size of the text before unit `i`."""
+    scaled = totals / (IDEAL_SHARE * maximum)
+    previous = np.zeros(len(totals), np.int64)
+    _search(
+        scaled, limits.earliest, limits.latest, limits.cut_bonus, (UNEVENNESS, CHUNK_COST), previous
+    )
+    starts = [int(previous[-1])]
+    while starts[-1]:
+        starts.append(int(previous[starts[-1]]))
+    return np.array(starts[::-1])
+
+
+@kernel
+def _search(totals: Floats, earliest: Ints, latest: Ints, bonus: Floats, K, previous: Ints) -> None:
+    """Fill `previous[e]` with the start of the best last chunk that ends before unit `e`.
+
+    Costs the number of units times the number that one chunk can hold.
+    """
+    best = np.zeros(len(totals))
+    for end in range(1, len(totals)):
+        best[end] = -np.inf
+        for start in range(earliest[end], end):
+            ratio = max(totals[end] - totals[start], 0.01)
+            score = best[start] + bonus[start] - K[1] - K[0] * (ratio + 1 / ratio - 2)
+            if start > latest[end]:
+                score -= TOO_SHORT
+            if score > best[end]:
+                best[end], previous[end] = score, start
