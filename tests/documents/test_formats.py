@@ -10,9 +10,9 @@ from reportlab import platypus
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
+from samples import FIRE, PETS, RENT
 
 import topicalign as ta
-from samples import FIRE, PETS, RENT
 from topicalign.documents import decoding
 from topicalign.documents.citation import Pages, Times, cite
 from topicalign.documents.formats import word
@@ -227,7 +227,8 @@ def test_captions_keep_times_and_speakers(tmp_path):
         tmp_path / "a.vtt",
         "\n\nWEBVTT\n\nNOTE made up\n\nintro\n00:01.000 --> 00:02.000 align:start\n"
         "<v Ines>The rent is\n\n00:02.000 --> 00:04.500\nThe rent is\n<i>due</i> today.\n\n"
-        "00:05.000 --> 00:06.000\n<v Bo>[sighs] No.\n\n00:07.000 --> 00:08.000\n<v Bo>[sighs] No.\n",
+        "00:05.000 --> 00:06.000\n<v Bo>[sighs] No.\n\n"
+        "00:07.000 --> 00:08.000\n<v Bo>[sighs] No.\n",
     )
     assert sentences(document) == ["The rent is due today.", "No.", "No."]
     assert [(turn.sentence, turn.speaker) for turn in document.turns] == [(0, "Ines"), (1, "Bo")]

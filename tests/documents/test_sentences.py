@@ -4,9 +4,9 @@ import nupunkt
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from samples import FIRE, PETS, RENT, assert_tiles
 
 import topicalign as ta
-from samples import FIRE, PETS, RENT, assert_tiles
 from topicalign.documents.citation import tile
 from topicalign.documents.given import as_document
 from topicalign.errors import OptionError

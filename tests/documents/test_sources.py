@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from samples import PETS, RENT
 
 import topicalign as ta
-from samples import PETS, RENT
 from topicalign.documents.given import as_document, as_documents
 from topicalign.documents.sources import ReadOptions, iter_sources
 from topicalign.errors import OptionError

@@ -1,8 +1,8 @@
 import textwrap
 
 import pytest
-
 from samples import FIRE, PETS, RENT
+
 from topicalign.documents.citation import Pages, Times, cite
 from topicalign.documents.given import as_document
 

@@ -26,17 +26,18 @@ class LocalFile:
     def open(self) -> IO[bytes]:
         return self.path.open("rb")
 
-    def is_folder(self) -> bool:
-        return self.path.is_dir()
+    def names(self) -> list[str] | None:
+        """What a folder holds, but for pipes, which might never end. None for a file."""
+        if not self.path.is_dir():
+            return None
+        with os.scandir(self.path) as entries:
+            return [e.name for e in entries if e.is_symlink() or e.is_file() or e.is_dir()]
 
-    def children(self) -> Iterator[tuple[str, "Location"]]:
-        here = self.path.resolve()
-        if any(parent.resolve() == here for parent in self.path.parents if ".." not in self.name):
-            return  # a link back to a folder that is being read
-        for name in sorted(entry.name for entry in self.path.iterdir()):
-            path = self.path / name
-            if path.is_file() or path.is_dir() or not path.exists():  # a pipe would never end
-                yield name, LocalFile(_portable(Path(self.name, name)), path)
+    def child(self, name: str) -> "LocalFile":
+        return LocalFile(_portable(Path(self.name, name)), self.path / name)
+
+    def real_name(self) -> str:
+        return str(self.path.resolve())
 
 
 @dataclass(frozen=True)
@@ -47,16 +48,18 @@ class RemoteFile:
         system, path = self._resolve()
         return cast(IO[bytes], system.open(path, "rb"))
 
-    def is_folder(self) -> bool:
+    def names(self) -> list[str] | None:
         system, path = self._resolve()
-        return bool(system.isdir(path))
-
-    def children(self) -> Iterator[tuple[str, "Location"]]:
-        system, path = self._resolve()
+        if not system.isdir(path):
+            return None
         entries = {entry.rstrip("/") for entry in system.ls(path, detail=False)}
-        for entry in sorted(entries - {path.rstrip("/")}):
-            name = PurePosixPath(entry).name
-            yield name, RemoteFile(f"{self.name.removesuffix('/')}/{name}")
+        return [PurePosixPath(entry).name for entry in entries - {path.rstrip("/")}]
+
+    def child(self, name: str) -> "RemoteFile":
+        return RemoteFile(f"{self.name.removesuffix('/')}/{name}")
+
+    def real_name(self) -> str:
+        return self.name
 
     def _resolve(self) -> tuple[Any, str]:
         try:
@@ -87,17 +90,25 @@ def _portable(path: Path) -> str:
     return os.fsencode(path.as_posix()).decode("utf-8", "backslashreplace")
 
 
-def walk(location: Location, on_unreadable: OnUnreadable, depth: int = 0) -> Iterator[Location]:
+def walk(location: Location, on_unreadable: OnUnreadable) -> Iterator[Location]:
     """The location itself if it is a file, or else the files under it in order of name."""
+    return _walk(location, on_unreadable, ())
+
+
+def _walk(
+    location: Location, on_unreadable: OnUnreadable, above: tuple[str, ...]
+) -> Iterator[Location]:
     try:
         with blamed_on(location.name):
-            if not location.is_folder():
-                yield location
-            elif depth > DEEPEST_NESTING:
+            names = location.names()
+            if names is not None and len(above) > DEEPEST_NESTING:
                 raise ContentError(f"lies over {DEEPEST_NESTING} folders deep. Move it up.")
-            else:
-                for name, child in location.children():
-                    if not _CLUTTER.match(name):
-                        yield from walk(child, on_unreadable, depth + 1)
     except UnreadableError as error:
         on_unreadable(error)
+        return
+    if names is None:
+        yield location
+    elif (here := location.real_name()) not in above:  # a link may lead back up
+        for name in sorted(names):
+            if not _CLUTTER.match(name):
+                yield from _walk(location.child(name), on_unreadable, (*above, here))

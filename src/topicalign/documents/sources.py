@@ -1,18 +1,19 @@
 """Listing documents, which is cheap, apart from parsing them, which any process may do."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import chain
-from typing import Any, NoReturn
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, NoReturn
 
-from topicalign.documents.decoding import decode, read_bytes
+from topicalign.documents.decoding import check_size, read_bytes
 from topicalign.documents.document import Document
 from topicalign.documents.formats import read_file, suffix_of
 from topicalign.documents.ids import Ids
-from topicalign.documents.limits import LARGEST_DOCUMENT
+from topicalign.documents.limits import LARGEST_DOCUMENT, MEGABYTE
 from topicalign.documents.locations import Location, locate, walk
 from topicalign.documents.records import Record, check_record
 from topicalign.documents.refusals import (
@@ -22,19 +23,15 @@ from topicalign.documents.refusals import (
     printable,
     unreadable,
 )
-from topicalign.documents.tables import (
-    TABLE_READERS,
-    Columns,
-    Row,
-    frame_rows,
-    is_frame,
-    is_json_record,
-    json_lines,
-)
+from topicalign.documents.tables import TABLE_READERS, table_suffix
+from topicalign.documents.tables.columns import Columns, Row
+from topicalign.documents.tables.frames import frame_rows, is_frame
 from topicalign.errors import OptionError, TopicAlignError, UnreadableError
 from topicalign.text.language import check_language
 
 STANDARD_INPUT = "-"
+_INPUT_IN_MEMORY = 8 * MEGABYTE
+_INPUT_HEAD = 1024
 
 
 @dataclass(frozen=True)
@@ -68,6 +65,7 @@ class Source:
             return content if unchanged else replace(content, id=self.id, language=language)
         if isinstance(content, bytes):
             with blamed_on(self.id):
+                check_size(len(content))
                 return read_file(content, "", self.id, self.language)
         with blamed_on(content.name), content.open() as stream:
             return read_file(read_bytes(stream), suffix_of(content.name), self.id, self.language)
@@ -143,7 +141,7 @@ class _Listing:
         self._columns = Columns(options.text_column, options.id_column)
         self._on_unreadable = on_unreadable
         self._ids = Ids()
-        self._count = 0
+        self._count = self._errors = 0
 
     def close(self) -> None:
         self._ids.close()
@@ -170,41 +168,47 @@ class _Listing:
             )
 
     def _of_location(self, location: Location) -> Iterator[Source]:
-        empty = True
-        for file in walk(location, self._on_unreadable):
-            empty = False
+        before = (self._count, self._errors)
+        for file in walk(location, self._report):
             if suffix_of(file.name) in TABLE_READERS:
                 yield from self._of_table(file.name, self._file_rows(file))
             else:
                 yield self._source(file.name, file)
-        if empty:
+        if (self._count, self._errors) == before:
             cause = "holds no documents. Check the path; hidden files are left out."
-            self._on_unreadable(unreadable(location.name, cause))
+            self._report(unreadable(location.name, cause))
 
     def _of_standard_input(self) -> Iterator[Source]:
-        stream = sys.stdin.buffer
-        first = stream.readline(LARGEST_DOCUMENT)
-        if is_json_record(first):
-            lines = (decode(line) for line in chain([first], stream))
-            yield from self._of_table(STANDARD_INPUT, json_lines(lines))
-        else:
-            with blamed_on(STANDARD_INPUT):
-                data = first + read_bytes(stream)
-            yield self._source(STANDARD_INPUT, data)
+        with SpooledTemporaryFile(_INPUT_IN_MEMORY) as stream:
+            shutil.copyfileobj(sys.stdin.buffer, stream)
+            stream.seek(0)
+            suffix = table_suffix(stream.read(_INPUT_HEAD), self._columns)
+            stream.seek(0)
+            if suffix:
+                yield from self._of_table(STANDARD_INPUT, self._stream_rows(stream, suffix))
+            else:  # one byte over the limit is enough to have it refused
+                yield self._source(STANDARD_INPUT, stream.read(LARGEST_DOCUMENT + 1))
+
+    def _report(self, error: UnreadableError) -> None:
+        self._errors += 1
+        self._on_unreadable(error)
+
+    def _stream_rows(self, stream: IO[bytes], suffix: str) -> Iterator[Row]:
+        yield from TABLE_READERS[suffix](stream, self._columns)
 
     def _frame_rows(self, frame: object) -> Iterator[Row]:
         yield from frame_rows(frame, self._columns)
 
     def _file_rows(self, file: Location) -> Iterator[Row]:
         with file.open() as stream:
-            yield from TABLE_READERS[suffix_of(file.name)](stream, self._columns)
+            yield from self._stream_rows(stream, suffix_of(file.name))
 
     def _of_table(self, name: str, rows: Iterator[Row]) -> Iterator[Source]:
         given_again = name in self.tables  # then its ids gain "#2", as a file's would
         self.tables.add(name)
         for place, record in _records(name, rows, self._columns):
             if isinstance(record, UnreadableError):
-                self._on_unreadable(record)
+                self._report(record)
             else:
                 where = "" if given_again else f"{printable(name)}: {place}"
                 yield self._source(record.id, record, written_at=where)

@@ -85,7 +85,7 @@ def _ends_sentence(text: str, start: int, match: re.Match[str], language: str) -
     stem, opening = word[:-1].lstrip("([\"'“‘").lower(), text[following]
     if opening in ".,;:!?" or (stop > at + 1 and opening.islower()):
         return False
-    if text[at] in "!?":
+    if text[at] in "!?" or (stem == "no" and opening.isalpha()):
         return True
     if stem in _OTHER_ABBREVIATIONS.get(language, ()):
         return False

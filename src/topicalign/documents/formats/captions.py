@@ -61,7 +61,7 @@ def read(data: bytes) -> Draft:
 
 def _captions(text: str) -> Sequence[webvtt.Caption]:
     """Write the cues out as regular WebVTT, which the library then reads."""
-    header, *pieces = _TIMES.split(text)
+    header, *pieces = _TIMES.split(text + "\n\n")
     if not pieces and header.strip() and not header.lstrip().startswith("WEBVTT"):
         raise ContentError("has no cue times, so it is not captions. Correct its extension.")
     cues = []

@@ -10,7 +10,8 @@ from topicalign.documents.document import Page
 from topicalign.documents.formats.markdown_blocks import Blocks, find_blocks, shows_markdown
 from topicalign.documents.structure import furniture
 from topicalign.documents.structure.draft import Draft, blank_out
-from topicalign.documents.structure.lines import Layout, Lines
+from topicalign.documents.structure.layout import Layout
+from topicalign.documents.structure.lines import Lines
 from topicalign.documents.structure.markup import bold_end, find_markup
 
 _OTHER_LINE_ENDS = ("\r", "\f", "\v", "\x85", "\u2028", "\u2029")

@@ -78,7 +78,7 @@ def _is_label_of(body: str, first: Paragraph, second: Paragraph) -> bool:
     label = find_label(body, first.start, first.end)
     if not label or label.end < first.end or {first.kind, second.kind} - {"prose", "heading"}:
         return False
-    if first.kind == "prose" and label.family not in ("division", "section", "annex"):
+    if first.kind == "prose" and not label.is_worded:
         return True
     title = find_title(body, second, second.start)
     return bool(title and title.alone) and not find_label(body, second.start, second.end)

@@ -42,6 +42,13 @@ class Label(NamedTuple):
     number: str
     end: int
 
+    @property
+    def is_worded(self) -> bool:
+        return self.family in _WORDS
+
+    def is_like(self, other: "Label") -> bool:
+        return self.family == other.family and self.style == other.style
+
     def as_roman(self) -> "Label | None":
         """The other reading of "(i)", "v." or "X."."""
         if self.family != "letter" or self.number.lower() not in "ivx":

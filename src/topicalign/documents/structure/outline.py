@@ -116,7 +116,7 @@ def _titled(series: Series, paragraph_count: int) -> set[int]:
     bare = {m.index for m in members if m.title and m.title.alone and m.index + 1 in indices}
     likely = [m for m in members if m.title and not bare & {m.index, m.index - 1}]
     is_habit = len(likely) * 2 > len(members)
-    if is_habit or series.label.family in ("division", "section", "annex"):
+    if is_habit or series.label.is_worded:
         return {member.index for member in members if member.title}
     if series.label.family in ("letter", "roman"):
         return {m.index for m in likely if m.title and m.title.look == "bold"}

@@ -67,8 +67,7 @@ def _continued(stack: list[Series], opening: Opening, label: Label) -> tuple[int
     for reading in filter(None, (label, roman)):
         for depth, series in enumerate(stack):
             step = reading.ordinal - series.label.ordinal
-            same_style = (reading.family, reading.style) == series.label[:2]
-            if same_style and 0 < step <= _largest_step(reading):
+            if reading.is_like(series.label) and 0 < step <= _largest_step(reading):
                 last = series.members[-1]
                 shift = abs(opening.paragraph.indent - last.paragraph.indent)
                 unlike = (opening.title is None) != (last.title is None)
@@ -89,7 +88,7 @@ def _ancestors(stack: list[Series], opening: Opening, label: Label) -> list[Seri
     if label.family == "annex":
         return []
     last = stack[-1] if stack else None
-    if last and label[:2] == last.label[:2] and not _is_inside(opening, last.members[-1], True):
+    if last and label.is_like(last.label) and not _is_inside(opening, last.members[-1], True):
         return stack[:-1] if label.ordinal <= 1 else stack  # the count starts again
     return stack
 
@@ -111,7 +110,7 @@ def _parent(stack: list[Series], opening: Opening, label: Label) -> Opening | No
         return None
     if label.family == "number" and outer.label.family in ("division", "annex"):
         return None  # such clauses are counted through the whole document
-    looks_alike = label[:2] == outer.label[:2]
+    looks_alike = label.is_like(outer.label)
     may_be_peer = label.style == "." and outer.label.family in ("number", "letter", "roman")
     if (looks_alike or may_be_peer) and not _is_inside(opening, outer.members[-1], looks_alike):
         return None

@@ -1,0 +1,59 @@
+"""CSV as spreadsheets save it: with any usual separator, and perhaps a title above the header."""
+
+import csv
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import IO
+
+from topicalign.documents.decoding import decode_lines
+from topicalign.documents.limits import LARGEST_DOCUMENT
+from topicalign.documents.refusals import ContentError
+from topicalign.documents.tables.columns import Columns, Row
+
+_SEPARATORS = ",;\t|"
+_HEADER_SEARCH = 30  # lines of titles and notes that may stand above a header
+
+
+def csv_rows(stream: IO[bytes], columns: Columns) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), LARGEST_DOCUMENT))
+    lines = decode_lines(stream)
+    top = list(islice(lines, _HEADER_SEARCH))
+    skipped, separator, header = _find_header(top, columns)
+    columns.check(header)
+    reader = csv.reader(chain(top[skipped:], lines), delimiter=separator, strict=True)
+    line = skipped + 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells) or len(cells) == len(header) == 1:
+                yield f"line {line}", _csv_row(header, cells)
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        cause = f"line {line}: has a stray or unclosed quote ({error}). Repair it."
+        raise ContentError(cause) from None
+
+
+def _find_header(lines: Sequence[str], columns: Columns) -> tuple[int, str, list[str]]:
+    """The first line that names the text column: its number, its separator and its cells."""
+    readings = [
+        (
+            number,
+            separator,
+            [cell.strip() for cell in next(csv.reader([line], delimiter=separator))],
+        )
+        for number, line in enumerate(lines, 1)
+        for separator in _SEPARATORS
+    ]
+    named = [reading for reading in readings if columns.text_among(reading[2]) is not None]
+    if not readings:
+        raise ContentError("is empty. Give a header row, and a row for each document.")
+    return min(named or readings, key=lambda reading: (reading[0], -len(reading[2])))
+
+
+def _csv_row(header: Sequence[str], cells: Sequence[str]) -> Mapping[str, str] | ContentError:
+    if any(cell.strip() for cell in cells[len(header) :]):
+        return ContentError(
+            f"has {len(cells)} cells, but the header has {len(header)}. "
+            "Put quotes around text that holds the separator."
+        )
+    padded = chain(cells, [""] * len(header))
+    return {name: cell for name, cell in zip(header, padded, strict=False) if name}
