@@ -2,6 +2,7 @@
 
 import json
 import os
+from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 
@@ -15,12 +16,12 @@ from topicalign.cli import main
 from topicalign.execution.mapping import map_documents
 
 TEXTS = [f"{RENT} {(PETS, FIRE)[n % 2]} Signed on day {n}." for n in range(60)]
+LOCAL = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 
 
 @pytest.fixture(scope="module")
 def client():
-    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as c:
+    with LocalCluster(n_workers=2, threads_per_worker=1, **LOCAL) as cluster, Client(cluster) as c:
         yield c
 
 
@@ -76,3 +77,19 @@ def test_a_worker_that_dies_holding_a_batch_changes_nothing(client, tmp_path):
 
     assert list(map_documents(work, TEXTS, client=client)) == TEXTS
     assert died.exists()
+
+
+def test_work_that_the_cluster_cannot_load_names_the_remedy(client):
+    class Work:
+        def __reduce__(self):
+            return import_module, ("installed_only_on_the_client",)
+
+    with pytest.raises(ta.TopicAlignError, match=r"installed_only_on_the_client.*Install the same"):
+        list(map_documents(Work(), TEXTS, client=client))
+
+
+def test_a_closed_client_is_an_error(client):
+    closed = Client(client.scheduler.address, set_as_default=False)
+    closed.close()
+    with pytest.raises(ta.TopicAlignError, match=r"connection .* was lost"):
+        list(ta.segment_many(TEXTS, client=closed))

@@ -41,15 +41,13 @@ class Workers:
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result]:
         """Give each item's result in order. Closing the generator stops the workers."""
         if self.client is not None:
-            from topicalign.execution.cluster import cluster_pool
+            from topicalign.execution.cluster import ClusterPool
 
-            opened = cluster_pool(self.client, work)
+            yield from in_order(ClusterPool(self.client, work), items)
         elif self.jobs != 1:
             from topicalign.execution.processes import process_pool
 
-            opened = process_pool(None if self.jobs == ALL_CORES else self.jobs, work)
+            with process_pool(None if self.jobs == ALL_CORES else self.jobs, work) as pool:
+                yield from in_order(pool, items)
         else:
             yield from map(work, items)
-            return
-        with opened as pool:
-            yield from in_order(pool, items)
