@@ -138,7 +138,7 @@ def seconds_a_round(terms, order):
         paper = ta.PaperSettings(max_rounds=rounds)
         return fit_topics(terms, 4, weighted=True, order=order, settings=paper)
 
-    extra_rounds = len(fit(3).trace.rounds) - len(fit(1).trace.rounds)
+    extra_rounds = len(fit(3).trace.rounds) - 2  # the start, and the first round
     return (cpu_seconds(lambda: fit(3)) - cpu_seconds(lambda: fit(1))) / extra_rounds
 
 

@@ -9,6 +9,9 @@ import pytest
 from samples import FIRE, PETS, RENT, assert_tiles
 
 import topicalign as ta
+from topicalign.alignment.sun.fit import fit_topics
+from topicalign.documents.given import as_document
+from topicalign.features.terms import count_terms
 
 pytestmark = pytest.mark.filterwarnings("ignore::topicalign.TopicAlignWarning")
 
@@ -137,6 +140,14 @@ def test_clusters_gather_the_words_of_a_topic():
     for term in result.paper.terms:
         members.setdefault(term.cluster, set()).add(term.word[:2])
     assert sorted(map(sorted, members.values())) == [["ba"], ["bo"], ["bu"], ["th"]]
+
+
+def test_wmi_stops_when_it_comes_back_to_an_earlier_state():
+    documents = invented(IN_ORDER[:2], seed=202, noise=1)
+    terms = [count_terms(as_document(document)) for document in documents]
+    trace = fit_topics(terms, 3, weighted=True, order="same", settings=ta.PaperSettings()).trace
+    assert trace.stopped == "cycle"
+    assert [moved for _, _, moved in trace.rounds] == [0, 5, 1, 1]
 
 
 def test_the_rounds_are_capped():

@@ -112,6 +112,7 @@ TABS = 'Rent\tWhen, and how\tRent is due.\tPay "monthly".\nPets\tAnimals\t\t\n'
         ("a.csv", "# Exported today\n" + HEADER + ROWS),
         ("a.csv", TABS.replace("\t", ";")),
         ("a.csv", "sep=;\nTopic;Description;Example;Example\n" + TABS.replace("\t", ";")),
+        ("a.csv", "Thema;Beschreibung;Beispiel 1;Beispiel 2\n" + TABS.replace("\t", ";")),
         ("a.tsv", TABS),
         ("a.txt", TABS),
         ("a.csv", "".join(f",{n},{row}\n" for n, row in enumerate(ROWS.splitlines(), 1))),

@@ -4,17 +4,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from statistics import fmean
 
+import numpy as np
+
 from topicalign.evaluation import metrics
 from topicalign.evaluation.gold import Labelled
-from topicalign.text.words import find_words
 
 Scores = dict[str, float]
 
 
 def boundary_scores(gold: Labelled, found: Sequence[int]) -> Scores:
     """`found` is the number of sentences in each segment."""
-    text, sentences = gold.document.text, gold.document.sentences
-    before = list(accumulate((len(list(find_words(text[a:b]))) for a, b in sentences), initial=0))
+    from topicalign.features.terms import count_terms  # loads numba, which the metrics do not need
+
+    terms = count_terms(gold.document)
+    before = np.concatenate([[0], np.cumsum(terms.counts)])[terms.offsets].tolist()
 
     def in_words(sizes: Sequence[int]) -> list[int]:
         spans = pairwise(accumulate(sizes, initial=0))

@@ -10,12 +10,15 @@ _MOST_TITLE_ROWS = 20
 # What a header may say, from the likeliest column of names down. A "maybe_name" or a "group"
 # could as well be a topic ("Title"), so it makes a header only beside another known column.
 _ROLES = {
-    "name": re.compile(r"(?:topic |clause |item )?names?|topics?|checklist item|clause title"),
-    "clause": re.compile(r"clauses?"),
-    "maybe_name": re.compile(r"title|label|item|heading|subject|provision|requirement|term|issue"),
-    "group": re.compile(r"group|section|category"),
-    "description": re.compile(r"(?:topic |clause )?descriptions?|desc|details|keywords"),
-    "example": re.compile(r"(?:example|sample)s?(?: passages?| text| wording| clauses?)?"),
+    "name": "(topic |clause |item )?names?|topics?|checklist item|clause title"
+    "|thema|nom|sujet|thème|nombre|tema",
+    "clause": "clauses?|klausel|cláusula",
+    "maybe_name": "title|label|item|heading|subject|provision|requirement|term|issue",
+    "group": "group|section|category",
+    "description": "(topic |clause )?descriptions?|desc|details|definition|keywords"
+    "|beschreibung|descripción",
+    "example": "(example|sample)s?( passages?| text| wording| clauses?)?"
+    "|beispiele?|exemples?|ejemplos?",
 }
 _NAMING_ROLES = ("name", "clause", "maybe_name", "group", None)
 _TICKS = {"x", "true", "false", "yes", "no"}
@@ -93,7 +96,7 @@ def _named_columns(roles: list[str | None], rows: list[Row], source: str) -> Col
 
 def _role(cell: str) -> str | None:
     words = " ".join(re.findall(r"[^\W\d_]+", re.sub(r"\([^()]*\)", "", cell[:100].casefold())))
-    return next((role for role, header in _ROLES.items() if header.fullmatch(words)), None)
+    return next((role for role, header in _ROLES.items() if re.fullmatch(header, words)), None)
 
 
 def _worded_columns(rows: list[Row]) -> list[int]:
