@@ -57,7 +57,7 @@ def _spread(table: sparse.csr_array) -> Floats:
         return np.zeros(n_columns)
     totals = np.bincount(table.indices, table.data, n_columns)
     parts = entr(table.data / totals[table.indices])
-    return np.asarray(np.bincount(table.indices, parts, n_columns) / np.log(n_rows))
+    return np.asarray(np.minimum(np.bincount(table.indices, parts, n_columns) / np.log(n_rows), 1))
 
 
 def _relative(values: Floats) -> Floats:
