@@ -16,16 +16,16 @@ from topicalign.coupling.nearest import nearest_pairs
 
 # Fitted to people's word links by `python benchmarks/terms.py --fit`.
 WEIGHTS = {
-    "bias": 2.7,
-    "cosine": 1.8,
-    "low cosine": 8.15,
-    "same": 0.42,
-    "used by both": -1.23,
-    "sentences": 2.39,
-    "terms around": 2.41,
-    "stop words around": 1.48,
-    "distance": -1.42,
-    "ending": 0.72,
+    "bias": 2.98,
+    "cosine": 1.47,
+    "low cosine": 8.77,
+    "same": 0.69,
+    "used by both": -1.3,
+    "sentences": 1.96,
+    "terms around": 2.59,
+    "stop words around": 1.55,
+    "distance": -1.07,
+    "ending": 0.67,
 }
 
 _RIVAL_SENTENCES = 2

@@ -30,7 +30,7 @@ def least_cost(graph: Graph, alpha: float | None = None) -> Clustering:
     x, y = graph.sizes
     loads = np.repeat([alpha / x, alpha / y], [graph.n_left, graph.n_right])
     ends = np.concatenate([graph.left, graph.right])
-    edges = (np.argsort(ends, kind="stable") % len(graph.left)).astype(np.int32)
+    edges = np.argsort(ends, kind="stable") % len(graph.left)
     offsets = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=graph.n_nodes))])
     labels, merges, gains = _descend(
         graph.left, graph.right, offsets, edges, graph.weight[edges], loads,
@@ -93,7 +93,7 @@ def _descend(
         links[a], sums[a] = links[a][:kept], sums[a][:kept]
         best = (0.0, 0, a, a, count, 0.0)
         for i in range(kept):
-            edge, between = np.int64(links[a][i]), sums[a][i]
+            edge, between = links[a][i], sums[a][i]
             b = _neighbour(a, edge, left, right, parent)
             slot[b] = -1
             gain = between * (full - loads[a] - loads[b])
@@ -114,7 +114,7 @@ def _gather(
     """Fold a cluster's links, in place, to one for each neighbour. Returns how many remain."""
     kept = 0
     for i in range(len(links)):
-        other = _neighbour(cluster, np.int64(links[i]), left, right, parent)
+        other = _neighbour(cluster, links[i], left, right, parent)
         if other == cluster:
             continue
         if slot[other] < 0:
@@ -129,4 +129,4 @@ def _gather(
 @kernel
 def _neighbour(cluster: int, edge: int, left: Ints, right: Ints, parent: Ints) -> int:
     """The cluster at the far end of one of this cluster's edges."""
-    return root(parent, np.int64(left[edge])) + root(parent, np.int64(right[edge])) - cluster
+    return root(parent, left[edge]) + root(parent, right[edge]) - cluster

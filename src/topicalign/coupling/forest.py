@@ -22,7 +22,7 @@ def spanning_edges(left: Ints, right: Ints, n_nodes: int) -> Ints:
     joining = np.empty(n_nodes, np.int64)
     count = 0
     for edge in range(len(left)):
-        a, b = root(parent, np.int64(left[edge])), root(parent, np.int64(right[edge]))
+        a, b = root(parent, left[edge]), root(parent, right[edge])
         if a != b:
             parent[a] = b
             joining[count] = edge

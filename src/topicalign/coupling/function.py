@@ -12,8 +12,8 @@ from topicalign.errors import TopicAlignError
 
 SimilarityFunction = Callable[[str, str], float]
 
-# Clustering needs about 80 bytes for each similar pair.
-MAX_SIMILAR_PAIRS = 10_000_000
+# Clustering needs about 120 bytes for each similar pair.
+MAX_SIMILAR_PAIRS = 5_000_000
 
 
 def function_similarity(

@@ -33,8 +33,8 @@ class Graph:
         order = np.argsort(-values, kind="stable")
         return cls(
             *shape,
-            rows[order].astype(np.int32),
-            (columns[order] + shape[0]).astype(np.int32),
+            rows[order].astype(np.int64),
+            (columns[order] + shape[0]).astype(np.int64),
             values[order].astype(np.float64),
         )
 

@@ -66,7 +66,7 @@ class Lexicon:
     def shared(self) -> Bools:
         """For each id, whether it is a term of both texts."""
         uses = np.concatenate([self.left.terms, self.right.terms])
-        return np.bincount(uses, minlength=len(self.vectors)) == 2
+        return np.bincount(uses, minlength=len(self.vectors)) > 1
 
     @cached_property
     def rarity(self) -> Floats:

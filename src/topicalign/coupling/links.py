@@ -41,4 +41,5 @@ def summed(links: Links) -> Links:
     """One link for each pair of ends, in order, with the sum of their values."""
     width = int(links.right.max(initial=0)) + 1
     cells, cell = np.unique(links.left.astype(np.int64) * width + links.right, return_inverse=True)
-    return Links(cells // width, cells % width, np.bincount(cell, links.values, len(cells)))
+    sums = np.bincount(cell, links.values, len(cells)).astype(np.float64)
+    return Links(cells // width, cells % width, sums)

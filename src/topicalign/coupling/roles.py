@@ -18,13 +18,13 @@ from topicalign.coupling.nearest import unit
 
 # Fitted to documents with words disguised, by `python benchmarks/terms.py --fit`.
 WEIGHTS = {
-    "bias": -7.57,
-    "word after": 3.56,
-    "terms before": 5.1,
-    "terms after": 7.5,
-    "uses": 1.24,
-    "rates differ": -0.26,
-    "capitals differ": -0.55,
+    "bias": -0.43,
+    "word after": 3.48,
+    "terms before": 5.64,
+    "terms after": 7.2,
+    "uses": 2.18,
+    "rates differ": 0.9,
+    "capitals differ": -0.86,
 }
 
 _LEAST_USES = 3

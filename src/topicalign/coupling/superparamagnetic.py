@@ -80,7 +80,7 @@ def _sample(
         if sweep >= 0:
             bonded += group[graph.left] == group[graph.right]
             sizes = np.bincount(group)
-            squares += sizes @ sizes - (graph.n_nodes - linked)
+            squares += int(sizes @ sizes) - (graph.n_nodes - linked)
             largest += sizes.max() ** 2
     return bonded / sweeps, squares / sweeps / linked, (squares - largest) / sweeps / linked
 
@@ -91,7 +91,7 @@ def _bonded_groups(left: Ints, right: Ints, bonds: Bools, spins: Ints) -> Ints:
     parent = np.arange(len(spins))
     for edge in range(len(left)):
         if bonds[edge] and spins[left[edge]] == spins[right[edge]]:
-            parent[root(parent, np.int64(left[edge]))] = root(parent, np.int64(right[edge]))
+            parent[root(parent, left[edge])] = root(parent, right[edge])
     for node in range(len(spins)):
         parent[node] = root(parent, node)
     return parent

@@ -78,7 +78,7 @@ def _history(left: Ints, right: Ints, n_nodes: int) -> tuple[Ints, Ints, Ints]:
     size, step = np.ones(n_nodes, np.int64), np.full(n_nodes, n_nodes)
     new_pairs = np.empty(len(left), np.int64)
     for merge in range(len(left)):
-        a, b = root(current, np.int64(left[merge])), root(current, np.int64(right[merge]))
+        a, b = root(current, left[merge]), root(current, right[merge])
         if size[a] > size[b]:
             a, b = b, a
         new_pairs[merge] = size[a] * size[b]

@@ -1,0 +1,130 @@
+"""Term coupling: quality, the paper's two stories, and speed. `--fit` refits the weights."""
+
+import re
+import sys
+from functools import partial
+
+import corpora
+import terms_data
+from measuring import cpu_seconds, peak_megabytes, print_table
+from terms_fit import refit
+
+import topicalign as ta
+from topicalign.coupling.methods import METHODS, Settings, cluster
+from topicalign.coupling.similarity import own_similarity
+from topicalign.coupling.terms import collect_terms
+from topicalign.documents.given import as_document
+from topicalign.features.embedders import load_embedder
+
+TERMS_A_SIDE = 5000
+
+
+def counts(a, b):
+    """Words that begin alike are no feat."""
+    return (a + b).isalpha() and min(len(a), len(b)) >= 4 and a[:4] != b[:4]
+
+
+def coupled_words(left, right, **options):
+    def words(text, terms):
+        return {text[start:end].lower() for term in terms for start, end in term.spans}
+
+    couples = ta.couple_terms(left, right, language="en", **options).couples
+    return {(a, b) for c in couples for a in words(left, c.left) for b in words(right, c.right)}
+
+
+def nearest_words(left, right):
+    """The baseline: content words that are each other's nearest by the default vectors."""
+    a, b = (
+        sorted({word.form for s in text.sentences for word in s if word.lemma})
+        for text in collect_terms((as_document(left), as_document(right)), phrases=set())
+    )
+    cosines = load_embedder().embed(a) @ load_embedder().embed(b).T
+    return {(a[i], b[j]) for i, j in enumerate(cosines.argmax(1)) if cosines[:, j].argmax() == i}
+
+
+def score(cases, couple):
+    """F1, precision and recall, in percent."""
+    right = found = true = 0
+    for left_text, right_text, links in cases:
+        guess, truth = (
+            {link for link in side if counts(*link)}
+            for side in (couple(left_text, right_text), links)
+        )
+        right, found, true = right + len(guess & truth), found + len(guess), true + len(truth)
+    return 200 * right / (found + true), 100 * right / found, 100 * right / true
+
+
+def quality():
+    held_out = terms_data.HELD_OUT
+    sets = [terms_data.paraphrases(held_out), terms_data.paraphrases(held_out, reordered=True)]
+    synonyms = list(terms_data.with_synonyms(terms_data.ROLE_TESTS))
+    disguises = list(terms_data.with_disguises(terms_data.ROLE_TESTS))
+    ways = {"mutually nearest words": nearest_words}
+    ways |= {f"`{method}`": partial(coupled_words, method=method) for method in METHODS}
+    print("Planted pairs:", *(sum(len(case[2]) for case in s) for s in (synonyms, disguises)))
+    print_table(
+        ["", "Paraphrases: F1", "precision", "Reordered: F1", "precision", "Synonyms", "Disguised"],
+        (
+            [name, *(figure for cases in sets for figure in score(cases, way)[:2])]
+            + [score(cases, way)[2] for cases in (synonyms, disguises)]
+            for name, way in ways.items()
+        ),
+    )
+
+
+def stories():
+    paths = [corpora.ROOT / f"terms/{name}.txt" for name in ("computer-memories", "messidor")]
+    for alpha in (None, 0.6):
+        result = ta.couple_terms(*paths, alpha=alpha)
+        print(f"alpha {result.alpha:.2f}:", "; ".join(str(c) for c in result.couples if c.differs))
+    print()
+
+
+def long_document(records):
+    """The fewest whole articles that have enough distinct terms."""
+    words, used = set(), []
+    for record in records:
+        used.append(corpora.raw_text(record))
+        words |= set(re.findall(r"[a-z]+", used[-1].lower()))
+        if len(words) >= TERMS_A_SIDE:
+            document = as_document("\n\n".join(used), language="en")
+            if len(collect_terms((document, document))[0].names) >= TERMS_A_SIDE:
+                return document
+    raise SystemExit("The corpus is too small.")
+
+
+def speed():
+    cities = corpora.load("aligned/cities")
+    documents = long_document(cities[::2]), long_document(cities[1::2])
+    embedder = load_embedder()
+    left, right = collect_terms(documents)
+    graph = own_similarity(left, right, embedder)
+    print(
+        "Terms:",
+        len(left.names),
+        len(right.names),
+        "Characters:",
+        *(len(d.text) for d in documents),
+    )
+    cosines = cpu_seconds(lambda: embedder.embed(left.names) @ embedder.embed(right.names).T)
+    similarity = cpu_seconds(lambda: own_similarity(left, right, embedder))
+    rows = [
+        ["Cosine matrix alone", cosines, "", "", ""],
+        ["Our similarity", similarity, "", "", ""],
+    ]
+    for method in METHODS:
+        call = partial(ta.couple_terms, *documents, method=method)
+        clustering = cpu_seconds(partial(cluster, graph, Settings(method)), repeats=2)
+        whole = cpu_seconds(call, repeats=2)
+        rows.append(
+            [f"`{method}`", whole, whole / similarity, clustering, round(peak_megabytes(call))]
+        )
+    print_table(["", "Seconds", "Times the similarity", "Clustering alone", "MB"], rows, digits=2)
+    passages = [" ".join(record["sentences"][:4]) for record in cities[:2]]
+    seconds = cpu_seconds(lambda: ta.couple_terms(*passages, language="en"), repeats=20)
+    print(f"Two passages of four sentences: {1000 * seconds:.1f} ms")
+
+
+if __name__ == "__main__":
+    for part in [refit] if "--fit" in sys.argv else [quality, stories, speed]:
+        part()

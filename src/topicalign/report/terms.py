@@ -1,0 +1,103 @@
+"""A term map as a page, with the picture of Marx et al., and as a table for notebooks."""
+
+from __future__ import annotations
+
+import os
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from topicalign.coupling.methods import levels
+from topicalign.coupling.workings import Workings, groups
+from topicalign.documents.document import Span
+from topicalign.report.names import short_ids
+from topicalign.report.phrases import counted, unwrapped
+from topicalign.report.shell import page, render, write_page
+
+if TYPE_CHECKING:
+    from topicalign.results.terms import TermMap
+
+_LEVEL_NAMES = {
+    "cost": "alpha",
+    "single-link": "threshold",
+    "superparamagnetic": "temperature",
+    "typical-cut": "step",
+}
+_SCRIPTS = ("page/dom.js", "terms/model.js", "terms/texts.js", "terms/matrix.js", "terms/page.js")
+_MOST_ROWS = 60
+# Only a caller's own similarity gives more cells than this. The faintest are then left blank.
+_MOST_CELLS = 300_000
+
+
+def terms_html(terms: TermMap) -> str:
+    rows = sorted(terms.couples, key=lambda couple: not couple.differs)
+    return render("assets/terms/table.html", rows=rows, most_rows=_MOST_ROWS, **_heading(terms))
+
+
+def write_terms_page(terms: TermMap, workings: Workings, path: str | os.PathLike[str]) -> None:
+    heading = _heading(terms)
+    html = page(
+        heading["title"],
+        render("assets/terms/page.html", table=terms_html(terms), **heading),
+        styles=["assets/terms/page.css"],
+        scripts=[f"assets/{name}" for name in _SCRIPTS],
+        data=_data(workings),
+    )
+    write_page(html, path)
+
+
+def _heading(terms: TermMap) -> dict[str, Any]:
+    short = short_ids(terms.documents)
+    unnamed = terms.documents == ("0", "1")
+    names = ["Left", "Right"] if unnamed else [short[id] for id in terms.documents]
+    differing = sum(couple.differs for couple in terms.couples)
+    return {
+        "title": "Terms of two texts" if unnamed else f"Terms of {names[0]} and {names[1]}",
+        "tally": f"{counted(differing, 'couple')} of differing words and "
+        f"{len(terms.couples) - differing:,} of shared words, by the {terms.method} method",
+        "names": names,
+        "notes": terms.notes,
+    }
+
+
+def _data(workings: Workings) -> dict[str, Any]:
+    graph = workings.graph
+    left, right = (document.text for document in workings.documents)
+    spans = workings.spans
+    cells = graph.left, graph.right, graph.weight
+    return {
+        "texts": [unwrapped(left), unwrapped(right)],
+        "names": workings.names,
+        "nLeft": graph.n_left,
+        "spans": _in_utf16(left, spans[: graph.n_left]) + _in_utf16(right, spans[graph.n_left :]),
+        "cells": [column[:_MOST_CELLS].tolist() for column in cells],
+        "levels": _levels(workings),
+    }
+
+
+def _levels(workings: Workings) -> list[dict[str, Any]]:
+    """From fine to coarse. Each couple is its strength, its left nodes and its right nodes."""
+    name = _LEVEL_NAMES[workings.settings.method]
+    return [
+        {
+            "label": f"{name} {_figure(level.level)}",
+            "chosen": level is workings.clustering,
+            "couples": [(g.strength, g.left, g.right) for g in groups(workings.graph, level)],
+        }
+        for level in levels(workings.graph, workings.settings, workings.clustering)
+    ]
+
+
+def _figure(value: float) -> str:
+    """Long texts need an alpha such as 0.9993, which three digits would round to 1."""
+    return f"{value:.{6 if 0.995 < value < 1 or value >= 100 else 3}g}"
+
+
+def _in_utf16(text: str, terms: Sequence[Sequence[Span]]) -> list[list[Span]]:
+    """JavaScript counts an emoji as two characters."""
+    wide = [match.start() for match in re.finditer("[\U00010000-\U0010ffff]", text)]
+    return [
+        [(start + bisect_left(wide, start), end + bisect_left(wide, end)) for start, end in spans]
+        for spans in terms
+    ]
