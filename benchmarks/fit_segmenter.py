@@ -20,9 +20,9 @@ from topicalign.documents.given import as_document
 from topicalign.evaluation.metrics import pk
 from topicalign.features.extract import extract
 from topicalign.features.static import StaticEmbedder
-from topicalign.segmentation.choice import Evidence, choose, longest_length
-from topicalign.segmentation.cues import Cues, paragraph_share, trust_in_cues
+from topicalign.segmentation.choice import Aim, Evidence, choose, longest_length
 from topicalign.segmentation.cohesion import COHESION, cohesion_cues
+from topicalign.segmentation.cues import Cues, paragraph_share, trust_in_cues
 from topicalign.segmentation.posterior import posterior
 from topicalign.segmentation.scores import SEGMENT, segment_table, usual_length
 from topicalign.segmentation.similarity import centre, vector_band, word_sharing
@@ -100,7 +100,7 @@ class Example:
     def score(self, weights):
         """Pk, and found segments for each true one."""
         evidence = Evidence(*self.bands, Cues(self.cues @ weights[-CUTS:], self.paragraphing))
-        starts = choose(evidence, self.mix @ weights, self.count)
+        starts = choose(evidence, self.mix @ weights, Aim(self.count))
         sizes = np.diff([*starts, self.n])
         return 100 * pk(self.sizes.tolist(), sizes.tolist()), len(sizes) / len(self.sizes)
 

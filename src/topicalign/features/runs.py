@@ -9,12 +9,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any, TypeVar
 
 import numpy as np
 
-from topicalign.arrays import Bools, Ints
+from topicalign.arrays import Ints
 from topicalign.compiled import kernel
 
 # Distinct runs that are remembered: the words of several books, in about 40 MB.
@@ -43,18 +43,14 @@ class _Table:
 
     def number(self, codes: Ints, spans: Ints) -> "Runs | None":
         """None if the table fills up, which leaves it unusable."""
-        room = int(np.maximum(spans[:, 1] - spans[:, 0] + 1, 0).sum()) // 2
-        offsets, ids = np.zeros(len(spans) + 1, np.int64), np.empty(room, np.int32)
         known = len(self.runs)
-        count = _number(
-            codes, spans, _IS_SPACE, self.slots, self.bounds, self.pool, known, offsets, ids
-        )
+        count, offsets, ids = _number(codes, spans, self.slots, self.bounds, self.pool, known)
         if count < 0:
             return None
         if count > known:
             new = self.pool[self.bounds[known] : self.bounds[count] - 1]
             self.runs += str(new.data, "utf-32-le", "surrogatepass").split(" ")
-        return Runs(offsets, ids[: offsets[-1]], self)
+        return Runs(offsets, ids, self)
 
 
 @dataclass(frozen=True)
@@ -89,9 +85,9 @@ class Runs:
         new = _claim_new(self.ids, spans)
         if len(new):
             parts = work(list(map(self.table.runs.__getitem__, new.tolist())))
-            bounds = np.cumsum([len(values), *map(len, parts)])
+            bounds = np.fromiter(accumulate(map(len, parts), initial=len(values)), np.int32)
             spans[new, 0], spans[new, 1] = bounds[:-1], bounds[1:]
-            values.extend(chain.from_iterable(parts))
+            values.fromlist(list(chain.from_iterable(parts)))
         return spans, np.frombuffer(values, np.int32)
 
 
@@ -104,7 +100,6 @@ def find_runs(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Runs]:
     """The runs of each span. Keep nothing of them beyond the `with` block."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     rows = np.fromiter(chain.from_iterable(spans), np.int64).reshape(-1, 2)
-    rows = np.minimum(np.maximum(rows, 0), len(codes))
     try:
         table = _IDLE.pop()
     except IndexError:
@@ -136,33 +131,29 @@ def _claim_new(ids: Ints, spans: Ints) -> Ints:
 
 @kernel
 def _number(
-    codes: Ints,
-    spans: Ints,
-    is_space: Bools,
-    slots: Ints,
-    bounds: Ints,
-    pool: Ints,
-    n_distinct: int,
-    offsets: Ints,
-    ids: Ints,
-) -> int:
-    """Fill `offsets` and `ids`, adding new runs to the table. Returns its size, or -1 if full."""
-    n_runs, mask = 0, len(slots) - 1
+    codes: Ints, spans: Ints, slots: Ints, bounds: Ints, pool: Ints, n_distinct: int
+) -> tuple[int, Ints, Ints]:
+    """Add new runs to the table. Returns its size, or -1 if it is full, and the rows of runs."""
+    room = n_runs = 0
     for row in range(len(spans)):
-        position, end = spans[row, 0], spans[row, 1]
+        room += max(min(spans[row, 1], len(codes)) - max(spans[row, 0], 0) + 1, 0) // 2
+    offsets, ids = np.zeros(len(spans) + 1, np.int64), np.empty(room, np.int32)
+    mask = len(slots) - 1
+    for row in range(len(spans)):
+        position, end = max(spans[row, 0], 0), min(spans[row, 1], len(codes))
         if bounds[n_distinct] + end - position >= len(pool):
-            return -1
+            return -1, offsets, ids
         while position < end:
             first = last = bounds[n_distinct]
             digest = np.uint64(0)
             while position < end:
                 code = codes[np.uint64(position)]
                 position += 1
-                if is_space[min(code, np.uint32(_LAST_SPACE + 1))]:
+                if _IS_SPACE[min(code, np.uint32(_LAST_SPACE + 1))]:
                     if last == first or pool[last - 1] not in _HYPHENS:
                         break
                     wraps = code in (_NEWLINE, _RETURN)
-                    while position < end and is_space[min(codes[position], _LAST_SPACE + 1)]:
+                    while position < end and _IS_SPACE[min(codes[position], _LAST_SPACE + 1)]:
                         wraps |= codes[position] in (_NEWLINE, _RETURN)
                         position += 1
                     if not wraps or position == end:
@@ -185,9 +176,9 @@ def _number(
             if not slots[slot]:
                 n_distinct += 1
                 if n_distinct == len(bounds):
-                    return -1
+                    return -1, offsets, ids
                 slots[slot], bounds[n_distinct] = n_distinct, last + 1
             ids[n_runs] = slots[slot] - 1
             n_runs += 1
         offsets[row + 1] = n_runs
-    return n_distinct
+    return n_distinct, offsets, ids[:n_runs]

@@ -5,7 +5,7 @@ import numpy as np
 from topicalign.arrays import Floats, Ints
 from topicalign.errors import TopicAlignError
 from topicalign.features.extract import Features
-from topicalign.segmentation.choice import RULE, Evidence, choose
+from topicalign.segmentation.choice import RULE, Aim, Evidence, choose
 from topicalign.segmentation.cohesion import COHESION, cohesion_cues, find_repeats
 from topicalign.segmentation.cues import weigh_cues
 from topicalign.segmentation.grouping import group_bounds, group_rows
@@ -16,6 +16,8 @@ from topicalign.segmentation.weights import weights_of
 
 # In log odds: a sentence that repeats the one before it opens no topic.
 REPEAT = -20.0
+# A count asks for an outline if the text has headings, or the parts are longer than this.
+OUTLINE_LENGTH = 128
 
 
 def find_starts(
@@ -85,11 +87,13 @@ def _partition(
     cuts, paragraphing = evidence.cues
     weights = segment_weights(count is not None, paragraphing)
     bounds = group_bounds(cuts + limits.cut_bonus[: len(cuts)] if limits else cuts, count, limits)
+    outline = bool(features.document.headings) or len(cuts) > OUTLINE_LENGTH * (count or 0)
+    aim = Aim(count, limits, is_outline=outline and count is not None)
     if bounds is None:
-        return choose(evidence, weights, count, limits)
+        return choose(evidence, weights, aim)
     vectors, terms = group_rows(_vectors(features), features.terms, bounds)
     words = word_sharing(terms).band
     centre(words)
     words *= len(bounds) / len(cuts)  # groups share more words than the sentences of the fit
     grouped = Evidence(vector_band(vectors), words, evidence.cues._replace(cuts=cuts[bounds[:-1]]))
-    return bounds[choose(grouped, weights, count, limits.between(bounds) if limits else None)]
+    return bounds[choose(grouped, weights, aim._replace(limits=limits and limits.between(bounds)))]

@@ -2,13 +2,20 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from topicalign.arrays import Floats, Ints
+from topicalign.compiled import kernel
 from topicalign.segmentation.cues import Cues, trust_in_cues
 from topicalign.segmentation.limits import Limits
-from topicalign.segmentation.posterior import agreement_table, posterior, posterior_of_count
+from topicalign.segmentation.posterior import (
+    Posterior,
+    agreement_table,
+    posterior,
+    posterior_of_count,
+)
 from topicalign.segmentation.scores import segment_table, usual_length
 from topicalign.segmentation.search import best_starts, best_starts_of_count
 
@@ -24,6 +31,8 @@ LEAN, LEAN_SENTENCES = 0.3, 40
 CUT_GAIN = 0.05
 # Evidence against a cut that is stronger than this is a rule, which agreement must not overturn.
 RULE = -10.0
+# In an outline, the log odds against a part e times as long or as short as the mean.
+EVENNESS = 1.5
 # The cost of a segment below the minimum size: in log odds, and then above every other cost.
 _SHORT_IN_ODDS, _SHORT_IN_CHOICE = 40.0, 1e4
 
@@ -37,28 +46,51 @@ class Evidence:
     cues: Cues
 
 
-def choose(
-    evidence: Evidence, weights: Floats, count: int | None, limits: Limits | None = None
-) -> Ints:
+class Aim(NamedTuple):
+    """An outline is a few long parts, taken from among many good cuts."""
+
+    count: int | None = None
+    limits: Limits | None = None
+    is_outline: bool = False
+
+
+def choose(evidence: Evidence, weights: Floats, aim: Aim) -> Ints:
     """The first row of each segment. `weights` are those of `segment_table`."""
-    cuts, n = evidence.cues.cuts, len(evidence.vectors)
+    (count, limits, is_outline), n = aim, len(evidence.vectors)
     usual = usual_length(n, count)
     longest = min(n, LONGEST_BOUNDS[1]) if limits else longest_length(n, usual)
     weights = SHARPNESS * weights if count else weights
     table = segment_table(evidence.vectors, evidence.words, usual, longest, weights)
-    if limits:
-        cuts = cuts + limits.cut_bonus[:n]
-        limits.impose(table, _SHORT_IN_ODDS)
-    if count:
-        likely = posterior_of_count(table, SHARPNESS * cuts, count)
+    cuts = evidence.cues.cuts + limits.cut_bonus[:n] if limits else evidence.cues.cuts
+    if is_outline:
+        table -= EVENNESS * np.log(np.arange(1, longest + 1) / usual) ** 2
     else:
-        lean = LEAN * min(n / LEAN_SENTENCES, 1) * trust_in_cues(evidence.cues.paragraphing)
-        likely = posterior(table, cuts + lean)
-    table = agreement_table(likely)
-    gains = CUT_GAIN * (likely.starts - 0.5 + np.minimum(cuts - RULE, 0))
+        if limits:
+            limits.impose(table, _SHORT_IN_ODDS)
+        likely = _weigh(table, cuts, count, evidence.cues.paragraphing)
+        table, cuts = agreement_table(likely), _cut_gains(likely.starts, cuts)
     if limits:
         limits.impose(table, _SHORT_IN_CHOICE)
-    return best_starts_of_count(table, gains, count) if count else best_starts(table, gains)
+    return best_starts_of_count(table, cuts, count) if count else best_starts(table, cuts)
+
+
+def _weigh(table: Floats, cuts: Floats, count: int | None, paragraphing: float) -> Posterior:
+    if count:
+        return posterior_of_count(table, SHARPNESS * cuts, count)
+    lean = LEAN * min(len(cuts) / LEAN_SENTENCES, 1) * trust_in_cues(paragraphing)
+    return posterior(table, cuts + lean)
+
+
+@kernel
+def _cut_gains(probabilities: Floats, cuts: Floats) -> Floats:
+    """A cut gains by its probability, and loses if it is rarer than by chance or breaks a rule."""
+    gains, expected = np.empty(len(cuts)), 0.0
+    for probability in probabilities:
+        expected += probability
+    for s in range(len(cuts)):
+        rarity = np.log(min(probabilities[s] * len(cuts) / expected + 1e-6, 1.0))
+        gains[s] = CUT_GAIN * (probabilities[s] - 0.5 + rarity + min(cuts[s] - RULE, 0.0))
+    return gains
 
 
 def longest_length(n: int, usual: float) -> int:

@@ -28,7 +28,7 @@ class Posterior(NamedTuple):
 
 def posterior(table: Floats, cuts: Floats) -> Posterior:
     """A partition's log odds are its segments' scores plus `cuts` at their starts."""
-    segments, starts = np.zeros_like(table), np.zeros(len(table) + 1)
+    segments, starts = np.zeros(table.shape, np.float32), np.zeros(len(table) + 1)
     log_total = _sum_partitions(table, cuts, segments, starts)
     return Posterior(segments, starts[:-1], log_total)
 
@@ -52,11 +52,8 @@ def agreement_table(likely: Posterior) -> Floats:
 
     A pair of sentences in a segment gains the probability that they belong together, less 1/2.
     """
-    segments, length = likely.segments, len(likely.starts) / likely.starts.sum()
-    distance = np.arange(segments.shape[1]) / (PAIR_DISTANCE * length)
-    pair_weights = distance**2 * np.exp(-distance)
-    _agree(segments, pair_weights / (length * max(pair_weights.sum(), 1e-9)))
-    return segments
+    _agree(likely.segments, likely.starts)
+    return likely.segments
 
 
 @vector_kernel
@@ -94,8 +91,17 @@ def _sum_partitions(table: Floats, cuts: Floats, segments: Floats, starts: Float
 
 
 @vector_kernel
-def _agree(table: Floats, pair_weights: Floats) -> None:
+def _agree(table: Floats, starts: Floats) -> None:
     n, longest = table.shape
+    expected, total, pair_weights = 0.0, 1e-9, np.empty(longest)
+    for s in range(n):
+        expected += starts[s]
+    for i in range(longest):
+        distance = i * expected / (PAIR_DISTANCE * n)
+        pair_weights[i] = distance**2 * np.exp(-distance)
+        total += pair_weights[i]
+    for i in range(longest):
+        pair_weights[i] *= expected / (n * total)
     # By the later sentence of a pair: the probability that it is in one segment with s.
     together = np.zeros(n)
     for s in range(n):

@@ -4,6 +4,7 @@ A table is an array (n, longest): `table[s, l]` is about the `l + 1` sentences f
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,6 +31,7 @@ def usual_length(n: int, count: int | None) -> float:
     return n / count if count else max(0.55 * math.pow(min(n, 400), 0.7), 5.0)
 
 
+@lru_cache(maxsize=4)
 def segment_weights(count_given: bool, paragraphing: float) -> Floats:
     return (
         weights_of("segment", SEGMENT)

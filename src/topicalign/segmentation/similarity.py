@@ -54,18 +54,18 @@ def word_sharing(terms: Terms) -> Sharing:
 def centre(band: Floats) -> float:
     """Take out how alike each sentence is to all those near it. Returns the spread that is left."""
     n, reach = band.shape
-    means, pairs = np.zeros(n, np.float32), 0
+    means, overall, pairs = np.zeros(n, np.float32), 0.0, 0
     for s in range(n):
         row, later, total = band[s, 1:], means[s + 1 : s + reach], np.float32(0)
         for d in range(len(later)):
             total += row[d]
             later[d] += row[d]
         means[s] = (means[s] + total) / max(len(later) + min(s, reach - 1), 1)
-        pairs += len(later)
-    overall, squares = np.float32(means.sum() / n), 0.0
+        overall, pairs = overall + means[s] / n, pairs + len(later)
+    squares = 0.0
     for s in range(n):
         row, later, total = band[s, 1:], means[s + 1 : s + reach], np.float32(0)
-        shift = overall - means[s]
+        shift = np.float32(overall - means[s])
         for d in range(len(later)):
             row[d] += shift - later[d]
             total += row[d] * row[d]

@@ -3,6 +3,9 @@
 The labelled corpora have paragraphs but none of the rest, whose weights are set by judgement.
 """
 
+import math
+from collections import Counter
+
 import numpy as np
 
 from topicalign.arrays import Floats
@@ -14,12 +17,14 @@ LONG_PARAGRAPH = 15
 
 # As good as forbidden, but a count or a size limit can still force the cut.
 NEVER = -100.0
+# A heading is worth more the longer the sections of its level are: about 0 for run-in titles,
+# 5 for sections of a page and 8 for chapters. The top level is never worth less than TOP_HEADING.
 TOP_HEADING = 7.0
-# Each level further down counts this share of the one above.
-SUBHEADING = 0.65
+HEADING_SLOPE, HEADING_OFFSET = 2.2, -2.5
 # Where an author uses headings, a change of topic seldom goes without one.
 NO_HEADING = -2.0
-TOP_CLAUSE = 3.0
+# For clauses without a title, such as 4, 4.2 and 4.2(a).
+CLAUSE_BY_DEPTH = (3.0, 1.0, -1.0)
 INSIDE_TURN = -12.0
 INSIDE_BLOCK = {"list": -3.0, "table": -8.0, "code": -8.0}
 
@@ -45,19 +50,24 @@ def _trust(lengths: Floats) -> Floats:
 def add_structure(document: Document, evidence: Floats) -> None:
     """Add to the evidence for a cut before each sentence."""
     if document.turns:
-        bounds = np.unique([0, *(turn.sentence for turn in document.turns), len(evidence)])
-        inside = np.repeat(INSIDE_TURN * _trust(np.diff(bounds)), np.diff(bounds))
-        inside[bounds[:-1]] = 0
-        evidence += inside
+        _add_turns(document, evidence)
     if document.blocks:
         _add_blocks(document, evidence)
     titled = {heading.sentence for heading in document.headings}
     for clause in document.clauses:
         if clause.sentence not in titled:
             depth = clause.number.strip(".").count(".") + clause.number.count("(")
-            evidence[clause.sentence] += TOP_CLAUSE * (SUBHEADING**depth - depth / 2)
+            evidence[clause.sentence] += CLAUSE_BY_DEPTH[min(depth, len(CLAUSE_BY_DEPTH) - 1)]
     if document.headings:
         _add_headings(document, evidence)
+
+
+def _add_turns(document: Document, evidence: Floats) -> None:
+    """Cut between turns. A long speech is prose, though, and can be cut where prose can."""
+    bounds = np.unique([0, *(turn.sentence for turn in document.turns), len(evidence)])
+    inside = np.repeat(INSIDE_TURN * _trust(np.diff(bounds)) ** 3, np.diff(bounds))
+    inside[bounds[:-1]] = 0
+    evidence += inside
 
 
 def _add_blocks(document: Document, evidence: Floats) -> None:
@@ -69,14 +79,23 @@ def _add_blocks(document: Document, evidence: Floats) -> None:
 
 def _add_headings(document: Document, evidence: Floats) -> None:
     """Headings that follow one another stay together, and count as the highest of them."""
-    places = [heading.sentence for heading in document.headings]
-    # A title on the first line outranks the sections, but marks no cut.
-    levels = sorted({heading.level for heading in document.headings if heading.sentence > 0})
-    worth = {level: TOP_HEADING * SUBHEADING**rank for rank, level in enumerate(levels)}
-    if len(places) > 2:
+    worth = _worth_by_level(document)
+    if len(document.headings) > 2:
         evidence += NO_HEADING
     following: dict[int, float] = {}
     for heading in reversed(document.headings):
         s = heading.sentence
         evidence[s] = following[s] = max(worth.get(heading.level, 0), following.get(s + 1, 0))
         evidence[s + 1 : s + 2] = NEVER
+
+
+def _worth_by_level(document: Document) -> dict[int, float]:
+    # A title on the first line outranks the sections, but marks no cut.
+    counts = Counter(heading.level for heading in document.headings if heading.sentence > 0)
+    worth: dict[int, float] = {}
+    sections = 1
+    for level in sorted(counts):
+        sections += counts[level]
+        by_length = HEADING_SLOPE * math.log(len(document.sentences) / sections) + HEADING_OFFSET
+        worth[level] = by_length if worth else max(by_length, TOP_HEADING)
+    return worth

@@ -23,6 +23,7 @@ _UNSEEN = "\u00ad\u200c\u200d\u2060\ufeff"
 _WRAP = r"[-\u2010\u00ad][^\S\n\r]*[\n\r]\s*"
 
 _WRAPPED = re.compile(rf"(?<=[^\W\d_]){_WRAP}(?=([^\W\d_]))")
+_PLAIN_WORD = re.compile("(?<![0-9])[0-9]*+[a-z][a-z0-9]*+")
 _DROPPED = re.compile(f"[{_UNSEEN}\ud800-\udfff]")
 _IDEOGRAPHS = re.compile(f"[{_HAN}]+")
 _GRAMMAR = re.compile(rf"\d|[{_HIRAGANA}]|.*[的了是在和]")
@@ -61,10 +62,9 @@ def find_words(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def split_run(run: str) -> Sequence[str]:
-    """The words that `find_words` gives, sooner where the text is one plain word or number."""
-    bare = run.strip('.,;:()"')
-    if bare.isascii() and bare.isalnum():
-        return () if bare.isdigit() else (bare.lower(),)
+    """The words that `find_words` gives, sooner where the text is plain."""
+    if run.isascii() and "'" not in run and run.isprintable():
+        return _PLAIN_WORD.findall(run.lower())
     return [word for _, _, word in find_words(run)]
 
 
