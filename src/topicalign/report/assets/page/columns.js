@@ -38,7 +38,10 @@ function compareWith(baseline, cell) {
     left: ranges(baseline.doc, left),
     right: ranges(cell.doc, right),
   }));
-  const note = diff ? (diff.length ? "Close wording" : "Identical") : "Worded differently";
+  const unlike = isCoupled
+    ? "Worded differently"
+    : ["Worded differently. For coupled terms, compare against ", named(cell.row.reference.name)];
+  const note = diff ? (diff.length ? "Close wording" : "Identical") : unlike;
   return { cell, note, diff, couples, figures: figuresOf(cell) };
 }
 
