@@ -181,9 +181,10 @@ def test_a_column_needs_a_table():
         ("a.csv", 'id,text\n1,"a\nb"\n2,Rent, due\n', "line 4: has 3 cells"),
         ("a.csv", 'id,text\n1,"Rent\n2,Pets\n', "line 2: .*unclosed quote"),
         ("a.csv", "text,text\na,b\n", "has two columns called 'text'"),
+        ("a.csv", "id,text\n1,Rent\nTotal\n", "line 3: has one cell"),
         ("a.csv", "", "is empty"),
     ],
-    ids=range(8),
+    ids=lambda value: value[:20],
 )
 def test_a_broken_table(name, content, cause):
     with pytest.raises(ta.UnreadableError, match=f"{name}: {cause}"):

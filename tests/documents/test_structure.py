@@ -46,6 +46,7 @@ def spans_of(document, kind):
         "<u>{title}</u>: {body}",
         "{upper}: {body}",
         "{title}. {body}",
+        "{title}:\n{body}",
         "{n}. {title}\n{body}",
         "{n} {title}\n\n{body}",
         "{n}. {title}. {body}",
@@ -98,6 +99,20 @@ Exhibit A - Alarms
         (3, "2.1", "Pets"),
         (2, "Exhibit A", "Alarms"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"1. Rent\n{RENT}\n2. Reserved\n3. Pets\n{PETS}", ["1 Rent", "2 Reserved", "3 Pets"]),
+        (f"1. Rent. {RENT} 2. Pets. {PETS}", ["1 Rent", "2 Pets"]),
+        (f"1. **Rent** {RENT}\n1. **Pets** {PETS}", ["1 Rent", "2 Pets"]),
+        (f"I. Rent\n{RENT}\nII. Pets\n{PETS}", ["I Rent", "II Pets"]),
+        (f"1 Pets\n1.1 Dogs stay outside.\n2 Fire\n2.1 {FIRE}", ["1 Pets", "2 Fire"]),
+    ],
+)
+def test_irregular_numbering(text, expected):
+    assert [f"{clause} {title}" for _, clause, title in headings(text)] == expected
 
 
 def test_untitled_clauses_and_definitions_are_cited_but_are_no_headings():

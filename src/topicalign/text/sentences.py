@@ -14,15 +14,19 @@ CLOSERS = "\"'”’“»«)]}」』）】》*_"
 _UNAMBIGUOUS_STOPS = "。！？｡।؟۔"
 STOPS = ".!?…" + _UNAMBIGUOUS_STOPS
 
-# A stop is sure in a script that uses it for nothing else, or between a lower-case word of four
-# letters or more and a capital. That settles most stops without leaving the regex engine.
+# Most stops are settled without leaving the regex engine. Before a capital, a full stop is sure
+# after a lower-case word of four letters or more, a bracket, a quote or a long number, and after
+# three letters if the next word is one that only ever opens a sentence.
+_SURE_FULL_STOP = r"""
+    (?=\s++[A-Z])
+    (?:(?:(?<=[a-z]{7}\.)|(?<=\s[a-z]{4}\.)|(?<=\s[a-z]{5}\.)|(?<=\s[a-z]{6}\.))
+        (?<!\s(?:incl|excl|inkl|exkl|para|resp|evtl|bspw|zzgl)\.)(?<!\sapprox\.)
+      |(?<=[^\s(]{3}[)\]"”%]\.)(?<!\([ivx]{3}\)\.)|(?<=\d{3}[\ds]\.)
+      |(?<=[a-z]{3}\.)(?=\s++(?:The|There|These|They|This|It|In|He|She|We)\s))"""
 _STOP = re.compile(
     rf"""[{STOPS}]
-    (?:(?P<sure>
-        (?:(?<=[a-z]{{7}}\.)|(?<=\s[a-z]{{4}}\.)|(?<=\s[a-z]{{5}}\.)|(?<=\s[a-z]{{6}}\.))
-        (?<!\s[ie][nx][ck]l\.)(?<!\sapprox\.)(?<!\s(?:para|resp|evtl|bspw|zzgl)\.)(?=\s++[A-Z])
-        |(?<=[{_UNAMBIGUOUS_STOPS}])[{_UNAMBIGUOUS_STOPS}”’)」』）】》]*+
-      )|[{re.escape(CLOSERS)}]{{0,4}}+(?:\[\d{{1,3}}\]){{0,8}}+(?:(?<=\.)[¹²³⁰⁴-⁹]{{1,3}})?(?=\s)
+    (?:(?P<sure>{_SURE_FULL_STOP}|(?<=[{_UNAMBIGUOUS_STOPS}])[{_UNAMBIGUOUS_STOPS}”’)」』）】》]*+)
+      |[{re.escape(CLOSERS)}]{{0,4}}+(?:\[\d{{1,3}}\]){{0,8}}+(?:(?<=\.)[¹²³⁰⁴-⁹]{{1,3}})?(?=\s)
     )(?P<gap>\s*+)""",
     re.VERBOSE,
 )
@@ -30,6 +34,7 @@ BARE_NUMBER = re.compile(
     r"[-*•§\s]{0,4}\(?(?:\d{1,3}(?:\.\d{1,3}){0,5}|[A-Za-z]|[IVXivx]{2,5})[.)]"
 )
 _LONGEST_BARE_NUMBER = 16
+_WITHOUT_STOPS = str.maketrans("", "", STOPS)
 _CONTEXT = 40  # characters on each side of a doubtful stop
 
 # nupunkt knows English abbreviations only. These come before a name, a noun or a number.
@@ -89,10 +94,13 @@ def _ends_sentence(text: str, start: int, match: re.Match[str], language: str) -
         return True
     if stem in _OTHER_ABBREVIATIONS.get(language, ()):
         return False
-    if len(stem) > 1 and stem.isalpha() and stem not in _abbreviations():
+    last_part = stem.rpartition("-")[2]
+    if len(last_part) > 1 and last_part.isalpha() and last_part not in _abbreviations():
         return True
+    if len(word) == 2 and word[0].isupper() and text[following + 1 : following + 2] == ".":
+        return False  # initials
     next_word = text[following : following + _CONTEXT].split(None, 1)[0]
-    if stem.isdigit():
+    if stem[-1:].isdigit():
         if len(stem) <= 2 and language in _ORDINALS_TAKE_A_STOP:
             return _opens_sentence(next_word, language)
         if opening.isupper():
@@ -121,10 +129,8 @@ def _abbreviations() -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 14)
 def _nupunkt_cuts(word: str, next_word: str) -> bool:
-    # A word goes in front, since nupunkt takes "B." at the start of a line for a list's marker.
-    context = f"of {word} {next_word}"
-    cut = len(context) - len(next_word)
-    return any(start == cut for start, _ in _nupunkt().span_tokenize(context))
+    # nupunkt answers for every stop that it is shown, so it is shown only this one.
+    return _nupunkt().text_contains_sentbreak(f"{word} {next_word.translate(_WITHOUT_STOPS)}")
 
 
 def _divide(text: str, start: int, end: int) -> Iterator[Span]:

@@ -2,29 +2,26 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 from topicalign.documents.document import Block, Clause, Document, Heading, Span, Turn
 from topicalign.documents.structure.contents import find_contents
 from topicalign.documents.structure.draft import Draft, Paragraph, blank_out, merge_spans, trim
-from topicalign.documents.structure.labels import find_label
 from topicalign.documents.structure.levels import find_levels
+from topicalign.documents.structure.mending import mend_clauses
 from topicalign.documents.structure.outline import Outline, find_outline
-from topicalign.documents.structure.titles import find_title
 from topicalign.documents.structure.turns import mark_turns
 from topicalign.text.language import detect_language
 from topicalign.text.sentences import split_sentences
 
-_LONGEST_LABEL = 20
 _LONGEST_ROW = 400  # a longer row of a table holds prose, and is split like prose
 
 
 def assemble(draft: Draft, id: str, language: str | None, metadata: Mapping[str, Any]) -> Document:
     body = blank_out(draft.text, draft.ignored)
     spoken = bool(draft.times) or mark_turns(draft, body)
-    paragraphs = _join_lone_labels(body, _without_contents(draft, body))
+    paragraphs = mend_clauses(body, _without_contents(draft, body))
     ignored = merge_spans(draft.ignored)
     body = blank_out(draft.text, ignored)
     language = language or detect_language(body)
@@ -56,32 +53,6 @@ def _without_contents(draft: Draft, body: str) -> list[Paragraph]:
     contents = find_contents(body, draft.paragraphs)
     draft.ignored += [(draft.paragraphs[i].start, draft.paragraphs[i].end) for i in contents]
     return [paragraph for i, paragraph in enumerate(draft.paragraphs) if i not in contents]
-
-
-def _join_lone_labels(body: str, paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
-    """Join "2." to the text after it, and "ARTICLE 2" to a title after it."""
-    joined = list(paragraphs[:1])
-    for paragraph in paragraphs[1:]:
-        last = joined[-1]
-        if last.end - last.start <= _LONGEST_LABEL and _is_label_of(body, last, paragraph):
-            kind = "heading" if last.level else paragraph.kind
-            level = last.level or paragraph.level
-            joined[-1] = replace(
-                paragraph, start=last.start, indent=last.indent, kind=kind, level=level
-            )
-        else:
-            joined.append(paragraph)
-    return joined
-
-
-def _is_label_of(body: str, first: Paragraph, second: Paragraph) -> bool:
-    label = find_label(body, first.start, first.end)
-    if not label or label.end < first.end or {first.kind, second.kind} - {"prose", "heading"}:
-        return False
-    if first.kind == "prose" and not label.is_worded:
-        return True
-    title = find_title(body, second, second.start)
-    return bool(title and title.alone) and not find_label(body, second.start, second.end)
 
 
 def _split(

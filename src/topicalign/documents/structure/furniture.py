@@ -16,8 +16,9 @@ _PAGE_NUMBER = re.compile(
     rf"[-–—\[(\s]*+(?:{_PAGE_WORD})?(\d{{1,4}})(?:\s?(?:/|of|von|de|sur)\s?\d{{1,4}})?[-–—\])\s]*+",
     re.IGNORECASE,
 )
-# Starts with a digit because that is the quickest thing to look for.
-_PAGE_HINT = re.compile(r"[0-9](?<=(?:age|AGE|ite|ina) [0-9])[0-9]{0,4}(?: of [0-9]+)?")
+# Patterns that open with plain letters are searched for several times as fast as any other.
+_PAGE_HINTS = [re.compile(rf"{word} [0-9]") for word in ("age", "AGE", "Seite", "gina")]
+_INLINE_PAGE = re.compile(r"age (?P<counter>(?P<number>[0-9]{1,5})(?: of [0-9]+)?)")
 _NAME_BEFORE = re.compile(r"(?:[A-Z][\w&]*+ ){0,4}[A-Z][\w&]*+(?:,| [-–—|]) [Pp]age $")
 
 _LONGEST = 120
@@ -30,7 +31,7 @@ _SHORTEST_PAGE = 500  # characters between bare numbers that count pages
 def page_label_lines(text: str, lines: Sequence[str]) -> set[int]:
     """The lines that count pages, such as "Oakfield, page 3" or "- 3 -". Lines come stripped."""
     groups: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    has_words = _PAGE_HINT.search(text) is not None
+    has_words = len(lines) > _EDGE and any(hint.search(text) for hint in _PAGE_HINTS)
     longest = _LONGEST if has_words else len("- 100 / 100 -")
     for index in [index for index, line in enumerate(lines) if 0 < len(line) <= longest]:
         line = lines[index]
@@ -50,9 +51,10 @@ def page_label_lines(text: str, lines: Sequence[str]) -> set[int]:
 def inline_footers(text: str) -> list[Span]:
     """Footers like "Oakfield Lettings, page 3" in text that has lost its line breaks."""
     found = []
-    for hint in _PAGE_HINT.finditer(text):
-        if name := _NAME_BEFORE.search(text, max(0, hint.start() - _LONGEST), hint.start()):
-            found.append((name[0].split(), int(hint[0].split()[0]), hint.span()))
+    for page in _INLINE_PAGE.finditer(text):
+        start, end = page.span("counter")
+        if name := _NAME_BEFORE.search(text, max(0, start - _LONGEST), start):
+            found.append((name[0].split(), int(page["number"]), (start, end)))
     if len(found) < 3 or any(b[1] - a[1] != 1 for a, b in pairwise(found)):
         return []
     shared = 0

@@ -70,7 +70,8 @@ class Layout:
     def _close(self, block: list[int]) -> None:
         """Turn a run of lines into paragraphs, and empty it."""
         lines = self._lines
-        for first, last, is_item in self._breaks.divide(block) if block else ():
+        found = self._breaks.divide(block) if len(block) > 1 else [(i, i, False) for i in block]
+        for first, last, is_item in found:
             kind: Kind = "bullet" if is_item or BULLET.match(lines.stripped[first]) else "prose"
             start, end = lines.span(first, last)
             indent = len(lines.whole[first][: start - lines.offsets[first]].expandtabs(4))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from topicalign.documents.structure.series import Opening
+from topicalign.documents.structure.titles import Title
 
 
 class _Rank(NamedTuple):
@@ -50,10 +51,16 @@ def _inferred_level(rank: _Rank, above: Sequence[_Open], *, stays_inside: bool) 
     return above[-1].level + 1 if above else 1
 
 
+def _look(title: Title) -> str:
+    """Title case and sentence case count as one, since a single word is both."""
+    weight = title.look if title.look in ("marked", "bold") else "regular"
+    return f"{weight}, alone: {title.alone}, capitals: {title.text.isupper()}"
+
+
 def _rank(heading: Opening) -> _Rank:
     label, title = heading.label, heading.title
     if label is None or heading.number is None:
-        return _Rank("plain", f"{title.look} {title.alone} {title.text.isupper()}" if title else "")
+        return _Rank("plain", _look(title) if title else "")
     if label.family in ("number", "bare", "dotted") and ")" not in label.style:
         return _Rank("number", depth=heading.number.removesuffix(".0").count(".") + 1)
     return _Rank(label.family, label.style)

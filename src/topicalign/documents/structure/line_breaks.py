@@ -1,19 +1,20 @@
 """Which line breaks are the author's, and which only wrap the text?"""
 
+import math
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from topicalign.documents.structure.labels import BULLET, Label, find_label
 from topicalign.documents.structure.lines import Lines
 from topicalign.documents.structure.wording import ends_with_stop, runs_on, title_case
 
 _ENDS_ITEM = re.compile(r"(?:[:;]|[;,] (?:and|or))$")
-_LOWER_CASE_WORD = re.compile(r"[a-z]{2,}+(?![.)])")
+_PLAIN_WORD = re.compile(r"[A-Za-z]++(?![.)]| [\dIVX]+\b)")
 
 _WIDEST_WRAP = 200
 _USUAL_WRAP = 60  # text that is narrower must show a sentence running on to count as wrapped
-_WIDTH_SAMPLE = 200  # lines
+_WIDTH_SAMPLE = 60  # lines
 _FULL = 0.75  # of the usual width: a line that falls short of it was ended on purpose
 _DEEPEST_INDENT = 12  # a line that starts further in is centred
 _LONGEST_PLAIN_ITEM = 40  # in a list that has no bullets
@@ -29,13 +30,23 @@ class LineBreaks:
     def divide(self, block: Sequence[int]) -> Iterator[tuple[int, int, bool]]:
         """Each paragraph in a run of lines: its first and last line, and whether it is an item."""
         items = self._plain_items(block) if len(block) >= _FEWEST_PLAIN_ITEMS else ()
-        first = above = block[0]
-        for below in block[1:]:
+        stripped, full = (
+            self._lines.stripped,
+            self._width * _FULL if self._width and not items else math.inf,
+        )
+        # Most breaks in wrapped text lie between two plain words, after a full line.
+        doubtful = [
+            (above, below)
+            for above, below in pairwise(block)
+            if len(stripped[above]) < full
+            or not (stripped[above][-1].isalnum() and _PLAIN_WORD.match(stripped[below]))
+        ]
+        first = block[0]
+        for above, below in doubtful:
             if below in items or above in items or self._breaks(first, above, below):
                 yield first, above, above in items
                 first = below
-            above = below
-        yield first, above, above in items
+        yield first, block[-1], block[-1] in items
 
     def _plain_items(self, block: Sequence[int]) -> Collection[int]:
         """The lines of lists with no bullets: short phrases, alone or after a colon."""
@@ -54,8 +65,6 @@ class LineBreaks:
     def _breaks(self, first: int, above: int, below: int) -> bool:
         """Whether the paragraph that began on line `first` ends between two lines."""
         before, after = self._lines.stripped[above], self._lines.stripped[below]
-        if self._width and before[-1].isalpha() and _LOWER_CASE_WORD.match(after):
-            return False  # most breaks in wrapped text, settled quickly
         has_room = self._has_room(above, after)
         if bullet := BULLET.match(after):
             is_dash = bullet[0][0] in "-–" and not BULLET.match(self._lines.stripped[first])

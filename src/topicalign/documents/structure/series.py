@@ -41,7 +41,7 @@ def find_series(openings: Iterable[Opening]) -> list[Series]:
                 series.is_open &= 0 < series.members[-1].paragraph.level < level
         if opening.label is None:
             continue
-        depth, label = _continued(stack, opening, opening.label)
+        depth, label = _continued(stack, opening, _counted(stack, opening, opening.label))
         if depth is None and label.family == "bare" and label.ordinal > 1 and not level:
             opening.label = opening.title = None  # "10 Downing Street"
             continue
@@ -58,6 +58,17 @@ def find_series(openings: Iterable[Opening]) -> list[Series]:
         series.members.append(opening)
         opening.number = _full_number(series.parent, label)
     return found
+
+
+def _counted(stack: list[Series], opening: Opening, label: Label) -> Label:
+    """Markdown lets every item of a list be written as "1."."""
+    if not stack or label.family != "number" or label.ordinal != 1:
+        return label
+    latest, last = stack[-1].label, stack[-1].members[-1]
+    is_next = last.index + 1 == opening.index and not _is_inside(opening, last, True)
+    if not (is_next and label.is_like(latest)) or last.paragraph.indent != opening.paragraph.indent:
+        return label
+    return label._replace(ordinal=latest.ordinal + 1, number=str(latest.ordinal + 1))
 
 
 def _continued(stack: list[Series], opening: Opening, label: Label) -> tuple[int | None, Label]:

@@ -18,18 +18,22 @@ _LONGEST = 250  # characters, with room for blanked markup
 _MOST_WORDS: dict[Look, int] = {"bold": 20, "capitals": 18, "title": 14, "sentence": 9}
 _MOST_WORDS_BEFORE_A_STOP = 5  # of a title in sentence case; a longer one is a sentence
 
+_PROSE_OPENINGS = frozenset(("A", "He", "I", "It", "She", "The", "They", "This", "We", "You"))
+
 _STOP = r"(?:[.:](?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs)\.)(?<!\bMrs\.)(?<!\bProf\.)|\s[–—-])"
 _RUN_IN = re.compile(rf"(?s:.){{2,{_LONGEST}}}?{_STOP}\s++(?![a-z])")
 # Tried on every paragraph, so it must fail within a word or two.
-_CAPITALISED_RUN_IN = re.compile(
+_UNNUMBERED_RUN_IN = re.compile(
     rf"(?:[A-ZÀ-Þ][\w'’/-]*+,? (?:(?:{LINKING_WORDS}|&) ){{0,3}}){{0,6}}"
-    rf"[A-ZÀ-Þ][\w'’/-]{{2,}}+{_STOP}\s++(?=[A-ZÀ-Þ\"“(])"
+    rf"[A-ZÀ-Þ][\w'’/-]{{2,}}+(?: [a-zß-ÿ-]++){{0,2}}+{_STOP}\s++(?=[A-ZÀ-Þ\"“(])"
 )
 _AFTER_BOLD = re.compile(r"\s*+(?P<stop>[.:–—]|-\s)?\s*+")
 _SENTENCE_START = re.compile(r"(?<=\s)[A-ZÀ-Þ][a-zß-ÿ]*+,? [a-z]")
+_QUESTION = re.compile(r"(?i:w|how|can|do|is|are|may|must|should|am|comment|qu|¿)[^.?]*+\?")
 _ASIDE = re.compile(
-    r"(?:note|nb|tip|warning|caution|important|example|source|fig(?:ure)?|table|by|dear|yours"
-    r"|sincerely|regards|signed|name|date|title|yes|no|okay|thanks)\b\s*[\d.]*(?:$|:|(?<=[\d.]))"
+    r"(?:note|nb|tip|warning|caution|important|(?:for )?example|source|fig(?:ure)?|table"
+    r"|by|dear|yours|sincerely|regards|signed|name|date|title|yes|no|okay|thanks)"
+    r"\b\s*[\d.]*(?:$|:|(?<=[\d.]))"
     r"|version \d|copyright [(©\[\d]|last (?:updated|modified|revised)",
     re.IGNORECASE,
 )
@@ -53,7 +57,7 @@ def find_title(body: str, paragraph: Paragraph, start: int) -> Title | None:
         return Title("", end, "title", True)
     title = _bold(body, paragraph, start) if paragraph.bold_end > start else None
     if title is None:
-        match = (_RUN_IN if numbered else _CAPITALISED_RUN_IN).match(body, start, end)
+        match = (_RUN_IN if numbered else _UNNUMBERED_RUN_IN).match(body, start, end)
         if end - start <= _LONGEST and not (match and match[0].rstrip()[-1] == "."):
             title = _plain(body, start, end, True, numbered)
         if title is None and match and match.end() < end:
@@ -82,15 +86,13 @@ def _bold(body: str, paragraph: Paragraph, start: int) -> Title | None:
 def _plain(body: str, start: int, end: int, alone: bool, numbered: bool) -> Title | None:
     words = body[start:end].rstrip()
     stopped = not alone or ends_with_stop(words) or words.endswith(":")
-    if alone and stopped and not numbered and not (words.isupper() or words.endswith("?")):
+    if alone and not numbered and ends_with_stop(words) and not _QUESTION.fullmatch(words):
         return None
     text = clean_title(words.rstrip("–—-"))
     case = title_case(text)
     if case is None or len(text.split()) > _MOST_WORDS[case]:
         return None
     if stopped and not words.endswith("?") and _is_sentence(text, case):
-        return None
-    if alone and not numbered and words.endswith((".", "!")):
         return None
     return Title(text, end, case, alone)
 
@@ -105,7 +107,7 @@ def _is_sentence(text: str, case: Case) -> bool:
         and words[0] != "How"
         and (
             len(words) > _MOST_WORDS_BEFORE_A_STOP
-            or words[0] in ("A", "I", "It", "The", "This", "We", "You")
+            or words[0] in _PROSE_OPENINGS
             or not words[0][0].isupper()
         )
     )

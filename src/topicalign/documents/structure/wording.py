@@ -15,7 +15,11 @@ LINKING_WORDS = (
 _LINKING = frozenset(LINKING_WORDS.split("|"))
 _VERBS = frozenset(("are", "has", "have", "is", "may", "means", "must", "shall", "was", "will"))
 _NOT_IN_TITLES = re.compile(
-    r"[=@{}|<>]|://|/\d\.|\.(?:com|org|net)\b|\w{2}[.!?]\s+[A-Z][a-z]+ [a-z]|[,;]$|_{3}|: [$€£]?\d"
+    r"""[=@{}|<>] | :// | /\d\. | \.(?:com|org|net)\b  # code and addresses
+    | \w{2}[.!?]\s+[A-Z][a-z]+\ [a-z] | [,;]$          # prose
+    | _{3} | :\ [$€£]?\d | ^[A-Z]++:\ [A-Z][a-z]       # a form's field, or a speaker
+    """,
+    re.VERBOSE,
 )
 _LONGEST_UNSPACED_TITLE = 25
 

@@ -20,7 +20,9 @@ def csv_rows(stream: IO[bytes], columns: Columns) -> Iterator[Row]:
     top = list(islice(lines, _HEADER_SEARCH))
     skipped, separator, header = _find_header(top, columns)
     columns.check(header)
-    reader = csv.reader(chain(top[skipped:], lines), delimiter=separator, strict=True)
+    reader = csv.reader(
+        chain(top[skipped:], lines), delimiter=separator, skipinitialspace=True, strict=True
+    )
     line = skipped + 1
     try:
         for cells in reader:
@@ -50,6 +52,8 @@ def _find_header(lines: Sequence[str], columns: Columns) -> tuple[int, str, list
 
 
 def _csv_row(header: Sequence[str], cells: Sequence[str]) -> Mapping[str, str] | ContentError:
+    if len(cells) == 1 < len(header):
+        return ContentError(f"has one cell, but the header has {len(header)}. Fill or remove it.")
     if any(cell.strip() for cell in cells[len(header) :]):
         return ContentError(
             f"has {len(cells)} cells, but the header has {len(header)}. "
