@@ -1,38 +1,33 @@
-"""How good a place each seam is for a cut that size calls for, in rough log odds."""
+"""How good a place each seam is for a cut that size calls for."""
 
 import numpy as np
 
 from topicalign.arrays import Floats
 from topicalign.features.extract import Features
+from topicalign.segmentation.cohesion import find_repeats
+from topicalign.segmentation.cues import cut_evidence
 
-# Set on three of the five texts of benchmarks/retrieval.py, where recall varies little with them.
-PARAGRAPH = 3.0
-COHESION = 0.7
-# A section is a better start than a paragraph, and a heading is never left at a chunk's end.
-HEADING = 3.0
-AFTER_HEADING = -400.0
+# Against the costs in packing.py. Chosen on benchmarks/retrieval.py, where recall is flat in them.
+CUES = 3.0
+COHESION = 1.0
+# Parting sentences that say the same sharpens no chunk, so a repetitive text is packed full.
+REPEAT = -20.0
 
+# Cues beyond these log odds are rules, such as that a heading stays with what follows it.
+STRONGEST_CUE = 8.0
 # Sentences this far apart still count towards the cohesion across a seam.
 REACH = 3
-# Keeps the slight ripples of a repetitive text from being scaled up into evidence.
+# Keeps the slight ripples of a uniform text from being scaled up into evidence.
 LEAST_SPREAD = 0.05
 
 
 def cut_appeal(features: Features) -> Floats:
-    """A score for a cut before each sentence."""
-    document = features.document
-    opens = np.array([_opens_line(document.text, start) for start, _ in document.sentences])
-    opens[[*document.paragraph_starts, *(turn.sentence for turn in document.turns)]] = True
-    # Where every sentence has a line of its own, a new line says nothing.
-    appeal = PARAGRAPH * (opens - opens.mean()) - COHESION * _cohesion(features.vectors)
-    headings = np.array([heading.sentence for heading in document.headings], dtype=np.int64)
-    appeal[headings] += HEADING
-    appeal[headings[headings + 1 < len(appeal)] + 1] = AFTER_HEADING
-    return np.asarray(appeal)
-
-
-def _opens_line(text: str, start: int) -> bool:
-    return text[max(start - 8, 0) : start].rstrip(" \t").endswith(("\n", "\r", "\f"))
+    """A score for a cut before each sentence, from structure, wording and cohesion."""
+    cues = np.minimum(cut_evidence(features), STRONGEST_CUE)
+    # Only the differences count: if every sentence opens a paragraph, that says nothing.
+    cues -= np.maximum(cues, -STRONGEST_CUE).mean()
+    repeats = find_repeats(features.terms)
+    return np.asarray(CUES * cues - COHESION * _cohesion(features.vectors) + REPEAT * repeats)
 
 
 def _cohesion(vectors: Floats) -> Floats:

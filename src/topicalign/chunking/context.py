@@ -19,7 +19,8 @@ class Contexts:
 
     def __init__(self, document: Document, budget: Budget) -> None:
         self._budget = budget
-        self._path_starts, self._paths = [0], [("",)]
+        self._path_starts = [0]
+        self._paths: list[tuple[str, ...]] = [("",)]
         for position, headings in _heading_paths(document):
             self._path_starts.append(position)
             self._paths.append(self._shortenings([h.title for h in headings if h.title]))

@@ -21,8 +21,8 @@ from topicalign.features.keywords import segment_keywords
 from topicalign.segmentation.auto import find_starts
 from topicalign.segmentation.limits import Limits
 
-# What a cut costs at each kind of seam, in log odds. From PHRASE on, no evidence outweighs it.
-SEAM_COSTS = {Seam.SENTENCE: 0, Seam.LINE: 3, Seam.PHRASE: 50, Seam.SPACE: 55, Seam.LETTER: 200}
+# What a cut costs at each kind of seam. From PHRASE on, no evidence outweighs it.
+SEAM_COSTS = {Seam.SENTENCE: 0, Seam.LINE: 3, Seam.PHRASE: 80, Seam.SPACE: 100, Seam.LETTER: 400}
 # For a cut at a change of topic, and against one inside a topic that fits. Only a limit beats it.
 TOPIC_BONUS = 1000.0
 # Each search after the first at least doubles its margin, so this many exhaust any limit.
@@ -75,7 +75,8 @@ class _Search:
         if self._n_segments is not None:
             _check_count(self._document.id, self._n_segments, limits.earliest)
         inside = self._seams != Seam.SENTENCE
-        topics = self._starts(Limits(0 * limits.earliest, limits.latest, -TOPIC_BONUS * inside))
+        no_maximum = Limits(0 * limits.earliest, limits.latest, -TOPIC_BONUS * inside)
+        topics = self._starts(no_maximum if self._budget.minimum or inside.any() else None)
         is_topic_start = np.zeros(len(inside), np.bool_)
         is_topic_start[topics] = ~inside[topics]
         ends = np.append(topics[1:], len(inside))
