@@ -1,0 +1,124 @@
+"""Finding the topics of some documents when nobody has named them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from topicalign.alignment.auto import outlines
+from topicalign.alignment.auto.learned import Solution, solution
+from topicalign.alignment.auto.outlines import Assignment
+from topicalign.alignment.auto.profiles import View, view, whitening
+from topicalign.alignment.auto.refinement import refine, usual_order
+from topicalign.alignment.auto.seeds import MOST_TOPICS, find_seeds
+from topicalign.alignment.auto.structure import Break
+from topicalign.alignment.auto.units import Units, make_units
+from topicalign.alignment.auto.vectors import add_up, unit_length
+from topicalign.alignment.findings import renumbered
+from topicalign.alignment.labels import name_topics, rank_stems
+from topicalign.arrays import Bools, Floats, Ints
+from topicalign.features.embedders import Embedder
+from topicalign.features.extract import Features
+from topicalign.segmentation.auto import find_starts
+
+# Strays of two documents are one topic after all from this cosine.
+TWIN_STRAYS = 0.93
+MOST_STRAYS_COMPARED = 5000
+
+
+@dataclass(frozen=True)
+class Goal:
+    n_topics: int | None = None
+    detail: float = 1.0
+    same_order: bool = False
+
+
+def discover(
+    features: Sequence[Features], repeated: Sequence[bool], embedder: Embedder, goal: Goal
+) -> Solution:
+    """The documents are distinct and have words. `repeated` marks those given more than once."""
+    if len(features) == 1:
+        found = _alone(features[0], embedder, goal)
+        return _solution(found, *_fresh_view(found), goal)
+    units = make_units(features, embedder)
+    seeds = find_seeds(units, goal.n_topics, goal.detail)
+    if n_seeds := seeds.members.shape[1]:
+        refined = refine(units, seeds, goal.same_order)
+        confidence = outlines.confidence(units, refined.labelling, refined.topics)
+        topics = _shared_only(units, np.where(refined.topics < n_seeds, refined.topics, -1))
+    else:
+        topics, confidence = np.full(len(units), -1), np.full(len(units), 0.9, np.float32)
+    topics = outlines.with_strays(units, topics, seeds.groups)
+    joined = _join_twin_strays(units, topics, np.array(repeated), goal)
+    confidence[(joined >= 0) & (topics < 0)] = 1
+    found = Assignment(units, _in_order(units, joined), confidence)
+    looks = (refined.seen, refined.whitener) if n_seeds else _fresh_view(found)
+    return _solution(found, *looks, goal)
+
+
+def _alone(features: Features, embedder: Embedder, goal: Goal) -> Assignment:
+    """One document's topics are its segments."""
+    starts = find_starts(features, detail=goal.detail)
+    if goal.n_topics is not None and len(starts) > goal.n_topics:
+        starts = find_starts(features, n_segments=goal.n_topics)
+    breaks = np.zeros(len(features.vectors), np.int64)
+    breaks[starts] = Break.SECTION
+    units = make_units([features], embedder, breaks)
+    return Assignment(units, np.arange(len(units)), np.ones(len(units), np.float32))
+
+
+def _members(topics: Ints) -> Floats:
+    return (topics[:, None] == np.arange(topics.max() + 1)).astype(np.float32)
+
+
+def _fresh_view(found: Assignment) -> tuple[View, Floats]:
+    whitener = whitening(found.units, _members(found.topics))
+    return view(found.units, whitener, found.units.counts.sign()), whitener
+
+
+def _shared_only(units: Units, topics: Ints) -> Ints:
+    """A topic that is left with one document is no topic."""
+    support = (add_up(_members(topics), units.bounds) > 0).sum(axis=0)
+    return np.where(np.append(support, 0)[topics] > 1, topics, -1)
+
+
+def _join_twin_strays(units: Units, topics: Ints, repeated: Bools, goal: Goal) -> Ints:
+    """Strays with a near-identical counterpart become topics, as far as the count allows."""
+    loose = np.flatnonzero(topics < 0)
+    if not len(loose):
+        return topics
+    n_strays = min(-int(topics.min()), MOST_STRAYS_COMPARED)
+    bounds = np.searchsorted(-topics[loose], np.arange(1, n_strays + 2))
+    directions = unit_length(add_up(units.sums[loose], bounds))
+    owners = units.owners[loose[bounds[:-1]]]
+    twins = (directions @ directions.T >= TWIN_STRAYS) & (owners[:, None] != owners)
+    twins &= not goal.same_order  # or a passage that is out of order would come back
+    np.fill_diagonal(twins, repeated[owners] | twins.any(axis=1))
+    leaders = twins.argmax(axis=1)
+    room = (goal.n_topics or MOST_TOPICS) - len(np.unique(topics[topics >= 0]))
+    joined = np.full(-int(topics.min()), -1)
+    for number, leader in enumerate(np.unique(leaders[twins.diagonal()])[: max(room, 0)]):
+        joined[:n_strays][twins.diagonal() & (leaders == leader)] = (
+            topics.max(initial=-1) + 1 + number
+        )
+    topics = topics.copy()
+    promoted = joined[-1 - topics[loose]]
+    left = np.unique(-topics[loose][promoted < 0], return_inverse=True)[1]
+    topics[loose] = promoted
+    topics[loose[promoted < 0]] = -1 - left
+    return topics
+
+
+def _in_order(units: Units, topics: Ints) -> Ints:
+    members = _members(topics)
+    return renumbered(
+        topics, [k for k in usual_order(units, members).tolist() if members[:, k].any()]
+    )
+
+
+def _solution(found: Assignment, seen: View, whitener: Floats, goal: Goal) -> Solution:
+    sentences, count = found.units.sentences, max(int(found.topics.max()) + 1, 0)
+    documents = [one.document for one in sentences.features]
+    ranked = rank_stems(sentences.terms, found.by_sentence, count)
+    names = name_topics(documents, sentences.terms, found.by_sentence, ranked)
+    return solution(found, seen, whitener, names, ranked, goal.same_order)

@@ -1,0 +1,98 @@
+"""How alike every two passages are, by their vectors and by their words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from topicalign.alignment.auto.units import CENTRING, Units
+from topicalign.alignment.auto.vectors import add_up, cosines, ramp
+from topicalign.arrays import Bools, Floats, Ints
+from topicalign.compiled import kernel
+
+# The weights of meaning, of the words that documents share, and of content words.
+BLEND = (0.33, 0.5, 0.33)
+# The mean of two cosines, of words and of vectors, between which passages become near-identical.
+TWIN_RANGE = (0.7, 0.85)
+SHORTEST_TWIN = 6
+
+
+@dataclass(frozen=True)
+class Similarity:
+    """Square matrices over passages.
+
+    `topical` has each document's own subject taken out and `plain` has not. `twins` runs from 0
+    to 1 as wording becomes near-identical, and `across` marks pairs from two documents.
+    """
+
+    topical: Floats
+    plain: Floats
+    twins: Floats
+    across: Bools
+
+
+def compare(passages: Units) -> Similarity:
+    across = passages.owners[:, None] != passages.owners
+    meaning = passages.sums @ passages.sums.T
+    shared, content = _word_products(passages)
+    topical = np.zeros_like(meaning)
+    for weight, products in zip(BLEND, (meaning, shared, content), strict=True):
+        topical += weight * cosines(_centred(products, passages))
+    plain = cosines(meaning)
+    twins = ramp((plain + cosines(content)) / 2, *TWIN_RANGE)
+    long_enough = passages.words > SHORTEST_TWIN
+    twins *= across & long_enough & long_enough[:, None]
+    return Similarity(topical, plain, twins, across)
+
+
+def _centred(products: Floats, passages: Units) -> Floats:
+    """The inner products after `Units.centred` is done to the rows behind `products`."""
+    lengths = np.sqrt(products.diagonal()) + 1e-6
+    parts = CENTRING * lengths / passages.by_document(lengths)
+    means = np.zeros((len(parts), passages.n_documents), np.float32)
+    means[np.arange(len(parts)), passages.owners] = parts
+    sums = add_up(products, passages.bounds)
+    sums -= add_up(sums.T, passages.bounds) @ means.T / 2
+    return np.asarray(products - np.hstack([means, sums.T]) @ np.vstack([sums, means.T]))
+
+
+def _word_products(passages: Units) -> tuple[Floats, Floats]:
+    """Of tf-idf rows: over the stems of two documents or more, and over content stems."""
+    by_stem: sparse.csc_array = passages.counts.tocsc()
+    uses = np.diff(by_stem.indptr)
+    rarity = np.log((len(passages) + 1) / (uses + 0.5))
+    users = passages.owners[by_stem.indices]
+    used = uses > 0
+    is_shared = np.zeros(len(uses), np.bool_)
+    is_shared[used] = users[by_stem.indptr[:-1][used]] != users[by_stem.indptr[1:][used] - 1]
+    weights = np.column_stack([is_shared, passages.sentences.terms.is_content]) * rarity[:, None]
+    halves = np.zeros((len(passages), len(passages), 2), np.float32)
+    _add_products(
+        by_stem.indptr.astype(np.int64),
+        by_stem.indices.astype(np.int64),
+        1 + np.log(by_stem.data),
+        (weights**2).astype(np.float32),
+        halves,
+    )
+    shared, content = halves[:, :, 0], halves[:, :, 1]
+    return shared + shared.T, content + content.T
+
+
+@kernel
+def _add_products(offsets: Ints, rows: Ints, values: Floats, weights: Floats, out: Floats) -> None:
+    """Half of each of two weighted products of a CSC matrix with itself: add the transpose."""
+    for stem in range(len(weights)):
+        for i in range(offsets[stem], offsets[stem + 1]):
+            row = out[rows[i]]
+            first, second = values[i] * weights[stem, 0], values[i] * weights[stem, 1]
+            row[rows[i], 0] += first * values[i] / 2
+            row[rows[i], 1] += second * values[i] / 2
+            for j in range(offsets[stem], i):
+                row[rows[j], 0] += first * values[j]
+                row[rows[j], 1] += second * values[j]
+
+
+def best_by_document(values: Floats, passages: Units) -> Floats:
+    """For a symmetric matrix: documents by passages, each passage's best value in that document."""
+    edges = passages.bounds.tolist()
+    return np.array([values[a:b].max(axis=0) for a, b in zip(edges, edges[1:], strict=False)])

@@ -1,0 +1,30 @@
+"""The fitted constants, which benchmarks/fit_alignment.py writes to weights.json."""
+
+import json
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+
+import numpy as np
+
+from topicalign.arrays import Floats
+
+Evidence = Iterator[tuple[str, Floats]]
+
+WEIGHTS: dict[str, dict[str, float]] = json.loads(
+    files("topicalign.alignment.auto").joinpath("weights.json").read_text(encoding="utf-8")
+)
+
+
+def weigh(model: str, evidence: Iterable[tuple[str, Floats]]) -> Floats:
+    """The log odds that a model gives. The first item must have the shape of the result."""
+    weights, items = WEIGHTS[model], iter(evidence)
+    name, values = next(items)
+    total = np.asarray(values * np.float32(weights[name]), np.float32)
+    for name, values in items:
+        total += values * np.float32(weights[name])
+    total += weights.get("bias", 0.0)
+    return total
+
+
+def probability(log_odds: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * log_odds))

@@ -1,0 +1,68 @@
+"""Which of the given documents a method learns from, and in what order."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import blake2b
+
+from topicalign.alignment.findings import NO_TOPIC, Absence, Outline, Run, Stray
+from topicalign.documents.document import Document
+
+# A larger collection is sampled, and its topics are applied to the rest.
+MOST_DOCUMENTS = 300
+MOST_SENTENCES = 60_000
+FEWEST_DOCUMENTS = 12
+
+
+def distinct(documents: Sequence[Document]) -> list[list[int]]:
+    """The positions of each distinct document that is not blank, with those of its copies.
+
+    They come in an order that depends on their content alone, so the order given changes nothing.
+    """
+    copies: dict[bytes, list[int]] = {}
+    for position, document in enumerate(documents):
+        if document.sentences and document.body.strip():
+            copies.setdefault(_digest(document), []).append(position)
+    return [copies[digest] for digest in sorted(copies)]
+
+
+def _digest(document: Document) -> bytes:
+    """Of the sentences and their layout. Line ends and other white space do not count."""
+    layout = (document.paragraph_starts, document.headings, document.language)
+    body = document.body
+    words = "\0".join([body[start:end] for start, end in document.sentences]).split()
+    return blake2b(f"{' '.join(words)}{layout}".encode(errors="replace"), digest_size=16).digest()
+
+
+def sample_size(documents: Sequence[Document]) -> int:
+    """How many of the leading documents to learn from."""
+    sentences = 0
+    for count, document in enumerate(documents):
+        if count >= MOST_DOCUMENTS or (count >= FEWEST_DOCUMENTS and sentences >= MOST_SENTENCES):
+            return count
+        sentences += len(document.sentences)
+    return len(documents)
+
+
+def unplaced(document: Document) -> Outline:
+    """The outline of a document that gives a method nothing to go on."""
+    blank = not document.sentences or not document.body.strip()
+    return Outline([] if blank else [Run(0, len(document.sentences), NO_TOPIC)])
+
+
+def with_positions(
+    outline: Outline, positions: Sequence[Sequence[int]], own: int, total: int | None
+) -> Outline:
+    """Refer to other documents by their place among the `total` given. `own` is this one's.
+
+    `positions` has those places for each document that the method saw. With no `total`, there
+    are too many documents to refer to.
+    """
+
+    def moved(stray: Stray) -> Stray:
+        if stray.elsewhere is None or total is None:
+            return Stray(stray.label)
+        unseen = {at: Absence() for at in range(total) if at != own}
+        seen = {at: found for d, found in stray.elsewhere.items() for at in positions[d]}
+        return Stray(stray.label, unseen | seen)
+
+    return replace(outline, strays={run: moved(stray) for run, stray in outline.strays.items()})

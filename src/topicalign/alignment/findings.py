@@ -1,0 +1,85 @@
+"""What an alignment method finds, as plain data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from topicalign.arrays import Floats, Ints
+
+NO_TOPIC = -1
+
+
+@dataclass(frozen=True)
+class Run:
+    """Sentences `first` to `end` of one document, all on one topic or on none."""
+
+    first: int
+    end: int
+    topic: int
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Absence:
+    """The outcome of a second look for something on which a document has no run."""
+
+    mentioned: bool = False
+    confidence: float | None = None
+    nearest: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class Name:
+    label: str
+    keywords: tuple[str, ...] = ()
+    group: str | None = None
+
+
+@dataclass(frozen=True)
+class Stray:
+    """A run with no topic: its label, and its absence from each other document, by position."""
+
+    label: str
+    elsewhere: dict[int, Absence] | None = None
+
+
+@dataclass(frozen=True)
+class Outline:
+    """One document's runs, its absences by topic, and its strays by run number."""
+
+    runs: list[Run]
+    absences: dict[int, Absence] = field(default_factory=dict)
+    strays: dict[int, Stray] = field(default_factory=dict)
+
+
+def runs_of(topics: Ints, confidence: Floats | None = None) -> list[Run]:
+    """Join neighbouring sentences of one topic. Each negative number is a run with no topic."""
+    if not len(topics):
+        return []
+    starts = np.flatnonzero(np.append(True, topics[1:] != topics[:-1]))
+    ends = np.append(starts[1:], len(topics))
+    means: list[float | None] = [None] * len(starts)
+    if confidence is not None:
+        means = (
+            (np.add.reduceat(confidence, starts, dtype=float) / (ends - starts)).round(3).tolist()
+        )
+    labels = np.maximum(topics[starts], NO_TOPIC)
+    return list(map(Run, starts.tolist(), ends.tolist(), labels.tolist(), means))
+
+
+def in_usual_order(topics: Ints, bounds: Ints) -> Ints:
+    """Renumber the topics in use by where they first appear, on average, in their documents."""
+    places: dict[int, list[float]] = {}
+    for start, end in zip(bounds[:-1], bounds[1:], strict=True):
+        present, first = np.unique(topics[start:end], return_index=True)
+        for topic, place in zip(present.tolist(), (first / (end - start)).tolist(), strict=True):
+            places.setdefault(topic, []).append(place)
+    used = [topic for topic in places if topic >= 0]
+    return renumbered(topics, sorted(used, key=lambda t: sum(places[t]) / len(places[t])))
+
+
+def renumbered(topics: Ints, order: Sequence[int]) -> Ints:
+    number = np.full(max(topics.max(initial=0), *order, 0) + 1, NO_TOPIC)
+    number[list(order)] = np.arange(len(order))
+    return np.where(topics < 0, topics, number[np.maximum(topics, 0)])

@@ -1,0 +1,142 @@
+"""Names for topics: the documents' headings where they agree, else shared keywords."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from topicalign.alignment.auto.structure import find_sections
+from topicalign.alignment.auto.titles import title_stems
+from topicalign.alignment.findings import Name, Run
+from topicalign.arrays import Floats, Ints
+from topicalign.documents.document import Document
+from topicalign.features.vocabulary import JointTerms
+
+KEYWORDS = 6
+KEYWORDS_IN_LABEL = 3
+LONGEST_LABEL = 70
+# A heading names a topic when, on average, this share of its words is echoed in other documents.
+AGREEMENT = 0.3
+
+
+@dataclass(frozen=True)
+class _Title:
+    document: int
+    text: str
+    stems: frozenset[str]
+    sentences: int
+
+
+def name_topics(
+    documents: Sequence[Document], terms: JointTerms, topics: Ints, ranked: list[list[int]]
+) -> list[Name]:
+    """`topics` gives a topic, or a negative number, to each row of `terms`."""
+    titles = _titles_by_topic(documents, terms.bounds, topics, len(ranked))
+    names: list[Name] = []
+    taken: set[str] = set()
+    for stems, candidates in zip(ranked, titles, strict=True):
+        keywords = tuple(terms.forms[stem] for stem in stems)
+        heading = _agreed_title(candidates, {terms.stems[s] for s in stems}, len(documents) == 1)
+        label = distinct_label(heading or keyword_label(keywords), keywords, taken)
+        names.append(Name(label, keywords))
+    return names
+
+
+def rank_stems(terms: JointTerms, topics: Ints, n_topics: int) -> list[list[int]]:
+    """Each topic's most telling stems: frequent in it, rare elsewhere, used by many documents."""
+    rows = np.flatnonzero(topics >= 0)
+    owners = np.searchsorted(terms.bounds, rows, side="right") - 1
+    cells, cell_of_row = np.unique(owners * n_topics + topics[rows], return_inverse=True)
+    by_cell = _pool(cell_of_row, rows, (len(cells), len(topics))) @ terms.counts
+    into_topics = _pool(cells % max(n_topics, 1), np.arange(len(cells)), (n_topics, len(cells)))
+    users, counts = into_topics @ by_cell.sign(), into_topics @ by_cell
+    users.sort_indices()
+    counts.sort_indices()
+    totals = terms.counts.sum(axis=0)
+    ranked = []
+    for topic in range(n_topics):
+        row = slice(counts.indptr[topic], counts.indptr[topic + 1])
+        stems, used_by = counts.indices[row], users.data[row]
+        score = _telling(counts.data[row], totals[stems], float(totals.sum())) * used_by
+        shared = terms.is_content[stems] & (used_by > 1)
+        allowed = shared if shared.any() else terms.is_content[stems]
+        best = np.argsort(-score[allowed], kind="stable")[:KEYWORDS]
+        ranked.append(stems[allowed][best].tolist())
+    return ranked
+
+
+def _pool(groups: Ints, members: Ints, shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(members), np.float32), (groups, members)), shape=shape)
+
+
+def _telling(inside: Floats, overall: Floats, total: float) -> Floats:
+    lift = (inside / inside.sum()) / ((overall + 1) / total)
+    return np.asarray(np.sqrt(inside) * np.maximum(np.log(lift), 0.01))
+
+
+def _titles_by_topic(
+    documents: Sequence[Document], bounds: Ints, topics: Ints, n_topics: int
+) -> list[list[_Title]]:
+    """Each heading, under the topic of its own sentence, with how much of the topic it governs."""
+    titles: list[list[_Title]] = [[] for _ in range(n_topics)]
+    for number, document in enumerate(documents):
+        own = topics[bounds[number] : bounds[number + 1]]
+        for heading, section in zip(document.headings, find_sections(document), strict=True):
+            end = section.end
+            topic = own[heading.sentence]
+            inside = int((own[heading.sentence : end] == topic).sum())
+            fits = 2 * inside >= end - heading.sentence and len(heading.title) <= LONGEST_LABEL
+            if topic >= 0 and fits and (stems := title_stems(heading.title, document.language)):
+                titles[topic].append(_Title(number, heading.title, stems, inside))
+    return titles
+
+
+def _agreed_title(titles: list[_Title], keywords: set[str], alone: bool) -> str | None:
+    users = Counter(stem for _, stem in {(t.document, s) for t in titles for s in t.stems})
+    repeats = Counter(title.stems for title in titles)
+
+    def echo(title: _Title) -> float:
+        return sum(users[s] - 1 + (s in keywords) for s in title.stems) / len(title.stems)
+
+    agreed = [title for title in titles if alone or echo(title) >= AGREEMENT]
+    if not agreed:
+        return None
+    best = max(
+        agreed, key=lambda t: (echo(t) + repeats[t.stems], not t.text.isupper(), t.sentences)
+    )
+    return tidy(best.text)
+
+
+def tidy(title: str) -> str:
+    title = " ".join(title.split())
+    return title.capitalize() if title.isupper() and len(title) > 3 else title
+
+
+def keyword_label(keywords: Sequence[str]) -> str:
+    label = ", ".join(keywords[:KEYWORDS_IN_LABEL])[:LONGEST_LABEL] or "untitled"
+    return label[0].upper() + label[1:]
+
+
+def distinct_label(label: str, keywords: Sequence[str], taken: set[str]) -> str:
+    """`label`, told apart from those `taken` by a keyword or a number. It joins them."""
+    endings = [word for word in keywords if word not in label.casefold()]
+    found, number = label, 1
+    while found.casefold() in taken:
+        number += not endings
+        found = f"{label} ({endings.pop(0) if endings else number})"
+    taken.add(found.casefold())
+    return found
+
+
+def stray_label(document: Document, run: Run, keywords: Sequence[str]) -> str:
+    """The heading that opens a run with no topic, or else its keywords."""
+    opening = None
+    position = run.first
+    at = np.searchsorted([heading.sentence for heading in document.headings], position)
+    for heading in document.headings[at:]:
+        if heading.sentence != position or position >= run.end:
+            break
+        opening, position = heading.title or opening, position + 1
+    return tidy(opening)[:LONGEST_LABEL] if opening else keyword_label(keywords)

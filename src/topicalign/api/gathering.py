@@ -1,0 +1,71 @@
+"""Reading a collection, and what the functions on collections warn of."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from topicalign import progress
+from topicalign.documents.document import Document
+from topicalign.documents.given import DocumentsLike
+from topicalign.errors import TopicAlignError, warn
+from topicalign.execution.mapping import map_documents
+from topicalign.execution.workers import Workers
+from topicalign.features.embedders import Embedder
+from topicalign.features.extract import Features, extract
+from topicalign.features.static import StaticEmbedder
+
+_NAMED = 5
+
+
+def gather(documents: DocumentsLike, language: str | None, workers: Workers) -> list[Document]:
+    read = map_documents(
+        _itself, documents, jobs=workers.jobs, client=workers.client, language=language
+    )
+    if not (gathered := list(read)):
+        raise TopicAlignError("There are no documents to work on. Give one at least.")
+    return gathered
+
+
+def _itself(document: Document) -> Document:
+    return document
+
+
+def features_of(
+    documents: Sequence[Document], embedder: Embedder, workers: Workers
+) -> list[Features]:
+    # Static vectors take less time to make than to send between processes.
+    where = Workers() if isinstance(embedder, StaticEmbedder) else workers
+    made = where.map(partial(extract, embedder=embedder), documents)
+    return list(progress.track(made, "Embedding", len(documents)))
+
+
+def language_notes(documents: Sequence[Document]) -> list[str]:
+    languages = Counter(document.language for document in documents if document.sentences)
+    if len(languages) < 2:
+        return []
+    usual = languages.most_common(1)[0][0]
+    odd = [f"{d.id} ({d.language})" for d in documents if d.sentences and d.language != usual]
+    return _warned(
+        f"The documents are in different languages: {_some(odd)}, against {usual} for the rest. "
+        "They will share few topics unless the embedder is multilingual."
+    )
+
+
+def wordless_notes(wordless: Sequence[Document]) -> list[str]:
+    if not wordless:
+        return []
+    return _warned(f"No words name a subject, so no topic was sought, in {_some_ids(wordless)}.")
+
+
+def _some_ids(documents: Sequence[Document]) -> str:
+    return f"document{'s' * (len(documents) > 1)} {_some([d.id for d in documents])}"
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+    return ", ".join(names[:_NAMED]) + more
+
+
+def _warned(message: str) -> list[str]:
+    warn(message)
+    return [message]

@@ -1,0 +1,141 @@
+"""Topics that were learnt once, to be saved and used on other documents."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from topicalign.alignment.auto.classifying import topic_probabilities
+from topicalign.alignment.auto.learned import LearnedTopics
+from topicalign.alignment.collection import unplaced
+from topicalign.alignment.findings import Outline
+from topicalign.arrays import Floats
+from topicalign.documents.document import Document
+from topicalign.documents.given import DocumentsLike, as_document
+from topicalign.errors import TopicAlignError, UnreadableError
+from topicalign.execution.mapping import map_documents
+from topicalign.execution.skipping import unreadable_to
+from topicalign.features.embedders import CacheLike, Embedder, EmbedderLike, load_embedder
+from topicalign.features.extract import extract
+from topicalign.results.alignment import Alignment
+from topicalign.results.assembly import assemble, merged
+from topicalign.topics.model_file import PROBE, SavedModel, read_model, write_model
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+# One embedder's vectors differ a little between machines. Another's differ by far more.
+SAME_EMBEDDER = 0.98
+
+
+@dataclass(frozen=True)
+class TopicScore:
+    id: int
+    label: str
+    probability: float
+
+
+class TopicModel:
+    """Get one from `Alignment.model` or `TopicModel.load`."""
+
+    def __init__(self, topics: LearnedTopics, embedder: Embedder) -> None:
+        self._topics = topics
+        self.embedder = embedder
+
+    def __repr__(self) -> str:
+        return f"TopicModel({len(self.labels)} topics, embedder={self.embedder.name!r})"
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The topics' labels, by id."""
+        return tuple(name.label for name in self._topics.names)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one file. If that fails, a file that was there stays whole."""
+        write_model(SavedModel(self._topics, self.embedder.name, _probe(self.embedder)), path)
+
+    @classmethod
+    def load(
+        cls, path: str | os.PathLike[str], embedder: EmbedderLike = None, *, cache: CacheLike = None
+    ) -> TopicModel:
+        """Open a saved model. It needs `embedder` again only if that was a function."""
+        saved = read_model(path)
+        loaded = load_embedder(saved.embedder if embedder is None else embedder, cache)
+        probe = _probe(loaded)
+        same = probe.shape == saved.probe.shape and (
+            probe @ saved.probe >= SAME_EMBEDDER * (saved.probe @ saved.probe)
+        )
+        if not same:
+            raise TopicAlignError(
+                f"{Path(path).as_posix()}: was made with the embedder {saved.embedder}, and "
+                f"{loaded.name} gives other vectors. Use that embedder, or align again."
+            )
+        return cls(saved.topics, loaded)
+
+    def apply(
+        self,
+        documents: DocumentsLike,
+        *,
+        language: str | None = None,
+        jobs: int = 1,
+        client: Client | None = None,
+    ) -> Alignment:
+        """Find these topics in other documents. Each one's result depends on it alone."""
+        results = map_documents(
+            self._apply, documents, jobs=jobs, client=client, language=language, task="Applying"
+        )
+        return self._finished(merged(list(results) or [assemble([], [], self._topics.names)]))
+
+    def apply_each(
+        self,
+        documents: DocumentsLike,
+        *,
+        language: str | None = None,
+        on_unreadable: Callable[[UnreadableError], object] | None = None,
+        jobs: int = 1,
+        client: Client | None = None,
+    ) -> Iterator[Alignment]:
+        """Like `apply`, but lazily and in bounded memory: one result a document."""
+        with unreadable_to(on_unreadable):
+            results = map_documents(
+                self._apply, documents, jobs=jobs, client=client, language=language, task="Applying"
+            )
+        return map(self._finished, results)
+
+    def classify(self, text: str, *, language: str | None = None) -> list[TopicScore]:
+        """The topics of a short text, such as a search query, the likeliest first.
+
+        What the probabilities lack of 1 is the chance that it is on none of them.
+        """
+        if not isinstance(text, str):
+            raise TopicAlignError(f"classify takes one text, not a {type(text).__name__}.")
+        features = extract(as_document(text, language=language), self.embedder)
+        chances = topic_probabilities(self._topics, features).tolist()
+        scores = (TopicScore(k, self.labels[k], round(p, 4)) for k, p in enumerate(chances))
+        return sorted(scores, key=lambda score: -score.probability)
+
+    def _apply(self, document: Document) -> Alignment:
+        outline = outline_document(self._topics, self.embedder, document)
+        return assemble([document], [outline], self._topics.names)
+
+    def _finished(self, result: Alignment) -> Alignment:
+        order = "same" if self._topics.same_order else "free"
+        settings = {"method": "saved topics", "order": order, "embedder": self.embedder.name}
+        return replace(result, settings=settings, _model=self)
+
+
+def outline_document(topics: LearnedTopics, embedder: Embedder, document: Document) -> Outline:
+    features = extract(document, embedder)
+    return (
+        topics.outline(features, embedder)
+        if features.terms.is_content.any()
+        else unplaced(document)
+    )
+
+
+def _probe(embedder: Embedder) -> Floats:
+    return embedder.embed([PROBE])[0]

@@ -1,0 +1,51 @@
+"""The result of `find_shared`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from topicalign.results.passages import FORMAT, Skipped
+
+
+@dataclass(frozen=True)
+class SharedPair:
+    """`overlap` is the share of the shorter document that is on the other's topics."""
+
+    documents: tuple[str, str]
+    overlap: float
+
+
+@dataclass(frozen=True, repr=False)
+class SharedTopics:
+    """The pairs of documents that share topics, and the groups that those pairs connect.
+
+    `keywords` has an entry for each group.
+    """
+
+    documents: tuple[str, ...]
+    pairs: tuple[SharedPair, ...]
+    groups: tuple[tuple[str, ...], ...]
+    keywords: tuple[tuple[str, ...], ...] = ()
+    notes: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+
+    def __repr__(self) -> str:
+        return (
+            f"SharedTopics({len(self.documents)} documents, {len(self.pairs)} pairs, "
+            f"{len(self.groups)} groups)"
+        )
+
+    def _repr_html_(self) -> str:
+        from topicalign.report.notebook import shared_html
+
+        return shared_html(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "documents": list(self.documents),
+            "pairs": [{"documents": list(p.documents), "overlap": p.overlap} for p in self.pairs],
+            "groups": [list(group) for group in self.groups],
+            "keywords": [list(words) for words in self.keywords],
+            "notes": list(self.notes),
+            "skipped": [dict(vars(file)) for file in self.skipped],
+        }
