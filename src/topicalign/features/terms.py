@@ -1,15 +1,18 @@
 """How often each stem occurs in each sentence of one document."""
 
 from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 
 from topicalign.arrays import Bools, Ints
 from topicalign.compiled import kernel
 from topicalign.documents.document import Document
+from topicalign.features.picked import Picked
 from topicalign.features.runs import Runs, find_runs
+from topicalign.text.openers import opener_kinds
 from topicalign.text.words import content_flags, split_run, stem_words
 
 
@@ -19,15 +22,16 @@ class Terms:
 
     Sentence `s` has the distinct stems `ids[offsets[s]:offsets[s + 1]]`, in the order in which it
     first uses them, `counts` times each. `forms` gives each stem as the document most often writes
-    it, in lower case.
+    it, in lower case, and `kinds` that form's bits from `opener_kinds`.
     """
 
-    stems: list[str]
-    forms: list[str]
+    stems: Sequence[str]
+    forms: Sequence[str]
     is_content: Bools
     offsets: Ints
     ids: Ints
     counts: Ints
+    kinds: Ints
 
 
 def count_terms(document: Document) -> Terms:
@@ -42,20 +46,21 @@ def terms_of(runs: Runs, language: str) -> Terms:
     offsets, ids, counts, usual = _count(
         runs.offsets, runs.ids, spans, words, np.frombuffer(known.stem_id, np.int32)
     )
-    stems = list(map(known.stems.__getitem__, chosen := usual.tolist()))
-    forms = list(map(known.words.__getitem__, chosen))
-    is_content = np.frombuffer(known.is_content, np.bool_)[usual]
-    return Terms(stems, forms, is_content, offsets, ids, counts)
+    stems, forms = Picked(known.stems, usual), Picked(known.words, usual)
+    is_content = np.frombuffer(known.is_content, np.bool_).take(usual)
+    kinds = np.frombuffer(known.kinds, np.uint8).take(usual)
+    return Terms(stems, forms, is_content, offsets, ids, counts, kinds)
 
 
 class _Lexicon:
-    """The words met so far in one language, and for each its stem and whether it is content."""
+    """The words met so far in one language, and for each its stem and what sort it is."""
 
     def __init__(self, language: str) -> None:
         self.language = language
         self.words: list[str] = []
         self.stems: list[str] = []
         self.is_content = bytearray()
+        self.kinds = bytearray()
         self.stem_id = array("i")  # the first word that has this stem
         self._word_ids: dict[str, int] = {}
         self._stem_ids: dict[str, int] = {}
@@ -70,6 +75,7 @@ class _Lexicon:
         self.words += new
         self.stems += stems
         self.is_content.extend(content_flags(new, self.language))
+        self.kinds.extend(map(opener_kinds(self.language).get, new, repeat(0)))
         self.stem_id.extend(map(self._stem_ids.setdefault, stems, numbers))
         look_up = word_ids.__getitem__
         return [list(map(look_up, words)) for words in split]

@@ -1,4 +1,4 @@
-"""From the evidence to one partition: score segments, weigh all partitions, pick the most typical."""
+"""From evidence to one partition: score segments, weigh all partitions, pick the most typical."""
 
 import math
 from dataclasses import dataclass

@@ -55,7 +55,7 @@ def _priced_starts(table: Floats, cuts: Floats, count: int) -> Ints:
 
 
 def _splice(many: Ints, few: Ints, count: int) -> Ints:
-    """Follow `many`, then `few`. The segment that joins them is part of one of `few`, so it fits."""
+    """Follow `many`, then `few`. The segment between is part of one of `few`, so it fits."""
     next_of_few = np.searchsorted(few, many, side="right")
     counts = np.arange(1, len(many) + 1) + len(few) - next_of_few
     last = int(np.argmax(counts == count))

@@ -12,7 +12,7 @@ from topicalign.arrays import Floats, Ints
 from topicalign.compiled import kernel, vector_kernel
 from topicalign.features.terms import Terms
 
-# Sentences this far apart are not compared, so a chapter is judged by its surroundings, not its book.
+# Sentences this far apart are not compared, so a passage is judged by its surroundings.
 REACH = 128
 # In standard deviations. One pair of near copies must not outweigh a paragraph.
 MOST_ALIKE = 2.0

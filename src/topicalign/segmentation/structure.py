@@ -18,8 +18,9 @@ LONG_PARAGRAPH = 15
 # As good as forbidden, but a count or a size limit can still force the cut.
 NEVER = -100.0
 # A heading is worth more the longer the sections of its level are: about 0 for run-in titles,
-# 5 for sections of a page and 8 for chapters. The top level is never worth less than TOP_HEADING.
-TOP_HEADING = 7.0
+# 5 for sections of a page and 8 for chapters. The top level is worth TOP_HEADING at least,
+# and the next nearly as much, if those above it make only a few parts.
+TOP_HEADING, FEW_PARTS = 7.0, 6
 HEADING_SLOPE, HEADING_OFFSET = 2.2, -2.5
 # Where an author uses headings, a change of topic seldom goes without one.
 NO_HEADING = -2.0
@@ -94,8 +95,9 @@ def _worth_by_level(document: Document) -> dict[int, float]:
     counts = Counter(heading.level for heading in document.headings if heading.sentence > 0)
     worth: dict[int, float] = {}
     sections = 1
-    for level in sorted(counts):
+    for rank, level in enumerate(sorted(counts)):
+        least = TOP_HEADING - 2 * rank if sections <= FEW_PARTS else -math.inf
         sections += counts[level]
         by_length = HEADING_SLOPE * math.log(len(document.sentences) / sections) + HEADING_OFFSET
-        worth[level] = by_length if worth else max(by_length, TOP_HEADING)
+        worth[level] = max(by_length, least)
     return worth
