@@ -22,7 +22,7 @@ def unnumbered_headings(
     """Titles and clauses come by the index of their paragraph, and so do the headings."""
     habitual = set() if is_marked else _habitual(titles, body, paragraphs)
     leading = set(clauses)
-    for index, title in reversed(titles.items()):
+    for index, title in sorted(titles.items(), reverse=True):
         is_strong = title.look in ("bold", "capitals")
         if title.look == "marked" or index in habitual:
             is_heading = True
@@ -31,7 +31,9 @@ def unnumbered_headings(
         elif index + 1 == len(paragraphs):
             is_heading = False
         elif is_strong:
-            is_heading = not index or index + 1 in leading or is_body(body, paragraphs[index + 1])
+            is_over_text = title.look == "bold" and index + 1 not in titles
+            leads = index + 1 in leading or is_body(body, paragraphs[index + 1])
+            is_heading = index == 0 or leads or is_over_text
         elif is_marked or body[paragraphs[index].end - 1] == ":":
             is_heading = False
         else:  # a document's title may have a subtitle under it, and no body
