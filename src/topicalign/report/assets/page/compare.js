@@ -12,7 +12,7 @@ function compareTopic(row, guest = null) {
 /** The reader's own choice or, until they make one, the first few documents worth a look. */
 function chosenDocuments(row, baseline) {
   const cells = [...row.cells.values()].filter((cell) => cell.doc !== baseline);
-  const isTelling = (cell) => (isNarrowed() ? isWanted(cell) : cell.passages.length > 0);
+  const isTelling = (cell) => (isNarrowed() ? isWanted(cell) : cell.passages.length || !baseline);
   const telling = cells.filter(isTelling).slice(0, MOST_UNASKED_COLUMNS - 1);
   const usual = (documents.length <= MOST_COLUMNS ? cells : telling).map((cell) => cell.doc);
   return new Set([comparison.guest, ...(comparison.chosen ?? usual)].filter(Boolean));
@@ -57,7 +57,7 @@ function drawTopicChooser(row) {
 
 function drawDocumentChoosers(covering, baseline, chosen) {
   const option = (doc) => el("option", { value: doc.number, selected: doc === baseline }, doc.name);
-  fill(byId("baseline"), covering.map(option));
+  fill(byId("baseline"), covering.map(option)).parentElement.hidden = !baseline;
   pickBoxes.forEach((box, number) => {
     box.disabled = documents[number] === baseline;
     box.checked = box.disabled || chosen.has(documents[number]);
