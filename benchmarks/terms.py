@@ -1,6 +1,8 @@
-"""Term coupling: quality, the paper's two stories, and speed. `--fit` refits the weights."""
+"""Term coupling: quality, the paper's two stories, and speed. Name a part to run it alone.
 
-import re
+The part `fit` refits the weights, and runs only when named.
+"""
+
 import sys
 from functools import partial
 
@@ -82,49 +84,50 @@ def stories():
 
 def long_document(records):
     """The fewest whole articles that have enough distinct terms."""
-    words, used = set(), []
+    terms, used = set(), []
     for record in records:
         used.append(corpora.raw_text(record))
-        words |= set(re.findall(r"[a-z]+", used[-1].lower()))
-        if len(words) >= TERMS_A_SIDE:
-            document = as_document("\n\n".join(used), language="en")
-            if len(collect_terms((document, document))[0].names) >= TERMS_A_SIDE:
-                return document
+        terms.update(t.term for t in ta.couple_terms(used[-1], "", language="en").uncoupled.left)
+        if len(terms) >= TERMS_A_SIDE:
+            return as_document("\n\n".join(used), language="en")
     raise SystemExit("The corpus is too small.")
+
+
+def timing(name, documents):
+    embedder = load_embedder()
+    left, right = collect_terms(documents)
+    graph = own_similarity(left, right, embedder)
+    call = partial(ta.couple_terms, *documents)
+    return [
+        f"{name}, {len(left.names):,} and {len(right.names):,} terms",
+        cpu_seconds(lambda: embedder.embed(left.names) @ embedder.embed(right.names).T),
+        cpu_seconds(lambda: own_similarity(left, right, embedder), repeats=1),
+        *(cpu_seconds(partial(cluster, graph, Settings(method)), repeats=1) for method in METHODS),
+        cpu_seconds(call, repeats=1),
+        round(peak_megabytes(call)),
+    ]
 
 
 def speed():
     cities = corpora.load("aligned/cities")
-    documents = long_document(cities[::2]), long_document(cities[1::2])
-    embedder = load_embedder()
-    left, right = collect_terms(documents)
-    graph = own_similarity(left, right, embedder)
-    print(
-        "Terms:",
-        len(left.names),
-        len(right.names),
-        "Characters:",
-        *(len(d.text) for d in documents),
+    prose = long_document(cities[::2]), long_document(cities[1::2])
+    for method in METHODS:  # load the kernels
+        ta.couple_terms("rent", "rent", method=method)
+    lists = tuple(
+        as_document(", ".join(name.replace(" ", "") for name in text.names), language="en")
+        for text in collect_terms(prose)
     )
-    cosines = cpu_seconds(lambda: embedder.embed(left.names) @ embedder.embed(right.names).T)
-    similarity = cpu_seconds(lambda: own_similarity(left, right, embedder))
-    rows = [
-        ["Cosine matrix alone", cosines, "", "", ""],
-        ["Our similarity", similarity, "", "", ""],
-    ]
-    for method in METHODS:
-        call = partial(ta.couple_terms, *documents, method=method)
-        clustering = cpu_seconds(partial(cluster, graph, Settings(method)), repeats=2)
-        whole = cpu_seconds(call, repeats=2)
-        rows.append(
-            [f"`{method}`", whole, whole / similarity, clustering, round(peak_megabytes(call))]
-        )
-    print_table(["", "Seconds", "Times the similarity", "Clustering alone", "MB"], rows, digits=2)
+    print_table(
+        ["", "Cosine matrix", "Our similarity", *(f"`{m}`" for m in METHODS), "Whole call", "MB"],
+        [timing("Prose", prose), timing("Word lists", lists)],
+        digits=2,
+    )
     passages = [" ".join(record["sentences"][:4]) for record in cities[:2]]
     seconds = cpu_seconds(lambda: ta.couple_terms(*passages, language="en"), repeats=20)
     print(f"Two passages of four sentences: {1000 * seconds:.1f} ms")
 
 
 if __name__ == "__main__":
-    for part in [refit] if "--fit" in sys.argv else [quality, stories, speed]:
-        part()
+    parts = {"quality": quality, "stories": stories, "speed": speed, "fit": refit}
+    for name in sys.argv[1:] or ["quality", "stories", "speed"]:
+        parts[name]()

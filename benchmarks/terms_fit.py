@@ -1,4 +1,4 @@
-"""Fits the weights of coupling/context.py and coupling/roles.py. Run `terms.py --fit`."""
+"""Fits the weights of coupling/context.py and coupling/roles.py. Run `terms.py fit`."""
 
 import numpy as np
 import terms_data

@@ -11,10 +11,10 @@ import numpy as np
 
 from topicalign.arrays import Bools, Floats
 from topicalign.coupling.lexicon import MAX_SENTENCE_WORDS, Lexicon
-from topicalign.coupling.links import Links, joined, rivalry, weighed
+from topicalign.coupling.links import Links, joined, matched, weighed
 from topicalign.coupling.nearest import nearest_pairs
 
-# Fitted to people's word links by `python benchmarks/terms.py --fit`.
+# Fitted to people's word links by `python benchmarks/terms.py fit`.
 WEIGHTS = {
     "bias": 2.98,
     "cosine": 1.47,
@@ -27,6 +27,9 @@ WEIGHTS = {
     "distance": -1.07,
     "ending": 0.67,
 }
+
+# The odds that a word has no partner. In paraphrases nearly all have one, so no fit learns them.
+_NO_PARTNER = 1000
 
 _RIVAL_SENTENCES = 2
 # Sentences with the first cosine share a subject at most; from the second on, a statement.
@@ -54,7 +57,8 @@ def link_words(lexicon: Lexicon) -> Links:
     left, right = lexicon.left.term_at >= 0, lexicon.right.term_at >= 0
     sizes = [np.count_nonzero(left[p.left]) * np.count_nonzero(right[p.right]) for p in pairs]
     trust = np.repeat(trust, np.array(sizes, int))
-    return Links(odds.left, odds.right, trust * odds.values / rivalry(odds))
+    chances = matched(Links(odds.left, odds.right, odds.values / _NO_PARTNER))
+    return Links(odds.left, odds.right, trust * chances)
 
 
 def candidates(lexicon: Lexicon) -> Iterator[Links]:

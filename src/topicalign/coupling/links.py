@@ -7,6 +7,8 @@ import numpy as np
 
 from topicalign.arrays import Floats, Ints
 
+_ROUNDS = 3
+
 
 @dataclass(frozen=True)
 class Links:
@@ -35,6 +37,24 @@ def rivalry(odds: Links) -> Floats:
     left, right = (np.bincount(ends, odds.values)[ends] for ends in (odds.left, odds.right))
     total: Floats = 1 + left + right - odds.values
     return total
+
+
+def matched(odds: Links) -> Floats:
+    """Each link's probability when an end takes one link at most, by belief propagation.
+
+    Unlike in `rivalry`, a rival hardly counts once its own far end is taken.
+    """
+
+    def freedom(ends: Ints, claims: Floats) -> Floats:
+        free: Floats = 1 / (1 + np.maximum(np.bincount(ends, claims)[ends] - claims, 0))
+        return free
+
+    values = odds.values.astype(np.float64)
+    claims = values
+    for _ in range(_ROUNDS):
+        claims = values * freedom(odds.right, values * freedom(odds.left, claims))
+    claims = claims * freedom(odds.left, claims)
+    return claims / (1 + claims)
 
 
 def summed(links: Links) -> Links:

@@ -9,22 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from scipy.sparse import csr_array
 
 from topicalign.arrays import Floats, Ints
 from topicalign.coupling.lexicon import Lexicon, Side
 from topicalign.coupling.links import Links, joined, rivalry, weighed
 from topicalign.coupling.nearest import unit
 
-# Fitted to documents with words disguised, by `python benchmarks/terms.py --fit`.
+# Fitted to documents with words disguised, by `python benchmarks/terms.py fit`.
 WEIGHTS = {
-    "bias": -0.43,
-    "word after": 3.48,
-    "terms before": 5.64,
-    "terms after": 7.2,
-    "uses": 2.18,
-    "rates differ": 0.9,
-    "capitals differ": -0.86,
+    "bias": -7.9,
+    "word after": 3.83,
+    "terms before": 4.68,
+    "terms after": 7.37,
+    "uses": 1.38,
+    "rates differ": -0.04,
+    "capitals differ": -0.72,
 }
 
 _LEAST_USES = 3
@@ -92,9 +91,10 @@ def _habits(lexicon: Lexicon, side: Side, terms: Ints) -> _Habits:
         """The sum of the vectors at these steps from each use, within its sentence."""
         near = places[:, None] + steps
         inside = (side.offsets[sentence - 1, None] <= near) & (near < side.offsets[sentence, None])
-        words, owners = side.words[near[inside]], rows[np.nonzero(inside)[0]]
-        counts = csr_array((weights[words], (owners, words)), shape=(len(terms), len(weights)))
-        return unit(counts @ lexicon.vectors)
+        words, column = np.unique(side.words[near[inside]], return_inverse=True)
+        counts = np.zeros((len(terms), len(words)), np.float32)
+        np.add.at(counts, (rows[np.nonzero(inside)[0]], column), np.float32(1))
+        return unit(counts * weights[words] @ lexicon.vectors[words])
 
     window, even = np.arange(1, _WINDOW + 1), np.ones_like(lexicon.rarity)
     # The word before is left out: mostly an article, it shows a house style and not a role.
