@@ -76,7 +76,7 @@ def _patterns(is_ascii: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
     marks = "".join(c for c in candidates if unicodedata.category(c)[0] == "M") + _UNSEEN
     paired = _HAN + _THAI_LAO_KHMER_BURMESE
     letters = "[A-Za-z0-9]++" if is_ascii else rf"[^\W_{paired}{_HIRAGANA}{_KATAKANA}]++"
-    wrap = rf"(?:(?<=[^\W\d_a-z]){_WRAP}(?=[^\W\d_])|(?<=[a-z]){_WRAP}(?=[^\W\d_A-Z]))"
+    wrap = rf"(?:(?<=[^\W\d_a-z]){_WRAP}|(?<=[a-z]){_WRAP}(?![A-Z]))(?!\d){letters}"
     contraction = r"['’](?i:t|d|m|ll|re|ve)\b|['’](?=[яюєї])"
     word = rf"{letters}(?:{wrap}|{contraction}|[{marks}]|{letters})*+"
     if is_ascii:

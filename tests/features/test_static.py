@@ -1,0 +1,41 @@
+from importlib.metadata import distribution
+
+import numpy as np
+from safetensors.numpy import load_file
+from samples import PETS, RENT
+from tokenizers import Tokenizer
+
+from topicalign.documents.given import as_document
+from topicalign.features.extract import extract
+from topicalign.features.static import StaticEmbedder
+
+embed = StaticEmbedder().embed
+
+
+def test_vectors_are_the_normalised_sums_of_the_whole_texts_tokens():
+    locate = distribution("wordllama").locate_file
+    path = locate("wordllama/tokenizers/l2_supercat_tokenizer_config.json")
+    tokenizer = Tokenizer.from_file(str(path)).compile()
+    (table,) = load_file(str(locate("wordllama/weights/l2_supercat_256.safetensors"))).values()
+    texts = [RENT, "rent", "Müller's (new) café: 12.50!", "租客每月支付租金。", "ok 🙂"]
+    ids = [tokenizer.encode(text, add_special_tokens=False).ids for text in texts]
+    sums = np.array([table[row].astype(float).sum(axis=0) for row in ids])
+    np.testing.assert_allclose(
+        embed(texts), sums / np.linalg.norm(sums, axis=1)[:, None], atol=1e-3
+    )
+
+
+def test_typesetting_changes_no_vector():
+    clean, typeset = embed(["Confidential information", " Con\ufb01dential\t infor-\r\nmation\n"])
+    np.testing.assert_array_equal(clean, typeset)
+
+
+def test_texts_that_say_nothing_are_zero():
+    assert not embed(["", " \n", "\u00ad", "\ud800"]).any()
+    assert embed([]).shape == (0, 256)
+
+
+def test_a_document_has_the_vectors_of_its_sentences():
+    document = as_document(f"{RENT} {PETS}")
+    sentences = [document.text[start:end] for start, end in document.sentences]
+    np.testing.assert_array_equal(extract(document, StaticEmbedder()).vectors, embed(sentences))
