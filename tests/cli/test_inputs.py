@@ -71,7 +71,7 @@ def test_a_missing_topic_outranks_a_skipped_file(run, bad_files):
 
 def test_control_characters_never_reach_the_terminal(run):
     text = f"# Rent \x1b[2J \x9b \u202e [red]x[/red] :smile:\n\n{RENT} \x07 \x1b]0;title\x07"
-    rows = [{"id": f"{id}\x1b[31m\n[/b]\ud800", "text": text} for id in "xy"]
+    rows = [{"id": f"{id}\x1b[31m\n[/b]\x9b", "text": text} for id in "xy"]
     rows.append({"id": "\x1b[1m", "text": "It is so."})
     Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
     commands = (

@@ -76,5 +76,6 @@ def test_a_terminal_gets_a_bar_while_redirected_results_stay_plain():
         os.close(ours)
         results = process.stdout.read()
     assert b"Segmenting" in shown
+    assert b"/3" in shown
     assert b"3 segments" in results
     assert b"\x1b" not in results

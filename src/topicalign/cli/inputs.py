@@ -5,15 +5,18 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from topicalign.cli.flags import Reading
 from topicalign.cli.reporting import say
 from topicalign.cli.status import Status
-from topicalign.documents.locations import LocalFile
+from topicalign.documents.formats import suffix_of
+from topicalign.documents.locations import LocalFile, locate, walk
 from topicalign.documents.refusals import all_at_once
 from topicalign.documents.sources import ReadOptions, Source, iter_sources
+from topicalign.documents.tables import TABLE_READERS
 from topicalign.errors import UnreadableError
 from topicalign.execution.mapping import Entry, entries, map_documents
 from topicalign.execution.skipping import MOST_HELD, unreadable_to
@@ -22,6 +25,8 @@ from topicalign.results.passages import Skipped
 from topicalign.results.shared import SharedTopics
 
 Result = TypeVar("Result", Alignment, SharedTopics)
+
+MOST_COUNTED = 10_000
 
 
 def expanded(paths: Iterable[str]) -> list[str]:
@@ -54,6 +59,16 @@ class Inputs:
     @property
     def status(self) -> Status:
         return Status.FILES_SKIPPED if self._errors else Status.DONE
+
+    def count(self) -> int | None:
+        """For a progress bar: the number of documents, where listing a few files tells it."""
+        places = [locate(path) for path in self.paths]
+        if "-" in self.paths or not all(isinstance(place, LocalFile) for place in places):
+            return None
+        files = (file for place in places for file in walk(place, lambda _: None))
+        suffixes = [suffix_of(file.name) for file in islice(files, MOST_COUNTED)]
+        known = len(suffixes) < MOST_COUNTED and TABLE_READERS.keys().isdisjoint(suffixes)
+        return len(suffixes) if known else None
 
     def stream(self) -> Iterator[Entry]:
         listed = entries(partial(iter_sources, self.paths, self._options))

@@ -39,12 +39,13 @@ class Job:
 def stream_to(output: str, job: Job, inputs: Inputs, workers: Workers) -> Iterator[Record]:
     """Give each readable document's record. The file appears once all have been taken."""
     parts = Parts(Destination(output), job.recipe())
+    done = 0
 
     def make(listed: Iterable[Entry]) -> Iterator[Record]:
-        for outcome in outcomes(job.work, listed, workers, job.task):
+        left = total - done if (total := inputs.count()) else None
+        for outcome in outcomes(job.work, listed, workers, job.task, left):
             yield skipped_record(outcome) if isinstance(outcome, UnreadableError) else outcome
 
-    done = 0
     try:
         with closing(parts.records(inputs.stream(), make)) as records:
             for record in records:

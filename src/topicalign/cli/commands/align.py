@@ -45,24 +45,24 @@ def align(
     inputs = Inputs(paths, reading, topics.checklist, topics.template)
     review.check(inputs.files)
     checklist = None if topics.checklist is None else as_checklist(Path(topics.checklist))
+    run = partial(
+        topicalign.align,
+        n_topics=topics.n_topics,
+        checklist=checklist,
+        template=None if topics.template is None else Path(topics.template),
+        level=topics.level,
+        method=topics.method,
+        order=topics.order,
+        detail=topics.detail,
+        embedder=vectors.embedder,
+        cache=vectors.cache,
+        language=reading.language,
+        paper=settings,
+    )
     if checklist:
         foreseen([topic.name for topic in checklist], review, gate)
+    elif topics.template and (review.show or gate.require):
+        foreseen(run([""]).model.labels, review, gate)  # a blank document costs no work
     with scaling.workers() as workers:
-        run = partial(
-            topicalign.align,
-            n_topics=topics.n_topics,
-            checklist=checklist,
-            template=None if topics.template is None else Path(topics.template),
-            level=topics.level,
-            method=topics.method,
-            order=topics.order,
-            detail=topics.detail,
-            embedder=vectors.embedder,
-            cache=vectors.cache,
-            language=reading.language,
-            paper=settings,
-            jobs=workers.jobs,
-            client=workers.client,
-        )
-        alignment = inputs.analysed(run)
+        alignment = inputs.analysed(partial(run, jobs=workers.jobs, client=workers.client))
     return deliver(alignment, review, gate)

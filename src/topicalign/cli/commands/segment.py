@@ -72,7 +72,8 @@ def segment(
     work = partial(segment_document, options=options)
     with scaling.workers() as workers:
         if results.output is None:
-            _present(outcomes(work, inputs.stream(), workers, "Segmenting"), inputs, results)
+            found = outcomes(work, inputs.stream(), workers, "Segmenting", inputs.count())
+            _present(found, inputs, results)
         else:
             from topicalign.cli.streams import Job, stream_to
 

@@ -51,3 +51,7 @@ def summary(alignment: Alignment) -> Display:
     yield drawn
     yield ""
     yield Text("Mentions: further documents that speak of the topic only in passing.", "dim")
+    cells = [c for topic in alignment.topics for id, c in topic.coverage.items() if id in counted]
+    if doubtful := sum(cell.doubtful for cell in cells):
+        yield Text(f"Doubtful verdicts: {doubtful:,} of {len(cells):,}.", "dim")
+    yield Text("For each document's verdicts, use --html, --xlsx, --csv or --show.", "dim")
