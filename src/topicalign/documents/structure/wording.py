@@ -17,7 +17,7 @@ _VERBS = frozenset(("are", "has", "have", "is", "may", "means", "must", "shall",
 _NOT_IN_TITLES = re.compile(
     r"""[=@{}|<>] | :// | /\d\. | \.(?:com|org|net)\b  # code and addresses
     | \w{2}[.!?]\s+[A-Z][a-z]+\ [a-z] | [,;]$          # prose
-    | _{3} | :\ [$€£]?\d | ^[A-Z]++:\ [A-Z][a-z]       # a form's field, or a speaker
+    | _{3} | :\ \W?(?:\d|$) | ^[A-Z]++:\ [A-Z][a-z]    # a form's field, or a speaker
     """,
     re.VERBOSE,
 )
