@@ -125,7 +125,18 @@ def test_the_tokenizer_reads_the_text_only_a_few_times():
 
 
 PARTS = [
-    *(RENT[:136], PETS[:204], FIRE[:69], " ", "\n", "\r\n", "\n\n", " " * 40, "x" * 70, "😀é"),
+    *(
+        RENT[:136],
+        PETS[:204],
+        FIRE[:69],
+        " ",
+        "\n",
+        "\r\n",
+        "\n\n",
+        " " * 40,
+        "x" * 70,
+        "😀é\ud83d",
+    ),
     *("租客每月支付租金。", "\n\n# Lease\n\n", "\n\n## A rather long heading about the rent\n\n"),
     *("\n\n| Item | Fee |\n|---|---|\n", "| Lost key. Or fob. | 20 |\n", "\n```\n", "    pay()\n"),
     *("- an item\n", "pipes and " * 9, "---\ntitle: Lease\n---\n", "[00:05] Ines: "),

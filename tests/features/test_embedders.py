@@ -104,7 +104,8 @@ def test_an_embedder_comes_back_by_name_and_pickles_without_weights(folder, monk
     embedders = [load_embedder(given) for given in (None, MINILM, folder.name)]
     monkeypatch.chdir(folder)
     for embedder in embedders:
-        assert len(pickled := pickle.dumps(embedder)) < 1000
+        pickled = pickle.dumps(embedder)
+        assert len(pickled) < 1000
         for again in (pickle.loads(pickled), load_embedder(embedder.name)):
             assert np.array_equal(again.embed([TEXT]), embedder.embed([TEXT]))
 

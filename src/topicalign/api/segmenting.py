@@ -122,8 +122,8 @@ class SegmentOptions:
         self.n_segments, self.method, self.detail, self.paper = n_segments, method, detail, paper
         self.budget = checked_budget(min_size, max_size, size, overlap)
         self.model = None if model is None else _load_model(model, embedder, cache)
-        if self.model and (embedder is None or self.model is not model):
-            embedder, cache = self.model.embedder, cache if self.model is model else None
+        if self.model and embedder is None:
+            embedder = self.model.embedder
         self.embedder = load_embedder(embedder, cache)
 
 

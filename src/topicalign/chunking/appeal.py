@@ -8,10 +8,10 @@ from topicalign.segmentation.cohesion import find_repeats
 from topicalign.segmentation.cues import cut_evidence
 
 # Against the costs in packing.py. Chosen on benchmarks/retrieval.py, where recall is flat in them.
-CUES = 3.0
-COHESION = 1.0
+CUES = 4.5
+COHESION = 2.0
 # Parting sentences that say the same sharpens no chunk, so a repetitive text is packed full.
-REPEAT = -20.0
+REPEAT = -30.0
 
 # Cues beyond these log odds are rules, such as that a heading stays with what follows it.
 STRONGEST_CUE = 8.0

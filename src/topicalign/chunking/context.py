@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import chain
 
 from topicalign.chunking.budget import Budget
 from topicalign.documents.document import Document, Heading
@@ -11,7 +12,8 @@ from topicalign.documents.document import Document, Heading
 PATH_SHARE = 0.5
 HEADER_SHARE = 0.75
 
-_WORD_START = re.compile(r"(?<=\s)\S")
+_WORD_START = re.compile(r"(?<!\S)\S")
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]")
 
 
 class Contexts:
@@ -64,18 +66,14 @@ def _heading_paths(document: Document) -> Iterator[tuple[int, list[Heading]]]:
 
 def overlap(previous: str, context: str, text: str, budget: Budget) -> str:
     """The end of the previous chunk, from a word's start, as far as the budget allows."""
-
-    def fits(start: int) -> bool:
-        end = previous[start:]
-        return budget.size(end) - budget.empty <= budget.overlap and budget.fits(
-            context + end + text
-        )
-
     if not budget.overlap:
         return ""
-    words = [0, *(word.start() for word in _WORD_START.finditer(previous))]
-    # Chinese and Japanese have no spaces, so failing a whole word any character will do.
-    for starts in (words, range(words[-1], len(previous))):
-        if (first := bisect_left(starts, True, key=fits)) < len(starts):
-            return previous[starts[first] :]
+    size, most = budget.size, budget.overlap + budget.empty
+    first = bisect_left(range(len(previous)), True, key=lambda at: size(previous[at:]) <= most)
+    words = (word.start() for word in _WORD_START.finditer(previous, first))
+    # Chinese, Japanese and Thai have no spaces, so there any character will do.
+    for start in chain(words, (c.start() for c in _UNSPACED.finditer(previous, first))):
+        end = previous[start:]
+        if size(end) <= most and budget.fits(context + end + text):
+            return end
     return ""

@@ -22,7 +22,7 @@ from topicalign.segmentation.auto import find_starts
 from topicalign.segmentation.limits import Limits
 
 # What a cut costs at each kind of seam. From PHRASE on, no evidence outweighs it.
-SEAM_COSTS = {Seam.SENTENCE: 0, Seam.LINE: 3, Seam.PHRASE: 80, Seam.SPACE: 100, Seam.LETTER: 400}
+SEAM_COSTS = {Seam.SENTENCE: 0, Seam.LINE: 3, Seam.PHRASE: 120, Seam.SPACE: 160, Seam.LETTER: 600}
 # For a cut at a change of topic, and against one inside a topic that fits. Only a limit beats it.
 TOPIC_BONUS = 1000.0
 # Each search after the first at least doubles its margin, so this many exhaust any limit.
@@ -72,8 +72,6 @@ class _Search:
 
     def run(self, limits: Limits) -> tuple[Ints, Bools]:
         """Each chunk's first unit, and for each unit whether the topic changes there."""
-        if self._n_segments is not None:
-            _check_count(self._document.id, self._n_segments, limits.earliest)
         inside = self._seams != Seam.SENTENCE
         no_maximum = Limits(0 * limits.earliest, limits.latest, -TOPIC_BONUS * inside)
         topics = self._starts(no_maximum if self._budget.minimum or inside.any() else None)
@@ -118,21 +116,4 @@ class _Search:
             segment_keywords(self._features.terms, starts),
             [self._units[start].context for start in starts],
             is_topic_start[starts].tolist(),
-        )
-
-
-def _check_count(id: str, n_segments: int, earliest: Ints) -> None:
-    most = end = len(earliest) - 1
-    least = 0
-    while end:
-        least, end = least + 1, earliest[end]
-    if n_segments < least:
-        raise TopicAlignError(
-            f"{id}: n_segments is {n_segments}, but max_size needs at least {least} segments. "
-            "Raise either, or leave n_segments out."
-        )
-    if n_segments > most:
-        raise TopicAlignError(
-            f"{id}: n_segments is {n_segments}, but it has only {most} sentences, counting a "
-            f"table or code block as one. Ask for at most {most}."
         )

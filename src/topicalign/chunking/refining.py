@@ -1,6 +1,7 @@
 """A document whose sentences are the units, which is what the search cuts."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -10,17 +11,25 @@ from topicalign.documents.document import Document
 
 def sentence_ranges(document: Document, bounds: Ints) -> tuple[Ints, Ints]:
     """The first and the end of the sentences that each stretch between `bounds` touches."""
-    starts, ends = np.array(document.sentences, dtype=np.int64).reshape(-1, 2).T
+    return _touched(_spans(document), bounds)
+
+
+def _spans(document: Document) -> Ints:
+    return np.fromiter(chain.from_iterable(document.sentences), np.int64).reshape(-1, 2)
+
+
+def _touched(spans: Ints, bounds: Ints) -> tuple[Ints, Ints]:
+    starts, ends = spans.T
     last = np.searchsorted(starts, bounds[1:])
     return np.minimum(np.searchsorted(ends, bounds[:-1], side="right"), last), last
 
 
 def refine(document: Document, bounds: Ints) -> Document:
     """Make each stretch between `bounds` a sentence. One that holds no body text is empty."""
-    old = np.array(document.sentences, dtype=np.int64).reshape(-1, 2)
+    old = _spans(document)
     if len(old) and np.array_equal(old[1:, 0], bounds[1:-1]):
         return document
-    first, end = sentence_ranges(document, bounds)
+    first, end = _touched(old, bounds)
     filled = first < end
     starts, stops = bounds[:-1].copy(), bounds[:-1].copy()
     starts[filled] = np.maximum(bounds[:-1][filled], old[first[filled], 0])

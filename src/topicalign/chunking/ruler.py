@@ -7,6 +7,7 @@ import numpy as np
 
 from topicalign.arrays import Ints
 from topicalign.chunking.budget import Budget
+from topicalign.chunking.sizes import Size
 from topicalign.chunking.units import Unit
 
 # Token counts do not add up, since tokens merge across a seam. So a unit's share of a run is
@@ -20,13 +21,12 @@ class Ruler:
     def __init__(self, text: str, units: Sequence[Unit], budget: Budget) -> None:
         size = budget.size
         spans = list(pairwise([*(unit.start for unit in units), len(text)]))
-        added = [
-            size(text[(back := max(start - SEAM_REACH, 0)) : end]) - size(text[back:start])
-            for start, end in spans
-        ]
+        added = [_added(size, text, start, end) for start, end in spans]
         self.totals = np.cumsum([0, *np.maximum(added, 0)])
         self._dressed = np.array([unit.size for unit in units])
-        self._bare = np.array([size(text[a:b]) if budget.minimum else 0 for a, b in spans])
+        self._bare = np.zeros(len(units))
+        if budget.minimum:
+            self._bare[:] = [size(text[start:end]) for start, end in spans]
 
     def earliest(self, maximum: float) -> Ints:
         """For each end, the first start from which a chunk fits, with its context."""
@@ -43,3 +43,10 @@ class Ruler:
         first_end = np.searchsorted(self.totals, self.totals[1:] + minimum - self._bare)
         first_end = np.maximum.accumulate(np.maximum(first_end, np.arange(1, count + 1)))
         return np.searchsorted(first_end, np.arange(count + 1), side="right") - 1
+
+
+def _added(size: Size, text: str, start: int, end: int) -> int:
+    if size is len:
+        return end - start
+    back = max(start - SEAM_REACH, 0)
+    return size(text[back:end]) - size(text[back:start])

@@ -44,6 +44,12 @@ def _named_tokens(given: str | os.PathLike[str]) -> Size:
     return _NamedTokens(name)
 
 
+def _count_tokens(tokenizer: CompiledTokenizer, text: str) -> int:
+    # JSON can hold half an emoji, which a tokenizer refuses.
+    whole = text if text.isascii() else text.encode(errors="replace").decode()
+    return len(tokenizer.encode(whole, padding=None, truncation=None))
+
+
 def _count_words(text: str) -> int:
     return len(text.split())
 
@@ -55,7 +61,7 @@ class _NamedTokens:
     name: str
 
     def __call__(self, text: str) -> int:
-        return len(load_tokenizer(self.name).encode(text))
+        return _count_tokens(load_tokenizer(self.name), text)
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,7 @@ class _Tokens:
     tokenizer: CompiledTokenizer
 
     def __call__(self, text: str) -> int:
-        return len(self.tokenizer.encode(text, padding=None, truncation=None))
+        return _count_tokens(self.tokenizer, text)
 
 
 @dataclass(frozen=True)
