@@ -93,7 +93,7 @@ def _partition(
         return choose(evidence, weights, aim)
     vectors, terms = group_rows(_vectors(features), features.terms, bounds)
     words = word_sharing(terms).band
+    words /= np.diff(bounds)[:, None]  # the weights were fitted on single sentences
     centre(words)
-    words *= len(bounds) / len(cuts)  # groups share more words than the sentences of the fit
     grouped = Evidence(vector_band(vectors), words, evidence.cues._replace(cuts=cuts[bounds[:-1]]))
     return bounds[choose(grouped, weights, aim._replace(limits=limits and limits.between(bounds)))]

@@ -49,7 +49,7 @@ class Evidence:
 class Aim(NamedTuple):
     """An outline is a few long parts, taken from among many good cuts."""
 
-    count: int | None = None
+    n_segments: int | None = None
     limits: Limits | None = None
     is_outline: bool = False
 

@@ -28,7 +28,7 @@ def group_bounds(cuts: Floats, count: int | None, limits: Limits | None) -> Ints
     window = np.cumsum(np.minimum(GROUPS_A_SEGMENT / needed, 1)).astype(np.int64)
     by_window = np.lexsort((-cuts, window))
     evenly = np.arange((count or 1) + 1) * n // (count or 1)
-    kept = [evenly, by_window[np.unique(window[by_window], return_index=True)[1]]]
+    kept: list[Ints] = [evenly, by_window[np.unique(window[by_window], return_index=True)[1]]]
     if limits is not None:
         kept.append(limits.fewest_starts())
     return np.unique(np.concatenate(kept))

@@ -43,7 +43,8 @@ def best_starts_of_count(table: Floats, cuts: Floats, count: int) -> Ints:
 def _priced_starts(table: Floats, cuts: Floats, count: int) -> Ints:
     """Bisect on a price for each cut. A partition found at some price is the best of its count."""
     low, high = -np.arcsinh(_HIGHEST_PRICE), np.arcsinh(_HIGHEST_PRICE)
-    many, few = np.arange(len(table)), best_starts(table, cuts - _HIGHEST_PRICE)
+    many: Ints = np.arange(len(table))
+    few = best_starts(table, cuts - _HIGHEST_PRICE)
     while high - low > _PRICE_PRECISION and len(few) < count < len(many):
         middle = (low + high) / 2
         starts = best_starts(table, cuts - np.sinh(middle))

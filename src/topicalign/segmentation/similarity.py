@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicalign.arrays import Floats, Ints
+from topicalign.arrays import Bools, Floats, Ints
 from topicalign.compiled import kernel, vector_kernel
 from topicalign.features.terms import Terms
 
@@ -69,7 +69,7 @@ def centre(band: Floats) -> float:
         for d in range(len(later)):
             row[d] += shift - later[d]
             total += row[d] * row[d]
-        squares += total
+        squares += np.float64(total)
     return float(np.sqrt(squares / max(pairs, 1)))
 
 
@@ -119,7 +119,7 @@ def _dot(a: Floats, b: Floats) -> float:
 
 @kernel
 def _share(
-    offsets: Ints, ids: Ints, is_content: Ints, band: Floats, opened: Floats, closed: Floats
+    offsets: Ints, ids: Ints, is_content: Bools, band: Floats, opened: Floats, closed: Floats
 ) -> None:
     """Sort the uses by stem, and walk each stem's list of sentences with a window."""
     reach = band.shape[1]
