@@ -73,10 +73,7 @@ def test_parties_are_coupled_by_role_where_the_sentences_differ():
 
 
 def test_vectors_couple_synonyms_but_not_lookalikes():
-    result = ta.couple_terms(
-        "The tenant may start painting the kitchen ceiling in April.",
-        "Races commence when ten horses have been saddled at the gate.",
-    )
+    result = ta.couple_terms("We start. Ask a tenant. Rain fell.", "Count to ten. Dogs commence.")
     assert pairs(result) == {("start", "commence")}
 
 

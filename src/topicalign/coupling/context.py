@@ -16,22 +16,22 @@ from topicalign.coupling.nearest import nearest_pairs
 
 # Fitted to people's word links by `python benchmarks/terms.py fit`.
 WEIGHTS = {
-    "bias": 2.98,
-    "cosine": 1.47,
-    "low cosine": 8.77,
-    "same": 0.69,
-    "used by both": -1.3,
-    "sentences": 1.96,
-    "terms around": 2.59,
-    "stop words around": 1.55,
-    "distance": -1.07,
-    "ending": 0.67,
+    "bias": 3.0,
+    "cosine": 1.3,
+    "low cosine": 8.88,
+    "same": 0.75,
+    "used by both": -1.33,
+    "sentences": 2.0,
+    "terms around": 2.64,
+    "stop words around": 1.59,
+    "distance": -1.1,
+    "ending": 0.76,
 }
 
 # The odds that a word has no partner. In paraphrases nearly all have one, so no fit learns them.
 _NO_PARTNER = 1000
 
-_RIVAL_SENTENCES = 2
+_RIVAL_SENTENCES, _RIVAL_WORDS = 2, 4
 # Sentences with the first cosine share a subject at most; from the second on, a statement.
 _UNLIKE, _ALIKE = 0.2, 0.5
 # The first rise of a word's cosine above chance says more than the rest of it.
@@ -51,12 +51,11 @@ class _Pair(NamedTuple):
 def link_words(lexicon: Lexicon) -> Links:
     """Probable links between places in the two sides' `words`."""
     pairs = _near_sentences(lexicon)
-    odds = joined(weighed(_compare(lexicon, pair), WEIGHTS) for pair in pairs)
+    parts = [_likeliest(weighed(_compare(lexicon, pair), WEIGHTS)) for pair in pairs]
+    odds = joined(parts)
     # The weights know only paraphrases, so they are trusted as far as the sentences are such.
     trust = np.interp([pair.likeness for pair in pairs], [_UNLIKE, _ALIKE], [0, 1])
-    left, right = lexicon.left.term_at >= 0, lexicon.right.term_at >= 0
-    sizes = [np.count_nonzero(left[p.left]) * np.count_nonzero(right[p.right]) for p in pairs]
-    trust = np.repeat(trust, np.array(sizes, int))
+    trust = np.repeat(trust, np.array([len(part.left) for part in parts], int))
     chances = matched(Links(odds.left, odds.right, odds.values / _NO_PARTNER))
     return Links(odds.left, odds.right, trust * chances)
 
@@ -84,7 +83,7 @@ def _compare(lexicon: Lexicon, pair: _Pair) -> Links:
     i, j = np.nonzero(terms)
     features = np.empty((len(WEIGHTS), len(i)), np.float32)
     features[0] = 1
-    features[1] = cosines[terms]
+    features[1] = lexicon.doubting_spelling(left[i], right[j], cosines[terms])
     features[2] = np.minimum(np.maximum(features[1], 0), _LOW_COSINE)
     features[3] = same[terms]
     features[4] = lexicon.shared[left][i] * 1.0 + lexicon.shared[right][j]
@@ -94,6 +93,15 @@ def _compare(lexicon: Lexicon, pair: _Pair) -> Links:
     features[8] = np.abs((i + 0.5) / len(left) - (j + 0.5) / len(right))
     features[9] = lexicon.left.endings[a][i] == lexicon.right.endings[b][j]
     return Links((i + a.start).astype(np.int32), (j + b.start).astype(np.int32), features.T)
+
+
+def _likeliest(odds: Links) -> Links:
+    """Of all pairs of two sentences' terms, each term's few best. This keeps memory linear."""
+    grid = odds.values.reshape(-1, np.count_nonzero(odds.left == odds.left[0]))
+    row_floor = np.sort(grid, axis=1)[:, -_RIVAL_WORDS:][:, :1]
+    column_floor = np.sort(grid, axis=0)[-_RIVAL_WORDS:][:1]
+    kept = ((grid >= row_floor) | (grid >= column_floor)).ravel()
+    return Links(odds.left[kept], odds.right[kept], odds.values[kept])
 
 
 def _around(matches: Floats | Bools) -> Floats:

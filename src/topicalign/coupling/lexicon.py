@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from topicalign.arrays import Bools, Floats, Ints
 from topicalign.coupling.nearest import unit
+from topicalign.coupling.spelling import only_look_alike
 from topicalign.coupling.terms import TextTerms
 from topicalign.features.embedders import Embedder
 
@@ -16,6 +17,8 @@ MAX_SENTENCE_WORDS = 64
 
 # The mean cosine of two words under the default vectors, for which the constants were chosen.
 _MEAN_COSINE = 0.06
+# Of a cosine above the first figure, words that only look alike keep the second share.
+_SUSPECT_COSINE, _LOOKALIKE = 0.2, 0.2
 # Unrelated words, which steady the mean vector where the texts are only a few words long.
 _BALLAST = (  # noqa: SIM905
     "river seven carry yellow tomorrow hammer opinion quickly violin bread ancient distance "
@@ -59,6 +62,7 @@ class Lexicon:
 
     left: Side
     right: Side
+    names: list[str]
     n_terms: int
     vectors: Floats
 
@@ -77,6 +81,15 @@ class Lexicon:
         rarity[self.n_terms :] = 0
         return rarity
 
+    def doubting_spelling(self, left: Ints, right: Ints, cosines: Floats) -> Floats:
+        """The cosines of these pairs of ids, lowered where they may be owed to spelling."""
+        high = np.flatnonzero((cosines > _SUSPECT_COSINE) & (left != right))
+        pairs = zip(left[high].tolist(), right[high].tolist(), strict=True)
+        doubtful = [only_look_alike(self.names[a], self.names[b]) for a, b in pairs]
+        lowered = cosines.copy()
+        lowered[high[doubtful]] *= _LOOKALIKE
+        return lowered
+
     def sentence_vectors(self, side: Side) -> Floats:
         """Each sentence as the unit sum of its terms' vectors, weighted by rarity."""
         shape = len(side.offsets) - 1, len(self.vectors)
@@ -88,7 +101,9 @@ def build_lexicon(left: TextTerms, right: TextTerms, embedder: Embedder) -> Lexi
     ids = {name: i for i, name in enumerate(dict.fromkeys(left.names + right.names))}
     n_terms = len(ids)
     sides = _side(left, ids), _side(right, ids)
-    return Lexicon(*sides, n_terms, _spread(embedder.embed([*ids, *_BALLAST]))[: len(ids)])
+    return Lexicon(
+        *sides, list(ids), n_terms, _spread(embedder.embed([*ids, *_BALLAST]))[: len(ids)]
+    )
 
 
 def _spread(vectors: Floats) -> Floats:

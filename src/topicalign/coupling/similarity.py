@@ -9,7 +9,6 @@ from topicalign.coupling.lexicon import Lexicon, Side, build_lexicon
 from topicalign.coupling.links import Links, joined, summed
 from topicalign.coupling.nearest import nearest_pairs
 from topicalign.coupling.roles import link_roles
-from topicalign.coupling.spelling import only_look_alike
 from topicalign.coupling.terms import TextTerms
 from topicalign.features.embedders import Embedder
 
@@ -30,8 +29,6 @@ _CHANCE = 0.02
 _EXPLAINED = 0.25
 # How far a term that both texts use still wants another partner.
 _SHARED = 0.4
-# What is left of the similarity of two words that may owe it to their spelling.
-_LOOKALIKE = 0.35
 # Counterparts are about equally frequent: a cosine is scaled by this power of their uses' ratio.
 _BALANCE = 0.12
 
@@ -45,7 +42,7 @@ def own_similarity(left: TextTerms, right: TextTerms, embedder: Embedder) -> Gra
     open_right = _unexplained(lexicon, lexicon.right, places.right, places.values)
     open_left[roles.left] *= 1 - roles.values
     open_right[roles.right] *= 1 - roles.values
-    near = _from_vectors(lexicon, left, right)
+    near = _from_vectors(lexicon)
     share = _EXPLAINED + (1 - _EXPLAINED) * np.sqrt(open_left[near.left] * open_right[near.right])
     by_vectors = Links(near.left, near.right, share * near.values)
     links = _with_shared_terms(lexicon, _any_of(joined([*by_context, by_vectors])))
@@ -64,20 +61,15 @@ def _from_places(lexicon: Lexicon, places: Links) -> Links:
     return Links(met.left, met.right, np.sqrt(np.minimum(met.values, 1) * np.minimum(share, 1)))
 
 
-def _from_vectors(lexicon: Lexicon, left: TextTerms, right: TextTerms) -> Links:
+def _from_vectors(lexicon: Lexicon) -> Links:
     vectors = lexicon.vectors[lexicon.left.terms], lexicon.vectors[lexicon.right.terms]
     chance = _CHANCE * float(np.log(lexicon.n_terms))
     near = nearest_pairs(*vectors, _NEAREST_TERMS, chance + _WEAK_FLOOR)
-    above_chance = np.maximum(_doubting_spelling(near, left, right).values - chance, 0)
+    ids = lexicon.left.terms[near.left], lexicon.right.terms[near.right]
+    above_chance = np.maximum(lexicon.doubting_spelling(*ids, near.values) - chance, 0)
     ratio = lexicon.left.uses[near.left] / lexicon.right.uses[near.right]
     balance = np.minimum(ratio, 1 / ratio) ** _BALANCE
     return Links(near.left, near.right, balance * above_chance / (1 - chance))
-
-
-def _doubting_spelling(links: Links, left: TextTerms, right: TextTerms) -> Links:
-    pairs = zip(links.left.tolist(), links.right.tolist(), strict=True)
-    doubtful = [only_look_alike(left.names[i], right.names[j]) for i, j in pairs]
-    return Links(links.left, links.right, np.where(doubtful, _LOOKALIKE, 1) * links.values)
 
 
 def _unexplained(lexicon: Lexicon, side: Side, places: Ints, probabilities: Floats) -> Floats:

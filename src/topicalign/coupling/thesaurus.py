@@ -23,7 +23,7 @@ Entry = tuple[str, str, float]
 _SEPARATORS = "\t;|, "
 _SAMPLE_CHARACTERS = 1 << 14
 _LAYOUT = "Write a word, a word and a score on each line, such as: tenant,lessee,0.9"
-_NUMBER = re.compile(r"[-+]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I)
+_NUMBER = re.compile(r"[-+−]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I)
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def read_entries(path: Path) -> list[Entry]:
 def _separator(text: str) -> str:
     """The one under which most of the first lines are entries."""
     sample = text[:_SAMPLE_CHARACTERS]
-    return max(_SEPARATORS, key=lambda s: sum(_is_entry(cells) for _, cells in _rows(sample, s)))
+    return max(_SEPARATORS, key=lambda s: sum(bool(_entry(cells)) for _, cells in _rows(sample, s)))
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -94,16 +94,22 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
             yield number, cells
 
 
-def _is_entry(cells: list[str]) -> bool:
-    return len(cells) == 3 and _NUMBER.fullmatch(cells[2].replace("−", "-")) is not None
+def _entry(cells: list[str]) -> list[str] | None:
+    """Two words and a score. The score may come first, a row number before, or remarks after."""
+    kinds = "".join("n" if _NUMBER.fullmatch(cell) else "w" for cell in cells)
+    if re.fullmatch("..nw*", kinds):
+        return cells[:3]
+    if kinds == "nwwn":
+        return cells[1:]
+    return [*cells[1:], cells[0]] if kinds == "nww" else None
 
 
 def _entries(text: str, separator: str) -> Iterator[Entry]:
     header_width, begun = 0, False
     for number, cells in _rows(text, separator):
-        if _is_entry(cells):
+        if entry := _entry(cells):
             begun = True
-            yield cells[0], cells[1], _score(cells[2], number)
+            yield entry[0], entry[1], _score(entry[2], number)
         elif begun or header_width >= 3 or _has_score(cells):
             raise ValueError(f"line {number} is not an entry: {' '.join(cells)[:80]!r}. {_LAYOUT}")
         else:

@@ -35,16 +35,20 @@ class Group:
     right: list[int]
 
 
-def groups(graph: Graph, clustering: Clustering) -> list[Group]:
+def groups(workings: Workings, clustering: Clustering) -> list[Group]:
     """The clusters of more than one node, strongest first."""
-    labels = clustering.labels
-    best = graph.best(labels[graph.left] == labels[graph.right])
+    graph, labels = workings.graph, clustering.labels
+    inside = labels[graph.left] == labels[graph.right]
+    number_of = {name: node for node, name in enumerate(workings.names)}
+    numbers = np.array([number_of[name] for name in workings.names])
+    best = graph.best(inside)
+    best_differing = graph.best(inside & (numbers[graph.left] != numbers[graph.right]))
     members: dict[int, list[int]] = {}
     for node in np.argsort(-best, kind="stable")[: np.count_nonzero(best)].tolist():
         members.setdefault(int(labels[node]), []).append(node)
     found = [
         Group(
-            float(best[nodes[-1]]),
+            float(best_differing[nodes].max() or best[nodes[0]]),
             [node for node in nodes if node < graph.n_left],
             [node for node in nodes if node >= graph.n_left],
         )

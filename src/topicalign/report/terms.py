@@ -83,7 +83,7 @@ def _levels(workings: Workings) -> list[dict[str, Any]]:
         {
             "label": f"{name} {_figure(level.level)}",
             "chosen": level is workings.clustering,
-            "couples": [(g.strength, g.left, g.right) for g in groups(workings.graph, level)],
+            "couples": [(g.strength, g.left, g.right) for g in groups(workings, level)],
         }
         for level in levels(workings.graph, workings.settings, workings.clustering)
     ]

@@ -27,7 +27,7 @@ class Term:
 class Couple:
     """Terms of the left text and the terms of the right text that answer to them.
 
-    Each term has a partner in the couple whose similarity to it is `strength` or more.
+    `strength` is the similarity of its closest two different terms, or of its one shared term.
     """
 
     strength: float
@@ -127,7 +127,7 @@ def term_map(workings: Workings) -> TermMap:
     """Name the nodes of a clustering."""
     graph, clustering, settings = workings.graph, workings.clustering, workings.settings
     terms = [Term(*term) for term in zip(workings.names, map(tuple, workings.spans), strict=True)]
-    found = groups(graph, clustering)
+    found = groups(workings, clustering)
     coupled = {node for group in found for node in group.left + group.right}
     alone = [node for node in range(graph.n_nodes) if node not in coupled]
 

@@ -20,7 +20,9 @@ function drawText(side) {
       position = blockStart = cut;
     }
     // Terms of Chinese overlap, and the earlier one keeps the character they share.
-    const use = el("span", { "data-node": node }, text.slice(Math.max(start, position), end));
+    const use = document.createElement("span");
+    use.textContent = text.slice(Math.max(start, position), end);
+    use.setAttribute("data-node", node);
     block.append(text.slice(position, start), use);
     usesOf[node].push(use);
     position = Math.max(position, end);
@@ -44,6 +46,9 @@ function scrollToUse(couple, side, nth) {
 
 /** Unlike scrollIntoView, this never moves the page under the pointer. */
 function centre(element, pane) {
+  // The height of a skipped block is a guess, so lay out those that will be in sight.
+  const block = element.parentElement;
+  for (const near of [block.previousSibling, block, block.nextSibling]) near?.classList.add("seen");
   const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
   if (inner.top < outer.top || inner.bottom > outer.bottom) {
     pane.scrollTop += inner.top - outer.top - outer.height / 2;
