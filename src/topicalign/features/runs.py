@@ -6,7 +6,7 @@ no result depends on them.
 
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import accumulate, chain
@@ -72,11 +72,12 @@ class Runs:
         return remembered
 
     def translate(
-        self, key: object, work: Callable[[list[str]], Sequence[Sequence[int]]]
+        self, key: object, work: Callable[[list[str]], tuple[Iterable[int], Iterable[int]]]
     ) -> tuple[Ints, Ints]:
         """(`spans`, `values`), where run `i` stands for `values[spans[i, 0]:spans[i, 1]]`.
 
-        `work` gives the values of the runs that are new under this key.
+        `work` takes the runs that are new under this key, and gives how many values each has, and
+        all the values.
         """
         # Values start at 1, so that an end of 0 marks a run that is not translated yet.
         spans, values = self.memory(
@@ -84,10 +85,10 @@ class Runs:
         )
         new = _claim_new(self.ids, spans)
         if len(new):
-            parts = work(list(map(self.table.runs.__getitem__, new.tolist())))
-            bounds = np.fromiter(accumulate(map(len, parts), initial=len(values)), np.int32)
-            spans[new, 0], spans[new, 1] = bounds[:-1], bounds[1:]
-            values.fromlist(list(chain.from_iterable(parts)))
+            counts, added = work(list(map(self.table.runs.__getitem__, new.tolist())))
+            bounds = np.fromiter(accumulate(counts, initial=len(values)), np.int32)
+            values.fromlist(list(added))
+            _set_spans(spans, new, bounds)
         return spans, np.frombuffer(values, np.int32)
 
 
@@ -127,6 +128,12 @@ def _claim_new(ids: Ints, spans: Ints) -> Ints:
             new[count] = run
             count += 1
     return new[:count]
+
+
+@kernel
+def _set_spans(spans: Ints, new: Ints, bounds: Ints) -> None:
+    for i in range(len(new)):
+        spans[new[i], 0], spans[new[i], 1] = bounds[i], bounds[i + 1]
 
 
 @kernel

@@ -1,9 +1,9 @@
 """The default vectors: wordllama's, read from its wheel so that nothing is downloaded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.metadata import distribution
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -60,12 +60,13 @@ def _model() -> tuple[Any, Ints, Floats]:
     return tokenizer.compile(), table, (squares + 1) ** -0.25
 
 
-def _tokenise(runs: list[str]) -> list[list[int]]:
+def _tokenise(runs: list[str]) -> tuple[Iterable[int], Iterable[int]]:
     encode = _model()[0].encode
     texts = [
         run if run.isascii() and "\n" not in run else tidy(run).replace("\n", " ") for run in runs
     ]
-    return [encode(text, add_special_tokens=False).ids for text in texts]
+    tokens = [encode(text, add_special_tokens=False).ids for text in texts]
+    return map(len, tokens), chain.from_iterable(tokens)
 
 
 @kernel
@@ -88,11 +89,13 @@ def _row_tokens(run_offsets: Ints, run_ids: Ints, spans: Ints, values: Ints) -> 
 @kernel
 def _token_weights(tokens: Ints, n_rows: int, balance: Floats) -> Floats:
     """The weight of each use of a token: its inverse frequency in this text, times its balance."""
-    uses, weights = np.zeros(len(balance), np.int32), np.empty(len(tokens), np.float32)
+    uses, weights = np.zeros(len(balance), np.float32), np.empty(len(tokens), np.float32)
     for token in tokens:
-        uses[token] += 1
-    for i in range(len(tokens)):
-        weights[i] = np.log(np.float32(1 + n_rows / uses[tokens[i]])) * balance[tokens[i]]
+        uses[token] -= 1
+    for i, token in enumerate(tokens):
+        if uses[token] < 0:  # a count, until the token's weight takes its place
+            uses[token] = np.log(np.float32(1 - n_rows / uses[token])) * balance[token]
+        weights[i] = uses[token]
     return weights
 
 

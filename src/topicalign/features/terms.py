@@ -1,9 +1,10 @@
 """How often each stem occurs in each sentence of one document."""
 
 from array import array
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, repeat
+from itertools import chain, count, islice, repeat
 
 import numpy as np
 
@@ -62,23 +63,22 @@ class _Lexicon:
         self.is_content = bytearray()
         self.kinds = bytearray()
         self.stem_id = array("i")  # the first word that has this stem
-        self._word_ids: dict[str, int] = {}
+        self._word_ids: dict[str, int] = defaultdict(count().__next__)
         self._stem_ids: dict[str, int] = {}
 
-    def learn(self, runs: list[str]) -> list[list[int]]:
-        """The words of each run."""
-        split, word_ids = list(map(split_run, runs)), self._word_ids
-        new = [word for word in dict.fromkeys(chain.from_iterable(split)) if word not in word_ids]
-        numbers = range(len(self.words), len(self.words) + len(new))
+    def learn(self, runs: list[str]) -> tuple[Iterable[int], list[int]]:
+        """How many words each run has, and their numbers."""
+        split = list(map(split_run, runs))
+        word_ids = list(map(self._word_ids.__getitem__, chain.from_iterable(split)))
+        numbers = range(len(self.words), len(self._word_ids))
+        new = list(islice(reversed(self._word_ids), len(numbers)))[::-1]
         stems = stem_words(new, self.language)
-        word_ids.update(zip(new, numbers, strict=True))
         self.words += new
         self.stems += stems
         self.is_content.extend(content_flags(new, self.language))
         self.kinds.extend(map(opener_kinds(self.language).get, new, repeat(0)))
         self.stem_id.extend(map(self._stem_ids.setdefault, stems, numbers))
-        look_up = word_ids.__getitem__
-        return [list(map(look_up, words)) for words in split]
+        return map(len, split), word_ids
 
 
 @kernel
