@@ -1,8 +1,8 @@
 """Our segmenter beside ruptures, chonkie and `mi`: quality, speed, and growth with size.
 
-    python benchmarks/segmentation.py [quality] [others] [speed] [scale] [model]
+    python benchmarks/segmentation.py [quality] [others] [speed] [scale] [model] [german]
 
-With no argument it runs them all. `model` downloads all-MiniLM-L6-v2.
+With no argument it runs the first four. The last two each download a model.
 """
 
 import sys
@@ -21,6 +21,7 @@ from topicalign.features.embedders import load_embedder
 from topicalign.features.runs import forget_runs
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The model reads about 140 sentences a second, so it gets this share of each corpus.
 MODEL_SHARE = 0.1
 OTHERS = {
@@ -135,13 +136,21 @@ def scale():
     print_table(["MB", "n_segments", "Segments", "Seconds", "Peak MB"], rows, digits=2)
 
 
+def remembering(embedder):
+    """So that the methods that are scored share the cost of each text."""
+    vector = cache(lambda text: embedder.embed([text])[0])
+    return lambda texts: np.array([vector(text) for text in texts])
+
+
+def german():
+    with_model = partial(ours, embedder=remembering(load_embedder(MULTILINGUAL)))
+    methods = [("static", ours), ("multilingual", with_model)]
+    compare({"aligned/manpages-de": 20}, [(*m, given) for given in (True, False) for m in methods])
+
+
 def model():
     embedder = load_embedder(MODEL)
-    vector = cache(lambda text: embedder.embed([text])[0])
-
-    def remembered(texts):
-        return np.array([vector(text) for text in texts])
-
+    remembered = remembering(embedder)
     sets = {name: round(MODEL_SHARE * first) for name, first in corpora.SINGLE.items()}
     methods = [
         (name, method, count_given)
@@ -165,6 +174,6 @@ def model():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (quality, others, speed, scale, model)}
-    for name in sys.argv[1:] or parts:
+    parts = {part.__name__: part for part in (quality, others, speed, scale, model, german)}
+    for name in sys.argv[1:] or list(parts)[:4]:
         parts[name]()

@@ -94,5 +94,10 @@ def test_keywords_tell_a_segment_from_its_neighbours():
     assert not {"flat", "the"} & {*rent, *pets, *fire}
 
 
+def test_words_that_the_stop_list_misses_are_no_keywords():
+    terms = count_terms(document(["However, either one will also pay."]))
+    assert segment_keywords(terms, np.array([0])) == [("pay",)]
+
+
 def test_keywords_of_no_text():
     assert segment_keywords(count_terms(document([])), np.array([0])) == [()]

@@ -15,18 +15,19 @@ def segment_keywords(terms: Terms, starts: Ints) -> list[tuple[str, ...]]:
     A segment that starts where the next one does lies within that sentence, and gets its words.
     """
     best = np.full((len(starts), KEYWORDS), -1, np.int64)
-    _choose(np.asarray(starts, np.int64), terms.offsets, terms.ids, terms.is_content, best)
+    telling = terms.is_content & (terms.kinds == 0)
+    _choose(np.asarray(starts, np.int64), terms.offsets, terms.ids, telling, best)
     return [tuple([terms.forms[i] for i in row if i >= 0]) for row in best.tolist()]
 
 
 @kernel
-def _choose(starts: Ints, offsets: Ints, ids: Ints, is_content: Bools, best: Ints) -> None:
+def _choose(starts: Ints, offsets: Ints, ids: Ints, telling: Bools, best: Ints) -> None:
     """Fill `best` (segments, keywords) with stems: used often here, seldom nearby or anywhere."""
     n, last = len(offsets) - 1, len(starts) - 1
     own, near, everywhere = (
-        np.zeros(len(is_content)),
-        np.zeros(len(is_content)),
-        np.zeros(len(is_content)),
+        np.zeros(len(telling)),
+        np.zeros(len(telling)),
+        np.zeros(len(telling)),
     )
     for stem in ids:
         everywhere[stem] += 1
@@ -46,7 +47,7 @@ def _choose(starts: Ints, offsets: Ints, ids: Ints, is_content: Bools, best: Int
         scores[:] = 0
         for j in range(start, end):
             stem = ids[j]
-            if own[stem] and is_content[stem]:
+            if own[stem] and telling[stem]:
                 share = own[stem] / (own[stem] + scale * near[stem])
                 rarity = np.log(1 + n / everywhere[stem])
                 _insert(stem, np.log(1 + own[stem]) * share * rarity, best[k], scores)
