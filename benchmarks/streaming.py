@@ -1,6 +1,8 @@
-"""Peak memory and rate of the real command line on 5,000 and 50,000 documents.
+"""Peak memory and rate of the real command line on some documents, and on ten times as many.
 
-Run: python benchmarks/streaming.py [SMALL_COUNT]    (Linux or macOS)
+Run: python benchmarks/streaming.py [COUNT]    (Linux or macOS)
+
+By default `segment` starts from 5,000 documents and `apply`, which is slower, from 1,000.
 """
 
 import json
@@ -20,6 +22,7 @@ TOPICALIGN = [sys.executable, "-m", "topicalign"]
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "RAYON")}
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 SENTENCES = 10
+WARM_UP_COUNT = 20
 ESTIMATED_COUNT = 10_000_000
 
 
@@ -56,27 +59,33 @@ def write_documents(path, count, sentences=SENTENCES):
     return path
 
 
-def main(folder, small):
-    large = 10 * small
-    inputs = {n: write_documents(folder / f"{n}.jsonl", n) for n in (20, small, large)}
-    model = folder / "model"
-    cost_of(*TOPICALIGN, "align", inputs[20], "--n-topics", "8", "--save-model", model)
-    rows = []
-    for command, suffix in (["segment"], "jsonl"), (["apply", model], "parquet"):
-        # The first run only fills numba's cache.
-        _, few, many = (
-            cost_of(*TOPICALIGN, *command, path, "--output", folder / f"out.{suffix}")
-            for path in inputs.values()
-        )
-        rate = (large - small) / (many.cpu - few.cpu)
-        memory = round(few.megabytes), round(many.megabytes), many.megabytes / few.megabytes
-        hours = f"{ESTIMATED_COUNT / rate / 3600:.1f}"
-        rows.append([f"`{command[0]}` to .{suffix}", *memory, round(rate), hours])
-    print(f"Documents of {inputs[large].stat().st_size / large:,.0f} bytes on average.\n")
-    header = ["Command", f"MB for {small:,}", f"MB for {large:,}", "Ratio (at most 1.5)"]
-    print_table([*header, "Documents a second", "Core-hours for ten million (estimate)"], rows, 2)
+def measure(folder, command, suffix, few):
+    counts = WARM_UP_COUNT, few, 10 * few  # the first run only fills numba's cache
+    paths = [write_documents(folder / f"{count}.jsonl", count) for count in counts]
+    _, small, large = (
+        cost_of(*TOPICALIGN, *command, path, "--output", folder / f"out.{suffix}") for path in paths
+    )
+    rate = 9 * few / (large.cpu - small.cpu)
+    return [
+        f"`{command[0]}` to .{suffix}",
+        f"{few:,} and {10 * few:,}",
+        f"{small.megabytes:.0f} and {large.megabytes:.0f}",
+        large.megabytes / small.megabytes,
+        round(paths[-1].stat().st_size / counts[-1]),
+        round(rate),
+        f"{ESTIMATED_COUNT / rate / 3600:.1f}",
+    ]
+
+
+def main(folder, count):
+    model, sample = folder / "model", write_documents(folder / "sample.jsonl", WARM_UP_COUNT)
+    cost_of(*TOPICALIGN, "align", sample, "--n-topics", "8", "--save-model", model)
+    runs = (["segment"], "jsonl", count or 5000), (["apply", model], "parquet", count or 1000)
+    header = ["Command", "Documents", "Peak MB", "Ratio (at most 1.5)", "Bytes each"]
+    header += ["Documents a second", "Core-hours for ten million (estimate)"]
+    print_table(header, (measure(folder, *run) for run in runs), 2)
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        main(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 5000)
+        main(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else None)

@@ -70,7 +70,7 @@ def test_parquet_holds_all_that_json_lines_do(run, command):
 
 
 def test_half_a_surrogate_pair_keeps_its_place_in_parquet(run):
-    Path("t.jsonl").write_text(json.dumps({"text": f"\ud83d {RENT}"}))
+    Path("t.jsonl").write_text(json.dumps({"sentences": [f"\ud83d {RENT}"]}))
     assert run("segment t.jsonl --output out.parquet").status == 0
     (row,) = pq.read_table("out.parquet").to_pylist()
     assert row["segments"][0]["text"] == f"\ufffd {RENT}"

@@ -32,6 +32,8 @@ def test_version_and_help(run):
         ("align docs --weight-a 2", "--weight-a cannot"),
         ("align docs --method wmi --n-topics 2 --weight-b -1", "--weight-b must"),
         ("align docs --method mi --n-topics 2 --save-model m", "--save-model cannot"),
+        ("align docs --method mi --n-topics 2 --weight-a 2", "--weight-a cannot"),
+        ("align docs --template docs/a.md --detail 2", "Use --level"),
         ("align docs --json --show Rent", "--show cannot"),
         ("segment docs --jobs 0", "--jobs must"),
         ("segment docs --jobs 2 --scheduler 127.0.0.1:1", "--jobs cannot"),

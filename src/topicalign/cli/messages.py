@@ -20,8 +20,8 @@ _ANYWHERE = re.compile(
     rf"{_QUOTED}|(?<![\w./-])(?:({_JOINED})(?![\w/]|\.\w)|({_WORDS})=\"?([\w-]*)\"?)"
 )
 _IN_OPTION_ERROR = re.compile(
-    rf"{_QUOTED}|(?:^|(?<=with )|(?<=without )|(?<=Give )|(?<=needs ))({_WORDS})\b"
-    rf"|^({'|'.join(_RENAMED)})(?= must| cannot)"
+    rf"{_QUOTED}|(?:^|(?<=with )|(?<=without )|(?<=Give )|(?<=Use )|(?<=needs ))({_WORDS})\b"
+    rf"|^(?:The paper's setting )?({'|'.join(_RENAMED)})(?= must| cannot)"
 )
 
 

@@ -94,4 +94,5 @@ class ClusterPool:
     def submit(self, batch: list[Any]) -> Callable[[], Finished]:
         # Inside a partial, Dask does not search the batch for futures and tasks.
         future = self._client.submit(partial(run_batch, batch=batch), self._work, pure=False)
-        return _explained()(future.result)
+        wait: Callable[[], Finished] = _explained()(future.result)
+        return wait
