@@ -39,9 +39,9 @@ def measure(texts, options):
     """Plain and limited runs take turns, so that a busy machine slows both alike."""
     plain, limited = partial(segment_all, texts), partial(segment_all, texts, **options)
     works = (plain, limited, tokenizer_work(texts, options))
-    rounds = np.array([[cpu_seconds(work, repeats=1) for work in works] for _ in range(7)])
-    ratios = (rounds[:, 1] - rounds[:, 2]) / rounds[:, 0]
-    return *np.median(rounds, axis=0), np.median(ratios)
+    rounds = [[cpu_seconds(work, repeats=1) for work in works] for _ in range(9)]
+    without, within, tokenizer = np.min(rounds, axis=0)
+    return without, within, tokenizer, (within - tokenizer) / without
 
 
 def main():

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -109,12 +111,15 @@ def test_sizes_that_do_not_add_up_are_caught_in_the_finished_chunk():
     assert min(len(segment.text) for segment in segments) >= 25**2
 
 
-def test_a_size_that_shrinks_as_text_is_added_is_refused():
-    def erratic(text):
-        return 0 if text.startswith(("#", "Rent")) else len(text)
+def test_a_size_that_keeps_changing_is_refused():
+    calls = Counter()
 
-    with pytest.raises(ta.TopicAlignError, match="size gave"):
-        ta.segment("# Rent\n\n" + RENT, max_size=40, size=erratic)
+    def erratic(text):
+        calls[text] += 1
+        return len(text) * calls[text]
+
+    with pytest.raises(ta.TopicAlignError, match="size gave the same text different sizes"):
+        ta.segment(RENT, max_size=70, size=erratic)
 
 
 def test_the_tokenizer_reads_the_text_only_a_few_times():

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, dropwhile
 
 from topicalign.chunking.budget import Budget
 from topicalign.documents.document import Document, Heading
@@ -20,37 +20,36 @@ class Contexts:
     """The context of a chunk that starts at any position of one document."""
 
     def __init__(self, document: Document, budget: Budget) -> None:
-        self._budget = budget
-        self._path_starts = [0]
-        self._paths: list[tuple[str, ...]] = [("",)]
-        for position, headings in _heading_paths(document):
-            self._path_starts.append(position)
-            self._paths.append(self._shortenings([h.title for h in headings if h.title]))
-        self._header_starts, self._headers = [0], [""]
-        for block in document.blocks:
-            if block.header:
-                row = document.text[slice(*block.header)].strip() + "\n"
-                if budget.takes_at_most(HEADER_SHARE, row):
-                    self._header_starts += [block.header[1], block.span[1]]
-                    self._headers += [row, ""]
+        paths = {
+            position: _shortenings([heading.title for heading in path if heading.title], budget)
+            for position, path in _heading_paths(document)
+        }
+        headers = dict(_header_rows(document, budget))
+        self._changes = sorted({0, *paths, *headers})
+        self._choices: list[list[str]] = []
+        path, header = [""], ""
+        for position in self._changes:
+            path, header = paths.get(position, path), headers.get(position, header)
+            self._choices.append([part + header for part in path] + (path if header else []))
 
-    def at(self, position: int) -> str:
-        return self._path(position)[0] + self._header(position)
+    def at(self, position: int) -> list[str]:
+        """The whole context, then ever shorter ones, down to none. Outer headings go first."""
+        return self._choices[bisect_right(self._changes, position) - 1]
 
-    def shortened(self, position: int) -> list[str]:
-        """Ever shorter contexts, down to none. Outer headings go first."""
-        headers = dict.fromkeys([self._header(position), ""])
-        return [path + header for header in headers for path in self._path(position)]
 
-    def _path(self, position: int) -> tuple[str, ...]:
-        return self._paths[bisect_right(self._path_starts, position) - 1]
+def _shortenings(titles: list[str], budget: Budget) -> list[str]:
+    paths = (" > ".join(titles[outer:]) + "\n\n" for outer in range(len(titles)))
+    return [*dropwhile(lambda path: not budget.takes_at_most(PATH_SHARE, path), paths), ""]
 
-    def _header(self, position: int) -> str:
-        return self._headers[bisect_right(self._header_starts, position) - 1]
 
-    def _shortenings(self, titles: list[str]) -> tuple[str, ...]:
-        paths = (" > ".join(titles[outer:]) + "\n\n" for outer in range(len(titles)))
-        return (*(path for path in paths if self._budget.takes_at_most(PATH_SHARE, path)), "")
+def _header_rows(document: Document, budget: Budget) -> Iterator[tuple[int, str]]:
+    """Each position from which a table's header row is needed, or no longer."""
+    for block in document.blocks:
+        if block.header:
+            row = document.text[slice(*block.header)].strip() + "\n"
+            if budget.takes_at_most(HEADER_SHARE, row):
+                yield block.header[1], row
+                yield block.span[1], ""
 
 
 def _heading_paths(document: Document) -> Iterator[tuple[int, list[Heading]]]:

@@ -28,9 +28,10 @@ class Cuts:
 def cut_before(starts: Ints, document: Document, terms: Terms, budget: Budget) -> Cuts:
     """The cuts before these sentences, where no size limit had a say."""
     positions = [0, *(document.sentences[start][0] for start in starts[1:].tolist())]
+    contexts = Contexts(document, budget)
     return Cuts(
         np.array([*positions, len(document.text)]),
         segment_keywords(terms, starts),
-        list(map(Contexts(document, budget).at, positions)),
+        [contexts.at(position)[0] for position in positions],
         [True] * len(positions),
     )

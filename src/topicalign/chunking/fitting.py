@@ -44,8 +44,8 @@ def cut_to_fit(
         below += below + excess if excess else 0
         above += above + shortfall if shortfall else 0
     raise TopicAlignError(
-        f"{document.id}: size gave a part of a text a larger size than the whole, so no chunks "
-        "fit. Use a size that grows with the text."
+        f"{document.id}: size gave the same text different sizes, so no chunks fit. "
+        "Use a size that depends on the text alone."
     )
 
 
@@ -62,7 +62,7 @@ class _Search:
         self._n_segments, self._detail = n_segments, detail
         self._units = find_units(document, budget)
         self._bounds = np.array([*(unit.start for unit in self._units), len(document.text)])
-        self._seams = np.array([unit.seam for unit in self._units])
+        self._seams = np.fromiter((unit.seam for unit in self._units), np.int64)
         self._ruler = Ruler(document.text, self._units, budget)
         self._features = extract(refine(document, self._bounds), embedder)
 
@@ -87,7 +87,7 @@ class _Search:
         starts = pack(self._ruler.totals, self._budget.room, replace(limits, cut_bonus=bonus))
         return starts, is_topic_start
 
-    def _starts(self, limits: Limits) -> Ints:
+    def _starts(self, limits: Limits | None) -> Ints:
         return find_starts(
             self._features, n_segments=self._n_segments, detail=self._detail, limits=limits
         )
@@ -102,18 +102,15 @@ class _Search:
         excess = shortfall = 0.0
         for first, end in pairwise([*starts.tolist(), len(self._units)]):
             text = self._document.text[bounds[first] : bounds[end]]
-            size = budget.size(text)
+            excess = max(excess, budget.size(self._units[first].context + text) - budget.maximum)
             if budget.minimum and first <= limits.latest[end]:
-                shortfall = max(shortfall, budget.minimum - size)
-            if context := self._units[first].context:
-                size = max(size, budget.size(context + text))
-            excess = max(excess, size - budget.maximum)
+                shortfall = max(shortfall, budget.minimum - budget.size(text))
         return excess, shortfall
 
     def cuts(self, starts: Ints, is_topic_start: Bools) -> Cuts:
         return Cuts(
             self._bounds[np.append(starts, len(self._units))],
             segment_keywords(self._features.terms, starts),
-            [self._units[start].context for start in starts],
+            [self._units[start].context for start in starts.tolist()],
             is_topic_start[starts].tolist(),
         )

@@ -87,7 +87,7 @@ class _Cutter:
         self._contexts = Contexts(document, budget)
 
     def add_sentence(self, start: int, end: int) -> None:
-        if not self._add_with_context(start, end, Seam.SENTENCE):
+        if not self._add_with_context(start, end):
             self._add_pieces(start, end, Seam.SENTENCE)
 
     def add_block(self, start: int, end: int, block: Block) -> None:
@@ -97,8 +97,8 @@ class _Cutter:
             if not self._add_whole(line_start, line_end, seam):
                 self._add_pieces(line_start, line_end, seam)
 
-    def _add_with_context(self, start: int, end: int, seam: Seam) -> bool:
-        budget, context = self._budget, self._contexts.at(start)
+    def _add_with_context(self, start: int, end: int, seam: Seam = Seam.SENTENCE) -> bool:
+        budget, context = self._budget, self._contexts.at(start)[0]
         size = budget.size(context + self._text[start:end]) + (budget.overlap if start else 0)
         if size <= budget.maximum:
             self.units.append(Unit(start, seam, context, size))
@@ -106,11 +106,13 @@ class _Cutter:
 
     def _add_whole(self, start: int, end: int, seam: Seam) -> bool:
         """Keep the text whole, if need be without its overlap, context or last white space."""
+        if self._add_with_context(start, end, seam):
+            return True
         budget, text = self._budget, self._text[start:end]
         for kept in dict.fromkeys([text, text.rstrip() or text]):
             if not budget.fits(kept):
                 continue
-            context = next(c for c in self._contexts.shortened(start) if budget.fits(c + kept))
+            context = next(c for c in self._contexts.at(start) if budget.fits(c + kept))
             size = budget.size(context + kept) + (budget.overlap if start else 0)
             self.units.append(Unit(start, seam, context, min(size, budget.maximum)))
             if kept != text:
