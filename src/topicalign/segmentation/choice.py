@@ -8,7 +8,7 @@ import numpy as np
 
 from topicalign.arrays import Floats, Ints
 from topicalign.compiled import kernel
-from topicalign.segmentation.cues import Cues, trust_in_cues
+from topicalign.segmentation.cues import Cues
 from topicalign.segmentation.limits import Limits
 from topicalign.segmentation.posterior import (
     Posterior,
@@ -25,7 +25,7 @@ LONGEST_BOUNDS = (128, 256)
 # The fitted odds allow for doubt about the count. Once it is given, bolder ones do better.
 SHARPNESS = 1.3
 # Agreement drops a cut whose place is in doubt. These log odds restore the count, in full from
-# this many sentences on; a note leaves little doubt.
+# this many sentences on; a note leaves little doubt, and so do paragraphs.
 LEAN, LEAN_SENTENCES = 0.3, 40
 # What a certain cut adds to a partition's agreement, so that cuts land on the very sentence.
 CUT_GAIN = 0.05
@@ -77,7 +77,7 @@ def choose(evidence: Evidence, weights: Floats, aim: Aim) -> Ints:
 def _weigh(table: Floats, cuts: Floats, count: int | None, paragraphing: float) -> Posterior:
     if count:
         return posterior_of_count(table, SHARPNESS * cuts, count)
-    lean = LEAN * min(len(cuts) / LEAN_SENTENCES, 1) * trust_in_cues(paragraphing)
+    lean = LEAN * min(len(cuts) / LEAN_SENTENCES, 1) * (1 - paragraphing)
     return posterior(table, cuts + lean)
 
 
