@@ -118,7 +118,7 @@ def speed():
         ratios = [f"{peer / seconds[1]:.2f}" for peer in seconds[2:4]]
         rows.append([f"{1000 * megabytes / len(texts):.0f} KB", *megabytes / seconds, *ratios])
     names = ["First pass", "Later passes", "ruptures", "chonkie", "`mi`"]
-    print_table(["MB/s, documents of", *names, "Times ruptures", "Times chonkie"], rows)
+    print_table(["MB/s, documents of", *names, "Later / ruptures", "Later / chonkie"], rows)
 
 
 def scale():
