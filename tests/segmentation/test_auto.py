@@ -115,6 +115,16 @@ def test_headings_stay_with_what_follows(count):
     assert not found & {1, 2, 12, 13}
 
 
+def test_a_heading_that_closes_every_section_opens_no_segment():
+    sentences = prose(*[8] * 6)
+    text = "".join(
+        f"## {title}\n\n{' '.join(sentences[8 * i : 8 * i + 6])}\n\n"
+        f"### See also\n\n{' '.join(sentences[8 * i + 6 : 8 * i + 8])}\n\n"
+        for i, title in enumerate(["Rent", "Pets", "Fire", "Fees", "Dogs", "Smoke"])
+    )
+    assert starts(text) == list(range(0, 60, 10))
+
+
 def test_a_paragraph_decides_where_the_words_leave_doubt():
     sentences = [*prose(8), "Everyone agreed to that on Monday.", *prose(0, 8)]
     for start in (8, 9):

@@ -5,6 +5,7 @@ The labelled corpora have paragraphs but none of the rest, whose weights are set
 
 import math
 from collections import Counter
+from statistics import median_high
 
 import numpy as np
 
@@ -24,6 +25,8 @@ TOP_HEADING, FEW_PARTS = 7.0, 6
 HEADING_SLOPE, HEADING_OFFSET = 2.2, -2.5
 # Where an author uses headings, a change of topic seldom goes without one.
 NO_HEADING = -2.0
+# A title used this many times as often as most, such as "See also", is a label within a topic.
+LABEL_USES = 6
 # For clauses without a title, such as 4, 4.2 and 4.2(a).
 CLAUSE_BY_DEPTH = (3.0, 1.0, -1.0)
 INSIDE_TURN = -12.0
@@ -80,14 +83,22 @@ def _add_blocks(document: Document, evidence: Floats) -> None:
 
 def _add_headings(document: Document, evidence: Floats) -> None:
     """Headings that follow one another stay together, and count as the highest of them."""
-    worth = _worth_by_level(document)
+    worth, labels = _worth_by_level(document), _labels(document)
     if len(document.headings) > 2:
         evidence += NO_HEADING
     following: dict[int, float] = {}
     for heading in reversed(document.headings):
         s = heading.sentence
-        evidence[s] = following[s] = max(worth.get(heading.level, 0), following.get(s + 1, 0))
+        is_label = heading.title in labels and heading.clause is None
+        own = NO_HEADING if is_label else max(worth.get(heading.level, 0), 0)
+        evidence[s] = following[s] = max(own, following.get(s + 1, NO_HEADING))
         evidence[s + 1 : s + 2] = NEVER
+
+
+def _labels(document: Document) -> set[str]:
+    uses = Counter(heading.title for heading in document.headings)
+    usual = median_high(uses.values())
+    return {title for title, count in uses.items() if count >= LABEL_USES * usual}
 
 
 def _worth_by_level(document: Document) -> dict[int, float]:
