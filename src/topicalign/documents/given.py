@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from topicalign.documents.document import Document
+from topicalign.documents.records import as_record
 from topicalign.documents.refusals import OnUnreadable, all_at_once, printable
-from topicalign.documents.sources import Source, as_record, as_sources
+from topicalign.documents.sources import Source, as_sources
 from topicalign.errors import TopicAlignError, UnreadableError
 from topicalign.text.language import check_language
 

@@ -11,6 +11,7 @@ from topicalign.documents.metadata import is_missing, plain
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.assembly import assemble
 from topicalign.documents.structure.labels import split_title
+from topicalign.errors import TopicAlignError
 from topicalign.text.language import detect_language
 
 _STRUCTURE_KEYS = ("sentences", "paragraph_starts", "headings")
@@ -46,6 +47,20 @@ class Record:
             language=language or detect_language(text),
             metadata=self.metadata,
         )
+
+
+def as_record(given: object, where: str) -> Record:
+    if isinstance(given, str):
+        return Record(None, str(given))
+    if not isinstance(given, Mapping):
+        raise TopicAlignError(
+            f"{where} is of type {type(given).__name__}. "
+            'Give a str, a pathlib.Path, a Document, or a mapping with "text" or "sentences".'
+        )
+    try:
+        return check_record(given)
+    except ContentError as error:
+        raise TopicAlignError(f"{where}: {error}") from None
 
 
 def check_record(given: Mapping[Any, Any]) -> Record:

@@ -1,0 +1,135 @@
+"""Listing the documents in the inputs and giving each its id, without parsing any."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from topicalign.documents.document import Document
+from topicalign.documents.formats import suffix_of
+from topicalign.documents.ids import Ids
+from topicalign.documents.limits import LARGEST_DOCUMENT, MEGABYTE
+from topicalign.documents.locations import Location, locate, walk
+from topicalign.documents.records import Record, as_record, check_record
+from topicalign.documents.refusals import (
+    ContentError,
+    OnUnreadable,
+    blamed_on,
+    printable,
+    unreadable,
+)
+from topicalign.documents.tables import TABLE_READERS, table_suffix
+from topicalign.documents.tables.columns import Columns, Row
+from topicalign.documents.tables.frames import frame_rows, is_frame
+from topicalign.errors import TopicAlignError, UnreadableError
+
+STANDARD_INPUT = "-"
+_INPUT_IN_MEMORY = 8 * MEGABYTE
+_INPUT_HEAD = 1024
+
+
+Content = Location | bytes | Record | Document
+Listed = tuple[str, Content]  # a document's id, and what to make it from
+
+
+class Listing:
+    """One pass over the inputs, which gives each document a distinct id."""
+
+    def __init__(self, columns: Columns, on_unreadable: OnUnreadable) -> None:
+        self.tables: set[str] = set()
+        self._columns = columns
+        self._on_unreadable = on_unreadable
+        self._ids = Ids()
+        self._count = self._errors = 0
+
+    def close(self) -> None:
+        self._ids.close()
+
+    def of_document(self, given: object, where: str) -> Listed:
+        if isinstance(given, Document):
+            return self.claim(given.id, given)
+        record = as_record(given, where)
+        return self.claim(record.id, record, written_at=where)
+
+    def of_input(self, given: object) -> Iterator[Listed]:
+        if is_frame(given):
+            yield from self._of_table("The data frame", self._frame_rows(given))
+        elif given == STANDARD_INPUT:
+            yield from self._of_standard_input()
+        elif isinstance(given, str | os.PathLike):
+            yield from self._of_location(locate(given))
+        else:
+            raise TopicAlignError(
+                f"Cannot read a value of type {type(given).__name__}. Give a path or a data frame."
+            )
+
+    def _of_location(self, location: Location) -> Iterator[Listed]:
+        before = (self._count, self._errors)
+        for file in walk(location, self._report):
+            if suffix_of(file.name) in TABLE_READERS:
+                yield from self._of_table(file.name, self._file_rows(file))
+            else:
+                yield self.claim(file.name, file)
+        if (self._count, self._errors) == before:
+            cause = "holds no documents. Check the path; hidden files are left out."
+            self._report(unreadable(location.name, cause))
+
+    def _of_standard_input(self) -> Iterator[Listed]:
+        with SpooledTemporaryFile(_INPUT_IN_MEMORY) as stream:
+            shutil.copyfileobj(sys.stdin.buffer, stream)
+            stream.seek(0)
+            suffix = table_suffix(stream.read(_INPUT_HEAD), self._columns)
+            stream.seek(0)
+            if suffix:
+                yield from self._of_table(STANDARD_INPUT, self._stream_rows(stream, suffix))
+            else:  # one byte over the limit is enough to have it refused
+                yield self.claim(STANDARD_INPUT, stream.read(LARGEST_DOCUMENT + 1))
+
+    def _report(self, error: UnreadableError) -> None:
+        self._errors += 1
+        self._on_unreadable(error)
+
+    def _stream_rows(self, stream: IO[bytes], suffix: str) -> Iterator[Row]:
+        yield from TABLE_READERS[suffix](stream, self._columns)
+
+    def _frame_rows(self, frame: object) -> Iterator[Row]:
+        yield from frame_rows(frame, self._columns)
+
+    def _file_rows(self, file: Location) -> Iterator[Row]:
+        with file.open() as stream:
+            yield from self._stream_rows(stream, suffix_of(file.name))
+
+    def _of_table(self, name: str, rows: Iterator[Row]) -> Iterator[Listed]:
+        given_again = name in self.tables  # then its ids gain "#2", as a file's would
+        self.tables.add(name)
+        for place, record in _records(name, rows, self._columns):
+            if isinstance(record, UnreadableError):
+                self._report(record)
+            else:
+                where = "" if given_again else f"{printable(name)}: {place}"
+                yield self.claim(record.id, record, written_at=where)
+
+    def claim(self, id: str | None, content: Content, written_at: str = "") -> Listed:
+        if id is None:
+            id, written_at = str(self._count), ""
+        self._count += 1
+        return self._ids.claim(id, written=bool(written_at), where=written_at), content
+
+
+def _records(
+    name: str, rows: Iterator[Row], columns: Columns
+) -> Iterator[tuple[str, Record | UnreadableError]]:
+    """Each row's record or error. A fault in the table as a whole is the last error."""
+    try:
+        with blamed_on(name):
+            for place, row in rows:
+                try:
+                    if isinstance(row, ContentError):
+                        raise row
+                    yield place, check_record(columns.rename(row))
+                except ContentError as error:
+                    yield place, unreadable(name, f"{place}: {error}")
+    except UnreadableError as error:
+        yield "", error
