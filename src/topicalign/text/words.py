@@ -14,6 +14,11 @@ KOREAN_STEM_SYLLABLES = 2
 # Without a stop list, words this short are taken for grammar.
 SHORT_WORD = 2
 
+# Grammar that the published list lacks, and that fills contracts.
+_ALSO_STOP = {
+    "en": "also can either etc hereby herein hereof may might must neither shall thereof upon us "
+    "whether will within without"
+}
 _SAME_AS = {"nb": "no", "nn": "no", "cmn": "zh"}
 _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HIRAGANA = "\u3041-\u3096\u3099\u309a"
@@ -103,7 +108,9 @@ def stem_words(words: Sequence[str], language: str) -> list[str]:
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """Empty for a language that has no list."""
-    return frozenset(map(tidy, stopwords.safe_get_stopwords(language_code(language)))) - {""}
+    code = language_code(language)
+    listed = [*stopwords.safe_get_stopwords(code), *_ALSO_STOP.get(code, "").split()]
+    return frozenset(map(tidy, listed)) - {""}
 
 
 def content_flags(words: Sequence[str], language: str) -> list[bool]:
