@@ -170,13 +170,14 @@ def jobs():
         path = write_documents(Path(scratch, "in.jsonl"), JOBS_DOCUMENTS, JOBS_SENTENCES)
         outputs = {count: Path(scratch, f"{count}.jsonl") for count in "12"}
         one, two = (
-            cost_of(*TOPICALIGN, "segment", path, "--jobs", count, "--output", output).wall
+            cost_of(*TOPICALIGN, "segment", path, "--jobs", count, "--output", output)
             for count, output in outputs.items()
         )
         same = filecmp.cmp(*outputs.values(), shallow=False)
         name = f"{JOBS_DOCUMENTS:,} documents, {path.stat().st_size / 1e6:.0f} MB"
-    header = ["`segment --output`", "1 job, s", "2 jobs, s", "Ratio (at least 1.6)", "Same result"]
-    print_table(header, [[name, one, two, one / two, "yes" if same else "NO"]], 2)
+    header = ["`segment --output`", "1 job, s", "2 jobs, s", "Ratio (at least 1.6)"]
+    row = [name, one.wall, two.wall, one.wall / two.wall, f"{one.cpu:.1f} and {two.cpu:.1f}"]
+    print_table([*header, "Processor s", "Same result"], [[*row, "yes" if same else "NO"]], 2)
 
 
 if __name__ == "__main__":
