@@ -20,13 +20,13 @@ STOPS = ".!?…" + _UNAMBIGUOUS_STOPS
 _SURE_FULL_STOP = r"""
     (?=\s++[A-Z])
     (?:(?:(?<=[a-z]{7}\.)|(?<=\s[a-z]{4}\.)|(?<=\s[a-z]{5}\.)|(?<=\s[a-z]{6}\.))
-        (?<!\s(?:incl|excl|inkl|exkl|para|resp|evtl|bspw|zzgl)\.)(?<!\sapprox\.)
+        (?<!\s(?:incl|excl|inkl|exkl|para|resp|evtl|bspw|zzgl|ziff)\.)(?<!\sapprox\.)
       |(?<=[^\s(]{3}[)\]"”%]\.)(?<!\([ivx]{3}\)\.)|(?<=\d{3}[\ds]\.)
       |(?<=[a-z]{3}\.)(?=\s++(?:The|There|These|They|This|It|In|He|She|We)\s))"""
 _STOP = re.compile(
     rf"""[{STOPS}]
     (?:(?P<sure>{_SURE_FULL_STOP}|(?<=[{_UNAMBIGUOUS_STOPS}])[{_UNAMBIGUOUS_STOPS}”’)」』）】》]*+)
-      |[{re.escape(CLOSERS)}]{{0,4}}+(?:\[\d{{1,3}}\]){{0,8}}+(?:(?<=\.)[¹²³⁰⁴-⁹]{{1,3}})?(?=\s)
+      |(?:\s»(?=\s))?+[{re.escape(CLOSERS)}]{{0,4}}+(?:\[\d{{1,3}}\]){{0,8}}+(?:(?<=\.)[¹²³⁰⁴-⁹]{{1,3}})?(?=\s)
     )(?P<gap>\s*+)""",
     re.VERBOSE,
 )
@@ -37,15 +37,19 @@ _LONGEST_BARE_NUMBER = 16
 _WITHOUT_STOPS = str.maketrans("", "", STOPS)
 _CONTEXT = 40  # characters on each side of a doubtful stop
 
-# nupunkt knows English abbreviations only. These come before a name, a noun or a number.
+# Abbreviations that nupunkt lacks. These come before a name, a noun or a number.
 _OTHER_ABBREVIATIONS = {
-    "de": {"abs", "bzw", "ca", "d.h", "gem", "ggf", "hr", "lt", "nr", "sog", "u.a", "vgl", "z.b"},
+    "de": {
+        "abs", "bspw", "bzw", "ca", "d.h", "evtl", "exkl", "gem", "ggf", "hr", "inkl", "lt", "nr",
+        "sog", "u.a", "vgl", "z.b", "ziff", "zzgl",
+    },
+    "en": {"excl"},
     "es": {"avda", "dña", "dra", "núm", "pág", "sr", "sra", "ud", "uds"},
-    "fr": {"av", "cf", "env", "mm"},
+    "fr": {"av", "cf", "env", "l'art", "l’art", "mm"},
     "it": {"avv", "dott", "sig"},
     "nl": {"bijv", "blz", "dhr", "mevr", "nr"},
     "pt": {"dra", "pág", "sr", "sra"},
-}
+}  # fmt: skip
 _ORDINALS_TAKE_A_STOP = frozenset(
     ("cs", "da", "de", "et", "fi", "hu", "lv", "no", "pl", "sk", "sl", "sr", "tr")
 )
@@ -93,6 +97,8 @@ def _ends_sentence(text: str, start: int, match: re.Match[str], language: str) -
     if text[at] in "!?" or (stem == "no" and opening.isalpha()):
         return True
     if stem in _OTHER_ABBREVIATIONS.get(language, ()):
+        return False
+    if opening.isdigit() and stem.endswith("str"):  # "Hauptstr. 5"
         return False
     last_part = stem.rpartition("-")[2]
     if len(last_part) > 1 and last_part.isalpha() and last_part not in _abbreviations():

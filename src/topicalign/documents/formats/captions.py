@@ -1,5 +1,6 @@
 """SRT and WebVTT captions: running speech, with its times and speakers."""
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -88,7 +89,8 @@ def _new_lines(captions: Sequence[webvtt.Caption]) -> Iterator[_Line]:
     shown_until = 0.0
     for caption in captions:
         start, end = (t.in_milliseconds() / 1000 for t in (caption.start_time, caption.end_time))
-        split = (line.split() for line in _POSITION.sub("", caption.text).split("\n"))
+        said = html.unescape(_POSITION.sub("", caption.text))
+        split = (line.split() for line in said.split("\n"))
         lines = [" ".join(words) for words in split if words]
         counts = range(len(lines), 0, -1) if start - shown_until <= _ROLLING_GAP else ()
         repeated = next((count for count in counts if shown[-count:] == lines[:count]), 0)

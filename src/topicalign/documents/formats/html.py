@@ -12,7 +12,13 @@ from topicalign.documents.formats.text import read_string
 from topicalign.documents.limits import DEEPEST_HTML
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
-from topicalign.documents.structure.writer import LINE_BREAK, Run, Writer, list_marker
+from topicalign.documents.structure.writer import (
+    LINE_BREAK,
+    Run,
+    Writer,
+    lays_out_prose,
+    list_marker,
+)
 
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset((
@@ -119,7 +125,7 @@ class _Page:
             return False  # it only lays the page out
         rows = [(row, list(_cells(row))) for row in table.select("tr")]
         rows = [(row, cells) for row, cells in rows if any(cells)]
-        if all(sum(map(bool, cells)) == 1 for _, cells in rows):
+        if lays_out_prose([cells for _, cells in rows]):
             return False
         if caption := table.select_one("caption"):
             self._write_line(caption, 0, bold, depth)

@@ -10,7 +10,8 @@ _UNSEEN = (
 )
 _AROUND = (
     "nav, [role=navigation], [role=banner], [role=contentinfo], [role=search], [role=menu], "
-    "[role=dialog], [role=doc-toc], [aria-hidden=true], "
+    "[role=dialog], [role=doc-toc], [aria-hidden=true], div[title=header], div[title=footer], "
+    "[role=complementary]:not(article *), "
     "footer:not(blockquote footer), header:has(nav):not(:has(h1)), "
     "aside:not(main aside, article aside, section aside), button:not(:is(h1, h2, h3, h4) button), "
     "#footer, #sidebar, #toc, #nav, #navigation, #menu, #cookie-banner, "
@@ -20,6 +21,8 @@ _AROUND = (
 )
 _TEASERS = 'a[href]:not([href^="#"]):has(h2, h3, h4)'
 _LONGEST_TEASER = 300
+_LONGEST_DATELINE = 40
+_MOST_NODES_IN_A_BOX = 12
 _MAIN = "main, [role=main]"
 _SHARE_OF_THE_BODY = 0.5  # an element with more of the text is the body, whatever it is called
 _SHARE_OF_LINKS = 0.9
@@ -42,11 +45,25 @@ def find_body(page: Document) -> Element:
             body.insert(0, title.extract())
     for teaser in body.select(_TEASERS):
         if _length(teaser) < _LONGEST_TEASER:
-            teaser.extract()
+            _with_its_box(teaser, body, _LONGEST_DATELINE).extract()
     for menu in body.select("ul:has(a), ol:has(a)"):
         if _is_menu(menu):
-            menu.extract()
+            _with_its_box(menu, body, 0).extract()
     return body
+
+
+def _with_its_box(links: Element, body: Element, spare: int) -> Element:
+    """The box around links that adds only a heading, such as "More", and `spare` characters."""
+    for box in links.ancestors:
+        if not isinstance(box, Element) or box == body or len(box) > _MOST_NODES_IN_A_BOX:
+            break
+        headings = sum(
+            _length(title) for title in box.select("h2, h3, h4") if links not in title.ancestors
+        )
+        if _length(box) - _length(links) - headings > spare or box.select_one("h1"):
+            break
+        links = box
+    return links
 
 
 def _is_menu(element: Element) -> bool:

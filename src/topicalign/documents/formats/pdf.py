@@ -3,25 +3,28 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import pdf_inspector
 
 from topicalign.documents.document import Page
 from topicalign.documents.formats import pdf_lines
+from topicalign.documents.formats.pdf_breaks import line_spacing
 from topicalign.documents.formats.pdf_lines import PageLayout
+from topicalign.documents.formats.pdf_margins import (
+    LONGEST_HEADER,
+    breaks_off,
+    with_notes_lifted,
+    without_margins,
+)
 from topicalign.documents.formats.pdf_page import Part, parts_of_markdown, parts_of_text
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
-from topicalign.documents.structure.furniture import running_lines
 from topicalign.documents.structure.labels import BULLET, find_label
-from topicalign.documents.structure.wording import ends_with_stop, runs_on, title_case
+from topicalign.documents.structure.wording import runs_on, title_case
 from topicalign.documents.structure.writer import Run, Writer
 
 _WHOLE_PAGE = [0.0, 0.0, 1e5, 1e5]
 _LEAST_ON_A_PAGE = 200  # characters; a scan with fewer has only a stamp or a caption to read
-_SHORTEST_PROSE = 100
-_LONGEST_HEADER = 80
 _PICTURE = re.compile(r"\[Image: [^\[\]]*\]")
 _WRAPPED_WORD = re.compile(r"-(?<=[^\W\d_]{2}-) ++(?!(?:and|or|to|und|oder|et|ou) )(?=([a-zà-ÿ]+))")
 _WORD_BEFORE = re.compile(r"[^\W\d_]+$")
@@ -35,7 +38,6 @@ def read(data: bytes) -> Draft:
         if "encrypted" in str(error):
             raise ContentError("is locked with a password. Save a copy without one.") from None
         raise ContentError(f"is damaged or cut off ({error}). Fetch it again.") from None
-    pages = _without_margins(pages)
     if unread and not any(page for number, page in enumerate(pages, 1) if number not in unread):
         raise ContentError(
             "has no text to read: it is a scan, or its letters are pictures. "
@@ -49,11 +51,12 @@ def read(data: bytes) -> Draft:
 def _read_pages(data: bytes) -> tuple[list[list[Part]], list[int]]:
     """Each page's parts, and the numbers of the pages that could not be read."""
     result = pdf_inspector.extract_pages_markdown_bytes(data)
-    layouts = pdf_lines.page_layouts(pdf_inspector.extract_text_with_positions_bytes(data))
-    body_size = pdf_lines.body_size(layouts.values())
+    found = pdf_lines.page_layouts(pdf_inspector.extract_text_with_positions_bytes(data))
+    layouts = [found.get(page.page + 1, PageLayout()) for page in result.pages]
+    body_size, spacing = pdf_lines.body_size(layouts), line_spacing(layouts)
     pages = [
-        parts_of_markdown(page.markdown, layouts.get(page.page + 1, PageLayout()), body_size)
-        for page in result.pages
+        parts_of_markdown(page.markdown, layout, body_size, spacing)
+        for page, layout in zip(result.pages, layouts, strict=True)
     ]
     # A scan that has been through OCR is flagged as well, but has text behind the picture.
     flagged = [(page.page - 1, [_WHOLE_PAGE]) for page in result.ocr_reasons_by_page]
@@ -63,31 +66,9 @@ def _read_pages(data: bytes) -> tuple[list[list[Part]], list[int]]:
         pages[page.page] = pages[page.page] or parts_of_text(text)
         if len(text) < _LEAST_ON_A_PAGE:
             unread.append(page.page + 1)
-    return pages, unread
-
-
-def _without_margins(pages: Sequence[Sequence[Part]]) -> list[list[Part]]:
-    running = running_lines([[part.text for part in page] for page in pages])
-    kept = [
-        [part for index, part in enumerate(page) if (number, index) not in running]
-        for number, page in enumerate(pages)
-    ]
-    for number, (before, page) in enumerate(pairwise(kept), 2):
-        if before and len(page) > 1 and _is_lone_header(page[0], number, before[-1]):
-            del page[0]
-    return kept
-
-
-def _is_lone_header(part: Part, number: int, before: Part) -> bool:
-    """A header that is seen only once, known by its page number and the sentence it cuts."""
-    words = part.text.split()
-    is_line = part.kind == "prose" and len(part.text) <= _LONGEST_HEADER
-    return is_line and str(number) in (words[0], words[-1]) and _breaks_off(before)
-
-
-def _breaks_off(part: Part) -> bool:
-    is_long = part.kind == "prose" and len(part.text) > _SHORTEST_PROSE
-    return is_long and not ends_with_stop(part.text) and part.text[-1] not in ":;"
+    lines = [layout.lines for layout in layouts]
+    kept = zip(without_margins(pages, lines), lines, strict=True)
+    return [with_notes_lifted(*page, body_size) for page in kept], unread
 
 
 def _joined(pages: list[list[Part]]) -> list[list[Part]]:
@@ -142,5 +123,5 @@ def _goes_on(previous: Part, part: Part, *, at_top: bool) -> bool:
     label = find_label(part.text, 0, len(part.text))
     if (label and label.family != "bare") or part.bold_length:
         return False
-    is_title = len(part.text) < _LONGEST_HEADER and title_case(part.text)
-    return runs_on(previous.text, part.text) or (at_top and _breaks_off(previous) and not is_title)
+    is_title = len(part.text) < LONGEST_HEADER and title_case(part.text)
+    return runs_on(previous.text, part.text) or (at_top and breaks_off(previous) and not is_title)

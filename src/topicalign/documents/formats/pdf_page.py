@@ -3,20 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 
+from topicalign.documents.formats.pdf_breaks import Break, find_breaks
 from topicalign.documents.formats.pdf_lines import (
-    Break,
     Line,
     PageLayout,
-    find_breaks,
+    first_line,
     is_larger,
+    rows_of,
     squeeze,
 )
 from topicalign.documents.formats.text import read_string
 from topicalign.documents.structure.draft import Kind, trim
 from topicalign.documents.structure.labels import find_label
 from topicalign.documents.structure.wording import title_case
+from topicalign.documents.structure.writer import is_clause_row, lays_out_prose
 
 # The library escapes nothing, so a real Markdown parser would take the page's own "#" and "<" for
 # markup. These few patterns are all that it writes.
@@ -47,20 +49,26 @@ def parts_of_text(text: str) -> list[Part]:
     return [Part("prose", " ".join(text[p.start : p.end].split())) for p in draft.paragraphs]
 
 
-def parts_of_markdown(markdown: str, layout: PageLayout, body_size: float) -> list[Part]:
+def parts_of_markdown(
+    markdown: str, layout: PageLayout, body_size: float, spacing: float | None
+) -> list[Part]:
+    if _has_false_table(markdown) and (plain := _markdown_of(layout.lines)):
+        markdown = plain
     for stamp in layout.stamps:
         markdown = markdown.replace(stamp, "", 1)
     lines = layout.lines
-    breaks = list(find_breaks(lines))
+    breaks = list(find_breaks(lines, spacing))
     large = {squeeze(line.text) for line in lines if is_larger(line.size, body_size)}
     parts = []
     for block in _BLOCK.finditer(markdown):
         if code := block["code"]:
             parts.append(Part("code", code))
         elif table := block["table"]:
-            rows = (row for row in table.splitlines() if not _TABLE_RULE.fullmatch(row))
-            cells = ((_unmarked(cell)[0].strip() for cell in row[1:-1].split("|")) for row in rows)
-            parts.append(Part("table", "\n".join("\t".join(row) for row in cells)))
+            rows = _cells(table)
+            if lays_out_prose(rows):
+                parts += (Part("prose", cell) for row in rows for cell in row)
+            else:
+                parts.append(Part("table", "\n".join("\t".join(row) for row in rows)))
         elif block["marks"]:
             text, _ = _unmarked(block["text"])
             spans = _divide(text, breaks, is_heading=True)
@@ -73,6 +81,33 @@ def parts_of_markdown(markdown: str, layout: PageLayout, body_size: float) -> li
                 heading = _heading(text[start:end], lines, body_size) if is_large else None
                 parts.append(heading or _prose(text[start:end], bold[start:end]))
     return [part for part in parts if part.text.strip()]
+
+
+def _cells(table: str) -> list[list[str]]:
+    rows = (row for row in table.splitlines() if not _TABLE_RULE.fullmatch(row))
+    return [[_unmarked(cell)[0].strip() for cell in row[1:-1].split("|")] for row in rows]
+
+
+def _has_false_table(markdown: str) -> bool:
+    """The library takes clause numbers that hang beside their text for a table's first column."""
+    tables = (block["table"] for block in _BLOCK.finditer(markdown)) if "|" in markdown else ()
+    rows = (row for table in tables if table for row in _cells(table))
+    return any(is_clause_row([cell for cell in row if cell]) for row in rows)
+
+
+def _markdown_of(lines: Sequence[Line]) -> str:
+    """The page from the top down, or nothing if it is mostly in columns."""
+    rows = rows_of(lines)
+    if sum(len(row) > 1 for row in rows) * 2 > len(rows):
+        return ""
+    blocks = []
+    for in_table, group in groupby(rows, lambda row: len(row) > 1):
+        run = list(group)
+        if in_table and len(run) > 1:
+            blocks += ["|" + "|".join(line.text for line in row) + "|" for row in run]
+        else:
+            blocks.append(" ".join(line.marked for row in run for line in row))
+    return "\n".join(blocks)
 
 
 def _unmarked(markdown: str) -> tuple[str, str]:
@@ -91,11 +126,13 @@ def _unmarked(markdown: str) -> tuple[str, str]:
 def _divide(text: str, breaks: Sequence[Break], *, is_heading: bool) -> Iterator[tuple[int, int]]:
     """The spans of the paragraphs that the library ran together."""
     squeezed = squeeze(text)
-    cuts = {
-        found + len(above)
-        for above, below, is_firm in breaks
-        if (found := squeezed.find(above + below)) >= 0 and (is_firm or not is_heading)
-    }
+    cuts = set()
+    for above, below, is_firm in breaks:
+        found = -1
+        while (is_firm or not is_heading) and (
+            found := squeezed.find(above + below, found + 1)
+        ) >= 0:
+            cuts.add(found + len(above))
     ends = []
     if cuts:
         words = list(re.finditer(r"\S+", text))
@@ -106,9 +143,7 @@ def _divide(text: str, breaks: Sequence[Break], *, is_heading: bool) -> Iterator
 
 def _heading(text: str, lines: Sequence[Line], body_size: float) -> Part:
     """In type no larger than the body's, it is left to the inference that all formats share."""
-    squeezed = squeeze(text)
-    matches = (line for line in lines if squeezed.startswith(squeeze(line.text)))
-    line = max(matches, key=lambda line: (len(line.text), line.size), default=None)
+    line = first_line(text, lines)
     if line and is_larger(line.size, body_size):
         return Part("heading", text, size=round(line.size))
     return Part("prose", text, len(text) if line is None or line.is_bold else 0)

@@ -1,7 +1,9 @@
 """Word documents. anydoc resolves automatic numbers and tracked changes."""
 
 import io
+import re
 import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
 
 import anydoc
@@ -9,7 +11,14 @@ import anydoc
 from topicalign.documents.limits import LARGEST_UNPACKED, MEGABYTE
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
-from topicalign.documents.structure.writer import LINE_BREAK, Run, Writer, list_marker, plain_text
+from topicalign.documents.structure.writer import (
+    LINE_BREAK,
+    Run,
+    Writer,
+    lays_out_prose,
+    list_marker,
+    plain_text,
+)
 
 _LIST_STYLES = {
     "decimal": "1",
@@ -18,16 +27,20 @@ _LIST_STYLES = {
     "lower_roman": "i",
     "upper_roman": "I",
 }
+_BODY = "word/document.xml"
+_UNDERLINE = re.compile(rb'<w:u w:val="(?!none)[^<>]*/>')
+# zipfile has no one error for a member that it cannot unpack.
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _DAMAGED = "is damaged or cut off. Fetch it again, or open it in Word and save it again."
 
 
 def read(data: bytes) -> Draft:
     _check_archive(data)
     try:
-        document = anydoc.to_document(data, "docx")
+        document = anydoc.to_document(_underlines_as_bold(data), "docx")
     except anydoc.ResourceLimitError as error:
         raise ContentError(f"is too large or nests too deep ({error}). Split it.") from None
-    except anydoc.ConvertError:
+    except (anydoc.ConvertError, *_ZIP_ERRORS):
         raise ContentError(_DAMAGED) from None
     writer = Writer()
     _write(document.blocks, writer)
@@ -40,7 +53,7 @@ def _check_archive(data: bytes) -> None:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except _ZIP_ERRORS:
         raise ContentError(_DAMAGED) from None
     if unpacked > LARGEST_UNPACKED:
         limit = LARGEST_UNPACKED // MEGABYTE
@@ -52,6 +65,17 @@ def _check_archive(data: bytes) -> None:
         raise ContentError("is a zip archive, not a Word document. Unpack it, and give the folder.")
     if kind != "docx":
         raise ContentError(f"is in the .{kind} format. Save it as .docx, PDF or CSV.")
+
+
+def _underlines_as_bold(data: bytes) -> bytes:
+    """anydoc reports bold but not underlining, and either may set a title off."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as changed:
+        for name in dict.fromkeys(archive.namelist()):
+            if name.endswith((".xml", ".rels")):
+                part = archive.read(name)
+                changed.writestr(name, _UNDERLINE.sub(b"<w:b/>", part) if name == _BODY else part)
+    return copy.getvalue()
 
 
 def _write(blocks: Sequence[anydoc.Block], writer: Writer) -> None:
@@ -100,11 +124,11 @@ def _write_table(table: anydoc.Table, writer: Writer) -> None:
     rows = [[slot.cell.blocks if slot.cell else [] for slot in row] for row in table.grid]
     cells = [cell for row in rows for cell in row]
     has_sections = any(block.kind in ("heading", "table") for cell in cells for block in cell)
-    if has_sections or len(cells) == len(rows):  # it only lays the page out
+    texts = [] if has_sections else [[_cell_text(cell) for cell in row] for row in rows]
+    if has_sections or lays_out_prose(texts):
         for cell in cells:
             _write(cell, writer)
     else:
-        texts = [[_cell_text(cell) for cell in row] for row in rows]
         writer.table(texts, has_header=table.header_rows > 0)
 
 

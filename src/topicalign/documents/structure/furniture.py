@@ -123,4 +123,4 @@ def _numbers(line: str) -> list[int]:
 
 
 def _pattern(line: str) -> str:
-    return _DIGITS.sub("#", " ".join(line.split()))
+    return _DIGITS.sub("#", "".join(line.split()))

@@ -19,17 +19,18 @@ _DOTTED = r"\d{1,3}(?:\.\d{1,3}){1,5}"
 _LABEL = re.compile(
     rf"""(?:
       (?P<word>(?=[A-Z§])(?i:{"|".join(_WORDS.values())}))(?:\s++|(?<=[§.]))
-        (?P<named>{_DOTTED}|\d{{1,4}}[A-Za-z]?|[IVXL]{{1,7}}|[A-Z](?:-\d)?|(?i:{_SPELLED}))
+        (?P<named>{_DOTTED}|1er|\d{{1,4}}[A-Za-z]?|[IVXL]{{1,7}}|[A-Z](?:-\d)?|(?i:{_SPELLED}))
         (?:\s*+(?:[.:](?!\d)|[–—]|-(?!\d))\s*+(?![a-z])|\s++(?![a-z(\d])|$)
       |(?P<unnumbered>A(?i:ppendix|nnex)):\s++
       |(?P<dotted>{_DOTTED})(?:[.)](?:\s++|$)|\s++(?=[^\W\d_a-z]|["“(])|$)
       |(?P<open>[(（])?(?P<single>\d{{1,3}}|[A-Za-z]|[ivx]{{2,5}}|[IVX]{{2,5}})
         (?P<close>\)|(?(open)）|[.、]))(?:\s++|$|(?<=[、）])|(?<=\d\.)(?=[A-Z][a-z]))
-      |(?P<bare>\d{{1,2}})\s++(?=[^\W\d_a-z])
+      |(?P<bare>\d{{1,2}})(?::|\s[-–—])?\s++(?=[^\W\d_a-z])
       |第(?P<han>[\d〇一二三四五六七八九十百]{{1,6}})(?P<unit>[条條章節节])(?:\s++|$|(?=（))
     )""",
     re.VERBOSE,
 )
+_ORNAMENT = re.compile("[-–—:= \u2600-\u27bf\ufe0f\U0001f300-\U0001faff]+")  # dashes and emoji
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 
 
@@ -61,7 +62,7 @@ def find_label(text: str, start: int, end: int) -> Label | None:
     if match is None:
         return None
     if word := match["word"]:
-        return _worded(word, match["named"], match.end())
+        return _worded(word, match["named"].replace("1er", "1"), match.end())
     if word := match["unnumbered"]:
         return Label("annex", word.lower(), 1, word.capitalize(), match.end())
     if number := match["dotted"]:
@@ -126,7 +127,9 @@ def _han(number: str) -> int:
 
 
 def clean_title(text: str) -> str:
-    title = " ".join(text.split()).rstrip(".:。： ").lstrip("–—-: ")
+    title = " ".join(text.split()).rstrip(".:。：= ")
+    if ornament := _ORNAMENT.match(title):
+        title = title[ornament.end() :]
     return title[1:-1] if title[:1] + title[-1:] == "（）" else title
 
 

@@ -115,7 +115,7 @@ def _counts(line: str, label: Label, step: int) -> bool:
 
 
 def _is_phrase(line: str) -> bool:
-    if ends_with_stop(line) or line[-1] == ":" or runs_on(line, "A"):
+    if ends_with_stop(line) or line[-1] == ":" or ": " in line or runs_on(line, "A"):
         return False
     return not (BULLET.match(line) or find_label(line, 0, len(line)))
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from topicalign.documents.structure.draft import Paragraph
 from topicalign.documents.structure.labels import clean_title
 from topicalign.documents.structure.wording import (
+    ASIDE,
     LINKING_WORDS,
     Case,
     ends_with_stop,
@@ -30,13 +31,6 @@ _UNNUMBERED_RUN_IN = re.compile(
 _AFTER_BOLD = re.compile(r"\s*+(?P<stop>[.:–—]|-\s)?\s*+")
 _SENTENCE_START = re.compile(r"(?<=\s)[A-ZÀ-Þ][a-zß-ÿ]*+,? [a-z]")
 _QUESTION = re.compile(r"(?i:w|how|can|do|is|are|may|must|should|am|comment|qu|¿)[^.?]*+\?")
-_ASIDE = re.compile(
-    r"(?:note|nb|tip|warning|caution|important|(?:for )?example|source|fig(?:ure)?|table"
-    r"|by|dear|yours|sincerely|regards|signed|name|date|title|yes|no|okay|thanks)"
-    r"\b\s*[\d.]*(?:$|:|(?<=[\d.]))"
-    r"|version \d|copyright [(©\[\d]|last (?:updated|modified|revised)",
-    re.IGNORECASE,
-)
 
 
 class Title(NamedTuple):
@@ -62,7 +56,9 @@ def find_title(body: str, paragraph: Paragraph, start: int) -> Title | None:
             title = _plain(body, start, end, True, numbered)
         if title is None and match and match.end() < end:
             title = _plain(body, start, match.end(), False, numbered)
-    return None if title and not numbered and _ASIDE.match(title.text) else title
+    if title and not numbered and ASIDE.match(title.text if title.alone else f"{title.text}:"):
+        return None
+    return title
 
 
 def _bold(body: str, paragraph: Paragraph, start: int) -> Title | None:

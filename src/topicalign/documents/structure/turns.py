@@ -3,26 +3,35 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from topicalign.documents.document import Cue
 from topicalign.documents.structure.draft import Draft, Paragraph, trim
+from topicalign.documents.structure.wording import ASIDE
 
-NAME = r"[^\W\d_a-z][\w.'’-]{0,24}+(?: [^\W_a-z][\w.'’-]{0,24}+){0,3}"
-_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
-_LINE_LABEL = re.compile(
-    rf"""\n[ \t]*+(?P<label>
-      \(?(?P<before>{_CLOCK})\)?[ \t-]{{1,4}}(?=[^:\n]{{1,60}}:))?
-      (?P<name>{NAME})
-      (?:[ \t]++[\[(]?(?P<after>{_CLOCK})[\])]?(?::|(?=[ \t\r]*+\n))|[ \t]{{0,3}}:(?=\s)|：)\s*+""",
-    re.VERBOSE,
+# Such as "Ines", "Speaker 2", "Ana de Souza", "Doe, Jane" or "Bo Li (she/her)".
+_WORD = r"[\w.'’-]{0,24}+"
+NAME = rf"[^\W\d_a-z]{_WORD}(?:,?[ ](?:[dv][a-z]{{1,2}}[ ])?[^\W_a-z]{_WORD}){{0,3}}"
+_REMARK = r"(?:[ ]\([^\d()\n]{1,30}\))?"
+_CLOCK = r"\d{1,3}:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})?"
+_TIME = rf"[\[(]?(?P<time>{_CLOCK})[\])]?"
+_SPEAKER = rf"\[?(?P<name>{NAME}){_REMARK}\]?"
+_COLON = r"(?:[ \t]{0,3}:(?=\s)|：)"
+_LINE_END = r"[ \t\r]*+\n"
+# Labels as meeting tools and typists write them. A time in square brackets may be in mid-line.
+_FORMS = (
+    rf"\n[ \t]*+(?P<label>{_SPEAKER}:?[ \t]++{_TIME}(?:(?<=\])|:|(?={_LINE_END})))",
+    rf"\n[ \t]*+(?P<label>{_TIME} --> {_CLOCK}{_LINE_END}{_SPEAKER})(?={_LINE_END})",
+    rf"(?P<label>\[(?P<time>{_CLOCK})\](?:\s*+{_SPEAKER}{_COLON})?)",
+    rf"\n[ \t]*+(?P<label>{_TIME}[ \t-]{{1,4}}(?:From )?{_SPEAKER}(?: to {NAME})?{_COLON})",
+    rf"\n[ \t]*+(?P<label>(?:{_TIME}{_LINE_END}\s*+)?{_SPEAKER}{_COLON})",
+    rf"\n[ \t]*+(?P<label>{_TIME})(?={_LINE_END})",
 )
-# A time in square brackets is a label even in the middle of a line.
-_TIMED_LABEL = re.compile(rf"\[(?P<time>{_CLOCK})\]\s*+(?:(?P<name>{NAME}) {{0,3}}[:：]\s*+)?")
+_SPACE = re.compile(r"\s+")
 
-_FEWEST_TIMED = 2
-_FEWEST_UNTIMED = 4
-_LEAST_SHARE = 0.3  # of the paragraphs; a form has a few lines like "Name:" too
+_FEWEST_TURNS = 2
+_LEAST_SHARE = 0.25  # of the paragraphs; a form has a few lines like "Name:" too
 
 
 class _Label(NamedTuple):
@@ -34,13 +43,14 @@ class _Label(NamedTuple):
 
 def mark_turns(draft: Draft, body: str) -> bool:
     """If the draft is a transcript, give it its turns and times, and say so."""
-    labels = _find_labels(body)
-    if not _is_transcript(labels, len(draft.paragraphs)):
+    labels = _find_labels(body, len(draft.paragraphs))
+    if not labels:
         return False
     paragraphs: list[Paragraph] = []
     pending = labels[::-1]
+    inside: list[_Label] = []
     for paragraph in draft.paragraphs:
-        inside = []
+        inside = [label for label in inside if label.end > paragraph.start]  # over several lines
         while pending and pending[-1].start < paragraph.end:
             inside.append(pending.pop())
         paragraphs += _split(paragraph, inside, body)
@@ -51,26 +61,35 @@ def mark_turns(draft: Draft, body: str) -> bool:
     return True
 
 
-def _find_labels(body: str) -> list[_Label]:
-    if ":" not in body and "：" not in body:
+def _find_labels(body: str, paragraph_count: int) -> list[_Label]:
+    """The labels of the first form that makes the text a transcript."""
+    needed = max(_FEWEST_TURNS, paragraph_count * _LEAST_SHARE)
+    if body.count(":") + body.count("：") < needed:
         return []
-    labels = [_Label(*m.span(), m["name"], m["time"]) for m in _TIMED_LABEL.finditer(body)]
-    if len(labels) >= _FEWEST_TIMED:
-        return labels
-    # Positions are one too high, for the line feed that is put in front.
-    return [
-        _Label(m.start("label" if m["label"] else "name") - 1, m.end() - 1, m["name"], clock)
-        for m in _LINE_LABEL.finditer("\n" + body)
-        for clock in [m["before"] or m["after"]]
-    ]
+    lined = "\n" + body
+    for form in _FORMS:
+        labels = [_label(match) for match in re.finditer(form, lined)]
+        labels = [label for label in labels if not ASIDE.match(f"{label.speaker}:")]
+        if len(labels) >= needed and _are_turns(labels, len(body)):
+            return labels
+    return []
 
 
-def _is_transcript(labels: Sequence[_Label], paragraph_count: int) -> bool:
-    if len(labels) < max(_FEWEST_TIMED, paragraph_count * _LEAST_SHARE):
-        return False
-    speakers = {label.speaker for label in labels}
-    timed = all(label.clock for label in labels)
-    return timed or (len(labels) >= _FEWEST_UNTIMED and 2 <= len(speakers) <= len(labels) / 2)
+def _label(match: re.Match[str]) -> _Label:
+    """Positions in the match are one too high, for the line feed that was put in front."""
+    groups = match.groupdict()
+    start, end = match.span("label")
+    if space := _SPACE.match(match.string, end):
+        end = space.end()
+    return _Label(start - 1, end - 1, groups.get("name"), groups.get("time"))
+
+
+def _are_turns(labels: Sequence[_Label], length: int) -> bool:
+    """Without times, speakers must come back and talk throughout, unlike the fields of a form."""
+    if all(label.clock for label in labels):
+        return True
+    longest = max(b - a for a, b in pairwise([0, *(label.start for label in labels), length]))
+    return longest <= length / 2 and 2 <= len({turn.speaker for turn in labels}) <= len(labels) / 2
 
 
 def _split(paragraph: Paragraph, labels: Sequence[_Label], body: str) -> Iterator[Paragraph]:

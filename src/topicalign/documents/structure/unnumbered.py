@@ -1,5 +1,6 @@
 """Which titles without a number are headings. Their surroundings and the author's habits decide."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from topicalign.documents.structure.draft import Paragraph
@@ -10,6 +11,7 @@ _FEWEST_RUN_INS = 3  # with no number and no bold, only a habit shows that they 
 _SHARE_IN_TITLE_CASE = 0.1  # of the paragraphs
 _SHARE_IN_SENTENCE_CASE = 0.5  # higher, since any short first sentence looks like one
 _SHORTEST_BODY = 80  # characters, of text with no stop that still counts as a section's body
+_SIGNATURE = re.compile(r"(?:By|Signed|Name) ?:")  # the line above it names a party
 
 
 def unnumbered_headings(
@@ -28,8 +30,8 @@ def unnumbered_headings(
             is_heading = True
         elif not title.alone:
             is_heading = title.look == "bold"
-        elif index + 1 == len(paragraphs):
-            is_heading = False
+        elif index + 1 == len(paragraphs) or _SIGNATURE.match(body, paragraphs[index + 1].start):
+            is_heading = index == 0 and len(paragraphs) > 1
         elif is_strong:
             is_over_text = title.look == "bold" and index + 1 not in titles
             leads = index + 1 in leading or is_body(body, paragraphs[index + 1])
@@ -51,11 +53,11 @@ def _habitual(titles: Mapping[int, Title], body: str, paragraphs: Sequence[Parag
         for index, title in titles.items()
         if not title.alone or _leads_to_prose(body, paragraphs, index)
     }
-    capitalised = {index: title for index, title in weak.items() if title.look != "sentence"}
-    for found, share in ((weak, _SHARE_IN_SENTENCE_CASE), (capitalised, _SHARE_IN_TITLE_CASE)):
+    clear = {i: title for i, title in weak.items() if title.alone or title.look != "sentence"}
+    for found, share in ((weak, _SHARE_IN_SENTENCE_CASE), (clear, _SHARE_IN_TITLE_CASE)):
         distinct = len({title.text for title in found.values()})
         if distinct >= max(_FEWEST_RUN_INS, len(found) / 2, len(paragraphs) * share):
-            return set(found)
+            return set(weak)
     return set()
 
 
@@ -79,8 +81,9 @@ def _stands_apart(
     if body[previous.end - 1] == ":":
         return False
     after_gap = body.count("\n", previous.end, paragraphs[index].start) > 1
+    after_field = ": " in body[previous.start : previous.end]
     is_long = following.end - following.start > 2 * _SHORTEST_BODY
-    return is_body(body, previous) or (after_gap and is_long)
+    return is_body(body, previous) or ((after_gap or after_field) and is_long)
 
 
 def is_body(body: str, paragraph: Paragraph) -> bool:

@@ -13,6 +13,8 @@ LINKING_WORDS = (
     "|under|upon|with|without|your|der|des|die|und|von|de|des|du|et|la|le|del|el|y"
 )
 _LINKING = frozenset(LINKING_WORDS.split("|"))
+# But a verb may keep its particle: "Moving in", "What you pay for".
+_PHRASAL = re.compile(r"(?:Wh(?:at|en|ere|o)|How|[A-Z][a-z]++(?<=ing))[a-z ]{0,40} (?:in|on|for)")
 _VERBS = frozenset(("are", "has", "have", "is", "may", "means", "must", "shall", "was", "will"))
 _NOT_IN_TITLES = re.compile(
     r"""[=@{}|<>] | :// | /\d\. | \.(?:com|org|net)\b  # code and addresses
@@ -20,6 +22,16 @@ _NOT_IN_TITLES = re.compile(
     | _{3} | :\ \W?(?:\d|$) | ^[A-Z]++:\ [A-Z][a-z]    # a form's field, or a speaker
     """,
     re.VERBOSE,
+)
+# What opens an aside, a form's field or a letter's formula. It names no topic and no speaker.
+ASIDE = re.compile(
+    r"(?:note|nb|tip|warning|caution|important|(?:for )?example|source|fig(?:ure)?|table"
+    r"|by|sincerely|regards|signed|name|date|title|yes|no|okay|thanks)"
+    r"\b\s*[\d.]*(?:$|:|(?<=[\d.]))"
+    r"|(?:action|decision|present|attendees|apologies):"
+    r"|version \d|copyright [(©\[\d]|last (?:updated|modified|revised)|sent from "
+    r"|(?:dear|hi|hello|yours|sehr geehrter?|hallo|chère|cher|bonjour)(?: |$)",
+    re.IGNORECASE,
 )
 _LONGEST_UNSPACED_TITLE = 25
 
@@ -33,7 +45,11 @@ def runs_on(before: str, after: str) -> bool:
     """Whether the words on the two sides of a break plainly belong to one sentence."""
     if ends_with_stop(before):
         return False
-    return after[0].islower() or before[-1] in ",-(" or before.rpartition(" ")[2] in _LINKING
+    return after[0].islower() or before[-1] in ",-(" or _dangles(before)
+
+
+def _dangles(text: str) -> bool:
+    return text[text.rfind(" ") + 1 :] in _LINKING and not _PHRASAL.fullmatch(text)
 
 
 def title_case(title: str) -> Case | None:
@@ -42,7 +58,7 @@ def title_case(title: str) -> Case | None:
     first = title.lstrip("(")[:1]
     if not first.isalpha() or first.islower() or len(title) < 2:
         return None
-    if words[-1] in _LINKING or _NOT_IN_TITLES.search(title):
+    if _dangles(title) or _NOT_IN_TITLES.search(title):
         return None
     if not first.isupper():  # a script without capitals
         return "sentence" if len(title) <= _LONGEST_UNSPACED_TITLE * len(words) else None

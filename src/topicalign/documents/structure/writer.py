@@ -12,6 +12,8 @@ _BULLET = "- "
 _INDENT = 4  # for each level of a list
 _ROMAN = (("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
 _LARGEST_ROMAN = 39
+_MOST_PROSE_COLUMNS = 2
+_LONGEST_CELL = 200  # characters; a longer one is a paragraph
 
 
 class Run(NamedTuple):
@@ -81,6 +83,9 @@ class Writer:
         marker, self.marker = self.marker, ""
         if bullet := BULLET.match(text) if not (marker or level) else None:
             marker, text, bold_length = _BULLET, text[bullet.end() :], 0
+            if not text:  # its words are in the next cell of a table
+                self.marker = marker
+                return
         kind: Kind = "heading" if level else "bullet" if marker == _BULLET else "prose"
         if level and marker == _BULLET:
             marker = ""
@@ -96,6 +101,21 @@ class Writer:
     def _write(self, gap: str, text: str) -> None:
         self._parts += (gap, text)
         self.length += len(gap) + len(text)
+
+
+def lays_out_prose(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a table only sets paragraphs beside their numbers or titles."""
+    filled = [cells for row in rows if (cells := [cell for cell in row if cell])]
+    if any(len(cells) > _MOST_PROSE_COLUMNS for cells in filled):
+        return False
+    prose = sum(max(map(len, cells)) > _LONGEST_CELL or is_clause_row(cells) for cells in filled)
+    return prose * 2 > len(filled) or all(len(cells) == 1 for cells in filled)
+
+
+def is_clause_row(cells: Sequence[str]) -> bool:
+    """Whether the cells, none empty, are a number such as "2." or "(a)" and its words."""
+    label = find_label(cells[0], 0, len(cells[0])) if len(cells) == 2 else None
+    return label is not None and label.end == len(cells[0]) and not cells[1][0].isdigit()
 
 
 def plain_text(runs: Iterable[Run]) -> str:
