@@ -160,10 +160,10 @@ def test_hanging_numbers_in_a_pdf_are_no_table(tmp_path):
 def test_a_pdfs_footnote_and_header_cut_no_sentence(tmp_path):
     lines = ["The tenant pays the rent to the landlord on the first day", "of each month at the"]
     note, header = "1 A holiday does not count.", (72, 800, 12, "Oakfield Lettings")
-    first = [header, (72, 160, 12, "Rent is due."), (72, 130, 12, lines[0])]
+    first = [header, (72, 130, 12, f"Rent is payable. {lines[0]}")]
     first += [(72, 116, 12, lines[1]), (72, 80, 9, note)]
     document = read_pdf(tmp_path / "a.pdf", [first, [header, (72, 770, 12, "bank in town.")]])
-    assert sentences(document) == ["Rent is due.", note, " ".join([*lines, "bank in town."])]
+    assert sentences(document) == ["Rent is payable.", note, " ".join([*lines, "bank in town."])]
     assert cite(document, 1, 2).pages == Pages(1, 1)
 
 

@@ -9,7 +9,6 @@ from topicalign.documents.structure.wording import ends_with_stop, runs_on
 
 # Distances are in multiples of the font size.
 _NEAREST_NEXT_LINE = 0.6
-_FARTHEST_NEXT_LINE = 4.0
 _INDENT = 0.8
 _CHARACTER = 0.5
 _WIDER_GAP = 1.2  # times the page's usual distance between lines
@@ -77,7 +76,7 @@ def _line_below(lines: Sequence[Line], index: int) -> Line | None:
     near = [
         other
         for other in lines[index + 1 : index + _NEIGHBOURS]
-        if _NEAREST_NEXT_LINE < (line.baseline - other.baseline) / line.size < _FARTHEST_NEXT_LINE
+        if line.baseline - other.baseline > _NEAREST_NEXT_LINE * line.size
     ]
     if near and is_larger(near[0].size, lines[-1].size) and near[0].size == line.size:
         return near[0]  # a short heading under a centred title need not reach it

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from topicalign.documents.formats.pdf_lines import Line, first_line, is_larger
@@ -12,6 +13,7 @@ from topicalign.documents.structure.wording import ends_with_stop, title_case
 
 LONGEST_HEADER = 80
 _SHORTEST_PROSE = 100
+_WHOLE_SENTENCES = re.compile(r".*[a-z]{4}\)?[.!?](?= [A-Z])")
 _NOTE_MARK = re.compile(r"\d{1,3} ?[^\W\d]|[¹²³⁰⁴-⁹*∗†‡]")
 
 
@@ -31,7 +33,7 @@ def without_margins(
 
 
 def with_notes_lifted(page: list[Part], lines: Sequence[Line], body_size: float) -> list[Part]:
-    """Put footnotes before the paragraph that they would cut, where they keep their page."""
+    """Put footnotes before the sentence that they would cut, where they keep their page."""
 
     def is_small(part: Part) -> bool:
         line = first_line(part.text, lines)
@@ -42,6 +44,8 @@ def with_notes_lifted(page: list[Part], lines: Sequence[Line], body_size: float)
         last = parts[-1]
         may_be_note = part.kind == "prose" and (in_note or _NOTE_MARK.match(part.text) is not None)
         in_note = may_be_note and _is_unfinished(last) and is_small(part) and not is_small(last)
+        if in_note and (whole := _WHOLE_SENTENCES.match(last.text)):
+            parts[-1:] = replace(last, text=whole[0]), Part("prose", last.text[whole.end() + 1 :])
         parts.insert(len(parts) - in_note, part)
     return parts
 
