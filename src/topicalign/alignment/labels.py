@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from topicalign.alignment.auto.structure import find_sections
 from topicalign.alignment.auto.titles import title_stems
 from topicalign.alignment.findings import Name, Run
-from topicalign.arrays import Floats, Ints
+from topicalign.arrays import Ints
 from topicalign.documents.document import Document
 from topicalign.features.vocabulary import JointTerms
 
-KEYWORDS = 6
 KEYWORDS_IN_LABEL = 3
 LONGEST_LABEL = 70
 # A heading names a topic when, on average, this share of its words is echoed in other documents.
@@ -44,38 +42,6 @@ def name_topics(
     return names
 
 
-def rank_stems(terms: JointTerms, topics: Ints, n_topics: int) -> list[list[int]]:
-    """Each topic's most telling stems: frequent in it, rare elsewhere, used by many documents."""
-    rows = np.flatnonzero(topics >= 0)
-    owners = np.searchsorted(terms.bounds, rows, side="right") - 1
-    cells, cell_of_row = np.unique(owners * n_topics + topics[rows], return_inverse=True)
-    by_cell = _pool(cell_of_row, rows, (len(cells), len(topics))) @ terms.counts
-    into_topics = _pool(cells % max(n_topics, 1), np.arange(len(cells)), (n_topics, len(cells)))
-    users, counts = into_topics @ by_cell.sign(), into_topics @ by_cell
-    users.sort_indices()
-    counts.sort_indices()
-    totals = terms.counts.sum(axis=0)
-    ranked = []
-    for topic in range(n_topics):
-        row = slice(counts.indptr[topic], counts.indptr[topic + 1])
-        stems, used_by = counts.indices[row], users.data[row]
-        score = _telling(counts.data[row], totals[stems], float(totals.sum())) * used_by
-        shared = terms.is_content[stems] & (used_by > 1)
-        allowed = shared if shared.any() else terms.is_content[stems]
-        best = np.argsort(-score[allowed], kind="stable")[:KEYWORDS]
-        ranked.append(stems[allowed][best].tolist())
-    return ranked
-
-
-def _pool(groups: Ints, members: Ints, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(members), np.float32), (groups, members)), shape=shape)
-
-
-def _telling(inside: Floats, overall: Floats, total: float) -> Floats:
-    lift = (inside / inside.sum()) / ((overall + 1) / total)
-    return np.asarray(np.sqrt(inside) * np.maximum(np.log(lift), 0.01))
-
-
 def _titles_by_topic(
     documents: Sequence[Document], bounds: Ints, topics: Ints, n_topics: int
 ) -> list[list[_Title]]:
@@ -83,7 +49,12 @@ def _titles_by_topic(
     titles: list[list[_Title]] = [[] for _ in range(n_topics)]
     for number, document in enumerate(documents):
         own = topics[bounds[number] : bounds[number + 1]]
-        for heading, section in zip(document.headings, find_sections(document), strict=True):
+        sections = find_sections(document)
+        children = Counter(section.parent for section in sections)
+        starts = {section.first for section in sections}
+        for at, (heading, section) in enumerate(zip(document.headings, sections, strict=True)):
+            if section.first + 1 in starts and children[at] < 2:
+                continue  # a divider such as "End of terms", with no text of its own
             end = section.end
             topic = own[heading.sentence]
             inside = int((own[heading.sentence : end] == topic).sum())

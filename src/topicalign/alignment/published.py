@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from topicalign.alignment.findings import Name, Outline, in_usual_order, runs_of
-from topicalign.alignment.labels import name_topics, rank_stems
+from topicalign.alignment.keywords import rank_stems
+from topicalign.alignment.labels import name_topics
 from topicalign.arrays import Ints
 from topicalign.documents.document import Document
 from topicalign.features.terms import Terms

@@ -16,6 +16,7 @@ from topicalign.alignment.auto.discovery import Goal, discover
 from topicalign.alignment.auto.learned import Solution, no_topics
 from topicalign.alignment.auto.named import checklist_prior
 from topicalign.alignment.auto.outlines import MOST_CROSS_CHECKED
+from topicalign.alignment.auto.units import make_units
 from topicalign.alignment.published import outline_labels
 from topicalign.alignment.sun.fit import fit_topics
 from topicalign.alignment.sun.settings import PaperSettings
@@ -26,6 +27,7 @@ from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, DocumentsLike, as_document
 from topicalign.errors import TopicAlignError
 from topicalign.execution.workers import Workers
+from topicalign.features.background import without_background
 from topicalign.features.embedders import CacheLike, Embedder, EmbedderLike, load_embedder
 from topicalign.features.extract import Features, extract
 from topicalign.features.terms import count_terms
@@ -124,6 +126,7 @@ def _by_our_method(
     documents: list[Document], options: AlignOptions, embedder: Embedder, workers: Workers
 ) -> Alignment:
     """Learn from each distinct document, or from a sample, and apply the topics to the rest."""
+    given_embedder, embedder = embedder, without_background(embedder)
     documents = _template_first(options.template, documents)
     first = int(options.template is not None)
     groups = [[first + at for at in copies] for copies in collection.distinct(documents[first:])]
@@ -158,7 +161,7 @@ def _by_our_method(
         settings=options.settings() | {"embedder": embedder.name},
         notes=tuple(notes),
         template=documents[0].id if first else None,
-        _model=TopicModel(solution.topics, embedder),
+        _model=TopicModel(solution.topics, given_embedder),
     )
 
 
@@ -189,7 +192,8 @@ def _solve(
             options.checklist, languages[0][0] if languages else "en", embedder
         )
         units = anchor.units(features, embedder)
-        return align_to(anchor, units, checklist_prior(units), same_order)
+        prior = checklist_prior(units, make_units(features, embedder) if features else None)
+        return align_to(anchor, units, prior, same_order)
     if not features:
         return Solution(no_topics(embedder), [])
     goal = Goal(options.n_topics, options.detail, same_order)

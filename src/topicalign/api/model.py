@@ -19,6 +19,7 @@ from topicalign.documents.given import DocumentsLike, as_document
 from topicalign.errors import TopicAlignError, UnreadableError
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
+from topicalign.features.background import without_background
 from topicalign.features.embedders import CacheLike, Embedder, EmbedderLike, load_embedder
 from topicalign.features.extract import extract
 from topicalign.results.alignment import Alignment
@@ -45,6 +46,7 @@ class TopicModel:
     def __init__(self, topics: LearnedTopics, embedder: Embedder) -> None:
         self._topics = topics
         self.embedder = embedder
+        self._vectors = without_background(embedder)
 
     def __repr__(self) -> str:
         return f"TopicModel({len(self.labels)} topics, embedder={self.embedder.name!r})"
@@ -113,13 +115,13 @@ class TopicModel:
         """
         if not isinstance(text, str):
             raise TopicAlignError(f"classify takes one text, not a {type(text).__name__}.")
-        features = extract(as_document(text, language=language), self.embedder)
+        features = extract(as_document(text, language=language), self._vectors)
         chances = topic_probabilities(self._topics, features).tolist()
         scores = (TopicScore(k, self.labels[k], round(p, 4)) for k, p in enumerate(chances))
         return sorted(scores, key=lambda score: -score.probability)
 
     def _apply(self, document: Document) -> Alignment:
-        outline = outline_document(self._topics, self.embedder, document)
+        outline = outline_document(self._topics, self._vectors, document)
         return assemble([document], [outline], self._topics.names)
 
     def _finished(self, result: Alignment) -> Alignment:

@@ -50,6 +50,7 @@ def write_model(model: SavedModel, path: str | os.PathLike[str]) -> None:
         "centre": topics.centre,
         "centred": topics.centred,
         "support": topics.support,
+        "strictness": [topics.strictness],
         "probe": model.probe,
     }
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
@@ -125,6 +126,7 @@ def _restored(header: dict[str, Any], archive: zipfile.ZipFile) -> SavedModel:
         arrays["centre"],
         arrays["centred"],
         arrays["support"],
+        float(arrays["strictness"][0]),
         same_order=order == "same",
     )
     return SavedModel(topics, embedder, probe)
@@ -140,6 +142,7 @@ def _shapes(n_topics: int, n_stems: int, width: int) -> dict[str, tuple[int, ...
         "stem_weights": (n_stems,),
         "places": (PLACES + 2, n_topics),
         "moves": (n_topics + 1, n_topics + 1),
+        "strictness": (1,),
         "whitener": (width, width),
     }
 

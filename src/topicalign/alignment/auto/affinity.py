@@ -13,7 +13,7 @@ from topicalign.alignment.auto.weights import Evidence, probability, weigh
 from topicalign.arrays import Floats
 
 # Log odds for titles that mean the same. The labelled corpora have no titles, so this is set.
-SAME_TITLE = 3.5
+SAME_TITLE = 3.0
 # The mean gap in position between matches that tells nothing of order.
 RANDOM_GAP = 0.36
 # The cosines over which two documents, or else two passages, come to have something in common.
@@ -44,7 +44,7 @@ def surroundings(passages: Units, detail: float = 1.0) -> Surroundings:
 def with_own_document(around: Surroundings, across: Floats) -> Floats:
     """`across`, with the pairs from one document filled in."""
     within = probability(weigh("within", within_evidence(around, across)))
-    return np.where(around.similarity.across, across, within)
+    return np.where(around.similarity.across, across, _parted_by_revision(within, around))
 
 
 def across_documents(around: Surroundings) -> Floats:
@@ -52,7 +52,7 @@ def across_documents(around: Surroundings) -> Floats:
     odds = weigh("across", across_evidence(around))
     if passages.titles.any():
         odds += SAME_TITLE * _title_likeness(passages)
-    found = probability(odds) * _relatedness(passages, similarity)
+    found = _parted_by_revision(probability(odds) * _relatedness(passages, similarity), around)
     return np.asarray(np.maximum(found, similarity.twins) * similarity.across)
 
 
@@ -169,6 +169,15 @@ def _title_likeness(passages: Units) -> Floats:
     # "Slide 1" is like "Slide 2", and like every other title, which says nothing.
     usual = np.sort(alike, axis=1)[:, (len(used) - 1) // 2] * (len(used) > 1)
     return np.maximum(alike - np.maximum(usual, usual[:, None]), 0)[:, of_passage][of_passage]
+
+
+def _parted_by_revision(affinity: Floats, around: Surroundings) -> Floats:
+    """Between versions of a text, what one adds is a gap to show, not more of an old topic."""
+    added = around.similarity.added
+    if not added.any():
+        return affinity
+    versions = _by_passage_pair(around.similarity.versions, around.passages)
+    return np.asarray(affinity * (1 - versions * abs(added[:, None] - added)))
 
 
 def _relatedness(passages: Units, similarity: Similarity) -> Floats:

@@ -10,17 +10,15 @@ import numpy as np
 
 from topicalign import progress
 from topicalign.alignment.auto import outlines
-from topicalign.alignment.auto.affinity import across_documents, surroundings
 from topicalign.alignment.auto.learned import Solution, solution
-from topicalign.alignment.auto.passages import choose_passages
 from topicalign.alignment.auto.refinement import refine
-from topicalign.alignment.auto.seeds import Seeds, link_threshold, membership_odds
+from topicalign.alignment.auto.seeds import Seeds, link_threshold, match_passages, membership_odds
 from topicalign.alignment.auto.structure import Break, find_breaks
 from topicalign.alignment.auto.titles import title_stems
 from topicalign.alignment.auto.units import Units, make_units
 
 from topicalign.alignment.findings import Name
-from topicalign.alignment.labels import KEYWORDS, rank_stems
+from topicalign.alignment.keywords import KEYWORDS, rank_stems
 from topicalign.arrays import Floats, Ints
 from topicalign.features.embedders import Embedder
 from topicalign.features.extract import Features
@@ -59,15 +57,9 @@ def template_prior(anchor: Anchor, others: Sequence[Features], embedder: Embedde
     priors = [np.zeros((0, len(anchor.names)), np.float32)]
     for other in progress.track(others, "Matching the template", len(others)):
         units = anchor.units([other], embedder)
-        passages = choose_passages(units)
-        around = surroundings(passages)
-        odds = membership_odds(
-            across_documents(around),
-            around.similarity.twins,
-            anchor.members(passages),
-            passages,
-            link_threshold(1.0),
-        )
+        matches = match_passages(units, 1.0)
+        passages = matches.passages
+        odds = membership_odds(matches, anchor.members(passages), link_threshold(matches, 1.0))
         priors.append((odds[units.within(passages)] * units.sizes[:, None])[units.bounds[1] :])
     return np.concatenate(priors)
 
@@ -82,14 +74,14 @@ def align_to(anchor: Anchor, units: Units, prior: Floats, same_order: bool) -> S
     confidence = outlines.confidence(units, refined.labelling, refined.topics)
     confidence[:n_fixed] = 1
     topics = outlines.with_strays(units, np.where(refined.topics < count, refined.topics, -1))
-    found = outlines.Assignment(units, topics, confidence)
+    found = outlines.Assignment(units, topics, confidence, refined.strictness)
     ranked = _ranked_stems(found, anchor)
     forms = units.sentences.terms.forms
     names = [
         replace(name, keywords=tuple(forms[stem] for stem in stems))
         for name, stems in zip(anchor.names, ranked, strict=True)
     ]
-    return solution(found, refined.seen, refined.whitener, names, ranked, same_order)
+    return solution(found, refined.seen, names, ranked, same_order)
 
 
 def _ranked_stems(found: outlines.Assignment, anchor: Anchor) -> list[list[int]]:

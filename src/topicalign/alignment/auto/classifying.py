@@ -3,6 +3,7 @@
 import numpy as np
 
 from topicalign.alignment.auto.learned import LearnedTopics
+from topicalign.alignment.auto.second_look import keyword_weights
 from topicalign.alignment.auto.vectors import unit_length
 from topicalign.arrays import Floats
 from topicalign.features.extract import Features
@@ -18,7 +19,8 @@ def topic_probabilities(topics: LearnedTopics, text: Features) -> Floats:
     # The fitted documents' common subject tells no topic from another.
     common = unit_length(topics.centre[None])[0]
     direction -= (direction @ common) * common
-    keywords = topics.targets(text.terms.stems or [""]).keywords.sum(axis=1)
+    hits = topics.targets(text.terms.stems).keywords >= 0
+    keywords = hits @ keyword_weights(hits.shape[1])
     scores = np.append(MEANING * (topics.centred @ direction) + KEYWORDS * keywords, NO_TOPIC)
     odds = np.exp(scores - scores.max())
     return np.asarray(odds[:-1] / odds.sum())

@@ -20,7 +20,8 @@ LAYOUT_ODDS = np.array([LAYOUT.get(kind, 0.0) for kind in Break], np.float32)
 def continuation(passages: Units, similarity: Similarity, detail: float) -> Floats:
     odds = weigh("continuation", continuation_evidence(passages, similarity))
     odds -= DETAIL_POWER * np.log(detail)
-    return probability(odds + LAYOUT_ODDS[passages.breaks]) * ~passages.is_first
+    stays = probability(odds + LAYOUT_ODDS[passages.breaks]) * ~passages.is_first
+    return np.asarray(stays * (1 - abs(similarity.added - np.roll(similarity.added, 1))))
 
 
 def continuation_evidence(passages: Units, similarity: Similarity) -> Evidence:

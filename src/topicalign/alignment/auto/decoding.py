@@ -16,7 +16,8 @@ class Chain:
     """Log scores of paths through the units of documents that start at `bounds`.
 
     A path earns `fits[u, k]` for giving unit `u` topic `k`. If the unit before had another topic
-    `j`, it also earns `entries[u, k] + moves[j, k]`.
+    `j`, it also earns `entries[u, k] + moves[j, k]`. The last column is for no topic. One
+    passage with no topic may follow another, so a path may also enter it from itself.
     """
 
     fits: Floats
@@ -31,7 +32,7 @@ def beliefs(chain: Chain) -> Floats:
     fits = np.exp(np.maximum(chain.fits - peaks, -100), dtype=np.float64)
     entries = np.exp(np.clip(chain.entries, -40, 40), dtype=np.float64)
     moves = np.exp(chain.moves, dtype=np.float64)
-    np.fill_diagonal(moves, 0)
+    np.fill_diagonal(moves[:-1], 0)
     found, scales = np.zeros_like(fits), np.ones(len(fits))
     for start, end in pairwise(chain.bounds.tolist()):
         rows = slice(start, end)

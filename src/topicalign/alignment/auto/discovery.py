@@ -10,12 +10,13 @@ from topicalign.alignment.auto.learned import Solution, solution
 from topicalign.alignment.auto.outlines import Assignment
 from topicalign.alignment.auto.profiles import View, view, whitening
 from topicalign.alignment.auto.refinement import refine, usual_order
-from topicalign.alignment.auto.seeds import MOST_TOPICS, find_seeds
+from topicalign.alignment.auto.seeds import MOST_TOPICS, Seeds, find_seeds, match_passages
 from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.units import Units, make_units
 from topicalign.alignment.auto.vectors import add_up, unit_length
 from topicalign.alignment.findings import renumbered
-from topicalign.alignment.labels import name_topics, rank_stems
+from topicalign.alignment.keywords import rank_stems
+from topicalign.alignment.labels import name_topics
 from topicalign.arrays import Bools, Floats, Ints
 from topicalign.features.embedders import Embedder
 from topicalign.features.extract import Features
@@ -39,9 +40,13 @@ def discover(
     """The documents are distinct and have words. `repeated` marks those given more than once."""
     if len(features) == 1:
         found = _alone(features[0], embedder, goal)
-        return _solution(found, *_fresh_view(found), goal)
+        return named_solution(found, fresh_view(found), goal)
     units = make_units(features, embedder)
-    seeds = find_seeds(units, goal.n_topics, goal.detail)
+    seeds = find_seeds(units, match_passages(units, goal.detail), goal.n_topics, goal.detail)
+    return named_solution(*assign(units, seeds, np.array(repeated), goal), goal)
+
+
+def assign(units: Units, seeds: Seeds, repeated: Bools, goal: Goal) -> tuple[Assignment, View]:
     if n_seeds := seeds.members.shape[1]:
         refined = refine(units, seeds, goal.same_order)
         confidence = outlines.confidence(units, refined.labelling, refined.topics)
@@ -49,11 +54,10 @@ def discover(
     else:
         topics, confidence = np.full(len(units), -1), np.full(len(units), 0.9, np.float32)
     topics = outlines.with_strays(units, topics, seeds.groups)
-    joined = _join_twin_strays(units, topics, np.array(repeated), goal)
+    joined = _join_twin_strays(units, topics, repeated, goal)
     confidence[(joined >= 0) & (topics < 0)] = 1
-    found = Assignment(units, _in_order(units, joined), confidence)
-    looks = (refined.seen, refined.whitener) if n_seeds else _fresh_view(found)
-    return _solution(found, *looks, goal)
+    found = Assignment(units, _in_order(units, joined), confidence, refined.strictness if n_seeds else 0.0)
+    return found, refined.seen if n_seeds else fresh_view(found)
 
 
 def _alone(features: Features, embedder: Embedder, goal: Goal) -> Assignment:
@@ -71,9 +75,9 @@ def _members(topics: Ints) -> Floats:
     return (topics[:, None] == np.arange(topics.max() + 1)).astype(np.float32)
 
 
-def _fresh_view(found: Assignment) -> tuple[View, Floats]:
+def fresh_view(found: Assignment) -> View:
     whitener = whitening(found.units, _members(found.topics))
-    return view(found.units, whitener, found.units.counts.sign()), whitener
+    return view(found.units, whitener, found.units.counts.sign())
 
 
 def _shared_only(units: Units, topics: Ints) -> Ints:
@@ -116,9 +120,9 @@ def _in_order(units: Units, topics: Ints) -> Ints:
     )
 
 
-def _solution(found: Assignment, seen: View, whitener: Floats, goal: Goal) -> Solution:
+def named_solution(found: Assignment, seen: View, goal: Goal) -> Solution:
     sentences, count = found.units.sentences, max(int(found.topics.max()) + 1, 0)
     documents = [one.document for one in sentences.features]
     ranked = rank_stems(sentences.terms, found.by_sentence, count)
     names = name_topics(documents, sentences.terms, found.by_sentence, ranked)
-    return solution(found, seen, whitener, names, ranked, goal.same_order)
+    return solution(found, seen, names, ranked, goal.same_order)

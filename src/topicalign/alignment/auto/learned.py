@@ -33,7 +33,10 @@ MOST_STEMS = 20_000
 
 @dataclass(frozen=True)
 class LearnedTopics:
-    """`stems` numbers the rows of the profiles' stem tables. `centre` is the mean sentence."""
+    """`stems` numbers the rows of the profiles' stem tables. `centre` is the mean sentence.
+
+    `strictness` is how much better than usual a unit must fit to get a topic.
+    """
 
     names: Sequence[Name]
     keyword_stems: Sequence[Sequence[str]]
@@ -43,6 +46,7 @@ class LearnedTopics:
     centre: Floats
     centred: Floats
     support: Floats
+    strictness: float
     same_order: bool
 
     @cached_property
@@ -65,8 +69,7 @@ class LearnedTopics:
         ranked = [[index.get(stem, -1) for stem in row] for row in self.keyword_stems]
         return Targets(
             self.centred,
-            unit_length(self.profiles.subjects),
-            outlines.keyword_weights(ranked, len(stems)),
+            outlines.keyword_rows(ranked),
             self.support,
             np.exp(self.profiles.lengths),
         )
@@ -76,7 +79,7 @@ class LearnedTopics:
         units, count = make_units([features], embedder), len(self.names)
         topics, confidence = np.full(len(units), -1), np.full(len(units), 1.0, np.float32)
         if count:
-            labelling = label(self.view(units), self.profiles, stranger(len(units), count), 0.0)
+            labelling = label(self.view(units), self.profiles, stranger(len(units), count), 0.0, self.strictness)
             chosen = choose_topics(units, labelling, np.arange(count) if self.same_order else None)
             confidence = outlines.confidence(units, labelling, chosen)
             topics = np.where(chosen < count, chosen, -1)
@@ -102,7 +105,6 @@ def stranger(n_units: int, n_topics: int) -> Contribution:
 def solution(
     found: outlines.Assignment,
     seen: View,
-    whitener: Floats,
     names: Sequence[Name],
     ranked: Sequence[Sequence[int]],
     same_order: bool,
@@ -110,7 +112,7 @@ def solution(
     """Learn the topics from their final passages, then take the second look at each document."""
     stems = found.units.sentences.terms.stems
     keywords = [[stems[stem] for stem in row] for row in ranked]
-    topics = _learn_topics(seen, whitener, found.topics, names, keywords, same_order)
+    topics = _learn_topics(seen, found, names, keywords, same_order)
     cross_check = found.units.n_documents <= outlines.MOST_CROSS_CHECKED + 1  # and a checklist
     return Solution(topics, outlines.outline_documents(found, topics.targets(stems), cross_check))
 
@@ -121,20 +123,18 @@ def no_topics(embedder: Embedder) -> LearnedTopics:
     rows, row = np.zeros((0, width), np.float32), np.zeros(0, np.float32)
     tables = (np.zeros((0, 0)), row, np.zeros((PLACES + 2, 0)), row, np.zeros((1, 1)))
     profiles = Profiles(rows, rows, rows, rows, *tables)
-    return LearnedTopics([], [], [], profiles, np.eye(width), np.zeros(width), rows, row, False)
+    return LearnedTopics([], [], [], profiles, np.eye(width), np.zeros(width), rows, row, 0.0, False)
 
 
 def _learn_topics(
     seen: View,
-    whitener: Floats,
-    topics: Ints,
+    found: outlines.Assignment,
     names: Sequence[Name],
     keyword_stems: Sequence[Sequence[str]],
     same_order: bool,
 ) -> LearnedTopics:
-    """`topics` gives each unit's topic, or a negative number."""
     units = seen.units
-    members = (topics[:, None] == np.arange(len(names))).astype(np.float32)
+    members = (found.topics[:, None] == np.arange(len(names))).astype(np.float32)
     given = contribution(units, members)
     profiles = learn(seen, members, given, stem_reach(units))
     worth = profiles.stem_weights * profiles.stem_counts.sum(axis=1)
@@ -148,9 +148,10 @@ def _learn_topics(
             stem_counts=profiles.stem_counts[kept],
             stem_weights=profiles.stem_weights[kept],
         ),
-        whitener,
+        seen.whitener,
         units.shares / units.sizes @ units.sums / units.n_documents,
         unit_length(given.directions.T @ unit_length(units.centred)),
         np.minimum(add_up(members, units.bounds), 1).mean(axis=0),
+        found.strictness,
         same_order,
     )

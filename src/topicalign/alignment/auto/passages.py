@@ -9,18 +9,22 @@ from topicalign.arrays import Floats, Ints
 from topicalign.compiled import vector_kernel
 
 # Documents are compared until they have this many passages. The rest learn from their topics.
-PASSAGE_BUDGET = 700
+PASSAGE_BUDGET = 550
 ALWAYS_COMPARED = 12
 # Time and memory grow with the square of this. Past it, neighbouring passages are joined.
 MOST_PASSAGES = 2500
-# Bare sentences are joined into runs about as long as paragraphs.
-SENTENCES_IN_RUN = 2.5
+# From this detail a long section is compared paragraph by paragraph, not as a whole.
+DETAIL_INSIDE_SECTIONS = 2.0
+# Bare sentences are joined into runs: short ones in a short text, longer in a long one.
+SENTENCES_IN_RUN = 1.3
 RUNS_PER_ROOT = 3.5
 # How much each kind of break resists joining, against gains in cohesion of about 1.
 RESISTANCE = np.array([0, 0, 2, 1, 4, 6], np.float32)
 
 
-def choose_passages(units: Units) -> Units:
+def choose_passages(units: Units, detail: float) -> Units:
+    if detail < DETAIL_INSIDE_SECTIONS and Break.PARAGRAPH_IN_SECTION in units.breaks:
+        units = units.joined(np.flatnonzero(units.breaks != Break.PARAGRAPH_IN_SECTION))
     bare = np.add.reduceat(units.breaks == Break.SENTENCE, units.bounds[:-1], dtype=np.int64)
     runs = np.minimum(bare / SENTENCES_IN_RUN, RUNS_PER_ROOT * np.sqrt(bare))
     wanted = np.diff(units.bounds) - bare + runs.astype(np.int64)
@@ -50,7 +54,7 @@ def _joined(directions: Floats, resistance: Floats, count: int) -> Ints:
     if count >= len(directions):
         return np.arange(len(directions))
     longest = 8 * len(directions) // count
-    scores = _run_scores(directions, min(longest, 24), 1.5)
+    scores = _run_scores(directions, max(min(longest, 24), longest // 4), 1.5)
     low, high = -2.0, 40.0
     for _ in range(16):
         price = (low + high) / 2

@@ -15,7 +15,10 @@ from topicalign.alignment.auto.weights import Evidence, weigh
 from topicalign.arrays import Floats
 
 # How far directions are rescaled by the spread within topics, from 0 (not at all) to 1.
-WHITENING = 0.7
+# It takes many units to know that spread: with WHITENING_UNITS, the rescaling is halved.
+WHITENING, WHITENING_UNITS = 0.8, 600
+# As many changes of topic as it takes to trust an order.
+UNSEEN_MOVES = 6
 PLACES = 10
 PLACE_BLUR = 0.08
 # Taking out a document's subject can make unrelated passages look alike. Below these plain
@@ -31,6 +34,7 @@ class View:
     """Units as profiles see them, worked out once for any number of rounds."""
 
     units: Units
+    whitener: Floats
     directions: Floats
     subjects: Floats
     openers: Floats
@@ -66,7 +70,8 @@ def whitening(units: Units, members: Floats) -> Floats:
     sums = members.T @ rows
     spread = (rows.T @ rows - (sums.T / (members.sum(axis=0) + 1)) @ sums).astype(np.float64)
     size = len(spread)
-    blend = WHITENING * size / max(spread.trace(), 1e-9) * spread + (1 - WHITENING) * np.eye(size)
+    share = WHITENING * len(rows) / (len(rows) + WHITENING_UNITS)
+    blend = share * size / max(spread.trace(), 1e-9) * spread + (1 - share) * np.eye(size)
     inverse, _ = linalg.lapack.dtrtri(linalg.cholesky(blend, check_finite=False))
     return np.asarray(inverse, np.float32)
 
@@ -79,6 +84,7 @@ def view(units: Units, whitener: Floats, uses: sparse.csr_array) -> View:
     nearness /= nearness.sum(axis=1, keepdims=True)
     return View(
         units,
+        whitener,
         unit_length(units.centred @ whitener),
         unit_length(units.sums),
         unit_length(units.openers @ whitener),
@@ -92,7 +98,7 @@ def view(units: Units, whitener: Floats, uses: sparse.csr_array) -> View:
 def change_evidence(units: Units) -> Evidence:
     yield "cohesion", window_cosine(units.centred, WINDOW_FADE * ~units.is_first)
     yield from layout_evidence(units)
-    yield "section", (units.breaks >= Break.SUBSECTION).astype(np.float32)
+    yield "section", np.maximum(units.breaks - Break.PARAGRAPH_IN_SECTION, 0) / 2
     yield "inside_section", (units.breaks == Break.PARAGRAPH_IN_SECTION).astype(np.float32)
 
 
@@ -168,7 +174,7 @@ def _moves(units: Units, members: Floats) -> Floats:
     steps = np.diff(states, axis=0) * ~units.is_first[1:, None]
     entered, left = np.maximum(steps, 0), np.maximum(-steps, 0)
     counts = (left / np.maximum(entered.sum(axis=1, keepdims=True), 1e-6)).T @ entered
-    counts += (2 + 0.2 * counts.sum(axis=1, keepdims=True)) / len(counts)
+    counts += (UNSEEN_MOVES + 0.2 * counts.sum(axis=1, keepdims=True)) / len(counts)
     return np.asarray(np.log(counts / counts.sum(axis=1, keepdims=True)))
 
 

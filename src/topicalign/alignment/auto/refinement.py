@@ -29,14 +29,19 @@ SETTLED = 0.01
 # A document whose units are closer than this to their topics, on average, has near-identical
 # wording elsewhere. A unit that is not as close is then a passage of its own.
 USUAL_CLOSENESS = 0.35
+# The more text has no topic, as with a short checklist, the better a unit must fit to get one.
+UNPLACED_ODDS, STRICTEST = 2.0, 8.0
 
 
 @dataclass(frozen=True)
 class Labelling:
-    """`scores` and `beliefs` are units by topics, with a last column for no topic."""
+    """Units by topics. `beliefs` has a last column for no topic.
+
+    `leads` is how far each unit's best fit, with no prior, is ahead of having no topic.
+    """
 
     closeness: Floats
-    scores: Floats
+    leads: Floats
     beliefs: Floats
 
 
@@ -45,31 +50,46 @@ class Refined:
     """`topics` gives each unit's topic, or the number of topics for none."""
 
     seen: View
-    whitener: Floats
     labelling: Labelling
     topics: Ints
 
+    @property
+    def strictness(self) -> float:
+        """What leaves as much of a new document without a topic as of these, with no prior."""
+        units, labelling = self.seen.units, self.labelling
+        unplaced = _unplaced_share(units, 1 - labelling.beliefs[:, -1])
+        lead = np.quantile(labelling.leads, unplaced, weights=units.shares, method="inverted_cdf")
+        return float(np.float32(np.clip(lead, 0, STRICTEST * unplaced)))
 
-def label(seen: View, profiles: Profiles, own: Contribution, prior: Floats | float) -> Labelling:
+
+def _unplaced_share(units: Units, placed: Floats) -> float:
+    return float(np.clip(1 - units.shares @ placed / units.n_documents, 0, 1))
+
+
+def label(seen: View, profiles: Profiles, own: Contribution, prior: Floats | float, strictness: float) -> Labelling:
     units, weights = seen.units, WEIGHTS["chain"]
     found = fit(seen, profiles, own)
     usual = units.by_document(found.closeness.max(axis=1) * units.shares)
     bar = weights["none"] + weights["unlike"] * np.maximum(usual - USUAL_CLOSENESS, 0)
     length = WEIGHTS["fit"]["length"] * profiles.lengths.mean() * np.sqrt(PLACES * units.shares)
-    scores = np.column_stack([found.scores + prior, bar * np.sqrt(units.sizes) + length])
-    entries = np.pad(weights["opening"] * found.opening, ((0, 0), (0, 1))) + seen.change[:, None]
+    scores = np.column_stack([found.scores + prior, (bar + strictness) * np.sqrt(units.sizes) + length])
+    openings = np.column_stack([weights["opening"] * found.opening, np.full(len(units), strictness)])
+    entries = openings + seen.change[:, None]
     chain = Chain(scores, entries, weights["order"] * profiles.moves, units.bounds)
-    return Labelling(found.closeness, scores, beliefs(chain))
+    leads = (found.scores.max(axis=1) - length) / np.sqrt(units.sizes) - bar
+    return Labelling(found.closeness, leads, beliefs(chain))
 
 
 def refine(units: Units, seeds: Seeds, same_order: bool, n_fixed: int = 0) -> Refined:
     """The first `n_fixed` units keep the topics that they start in."""
     members = seeds.members
-    whitener = whitening(units, members)
-    seen, reach = view(units, whitener, units.counts.sign()), stem_reach(units)
+    seen, reach = view(units, whitening(units, members), units.counts.sign()), stem_reach(units)
+    # Documents that were not compared start with no topics, which says nothing of them.
+    compared = seeds.prior.any(axis=1)
     for _ in progress.track(range(MOST_ROUNDS), "Aligning", MOST_ROUNDS):
         given = contribution(units, members)
-        labelling = label(seen, learn(seen, members, given, reach), given, seeds.prior)
+        strictness = UNPLACED_ODDS * _unplaced_share(units, np.where(compared, members.sum(axis=1), 1))
+        labelling = label(seen, learn(seen, members, given, reach), given, seeds.prior, strictness)
         fixed = seeds.members[:n_fixed]
         labelling.beliefs[:n_fixed] = np.column_stack([fixed, 1 - fixed.sum(axis=1)])
         before, members = members, np.ascontiguousarray(labelling.beliefs[:, :-1])
@@ -77,7 +97,7 @@ def refine(units: Units, seeds: Seeds, same_order: bool, n_fixed: int = 0) -> Re
             break
     order = np.arange(members.shape[1]) if n_fixed else usual_order(units, members)
     topics = choose_topics(units, labelling, order if same_order else None)
-    return Refined(seen, whitener, labelling, topics)
+    return Refined(seen, labelling, topics)
 
 
 def usual_order(units: Units, members: Floats) -> Ints:

@@ -1,16 +1,16 @@
-"""Searching a whole document, sentence by sentence, for what it seems to lack."""
+"""Searching whole documents, sentence by sentence, for what they seem to lack."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
 from topicalign.alignment.auto.units import CENTRING, Sentences
-from topicalign.alignment.auto.vectors import unit_length
+from topicalign.alignment.auto.vectors import add_up, unit_length
 from topicalign.alignment.auto.weights import Evidence, probability, weigh
 from topicalign.alignment.findings import Absence
-from topicalign.arrays import Floats, Ints
+from topicalign.arrays import Bools, Floats, Ints
+from topicalign.compiled import kernel
 
 # From this probability that the subject is there, the verdict is "mentioned", not "missing".
 MENTIONED_FROM = 0.5
@@ -23,76 +23,148 @@ BLOCK = 4096
 
 @dataclass(frozen=True)
 class Targets:
-    """What is searched for, a row each. The rows of `keywords`, over stems, sum to 1 at most.
+    """What is searched for, a row each. `keywords` holds a few stems a row, or -1 for none.
 
     `support` is the share of documents that have the target, and `extent` its usual share of one.
     """
 
     directions: Floats
-    subjects: Floats
-    keywords: sparse.csr_array
+    keywords: Ints
     support: Floats
     extent: Floats
 
 
 @dataclass(frozen=True)
 class Search:
-    """For each target, the best that any sentence of one document reached."""
+    """Documents by targets: the best that any sentence reached, and which came nearest."""
 
     nearest: Ints
     meaning: Floats
-    subject: Floats
     keywords: Floats
     excess: Floats
-    n_sentences: int
+    covered: Bools
 
 
-def search(sentences: Sentences, document: int, targets: Targets, homes: Ints) -> Search:
-    """`homes` gives, for each sentence of the document, the target that it belongs to."""
-    first, end = sentences.terms.bounds[document : document + 2].tolist()
-    mean = CENTRING * sentences.vectors[first:end].mean(axis=0)
-    starts = range(first, end, BLOCK)
-    blocks = [
-        _search_block(
-            sentences, slice(at, min(at + BLOCK, end)), mean, targets, homes[at - first :]
-        )
-        for at in starts
-    ]
-    rows, values = (np.array(part) for part in zip(*blocks, strict=True))
-    block = values[:, 0].argmax(axis=0)
-    nearest = rows[block, np.arange(len(block))] + BLOCK * block
-    _, meaning, subject, keywords, excess = values.max(axis=0)
-    return Search(nearest, meaning, subject, keywords, excess, end - first)
+def keyword_weights(count: int) -> Floats:
+    """They fall with rank, and sum to about 1."""
+    return 0.6 / (np.arange(count, dtype=np.float32) + 2)
 
 
-def _search_block(
-    sentences: Sentences, rows: slice, mean: Floats, targets: Targets, homes: Ints
-) -> tuple[Ints, Floats]:
-    vectors, uses = sentences.vectors[rows], sentences.terms.counts[rows].sign()
-    lengths = np.minimum(np.diff(uses.indptr) / FULL_SENTENCE, 1).astype(np.float32)
-    trust = np.where(sentences.is_heading[rows], vectors.any(axis=1), lengths)[:, None]
-    meaning = unit_length(vectors - mean) @ targets.directions.T * trust
-    keywords = (uses @ targets.keywords.T).toarray()
-    # A sentence that its own topic explains better is no sign of another.
-    own = np.take_along_axis(meaning, homes[: len(meaning), None], axis=1)
-    excess = (meaning - np.maximum(own, 0)) * trust - (1 - trust)
-    overall = meaning + KEYWORD_WEIGHT * keywords + trust
-    measures = (overall, meaning, vectors @ targets.subjects.T * trust, keywords, excess)
-    return overall.argmax(axis=0), np.array([measure.max(axis=0) for measure in measures])
+def search(sentences: Sentences, targets: Targets, homes: Ints, n_wanted: int) -> Search:
+    """Look for the first `n_wanted` targets. `homes` gives the one that each sentence is in."""
+    terms, bounds = sentences.terms, sentences.terms.bounds
+    owners = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+    covered = _table(owners, homes, len(bounds) - 1, n_wanted)
+    copies, accounted = _accounted_for(sentences, owners, homes, covered)
+    means = CENTRING * add_up(sentences.vectors, bounds) / np.diff(bounds).astype("f4")[:, None]
+    lengths = np.minimum(np.diff(terms.counts.indptr) / FULL_SENTENCE, 1).astype(np.float32)
+    trust = np.where(sentences.is_heading, sentences.vectors.any(axis=1), lengths)
+    slots, weights = _keyword_table(targets.keywords[:n_wanted], len(terms.stems))
+    offsets, stems = terms.counts.indptr.astype(np.int64), slots[terms.counts.indices]
+    best = np.full((4, *covered.shape), -1, np.float32)
+    nearest = np.zeros(covered.shape, np.int64)
+    for start in range(0, len(owners), BLOCK):
+        rows = slice(start, start + BLOCK)
+        centred = unit_length(sentences.vectors[rows] - means[owners[rows]])
+        meaning = centred @ targets.directions[:n_wanted].T
+        at_home = np.einsum("ij,ij->i", centred, targets.directions[homes[rows]])
+        hits = _keyword_hits(offsets[start : start + BLOCK + 1], stems, weights)
+        open_to = ~accounted[copies[rows]]
+        _keep_best(start, owners[rows], trust[rows], meaning, at_home, hits, open_to, best, nearest)
+    return Search(nearest - bounds[:-1, None], best[1], best[2], best[3], covered)
+
+
+def _table(rows: Ints, columns: Ints, n_rows: int, n_columns: int) -> Bools:
+    table = np.zeros((n_rows, n_columns + 1), np.bool_)
+    table[rows, np.minimum(columns, n_columns)] = True
+    return table[:, :-1]
+
+
+def _accounted_for(
+    sentences: Sentences, owners: Ints, homes: Ints, covered: Bools
+) -> tuple[Ints, Bools]:
+    """A sentence is no sign of a target if a document that has both keeps them apart.
+
+    Gives each sentence's row, 0 unless it is repeated, in a table of those targets.
+    """
+    counts = sentences.terms.counts
+    fingerprints = counts @ np.sqrt(np.arange(2, counts.shape[1] + 2) * np.pi)
+    _, kind, repeats = np.unique(fingerprints, return_inverse=True, return_counts=True)
+    rows = (np.cumsum(repeats > 1) * (repeats > 1))[kind]
+    at = np.flatnonzero(rows)
+    if not len(at):
+        return rows, np.zeros((1, covered.shape[1]), np.bool_)
+    shape = rows.max() + 1, len(covered)
+    holders = sparse.csr_array((np.ones(len(at), np.float32), (rows[at], owners[at])), shape)
+    inside = _table(rows[at], homes[at], shape[0], covered.shape[1])
+    return rows, (holders @ covered.astype(np.float32) > 0) & ~inside
+
+
+def _keyword_table(keywords: Ints, n_stems: int) -> tuple[Ints, Floats]:
+    """Each stem's row, 0 unless it is a keyword, in a table of its weight for each target."""
+    targets, ranks = np.nonzero(keywords >= 0)
+    stems, rows = np.unique(keywords[targets, ranks], return_inverse=True)
+    slots, weights = np.zeros(n_stems, np.int64), np.zeros((len(stems) + 1, len(keywords)), "f4")
+    slots[stems] = np.arange(1, len(stems) + 1)
+    weights[rows + 1, targets] = keyword_weights(keywords.shape[1])[ranks]
+    return slots, weights
+
+
+@kernel
+def _keyword_hits(offsets: Ints, slots: Ints, weights: Floats) -> Floats:
+    hits = np.zeros((len(offsets) - 1, weights.shape[1]), np.float32)
+    for sentence in range(len(hits)):
+        for slot in slots[offsets[sentence] : offsets[sentence + 1]]:
+            for target in range(weights.shape[1] if slot else 0):
+                hits[sentence, target] += weights[slot, target]
+    return hits
+
+
+@kernel
+def _keep_best(
+    start: int,
+    owners: Ints,
+    trust: Floats,
+    meaning: Floats,
+    at_home: Floats,
+    hits: Floats,
+    open_to: Bools,
+    best: Floats,
+    nearest: Ints,
+) -> None:
+    """`best` is the overall score and the three measures of `Search`, by document and target."""
+    for row in range(len(owners)):
+        owner, weight = owners[row], trust[row]
+        for target in range(meaning.shape[1]):
+            close = weight * meaning[row, target]
+            overall = close + KEYWORD_WEIGHT * hits[row, target] + weight + open_to[row, target] / 9
+            if overall > best[0, owner, target]:
+                best[0, owner, target], nearest[owner, target] = overall, start + row
+            # A sentence that its own topic explains better is no sign of another.
+            excess = close - weight * max(at_home[row], 0) - (1 - weight)
+            counts = open_to[row, target]
+            best[1, owner, target] = max(best[1, owner, target], close * counts, 0)
+            best[2, owner, target] = max(best[2, owner, target], hits[row, target] * counts)
+            best[3, owner, target] = max(best[3, owner, target], excess if counts else -0.5, -0.5)
 
 
 def presence_evidence(found: Search, targets: Targets) -> Evidence:
     yield "meaning", found.meaning
-    yield "subject", found.subject
     yield "keywords", found.keywords
     yield "excess", found.excess
-    yield "support", targets.support
-    yield "extent", np.log(targets.extent)
-    yield "length", np.full(len(found.meaning), np.log(found.n_sentences))
+    shape = found.meaning.shape
+    yield "support", np.broadcast_to(targets.support[: shape[1]], shape)
+    yield "extent", np.broadcast_to(np.log(targets.extent[: shape[1]]), shape)
 
 
-def absences(found: Search, targets: Targets) -> Iterator[Absence]:
-    present = probability(weigh("presence", presence_evidence(found, targets)))
-    for chance, row in zip(present.tolist(), found.nearest.tolist(), strict=True):
-        mentioned = chance >= MENTIONED_FROM
-        yield Absence(mentioned, round(chance if mentioned else 1 - chance, 3), (row, row + 1))
+def absences(found: Search, targets: Targets) -> list[dict[int, Absence]]:
+    """For each document, the verdict on each target that it has no sentence in."""
+    lacking = np.nonzero(~found.covered)
+    present = probability(weigh("presence", presence_evidence(found, targets)))[lacking]
+    mentioned = present >= MENTIONED_FROM
+    confidence = np.where(mentioned, present, 1 - present).astype(np.float64).round(3)
+    columns = (*lacking, mentioned, confidence, found.nearest[lacking])
+    verdicts: list[dict[int, Absence]] = [{} for _ in found.covered]
+    for document, target, is_there, sure, row in zip(*(c.tolist() for c in columns), strict=True):
+        verdicts[document][target] = Absence(is_there, sure, (row, row + 1))
+    return verdicts

@@ -15,20 +15,28 @@ BLEND = (0.33, 0.5, 0.33)
 # The mean of two cosines, of words and of vectors, between which passages become near-identical.
 TWIN_RANGE = (0.7, 0.85)
 SHORTEST_TWIN = 6
+# The same mean, between which a passage goes from new to reworded.
+REWORDED_RANGE = (0.35, 0.5)
+# The share of near-identical passages over which two documents become versions of one text.
+VERSION_RANGE = (0.6, 0.75)
 
 
 @dataclass(frozen=True)
 class Similarity:
-    """Square matrices over passages.
+    """How alike each two passages are.
 
     `topical` has each document's own subject taken out and `plain` has not. `twins` runs from 0
     to 1 as wording becomes near-identical, and `across` marks pairs from two documents.
+    Also from 0 to 1: whether two documents are `versions` of one text, and whether a passage is
+    `added`, in that another version has nothing like it.
     """
 
     topical: Floats
     plain: Floats
     twins: Floats
     across: Bools
+    versions: Floats
+    added: Floats
 
 
 def compare(passages: Units) -> Similarity:
@@ -39,10 +47,19 @@ def compare(passages: Units) -> Similarity:
     for weight, products in zip(BLEND, (meaning, shared, content), strict=True):
         topical += weight * cosines(_centred(products, passages))
     plain = cosines(meaning)
-    twins = ramp((plain + cosines(content)) / 2, *TWIN_RANGE)
-    long_enough = passages.words > SHORTEST_TWIN
-    twins *= across & long_enough & long_enough[:, None]
-    return Similarity(topical, plain, twins, across)
+    wording = (plain + cosines(content)) * across / 2
+    best = best_by_document(wording, passages)
+    # Of two clauses that mirror each other, only the closer is the twin.
+    is_best = (wording >= best[passages.owners] - 0.02) & (passages.words > SHORTEST_TWIN)
+    twins = ramp(wording, *TWIN_RANGE) * (is_best & is_best.T)
+    return Similarity(topical, plain, twins, across, *_revisions(best, passages))
+
+
+def _revisions(best: Floats, passages: Units) -> tuple[Floats, Floats]:
+    repeated = add_up((ramp(best, *TWIN_RANGE) * passages.shares).T, passages.bounds)
+    versions = ramp(np.maximum(repeated, repeated.T), *VERSION_RANGE)
+    added = (versions[:, passages.owners] * (1 - ramp(best, *REWORDED_RANGE))).max(axis=0)
+    return np.maximum(versions, np.eye(len(versions), dtype=np.float32)), added
 
 
 def _centred(products: Floats, passages: Units) -> Floats:

@@ -10,7 +10,10 @@ from topicalign.documents.document import Document
 
 # A section that is no longer than this, in characters, is never split between topics.
 WHOLE_SECTION = 1800
-# A section with more than this share of its document says little: it is a title, or "Terms".
+# A longer section says little of its topic. Nor does one of few that has most of the document:
+# it is a title, or "Terms".
+LONGEST_SECTION = 20_000
+FEWEST_SECTIONS = 4
 WRAPPER_SHARE = 0.6
 # Longer paragraphs, in sentences, and texts with fewer paragraphs, may change topic anywhere.
 LONGEST_PARAGRAPH = 30
@@ -101,10 +104,11 @@ def _mark_sections(document: Document, breaks: Ints) -> None:
     starts = sorted(opens)
     for first, end in zip(starts, [*starts[1:], len(breaks)], strict=False):
         inside = breaks[first:end]
-        if share(first, end) <= WRAPPER_SHARE:
+        length = offsets[end] - offsets[first]
+        is_wrapper = len(starts) < FEWEST_SECTIONS and share(first, end) > WRAPPER_SHARE
+        if length <= LONGEST_SECTION and not is_wrapper:
             inside[inside == Break.PARAGRAPH] = Break.PARAGRAPH_IN_SECTION
-            short = offsets[end] - offsets[first] <= WHOLE_SECTION
-            inside[short | (inside == Break.SENTENCE) & (end - first <= LONGEST_PARAGRAPH)] = 0
+            inside[(length <= WHOLE_SECTION) | (inside == Break.SENTENCE)] = Break.NONE
         breaks[first] = opens[first]
 
 

@@ -1,0 +1,143 @@
+"""Our alignment beside wmi, and beside ruptures with Ward's method.
+
+Run: python benchmarks/alignment.py [peers] [shapes] [verdicts] [shared] [scale]
+"""
+
+import sys
+from collections import Counter
+from statistics import mean
+
+import alignment_data as data
+import corpora
+import numpy as np
+import peers
+from measuring import cpu_seconds, peak_megabytes, print_table
+from threadpoolctl import threadpool_limits
+
+import topicalign as ta
+from topicalign import evaluation
+
+GROUPS = 8
+
+
+def groups_of(corpus, size, shape=data.as_found):
+    return data.groups(corpus, shape, size or corpora.ALIGNED[corpus], GROUPS if size else 1)
+
+
+def count_for(records):
+    return max(2, len(data.common_labels(records)))
+
+
+def ours(records, **options):
+    return data.found_labels(ta.align(corpora.unlabelled(records, paragraphs=True), **options))
+
+
+# The peers cannot find the count, so they are told it.
+METHODS = {
+    "`auto`": ours,
+    "`wmi`": lambda r: ours(r, method="wmi", order="same", n_topics=count_for(r)),
+    "ruptures, Ward": lambda r: peers.ruptures_ward([x["sentences"] for x in r], count_for(r)),
+}
+
+
+def mean_scores(method, size, shape=data.as_found):
+    by_corpus = [
+        np.mean([data.scores(group, method(group)) for group in groups_of(c, size, shape)], axis=0)
+        for c in corpora.ALIGNED
+    ]
+    return np.mean(by_corpus, axis=0).tolist()
+
+
+def compare_with_peers():
+    rows = [
+        [size or "all", name, *mean_scores(method, size)]
+        for size in (2, 4, 10, None)
+        for name, method in METHODS.items()
+    ]
+    print_table(["Documents", "Method", "NMI", "Pk", "Link F1"], rows)
+
+
+def shapes():
+    def counted(records):
+        return ours(records, n_topics=count_for(records))
+
+    runs = {
+        "Four, with numbered headings": (ours, 4, data.headed),
+        "Four, one short paragraph a topic": (ours, 4, data.clauses),
+        "Four, sections shuffled": (ours, 4, data.shuffled),
+        "Four, no paragraphs": (ours, 4, data.bare),
+        "All, no paragraphs, count given": (counted, None, data.bare),
+    }
+    rows = [[name, *mean_scores(*run)] for name, run in runs.items()]
+    print_table(["Documents", "NMI", "Pk", "Link F1"], rows)
+
+
+def judged(records):
+    """(kind, confidence, is right) for each passage and verdict.
+
+    A topic stands for the gold label that most of its sentences have.
+    """
+    result = ta.align(corpora.unlabelled(records, paragraphs=True))
+    gold = [corpora.gold_labels(record) for record in records]
+    held = {topic.id: Counter() for topic in result.topics}
+    passages = [
+        (segment, labels[slice(*segment.sentences)])
+        for document, labels in zip(result.documents, gold, strict=True)
+        for segment in document.segments
+        if segment.topic is not None
+    ]
+    for segment, labels in passages:
+        held[segment.topic].update(labels)
+    meaning = {topic: labels.most_common(1)[0][0] for topic, labels in held.items()}
+    for segment, labels in passages:
+        yield "passage", segment.confidence, 2 * labels.count(meaning[segment.topic]) > len(labels)
+    for topic in result.topics:
+        cells = list(topic.coverage.values())
+        common = 2 * sum(cell.verdict == "covered" for cell in cells) >= len(cells)
+        for cell, labels in zip(cells, gold, strict=True) if common else ():
+            yield cell.verdict, cell.confidence, (meaning[topic.id] in labels) != (cell.verdict == "missing")
+
+
+def verdicts():
+    rows = []
+    for size in (4, None):
+        found = [row for c in corpora.ALIGNED for g in groups_of(c, size) for row in judged(g)]
+        kinds = {"Passages": ["passage"], "Verdicts": ["covered", "mentioned", "missing"]}
+        for name, wanted in (kinds | {'"missing" alone': ["missing"]}).items():
+            ranked = sorted((row for row in found if row[0] in wanted), key=lambda row: -row[1])
+            wrong = np.array([not right for *_, right in ranked])
+            errors = [100 * float(part.mean()) for part in (wrong, *np.array_split(wrong, 3))]
+            rows.append([size or "all", name, len(wrong), *errors])
+    thirds = ["Surest third", "Middle third", "Least sure third"]
+    print_table(["Documents", "Claims", "Count", "Wrong, %", *thirds], rows)
+
+
+def shared():
+    def f1(records, **options):
+        pairs = ta.find_shared(corpora.unlabelled(records), **options).pairs
+        positions = [tuple(int(id[1:]) for id in pair.documents) for pair in pairs]
+        gold = [record["segments"][0]["label"] for record in records]
+        return 100 * evaluation.document_pair_f1(gold, positions)
+
+    runs = {"`auto`": {}, "`auto`, count given": {"n_topics": 8}}
+    runs["`mi`, count given"] = {"n_topics": 8, "method": "mi"}
+    rows = [[name, mean(f1(corpora.load(n), **run) for n in data.NEWS)] for name, run in runs.items()]
+    print_table(["Shared topics", "F1 of pairs"], rows)
+
+
+def scale():
+    texts = [corpora.raw_text(record) for record in corpora.load("aligned/genetics", 1000)]
+    ta.align(texts)
+    rows = [
+        [n, cpu_seconds(lambda n=n: ta.align(texts[:n])), peak_megabytes(lambda n=n: ta.align(texts[:n]))]
+        for n in (100, 1000)
+    ]
+    ratios = ["Ratio", rows[1][1] / rows[0][1], rows[1][2] / rows[0][2]]
+    print_table(["Documents", "Seconds", "Peak MB"], [*rows, ratios], 2)
+
+
+if __name__ == "__main__":
+    parts = {"peers": compare_with_peers} | {f.__name__: f for f in (shapes, verdicts, shared, scale)}
+    with threadpool_limits(1):
+        for part in sys.argv[1:] or parts:
+            parts[part]()
