@@ -3,11 +3,14 @@
 Run: python benchmarks/reading.py
 """
 
+import cProfile
 import io
+import pstats
 import tempfile
 import textwrap
 import time
 import warnings
+import zipfile
 from contextlib import ExitStack
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -19,7 +22,7 @@ import docx
 import markdown_it
 import nupunkt
 import pdf_inspector
-import turbohtml
+import turbohtml.detect
 import webvtt
 from corpora import ROOT, load, raw_text
 from measuring import cpu_seconds, peak_megabytes, print_table
@@ -31,14 +34,19 @@ from topicalign.text import sentences
 
 # Corpora whose sentences came with them, and were not split by a regular expression.
 WITH_GOLD_SENTENCES = {"single/choi-3-11": 100, "single/wiki50": 50}
+CLOCK_READINGS = 20_000  # to measure what the profiler adds to each call
 LIBRARY_CALLS = [
     (anydoc, "to_document"),
     (chardet, "detect"),
     (markdown_it.MarkdownIt, "parse"),
     (pdf_inspector, "extract_pages_markdown_bytes"),
     (pdf_inspector, "extract_text_with_positions_bytes"),
+    (nupunkt.PunktSentenceTokenizer, "text_contains_sentbreak"),
     (turbohtml, "parse"),
+    (turbohtml.detect, "detect_language"),
     (webvtt, "from_string"),
+    (zipfile.ZipFile, "read"),
+    (zipfile.ZipFile, "writestr"),
 ]
 
 
@@ -98,6 +106,28 @@ def compare_speed():
     print_table(("Text", "Sentences and structure, MB/s", "nupunkt's sentences, MB/s"), rows)
 
 
+def read_afresh(paths):
+    forget_decisions()
+    ta.read(paths, on_unreadable=lambda _: None)
+
+
+def tree_seconds(paths):
+    """Seconds in the HTML parser's tree methods. They are C, so only a profiler sees them."""
+    profile = cProfile.Profile(time.process_time)
+    profile.runcall(read_afresh, paths)
+    idle = cProfile.Profile(time.process_time)
+    idle.runcall(lambda: [len("") for _ in range(CLOCK_READINGS)])
+    overhead = own_seconds(idle, "builtins.len")[0] / CLOCK_READINGS
+    seconds, calls = own_seconds(profile, "of 'turbohtml.")
+    return seconds - calls * overhead
+
+
+def own_seconds(profile, name):
+    """The time in the functions whose names hold `name`, and how often they were called."""
+    rows = [row for (*_, function), row in pstats.Stats(profile).stats.items() if name in function]
+    return sum(row[2] for row in rows), sum(row[1] for row in rows)
+
+
 def split_time(paths):
     """Seconds in the formats' libraries, and in everything else."""
     inside = []
@@ -115,7 +145,7 @@ def split_time(paths):
     with ExitStack() as stack:
         for owner, name in LIBRARY_CALLS:
             stack.enter_context(mock.patch.object(owner, name, timed(getattr(owner, name))))
-        total = cpu_seconds(lambda: ta.read(paths, on_unreadable=lambda _: None), 1)
+        total = cpu_seconds(lambda: read_afresh(paths), 1)
     return sum(inside), total - sum(inside)
 
 
@@ -125,8 +155,11 @@ def compare_shares():
     rows = []
     for suffixes in (".pdf", ".docx", ".html", ".md", ".srt .vtt", ".txt"):
         paths = [file for file in files if file.suffix in suffixes.split()]
-        runs = [split_time(paths) for _ in range(1 if suffixes == ".pdf" else 3)]
+        runs = [split_time(paths) for _ in range(1 if suffixes == ".pdf" else 7)]
         library, ours = min(runs, key=sum)
+        if suffixes == ".html":
+            tree = min(tree_seconds(paths) for _ in runs)
+            library, ours = library + tree, ours - tree
         rows.append((suffixes, len(paths), library * 1000, ours * 1000))
     rows.append(("All", *(sum(row[column] for row in rows) for column in (1, 2, 3))))
     print_table(("Format", "Files", "Library, ms", "Ours, ms"), rows, 0)

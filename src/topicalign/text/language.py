@@ -41,12 +41,13 @@ def detect_language(text: str) -> str:
     sample = _sample(text)
     if sample.count(" the ") * _CHARACTERS_PER_THE >= len(sample):
         return DEFAULT
+    is_short = len(set(sample.split())) < _FEWEST_WORDS
+    if is_short and sample.isascii():
+        return DEFAULT
     from turbohtml import detect
 
     match = detect.detect_language(sample, _candidates())
-    if match.script == "Latin" and (
-        match.confidence < _LEAST_CONFIDENCE or len(set(sample.split())) < _FEWEST_WORDS
-    ):
+    if match.script == "Latin" and (match.confidence < _LEAST_CONFIDENCE or is_short):
         return DEFAULT
     return _CODES.get(match.language or "", DEFAULT)
 

@@ -23,13 +23,13 @@ _SURE_FULL_STOP = r"""
         (?<!\s(?:incl|excl|inkl|exkl|para|resp|evtl|bspw|zzgl|ziff)\.)(?<!\sapprox\.)
       |(?<=[^\s(]{3}[)\]"”%]\.)(?<!\([ivx]{3}\)\.)|(?<=\d{3}[\ds]\.)
       |(?<=[a-z]{3}\.)(?=\s++(?:The|There|These|They|This|It|In|He|She|We)\s))"""
-_STOP = re.compile(
-    rf"""[{STOPS}]
+_AFTER_STOP = rf"""
     (?:(?P<sure>{_SURE_FULL_STOP}|(?<=[{_UNAMBIGUOUS_STOPS}])[{_UNAMBIGUOUS_STOPS}”’)」』）】》]*+)
-      |(?:\s»(?=\s))?+[{re.escape(CLOSERS)}]{{0,4}}+(?:\[\d{{1,3}}\]){{0,8}}+(?:(?<=\.)[¹²³⁰⁴-⁹]{{1,3}})?(?=\s)
-    )(?P<gap>\s*+)""",
-    re.VERBOSE,
-)
+      |(?:\s»(?=\s))?+[{re.escape(CLOSERS)}]{{0,4}}+
+        (?:\[\d{{1,3}}\]){{0,8}}+(?:(?<=\.)[¹²³⁰⁴-⁹]{{1,3}})?(?=\s)
+    )(?P<gap>\s*+)"""
+_ANY_STOP = re.compile(f"[{STOPS}]{_AFTER_STOP}", re.VERBOSE)
+_FULL_STOP = re.compile(rf"\.{_AFTER_STOP}", re.VERBOSE)
 BARE_NUMBER = re.compile(
     r"[-*•§\s]{0,4}\(?(?:\d{1,3}(?:\.\d{1,3}){0,5}|[A-Za-z]|[IVXivx]{2,5})[.)]"
 )
@@ -63,34 +63,48 @@ _WINDOW = re.compile(rf"(?:\s*+(?:[{_UNSPACED}]{{1,2}}+|[^\s{_UNSPACED}]++)){{1,
 _PART = re.compile(r"\S.*?(?:;(?=\s)|\Z)", re.DOTALL)
 
 
-def split_sentences(text: str, start: int, end: int, language: str) -> list[Span]:
-    """The sentences of the paragraph `text[start:end]`, which has no white space at its ends."""
-    spans: list[Span] = []
-    for match in _STOP.finditer(text, start, end):
-        stop, following = match.span("gap")
-        if following == end:
-            break
-        if match["sure"] is None and not _ends_sentence(text, start, match, language):
-            continue
-        if stop - start > _RUN_ON:
-            spans += _divide(text, start, stop)
+class Splitter:
+    """Splits the paragraphs of one text."""
+
+    def __init__(self, text: str, language: str) -> None:
+        self._text, self._language = text, language
+        # One character is searched for several times as fast as a set, and most texts need no more.
+        has_others = any(stop in text for stop in STOPS if stop != ".")
+        self._stops = _ANY_STOP if has_others else _FULL_STOP
+
+    def split(self, start: int, end: int) -> list[Span]:
+        """The sentences of the paragraph at `start:end`, which has no white space at its ends."""
+        text = self._text
+        spans: list[Span] = []
+        for match in self._stops.finditer(text, start, end):
+            stop, following = match.span("gap")
+            if following == end:
+                break
+            if match["sure"] is None and not _ends_sentence(text, start, match, self._language):
+                continue
+            if stop - start > _RUN_ON:
+                spans += _divide(text, start, stop)
+            else:
+                spans.append((start, stop))
+            start = following
+        if end - start > _RUN_ON:
+            spans += _divide(text, start, end)
+        elif (
+            spans
+            and end - start <= _LONGEST_BARE_NUMBER
+            and BARE_NUMBER.fullmatch(text, start, end)
+        ):
+            spans[-1] = (spans[-1][0], end)
         else:
-            spans.append((start, stop))
-        start = following
-    if end - start > _RUN_ON:
-        spans += _divide(text, start, end)
-    elif spans and end - start <= _LONGEST_BARE_NUMBER and BARE_NUMBER.fullmatch(text, start, end):
-        spans[-1] = (spans[-1][0], end)
-    else:
-        spans.append((start, end))
-    return spans
+            spans.append((start, end))
+        return spans
 
 
 def _ends_sentence(text: str, start: int, match: re.Match[str], language: str) -> bool:
     at, (stop, following) = match.start(), match.span("gap")
     if stop - start <= _LONGEST_BARE_NUMBER and BARE_NUMBER.fullmatch(text, start, stop):
         return False
-    *_, word = text[max(start, at - _CONTEXT) : at + 1].rsplit(None, 1)
+    word = text[start if at - start < _CONTEXT else at - _CONTEXT : at + 1].rsplit(None, 1)[-1]
     stem, opening = word[:-1].lstrip("([\"'“‘").lower(), text[following]
     if opening in ".,;:!?" or (stop > at + 1 and opening.islower()):
         return False

@@ -67,7 +67,8 @@ class _Page:
             raise ContentError(f"nests over {DEEPEST_HTML} elements deep. Save it as text or PDF.")
         for node in element:
             if isinstance(node, Text):
-                self._runs.append(Run(node.data, bold))
+                if self._runs or not node.data.isspace():
+                    self._runs.append(Run(node.data, bold))
             elif not isinstance(node, Element):
                 continue
             elif (tag := node.tag) == "br":

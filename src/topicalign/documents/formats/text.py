@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import pairwise
 
 from topicalign.documents.decoding import decode
@@ -30,7 +30,7 @@ def read_string(text: str, *, is_markdown: bool = False) -> Draft:
     body = _blank_within_lines(even, ignored)
     lines = Lines.of(body)
     page_starts = [match.end() for match in _FORM_FEED.finditer(text)] if "\f" in text else []
-    margins = _margins(body, lines, page_starts) - blocks.lines()
+    margins = _margins(lines, page_starts) - blocks.lines()
     if not margins and (footers := furniture.inline_footers(body)):
         ignored += footers
         lines = Lines.of(blank_out(body, footers))
@@ -55,19 +55,18 @@ def _with_line_feeds(text: str) -> str:
 
 def _blank_within_lines(text: str, spans: Collection[tuple[int, int]]) -> str:
     """Like `blank_out`, but the lines keep their numbers."""
-    return blank_out(text, (part for span in spans for part in _by_line(text, *span)))
+    parts = []
+    for start, end in spans:
+        while (line_end := text.find("\n", start, end)) >= 0:
+            parts.append((start, line_end))
+            start = line_end + 1
+        parts.append((start, end))
+    return blank_out(text, parts)
 
 
-def _by_line(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    while (line_end := text.find("\n", start, end)) >= 0:
-        yield start, line_end
-        start = line_end + 1
-    yield start, end
-
-
-def _margins(body: str, lines: Lines, page_starts: Collection[int]) -> set[int]:
+def _margins(lines: Lines, page_starts: Collection[int]) -> set[int]:
     """The lines that are page numbers, headers or footers, or are left empty by a form feed."""
-    labels = furniture.page_label_lines(body, lines.stripped)
+    labels = furniture.page_label_lines(lines.stripped)
     fed = [bisect_right(lines.offsets, start) - 1 for start in page_starts]
     breaks = fed or sorted(index + 1 for index in labels)
     if not breaks:

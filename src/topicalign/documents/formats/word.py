@@ -96,7 +96,7 @@ def _write(blocks: Sequence[anydoc.Block], writer: Writer) -> None:
 def _runs(inlines: Sequence[anydoc.Inline]) -> Iterator[Run]:
     for inline in inlines:
         if text := inline.text:
-            yield Run(text, bool(inline.style and inline.style.bold))
+            yield Run(text, (style := inline.style) is not None and style.bold)
         elif inline.kind == "line_break":
             yield LINE_BREAK
         else:

@@ -13,17 +13,17 @@ from topicalign.documents.structure.mending import mend_clauses
 from topicalign.documents.structure.outline import Outline, find_outline
 from topicalign.documents.structure.turns import mark_turns
 from topicalign.text.language import detect_language
-from topicalign.text.sentences import split_sentences
+from topicalign.text.sentences import Splitter
 
 _LONGEST_ROW = 400  # a longer row of a table holds prose, and is split like prose
 
 
 def assemble(draft: Draft, id: str, language: str | None, metadata: Mapping[str, Any]) -> Document:
-    body = blank_out(draft.text, draft.ignored)
+    body, blanked = blank_out(draft.text, draft.ignored), len(draft.ignored)
     spoken = bool(draft.times) or mark_turns(draft, body)
     paragraphs = mend_clauses(body, _without_contents(draft, body))
     ignored = merge_spans(draft.ignored)
-    body = blank_out(draft.text, ignored)
+    body = blank_out(body, draft.ignored[blanked:])
     language = language or detect_language(body)
     outline = find_outline(body, paragraphs, spoken=spoken)
     sentences, firsts = _split(body, paragraphs, outline, language)
@@ -60,30 +60,30 @@ def _split(
 ) -> tuple[list[Span], list[int]]:
     """The sentences, and the index of each paragraph's first."""
     sentences: list[Span] = []
-    firsts = []
+    firsts, splitter = [], Splitter(body, language)
     for index, paragraph in enumerate(paragraphs):
         firsts.append(len(sentences))
         start, end = paragraph.start, paragraph.end
         if paragraph.kind in ("table", "code"):
-            sentences += _rows(body, paragraph, language)
+            sentences += _rows(body, paragraph, splitter)
         elif (heading := outline.headings.get(index)) and heading.title:
             sentences.append(trim(body, start, heading.title.end))
             if heading.title.end < end:
-                sentences += split_sentences(body, heading.title.end, end, language)
+                sentences += splitter.split(heading.title.end, end)
         elif (clause := outline.clauses.get(index)) and clause.label and clause.label.end < end:
-            first, *rest = split_sentences(body, clause.label.end, end, language)
+            first, *rest = splitter.split(clause.label.end, end)
             sentences += [(start, first[1]), *rest]
         else:
-            sentences += split_sentences(body, start, end, language)
+            sentences += splitter.split(start, end)
     return sentences, firsts
 
 
-def _rows(body: str, paragraph: Paragraph, language: str) -> Iterator[Span]:
+def _rows(body: str, paragraph: Paragraph, splitter: Splitter) -> Iterator[Span]:
     position = paragraph.start
     for line in body[paragraph.start : paragraph.end].splitlines(keepends=True):
         start, end = trim(body, position, position + len(line))
         if end - start > _LONGEST_ROW:
-            yield from split_sentences(body, start, end, language)
+            yield from splitter.split(start, end)
         elif start < end:
             yield start, end
         position += len(line)

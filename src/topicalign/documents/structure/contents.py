@@ -12,9 +12,8 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_TITLE = 24
-_LEADER = re.compile(r"(?:\.\.\.|\. \. \.|……)\s{0,20}(?:\d{1,4}|[ivx]{1,5})\b")
+_LEADER = re.compile(r"(?:\.\.\.|\. \. \.|……)\s{0,20}+(?:\d{1,4}|[ivx]{1,5})\b")
 _PAGE_NUMBER = re.compile(r"\d(?:\s|\|)*$")
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
 _LONGEST_ENTRY = 200
 _FEWEST_ENTRIES = 2
 _MOST_STRAYS = 2  # short lines in a row, such as "Page" or the first half of a long entry
@@ -109,4 +108,4 @@ def _key(body: str, paragraph: Paragraph) -> str:
 
 
 def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text[:_LONGEST_ENTRY]).lower()
+    return "".join(filter(str.isalpha, text[:_LONGEST_ENTRY])).lower()

@@ -28,12 +28,14 @@ _SURE_COUNT = 5  # pages, for a header that changes with the chapter
 _SHORTEST_PAGE = 500  # characters between bare numbers that count pages
 
 
-def page_label_lines(text: str, lines: Sequence[str]) -> set[int]:
+def page_label_lines(lines: Sequence[str]) -> set[int]:
     """The lines that count pages, such as "Oakfield, page 3" or "- 3 -". Lines come stripped."""
     groups: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    short = [index for index, line in enumerate(lines) if 0 < len(line) <= _LONGEST]
+    text = "\n".join([lines[index] for index in short])
     has_words = len(lines) > _EDGE and any(hint.search(text) for hint in _PAGE_HINTS)
     longest = _LONGEST if has_words else len("- 100 / 100 -")
-    for index in [index for index, line in enumerate(lines) if 0 < len(line) <= longest]:
+    for index in [index for index in short if len(lines[index]) <= longest]:
         line = lines[index]
         match = _PAGE_NUMBER.fullmatch(line) or (has_words and _PAGE_LABEL.search(line))
         if match and not _is_sentence(line):

@@ -14,11 +14,12 @@ _WORDS: dict[Family, str] = {
     "annex": "exhibit|schedule|annex|appendix|attachment|anlage|anhang|annexe|anexo",
 }
 _FAMILY_OF = {word.replace("\\", ""): key for key in _WORDS for word in _WORDS[key].split("|")}
+_INITIALS = "".join(sorted({word[0].upper() for word in _FAMILY_OF}))
 _SPELLED = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _DOTTED = r"\d{1,3}(?:\.\d{1,3}){1,5}"
 _LABEL = re.compile(
     rf"""(?:
-      (?P<word>(?=[A-Z§])(?i:{"|".join(_WORDS.values())}))(?:\s++|(?<=[§.]))
+      (?P<word>(?=[{_INITIALS}])(?i:{"|".join(_WORDS.values())}))(?:\s++|(?<=[§.]))
         (?P<named>{_DOTTED}|1er|\d{{1,4}}[A-Za-z]?|[IVXL]{{1,7}}|[A-Z](?:-\d)?|(?i:{_SPELLED}))
         (?:\s*+(?:[.:](?!\d)|[–—]|-(?!\d))\s*+(?![a-z])|\s++(?![a-z(\d])|$)
       |(?P<unnumbered>A(?i:ppendix|nnex)):\s++

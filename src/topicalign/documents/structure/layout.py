@@ -33,7 +33,7 @@ class Layout:
         block: list[int] = []
         resume = 0
         for index, line in enumerate(lines.stripped):
-            if index < resume or index in margins or not (line or index in taken):
+            if not (line or index in taken) or index < resume or index in margins:
                 continue
             if index in taken:
                 self._close(block)
@@ -42,15 +42,14 @@ class Layout:
             elif line[0] in _RULE_MARKS and _RULE.fullmatch(line):
                 self._rule(block, index)
             else:
-                if block and block[-1] < index - 1 and not self._bridges(block[-1], index):
+                after_gap = bool(block) and block[-1] < index - 1
+                if after_gap and not (margins and self._bridges(block[-1], index)):
                     self._close(block)
                 block.append(index)
         self._close(block)
 
     def _bridges(self, above: int, below: int) -> bool:
         """Whether a paragraph may go on across the gap between two lines."""
-        if not self._margins:
-            return False
         margins = sum(index in self._margins for index in range(above + 1, below))
         if margins == below - above - 1:
             return True
@@ -69,11 +68,17 @@ class Layout:
 
     def _close(self, block: list[int]) -> None:
         """Turn a run of lines into paragraphs, and empty it."""
-        lines = self._lines
-        found = self._breaks.divide(block) if len(block) > 1 else [(i, i, False) for i in block]
-        for first, last, is_item in found:
-            kind: Kind = "bullet" if is_item or BULLET.match(lines.stripped[first]) else "prose"
-            start, end = lines.span(first, last)
-            indent = len(lines.whole[first][: start - lines.offsets[first]].expandtabs(4))
-            self.paragraphs.append(Paragraph(start, end, kind, 0, indent))
+        if len(block) == 1:
+            self._add(block[0], block[0], False)
+        elif block:
+            for found in self._breaks.divide(block):
+                self._add(*found)
         block.clear()
+
+    def _add(self, first: int, last: int, is_item: bool) -> None:
+        lines = self._lines
+        kind: Kind = "bullet" if is_item or BULLET.match(lines.stripped[first]) else "prose"
+        start, end = lines.span(first, last)
+        margin = start - lines.offsets[first]
+        indent = len(lines.whole[first][:margin].expandtabs(4)) if margin else 0
+        self.paragraphs.append(Paragraph(start, end, kind, 0, indent))

@@ -25,5 +25,6 @@ class Lines:
         return len(self.whole[index]) - len(self.whole[index].lstrip())
 
     def span(self, first: int, last: int) -> Span:
-        end = self.offsets[last] + len(self.whole[last].rstrip())
-        return self.offsets[first] + self.indent(first), end
+        offsets, whole = self.offsets, self.whole
+        start = offsets[first + 1] - 1 - len(whole[first].lstrip())
+        return start, offsets[last] + len(whole[last].rstrip())

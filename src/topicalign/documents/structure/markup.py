@@ -1,7 +1,6 @@
 """Markdown and HTML marks that stay in a text, but are no part of what it says."""
 
 import re
-from collections.abc import Iterator
 
 from topicalign.documents.document import Span
 from topicalign.documents.structure.draft import Paragraph
@@ -28,7 +27,7 @@ _PATTERNS = {
     "*": re.compile(r"(\*)(?<![\w*]\*)(?=[^\s*])[^*\n]{1,500}+(?<!\s)(\*)(?![\w*])"),
     "_": re.compile(r"(_(?<!\w_)_?+)(?=[^\s_])[^_\n]{1,500}+(?<!\s)(__?+)(?!\w)"),
     "&": re.compile(r"&(?:nbsp|amp|lt|gt|quot|[mn]dash|[lr][sd]quo|#\d{2,5});"),
-    ">": re.compile(r"(?m)^ {0,3}(>(?: ?>)*+)"),
+    ">": re.compile(r"(?m)(>(?:(?<=^>)|(?<=^ >)|(?<=^  >)|(?<=^   >))(?: ?>)*+)"),
     "* ": re.compile(r"(?m)^ *+(\*) [^\n]{20,120} (\*) *+$"),  # the sides of a box
     "](#": re.compile(r"(?m)(?:^ *+(?:[-*+]|[\d.]++) ++\[[^\[\]\n]++\]\(#[^()\n]*+\) *+\n){2,}+"),
 }
@@ -37,12 +36,15 @@ _CLOSING_MARKS = {"<b>": "</b>", "<strong>": "</strong>", "<u>": "</u>"}
 _LONGEST_BOLD = 300
 
 
-def find_markup(text: str) -> Iterator[Span]:
+def find_markup(text: str) -> list[Span]:
+    spans: list[Span] = []
     for sign, pattern in _PATTERNS.items():
-        if sign[0] in text and sign in text:  # one character is found much faster than two
+        # One character is found much faster than two.
+        if sign[0] in text and sign[-1] in text and sign in text:
             groups = range(1, pattern.groups + 1) or (0,)
-            for match in pattern.finditer(text):
-                yield from map(match.span, groups)
+            matches = pattern.finditer(text)
+            spans += [match.span(group) for match in matches for group in groups]
+    return spans
 
 
 def bold_end(text: str, body: str, paragraph: Paragraph) -> int:

@@ -81,13 +81,15 @@ def _bold(body: str, paragraph: Paragraph, start: int) -> Title | None:
 
 def _plain(body: str, start: int, end: int, alone: bool, numbered: bool) -> Title | None:
     words = body[start:end].rstrip()
-    stopped = not alone or ends_with_stop(words) or words.endswith(":")
-    if alone and not numbered and ends_with_stop(words) and not _QUESTION.fullmatch(words):
+    has_stop = ends_with_stop(words)
+    if alone and not numbered and has_stop and not _QUESTION.fullmatch(words):
         return None
     text = clean_title(words.rstrip("–—-"))
-    case = title_case(text)
-    if case is None or len(text.split()) > _MOST_WORDS[case]:
+    count = text.count(" ") + 1
+    case = title_case(text) if count <= _MOST_WORDS["capitals"] else None
+    if case is None or count > _MOST_WORDS[case]:
         return None
+    stopped = not alone or has_stop or words.endswith(":")
     if stopped and not words.endswith("?") and _is_sentence(text, case):
         return None
     return Title(text, end, case, alone)

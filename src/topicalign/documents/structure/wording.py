@@ -17,12 +17,14 @@ _LINKING = frozenset(LINKING_WORDS.split("|"))
 _PHRASAL = re.compile(r"(?:Wh(?:at|en|ere|o)|How|[A-Z][a-z]++(?<=ing))[a-z ]{0,40} (?:in|on|for)")
 _VERBS = frozenset(("are", "has", "have", "is", "may", "means", "must", "shall", "was", "will"))
 _NOT_IN_TITLES = re.compile(
-    r"""[=@{}|<>] | :// | /\d\. | \.(?:com|org|net)\b  # code and addresses
-    | \w{2}[.!?]\s+[A-Z][a-z]+\ [a-z] | [,;]$          # prose
-    | _{3} | :\ \W?(?:\d|$) | ^[A-Z]++:\ [A-Z][a-z]    # a form's field, or a speaker
-    """,
+    r"""[=@{}|<>:/.!?,;_]  # the search is fast only if it starts with one set of characters
+    (?: (?<=[=@{}|<>]) | (?<=:)// | (?<=/)\d\. | (?<=\.)(?:com|org|net)\b  # code and addresses
+      | (?<=\w{2}[.!?])\s+[A-Z][a-z]+\ [a-z] | (?<=[,;])$                  # prose
+      | (?<=_)__ | (?<=:)\ \W?(?:\d|$)                                     # a form's field
+    )""",
     re.VERBOSE,
 )
+_SPEAKER = re.compile(r"[A-Z]++: [A-Z][a-z]")
 # What opens an aside, a form's field or a letter's formula. It names no topic and no speaker.
 ASIDE = re.compile(
     r"(?:note|nb|tip|warning|caution|important|(?:for )?example|source|fig(?:ure)?|table"
@@ -54,12 +56,12 @@ def _dangles(text: str) -> bool:
 
 def title_case(title: str) -> Case | None:
     """How a possible title is capitalised, or None if it does not read like a title."""
-    words = title.split()
     first = title.lstrip("(")[:1]
     if not first.isalpha() or first.islower() or len(title) < 2:
         return None
-    if _dangles(title) or _NOT_IN_TITLES.search(title):
+    if _dangles(title) or _NOT_IN_TITLES.search(title) or _SPEAKER.match(title):
         return None
+    words = title.split()
     if not first.isupper():  # a script without capitals
         return "sentence" if len(title) <= _LONGEST_UNSPACED_TITLE * len(words) else None
     if title.isupper():

@@ -120,6 +120,8 @@ def is_clause_row(cells: Sequence[str]) -> bool:
 
 def plain_text(runs: Iterable[Run]) -> str:
     text = "".join([run.text for run in runs])
+    if text.isprintable() and "  " not in text:  # the usual case, and far cheaper
+        return text.strip()
     return " ".join(text.replace("\u200b", "").replace("\ufeff", "").split())
 
 
@@ -129,12 +131,13 @@ def _runs_across(before: str, after: str) -> bool:
 
 def _bold_length(runs: Sequence[Run], text: str) -> int:
     """How much of the text its opening bold words cover. A number may stand before them."""
-    if not any(run.bold for run in runs):
+    weights = [run.bold for run in runs]
+    if True not in weights:
         return 0
-    label = find_label(text, 0, len(text))
-    first = next(index for index, run in enumerate(runs) if run.bold)
-    if len(plain_text(runs[:first])) > (label.end if label else 0):
-        return 0
+    if first := weights.index(True):
+        label = find_label(text, 0, len(text))
+        if len(plain_text(runs[:first])) > (label.end if label else 0):
+            return 0
     plain = (i for i, run in enumerate(runs[first:], first) if not run.bold and run.text.strip())
     return len(plain_text(runs[: next(plain, len(runs))]))
 
