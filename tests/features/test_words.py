@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topicalign.text.words import content_flags, find_words, split_run, stem_words
+from topicalign.text.words import RUN_END, content_flags, find_words, split_runs, stem_words
 
 
 def words(text):
@@ -44,9 +44,10 @@ def test_words(text, expected):
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.text("aBs1'-\n._(é", max_size=10))
-def test_the_short_cut_finds_the_same_words(run):
-    assert list(split_run(run)) == words(run)
+@given(st.lists(st.text("aBs1'-\n._(é", min_size=1, max_size=10), max_size=4))
+def test_the_short_cut_finds_the_same_words(runs):
+    expected = [word for run in runs for word in (*words(run), RUN_END)]
+    assert split_runs("".join(run + RUN_END for run in runs)) == expected
 
 
 @pytest.mark.parametrize(

@@ -8,184 +8,108 @@ from array import array
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import accumulate, chain
-from typing import Any, TypeVar
+from functools import lru_cache
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from topicalign.arrays import Ints
 from topicalign.compiled import kernel
+from topicalign.features.run_table import RunTable, locate_runs
 
-# Distinct runs that are remembered: the words of several books, in about 40 MB.
+# Distinct runs that are remembered of a language: the words of several books, in about 20 MB.
 CAPACITY = 1 << 17
-CHARACTERS_A_RUN = 16
-
-_LAST_SPACE = 0x3000
-_IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
-_SPACE, _NEWLINE, _RETURN = map(ord, " \n\r")
-_HYPHENS = tuple(map(ord, "-\u2010\u00ad"))
-_FNV_PRIME, _GOLDEN_RATIO = np.uint64(0x100000001B3), np.uint64(0x9E3779B97F4A7C15)
+LANGUAGES, THREADS = 8, 4
 
 Memory = TypeVar("Memory")
 
 
-class _Table:
-    """A hash table of runs. Run `i` is `pool[bounds[i]:bounds[i + 1]]`, with a space at its end."""
-
-    def __init__(self, capacity: int) -> None:
-        self.capacity = capacity
-        self.slots = np.zeros(2 * capacity, np.int32)
-        self.bounds = np.zeros(capacity + 1, np.int64)
-        self.pool = np.empty(CHARACTERS_A_RUN * capacity, np.uint32)
-        self.runs: list[str] = []
-        self.memories: dict[object, Any] = {}
-
-    def number(self, codes: Ints, spans: Ints) -> "Runs | None":
-        """None if the table fills up, which leaves it unusable."""
-        known = len(self.runs)
-        count, offsets, ids = _number(codes, spans, self.slots, self.bounds, self.pool, known)
-        if count < 0:
-            return None
-        if count > known:
-            new = self.pool[self.bounds[known] : self.bounds[count] - 1]
-            self.runs += str(new.data, "utf-32-le", "surrogatepass").split(" ")
-        return Runs(offsets, ids, self)
-
-
-@dataclass(frozen=True)
-class Runs:
-    """Row `r` is the runs `ids[offsets[r]:offsets[r + 1]]`.
-
-    A hyphen at the end of a line ends no run: the run goes on after one line feed.
-    """
+class Rows(NamedTuple):
+    """Row `r` is `values[offsets[r]:offsets[r + 1]]`."""
 
     offsets: Ints
-    ids: Ints
-    table: _Table
+    values: Ints
 
-    def memory(self, key: object, create: Callable[[], Memory]) -> Memory:
-        """An object that lives as long as these numbers do."""
-        if key not in self.table.memories:
-            self.table.memories[key] = create()
-        remembered: Memory = self.table.memories[key]
+
+class Runs(NamedTuple):
+    rows: Rows
+    table: RunTable
+    memories: dict[object, Any]
+
+    def memory(self, create: Callable[[], Memory]) -> Memory:
+        """What `create` makes, which then lives as long as these numbers do."""
+        if create not in self.memories:
+            self.memories[create] = create()
+        remembered: Memory = self.memories[create]
         return remembered
 
-    def translate(
-        self, key: object, work: Callable[[list[str]], tuple[Iterable[int], Iterable[int]]]
-    ) -> tuple[Ints, Ints]:
-        """(`spans`, `values`), where run `i` stands for `values[spans[i, 0]:spans[i, 1]]`.
 
-        `work` takes the runs that are new under this key, and gives how many values each has, and
-        all the values.
-        """
-        # Values start at 1, so that an end of 0 marks a run that is not translated yet.
-        spans, values = self.memory(
-            key, lambda: (np.zeros((self.table.capacity, 2), np.int32), array("i", [0]))
-        )
-        new = _claim_new(self.ids, spans)
-        if len(new):
-            counts, added = work(list(map(self.table.runs.__getitem__, new.tolist())))
-            bounds = np.fromiter(accumulate(counts, initial=len(values)), np.int32)
-            values.fromlist(list(added))
-            _set_spans(spans, new, bounds)
-        return spans, np.frombuffer(values, np.int32)
+class Translation:
+    """The numbers, such as those of words or tokens, that each run of one table stands for."""
 
+    def __init__(self) -> None:
+        self._values, self._ends = array("i"), array("q", [-1])
 
-# A table is lent to one thread at a time, and one that an error interrupted is never returned.
-_IDLE: deque[_Table] = deque(maxlen=4)
+    def translate(self, runs: Runs, work: Callable[[str], list[int]]) -> Rows:
+        """`work` turns the text of new runs into numbers, among them one for `RUN_END` alone."""
+        if (known := len(self._ends) - 1) < runs.table.size:
+            new = np.array(work(runs.table.text_from(known)), np.int32)
+            self._ends.frombytes(((new == new[-1]).nonzero()[0] + len(self._values)).tobytes())
+            self._values.frombytes(new.tobytes())
+        ends, values = np.frombuffer(self._ends, np.int64), np.frombuffer(self._values, np.int32)
+        offsets = np.zeros(len(runs.rows.offsets), np.int64)
+        _count_values(*runs.rows, ends, offsets)
+        translated = np.empty(offsets[-1] + 1, np.int32)
+        _copy_values(runs.rows.values, ends, values, translated)
+        return Rows(offsets, translated[:-1])
 
 
 @contextmanager
-def find_runs(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Runs]:
+def find_runs(text: str, spans: Iterable[tuple[int, int]], language: str = "") -> Iterator[Runs]:
     """The runs of each span. Keep nothing of them beyond the `with` block."""
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     rows = np.fromiter(chain.from_iterable(spans), np.int64).reshape(-1, 2)
+    codes, offsets, found = locate_runs(text, rows)
+    idle = _idle_tables(language)
     try:
-        table = _IDLE.pop()
+        table, memories = idle.pop()
     except IndexError:
-        table = _Table(CAPACITY)
-    while (runs := table.number(codes, rows)) is None:
-        table = _Table(CAPACITY if table.runs else 4 * table.capacity)
-    yield runs
+        table, memories = RunTable(CAPACITY), {}
+    while (ids := table.number(codes, found)) is None:
+        table, memories = RunTable(CAPACITY if table.size else 4 * table.capacity), {}
+    del codes, found  # the largest arrays that a long text needs
+    yield Runs(Rows(offsets, ids), table, memories)
     if table.capacity == CAPACITY:
-        _IDLE.append(table)
+        idle.append((table, memories))
+
+
+@lru_cache(maxsize=LANGUAGES)
+def _idle_tables(language: str) -> deque[tuple[RunTable, dict[object, Any]]]:
+    """A table is lent to one thread at a time, and one that an error interrupted never returns."""
+    return deque(maxlen=THREADS)
 
 
 def forget_runs() -> None:
     """Return to the state of a new process."""
-    _IDLE.clear()
+    _idle_tables.cache_clear()
 
 
 @kernel
-def _claim_new(ids: Ints, spans: Ints) -> Ints:
-    """The distinct `ids` that have no span yet."""
-    new = np.empty(len(ids), np.int32)
-    count = 0
-    for run in ids:
-        if spans[run, 1] == 0:
-            spans[run, 1] = 1
-            new[count] = run
-            count += 1
-    return new[:count]
+def _count_values(run_offsets: Ints, ids: Ints, ends: Ints, offsets: Ints) -> None:
+    total = 0
+    for row in range(1, len(offsets)):
+        for i in range(run_offsets[row - 1], run_offsets[row]):
+            total += ends[ids[i] + 1] - ends[ids[i]] - 1
+        offsets[row] = total
 
 
 @kernel
-def _set_spans(spans: Ints, new: Ints, bounds: Ints) -> None:
-    for i in range(len(new)):
-        spans[new[i], 0], spans[new[i], 1] = bounds[i], bounds[i + 1]
-
-
-@kernel
-def _number(
-    codes: Ints, spans: Ints, slots: Ints, bounds: Ints, pool: Ints, n_distinct: int
-) -> tuple[int, Ints, Ints]:
-    """Add new runs to the table. Returns its size, or -1 if it is full, and the rows of runs."""
-    room = n_runs = 0
-    for row in range(len(spans)):
-        room += max(min(spans[row, 1], len(codes)) - max(spans[row, 0], 0) + 1, 0) // 2
-    offsets, ids = np.zeros(len(spans) + 1, np.int64), np.empty(room, np.int32)
-    mask = len(slots) - 1
-    for row in range(len(spans)):
-        position, end = max(spans[row, 0], 0), min(spans[row, 1], len(codes))
-        if bounds[n_distinct] + end - position >= len(pool):
-            return -1, offsets, ids
-        while position < end:
-            first = last = bounds[n_distinct]
-            digest = np.uint64(0)
-            while position < end:
-                code = codes[np.uint64(position)]
-                position += 1
-                if _IS_SPACE[min(code, np.uint32(_LAST_SPACE + 1))]:
-                    if last == first or pool[last - 1] not in _HYPHENS:
-                        break
-                    wraps = code in (_NEWLINE, _RETURN)
-                    while position < end and _IS_SPACE[min(codes[position], _LAST_SPACE + 1)]:
-                        wraps |= codes[position] in (_NEWLINE, _RETURN)
-                        position += 1
-                    if not wraps or position == end:
-                        break
-                    code = np.uint32(_NEWLINE)
-                pool[np.uint64(last)] = code
-                last += 1
-                digest = (digest ^ np.uint64(code)) * _FNV_PRIME
-            if last == first:
-                continue
-            pool[last] = _SPACE
-            slot = np.int64(digest * _GOLDEN_RATIO >> np.uint64(32)) & mask
-            while slots[slot]:
-                here, there = first, bounds[slots[slot] - 1]
-                while here <= last and pool[np.uint64(here)] == pool[np.uint64(there)]:
-                    here, there = here + 1, there + 1
-                if here > last:
-                    break
-                slot = (slot + 1) & mask
-            if not slots[slot]:
-                n_distinct += 1
-                if n_distinct == len(bounds):
-                    return -1, offsets, ids
-                slots[slot], bounds[n_distinct] = n_distinct, last + 1
-            ids[n_runs] = slots[slot] - 1
-            n_runs += 1
-        offsets[row + 1] = n_runs
-    return n_distinct, offsets, ids[:n_runs]
+def _copy_values(ids: Ints, ends: Ints, values: Ints, copied: Ints) -> None:
+    """Most runs have one value, so one is copied unasked. `copied` has a spare place for that."""
+    filled = 0
+    for i in range(len(ids)):
+        first, end = ends[ids[i]] + 1, ends[ids[i] + 1]
+        copied[filled] = values[first]
+        for j in range(1, end - first):
+            copied[filled + j] = values[first + j]
+        filled += end - first

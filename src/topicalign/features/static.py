@@ -1,9 +1,9 @@
 """The default vectors: wordllama's, read from its wheel so that nothing is downloaded."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,8 @@ from tokenizers import Tokenizer
 
 from topicalign.arrays import Floats, Ints
 from topicalign.compiled import kernel, vector_kernel
-from topicalign.features.runs import Runs, find_runs
-from topicalign.text.words import tidy
+from topicalign.features.runs import Rows, Runs, Translation, find_runs
+from topicalign.text.words import RUN_END, tidy
 
 _FIXED_POINT = 4000  # the largest value in the table is just above 8
 
@@ -26,97 +26,83 @@ class StaticEmbedder:
     def embed(self, texts: Sequence[str]) -> Floats:
         spans = pairwise(accumulate(map(len, texts), initial=0))
         with find_runs("".join(texts), spans) as runs:
-            return embed_runs(runs, contrast=False)[0]
+            return plain_vectors(tokens_of(runs))
 
 
-def embed_runs(runs: Runs, *, contrast: bool) -> tuple[Floats, Floats]:
-    """A vector a row and, with `contrast`, a second that favours what sets the row apart.
+def tokens_of(runs: Runs) -> Rows:
+    """No token spans a space, so each distinct run is tokenised on its own."""
+    return runs.memory(Translation).translate(runs, _tokenise)
 
-    No token spans a space, so each distinct run is tokenised on its own.
-    """
-    _, table, balance = _model()
-    offsets, tokens = _row_tokens(runs.offsets, runs.ids, *runs.translate("tokens", _tokenise))
-    rows, width = len(offsets) - 1, table.shape[1]
-    plain = np.zeros((rows, width), np.float32)
-    weighted = np.zeros((rows, width if contrast else 0), np.float32)
-    _pool(offsets, tokens, _token_weights(tokens, rows, balance), table, plain, weighted)
-    return plain, weighted
+
+def plain_vectors(tokens: Rows) -> Floats:
+    return _vectors(tokens, np.ones(len(tokens.values), np.float32))
+
+
+def contrast_vectors(tokens: Rows) -> Floats:
+    """Vectors that favour what sets each row apart from the others."""
+    balance, uses = _model()[2], np.empty(len(tokens.values), np.float32)
+    _count_uses(tokens.values, np.zeros(len(balance), np.int32), uses)
+    rarity = np.log(1 + (len(tokens.offsets) - 1) / uses)
+    return _vectors(tokens, rarity * balance.take(tokens.values))
+
+
+def _vectors(tokens: Rows, weights: Floats) -> Floats:
+    table = _model()[1]
+    vectors = np.zeros((len(tokens.offsets) - 1, table.shape[1]), np.float32)
+    _pool(*tokens, weights, table, vectors)
+    return vectors
 
 
 @cache
 def _model() -> tuple[Any, Ints, Floats]:
-    """The tokenizer, a row a token with a row of zeros after them, and each row's balance."""
+    """The tokenizer, a row a token, and each row's balance."""
     # Importing wordllama would set the root logger to INFO.
     locate = distribution("wordllama").locate_file
     tokenizer = Tokenizer.from_file(
         str(locate("wordllama/tokenizers/l2_supercat_tokenizer_config.json"))
     )
+    # What lies between special tokens is tokenised as a text of its own.
+    tokenizer.add_special_tokens([RUN_END])
     (halves,) = load_file(str(locate("wordllama/weights/l2_supercat_256.safetensors"))).values()
     # Pooling waits on memory, so the table stays at 16 bits, as integers: numba has no half floats.
-    table = np.zeros((len(halves) + 1, halves.shape[1]), np.int16)
-    np.multiply(halves, _FIXED_POINT, out=table[:-1], dtype=np.float32, casting="unsafe")
+    table = np.empty(halves.shape, np.int16)
+    np.multiply(halves, _FIXED_POINT, out=table, dtype=np.float32, casting="unsafe")
     # The model gives rare tokens long vectors. Rarity in the document takes over half of that job.
     squares = np.einsum("ij,ij->i", table, table, dtype=np.float32)
     return tokenizer.compile(), table, (squares + 1) ** -0.25
 
 
-def _tokenise(runs: list[str]) -> tuple[Iterable[int], Iterable[int]]:
-    encode = _model()[0].encode
-    texts = [
-        run if run.isascii() and "\n" not in run else tidy(run).replace("\n", " ") for run in runs
-    ]
-    tokens = [encode(text, add_special_tokens=False).ids for text in texts]
-    return map(len, tokens), chain.from_iterable(tokens)
+def _tokenise(runs: str) -> list[int]:
+    return list(_model()[0].encode(tidy(runs).replace("\n", " "), add_special_tokens=False).ids)
 
 
 @kernel
-def _row_tokens(run_offsets: Ints, run_ids: Ints, spans: Ints, values: Ints) -> tuple[Ints, Ints]:
-    """Each row's tokens, filled up to a multiple of four with -1, which is the row of zeros."""
-    room = 3 * len(run_offsets)
-    for run in run_ids:
-        room += spans[run, 1] - spans[run, 0]
-    offsets, tokens = np.zeros(len(run_offsets), np.int64), np.full(room, -1, np.int32)
-    for row in range(len(offsets) - 1):
-        filled = offsets[row]
-        for i in range(run_offsets[row], run_offsets[row + 1]):
-            for j in range(spans[run_ids[i], 0], spans[run_ids[i], 1]):
-                tokens[filled] = values[j]
-                filled += 1
-        offsets[row + 1] = (filled + 3) // 4 * 4
-    return offsets, tokens[: offsets[-1]]
-
-
-@kernel
-def _token_weights(tokens: Ints, n_rows: int, balance: Floats) -> Floats:
-    """The weight of each use of a token: its inverse frequency in this text, times its balance."""
-    uses, weights = np.zeros(len(balance), np.float32), np.empty(len(tokens), np.float32)
-    for token in tokens:
-        uses[token] -= 1
-    for i, token in enumerate(tokens):
-        if uses[token] < 0:  # a count, until the token's weight takes its place
-            uses[token] = np.log(np.float32(1 - n_rows / uses[token])) * balance[token]
-        weights[i] = uses[token]
-    return weights
+def _count_uses(tokens: Ints, by_token: Ints, uses: Floats) -> None:
+    """For each place in `tokens`, how often its token occurs."""
+    for i in range(len(tokens)):
+        by_token[tokens[i]] += 1
+    for i in range(len(tokens)):
+        uses[i] = by_token[tokens[i]]
 
 
 @vector_kernel
-def _pool(
-    offsets: Ints, tokens: Ints, weights: Floats, table: Ints, plain: Floats, weighted: Floats
-) -> None:
+def _pool(offsets: Ints, tokens: Ints, weights: Floats, table: Ints, vectors: Floats) -> None:
     """Sum and normalise. Tokens go four at a time, so that their rows are fetched together."""
-    for row in range(len(plain)):
-        for j in range(offsets[row], offsets[row + 1], 4):
+    for row in range(len(vectors)):
+        end = offsets[row + 1]
+        in_fours = end - (end - offsets[row]) % 4
+        for j in range(offsets[row], in_fours, 4):
             a, b, c, d = tokens[j], tokens[j + 1], tokens[j + 2], tokens[j + 3]
-            for i in range(plain.shape[1]):
-                total = np.int32(table[a, i] + table[b, i] + table[c, i] + table[d, i])
-                plain[row, i] += np.float32(total)
             w, x, y, z = weights[j], weights[j + 1], weights[j + 2], weights[j + 3]
-            for i in range(weighted.shape[1]):
-                weighted[row, i] += (
+            for i in range(table.shape[1]):
+                vectors[row, i] += (
                     w * table[a, i] + x * table[b, i] + y * table[c, i] + z * table[d, i]
                 )
-        _normalise(plain[row])
-        _normalise(weighted[row])
+        for j in range(in_fours, end):
+            a, w = tokens[j], weights[j]
+            for i in range(table.shape[1]):
+                vectors[row, i] += w * table[a, i]
+        _normalise(vectors[row])
 
 
 @vector_kernel

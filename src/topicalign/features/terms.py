@@ -2,9 +2,10 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count, islice, repeat
+from functools import partial
+from itertools import count, islice, repeat
 
 import numpy as np
 
@@ -12,9 +13,9 @@ from topicalign.arrays import Bools, Ints
 from topicalign.compiled import kernel
 from topicalign.documents.document import Document
 from topicalign.features.picked import Picked
-from topicalign.features.runs import Runs, find_runs
+from topicalign.features.runs import Runs, Translation, find_runs
 from topicalign.text.openers import opener_kinds
-from topicalign.text.words import content_flags, split_run, stem_words
+from topicalign.text.words import content_flags, split_runs, stem_words
 
 
 @dataclass(frozen=True)
@@ -36,28 +37,32 @@ class Terms:
 
 
 def count_terms(document: Document) -> Terms:
-    with find_runs(document.body, document.sentences) as runs:
+    with find_runs(document.body, document.sentences, document.language) as runs:
         return terms_of(runs, document.language)
 
 
 def terms_of(runs: Runs, language: str) -> Terms:
     """A row of terms for each row of runs. Stems are numbered as the text meets them."""
-    known = runs.memory(("lexicon", language), lambda: _Lexicon(language))
-    spans, words = runs.translate(("words", language), known.learn)
-    offsets, ids, counts, usual = _count(
-        runs.offsets, runs.ids, spans, words, np.frombuffer(known.stem_id, np.int32)
-    )
+    known = runs.memory(_Lexicon)
+    rows = known.translate(runs, partial(known.learn, language))
+    offsets = np.zeros(len(rows.offsets), np.int64)
+    ids, counts, usual = (np.zeros(len(rows.values), np.int32) for _ in range(3))
+    by_stem = np.zeros((min(len(rows.values), len(known.words)), 2), np.int32)
+    by_word = np.zeros((len(known.words), 2), np.int32)
+    stem_id = np.frombuffer(known.stem_id, np.int32)
+    usual = usual[: _count(*rows, stem_id, by_word, by_stem, offsets, ids, counts, usual)].copy()
     stems, forms = Picked(known.stems, usual), Picked(known.words, usual)
     is_content = np.frombuffer(known.is_content, np.bool_).take(usual)
     kinds = np.frombuffer(known.kinds, np.uint8).take(usual)
-    return Terms(stems, forms, is_content, offsets, ids, counts, kinds)
+    filled = offsets[-1]
+    return Terms(stems, forms, is_content, offsets, ids[:filled], counts[:filled], kinds)
 
 
-class _Lexicon:
+class _Lexicon(Translation):
     """The words met so far in one language, and for each its stem and what sort it is."""
 
-    def __init__(self, language: str) -> None:
-        self.language = language
+    def __init__(self) -> None:
+        super().__init__()
         self.words: list[str] = []
         self.stems: list[str] = []
         self.is_content = bytearray()
@@ -66,64 +71,53 @@ class _Lexicon:
         self._word_ids: dict[str, int] = defaultdict(count().__next__)
         self._stem_ids: dict[str, int] = {}
 
-    def learn(self, runs: list[str]) -> tuple[Iterable[int], list[int]]:
-        """How many words each run has, and their numbers."""
-        split = list(map(split_run, runs))
-        word_ids = list(map(self._word_ids.__getitem__, chain.from_iterable(split)))
+    def learn(self, language: str, runs: str) -> list[int]:
+        """The numbers of the runs' words. `RUN_END` is numbered like a word."""
+        word_ids = list(map(self._word_ids.__getitem__, split_runs(runs)))
         numbers = range(len(self.words), len(self._word_ids))
         new = list(islice(reversed(self._word_ids), len(numbers)))[::-1]
-        stems = stem_words(new, self.language)
+        stems = stem_words(new, language)
         self.words += new
         self.stems += stems
-        self.is_content.extend(content_flags(new, self.language))
-        self.kinds.extend(map(opener_kinds(self.language).get, new, repeat(0)))
+        self.is_content.extend(content_flags(new, language))
+        self.kinds.extend(map(opener_kinds(language).get, new, repeat(0)))
         self.stem_id.extend(map(self._stem_ids.setdefault, stems, numbers))
-        return map(len, split), word_ids
+        return word_ids
+
+
+# Columns of `by_word`: its uses, and 1 + the text's number for the stem that it was first to have.
+_USES, _STEM = 0, 1
+# Columns of `by_stem`: the uses of its commonest word, and 1 + its latest place in `ids`.
+_MOST_USES, _ENTRY = 0, 1
 
 
 @kernel
 def _count(
-    run_offsets: Ints, run_ids: Ints, spans: Ints, words: Ints, stem_id: Ints
-) -> tuple[Ints, Ints, Ints, Ints]:
-    """The matrix (offsets, ids, counts), and the commonest word of each of its stems.
-
-    `place` maps the lexicon's words to positions in `met`. It is never cleared, which would cost
-    more than a short text does: an entry counts only if `met` points back at it.
-    """
-    room = 0
-    for run in run_ids:
-        room += spans[run, 1] - spans[run, 0]
-    place = np.empty(len(stem_id), np.uint32)
-    met = np.empty((min(2 * room, len(stem_id)), 3), np.int32)  # word, its uses, its local stem
-    usual, after_entry = np.empty(len(met), np.int32), np.zeros(len(met), np.int64)
-    offsets = np.zeros(len(run_offsets), np.int64)
-    ids, counts = np.empty(room, np.int32), np.empty(room, np.int32)
-    n_met = n_stems = filled = 0
+    word_offsets: Ints,
+    words: Ints,
+    stem_id: Ints,
+    by_word: Ints,
+    by_stem: Ints,
+    offsets: Ints,
+    ids: Ints,
+    counts: Ints,
+    usual: Ints,
+) -> int:
+    """Fill the matrix, and `usual` with each stem's commonest word. Returns how many stems."""
+    n_stems = filled = 0
     for row in range(len(offsets) - 1):
-        for i in range(run_offsets[row], run_offsets[row + 1]):
-            for j in range(spans[run_ids[i], 0], spans[run_ids[i], 1]):
-                word = words[j]
-                if place[word] >= n_met or met[place[word], 0] != word:
-                    root = stem_id[word]
-                    if place[root] >= n_met or met[place[root], 0] != root:
-                        place[root] = usual[n_stems] = n_met
-                        met[n_met, 0], met[n_met, 1], met[n_met, 2] = root, 0, n_stems
-                        n_met, n_stems = n_met + 1, n_stems + 1
-                    if word != root:
-                        place[word] = n_met
-                        met[n_met, 0], met[n_met, 1], met[n_met, 2] = word, 0, met[place[root], 2]
-                        n_met += 1
-                stem = met[place[word], 2]
-                met[place[word], 1] += 1
-                if met[place[word], 1] > met[usual[stem], 1]:
-                    usual[stem] = place[word]
-                if after_entry[stem] > offsets[row]:
-                    counts[after_entry[stem] - 1] += 1
-                else:
-                    ids[filled], counts[filled] = stem, 1
-                    filled += 1
-                    after_entry[stem] = filled
+        for i in range(word_offsets[row], word_offsets[row + 1]):
+            word, root = words[i], stem_id[words[i]]
+            n_stems += by_word[root, _STEM] == 0
+            by_word[root, _STEM] = by_word[root, _STEM] or n_stems
+            stem = by_word[root, _STEM] - 1
+            by_word[word, _USES] += 1
+            if by_word[word, _USES] > by_stem[stem, _MOST_USES]:
+                usual[stem], by_stem[stem, _MOST_USES] = word, by_word[word, _USES]
+            is_new = by_stem[stem, _ENTRY] <= offsets[row]
+            filled += is_new
+            by_stem[stem, _ENTRY] = entry = max(by_stem[stem, _ENTRY], filled * is_new)
+            ids[entry - 1] = stem
+            counts[entry - 1] += 1
         offsets[row + 1] = filled
-    for stem in range(n_stems):
-        usual[stem] = met[usual[stem], 0]
-    return offsets, ids[:filled], counts[:filled], usual[:n_stems]
+    return n_stems

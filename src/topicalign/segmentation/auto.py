@@ -28,7 +28,7 @@ def find_starts(
     limits: Limits | None = None,
 ) -> Ints:
     """The first sentence of each segment. `detail` multiplies the count that is found."""
-    n = len(features.vectors)
+    n = len(features.document.sentences)
     fewest = len(limits.fewest_starts()) if limits else 1
     if n_segments is not None:
         _check_count(features.document.id, n_segments, fewest, n)
@@ -69,12 +69,8 @@ def _detailed_count(
     return max(found, round(min(found * detail, most)))
 
 
-def _vectors(features: Features) -> Floats:
-    return features.vectors if features.contrasts is None else features.contrasts
-
-
 def _gather_evidence(features: Features) -> Evidence:
-    alike, sharing = vector_band(_vectors(features)), word_sharing(features.terms)
+    alike, sharing = vector_band(features.contrasts), word_sharing(features.terms)
     cues = weigh_cues(features, cohesion_cues(alike, sharing) @ weights_of("cut", COHESION))
     centre(sharing.band)
     return Evidence(alike, sharing.band, cues)
@@ -91,7 +87,7 @@ def _partition(
     aim = Aim(count, limits, is_outline=outline and count is not None)
     if bounds is None:
         return choose(evidence, weights, aim)
-    vectors, terms = group_rows(_vectors(features), features.terms, bounds)
+    vectors, terms = group_rows(features.contrasts, features.terms, bounds)
     words = word_sharing(terms).band
     words /= np.diff(bounds)[:, None]  # the weights were fitted on single sentences
     centre(words)

@@ -13,6 +13,8 @@ STEM_LETTERS = 6
 KOREAN_STEM_SYLLABLES = 2
 # Without a stop list, words this short are taken for grammar.
 SHORT_WORD = 2
+# Follows each run of characters between spaces, where many are worked on as one text.
+RUN_END = "\t"
 
 # Grammar that the published list lacks, and that fills contracts.
 _ALSO_STOP = {
@@ -28,7 +30,9 @@ _UNSEEN = "\u00ad\u200c\u200d\u2060\ufeff"
 _WRAP = r"[-\u2010\u00ad][^\S\n\r]*[\n\r]\s*"
 
 _WRAPPED = re.compile(rf"(?<=[^\W\d_]){_WRAP}(?=([^\W\d_]))")
-_PLAIN_WORD = re.compile("(?<![0-9])[0-9]*+[a-z][a-z0-9]*+")
+_PLAIN_WORD_OR_END = re.compile(f"{RUN_END}|[a-z][a-z0-9]*+|(?<![0-9])[0-9]++[a-z][a-z0-9]*+")
+# A plain run is printable ASCII with no apostrophe.
+_NOT_PLAIN = re.compile(f"{RUN_END}([!-&(-~]*+[^{RUN_END}]++)")
 _DROPPED = re.compile(f"[{_UNSEEN}\ud800-\udfff]")
 _IDEOGRAPHS = re.compile(f"[{_HAN}]+")
 _GRAMMAR = re.compile(rf"\d|[{_HIRAGANA}]|.*[的了是在和]")
@@ -66,11 +70,15 @@ def find_words(text: str) -> Iterator[tuple[int, int, str]]:
                 yield start, end, tidy(text[start:end])
 
 
-def split_run(run: str) -> Sequence[str]:
-    """The words that `find_words` gives, sooner where the text is plain."""
-    if run.isascii() and "'" not in run and run.isprintable():
-        return _PLAIN_WORD.findall(run.lower())
-    return [word for _, _, word in find_words(run)]
+def split_runs(runs: str) -> list[str]:
+    """The words that `find_words` gives for each run, and each `RUN_END`; sooner if it is plain."""
+    words = []
+    for k, part in enumerate(_NOT_PLAIN.split(RUN_END + runs)):
+        if k % 2:
+            words += [RUN_END, *(word for _, _, word in find_words(part))]
+        else:
+            words += _PLAIN_WORD_OR_END.findall(part.lower())
+    return words[1:]
 
 
 @cache
