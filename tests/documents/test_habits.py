@@ -1,5 +1,7 @@
 """Documents as people and their tools really write them."""
 
+import textwrap
+
 import docx
 import pytest
 from reportlab.pdfgen.canvas import Canvas
@@ -173,3 +175,24 @@ def test_text_that_ends_two_pages_by_chance_is_kept(tmp_path):
         for body, height in ((RENT, 660), (PETS, 600))
     ]
     assert read_pdf(tmp_path / "a.pdf", pages).text.count("Date: 3 March 2026") == 2
+
+
+def test_terms_in_two_columns_with_hanging_numbers(tmp_path):
+    page, expected = [(90, 790, 9, "Terms of sale")], ["Terms of sale"]
+    for n, topic in enumerate(("rent", "pets", "fire", "keys", "mail", "bins")):
+        left, top = 90 + 234 * (n // 3), 710 - 100 * (n % 3) - 4 * (n // 3)
+        lines = [f"The tenant reads the rules on {topic} and", f"keeps to them, for {topic} can"]
+        lines += [f"trouble those who share the {topic} with", f"{topic} owners in the same house."]
+        page += [(left, top, 9, f"{n + 1}.")]
+        page += [(left + 36, top - 14 * row, 9, line) for row, line in enumerate(lines)]
+        expected.append(f"{n + 1}. {' '.join(lines)}")
+    assert sentences(read_pdf(tmp_path / "a.pdf", [page])) == expected
+
+
+def test_a_header_over_double_spacing(tmp_path):
+    lines = textwrap.wrap(f"{RENT} {PETS}", 62)
+    pages = [
+        [(72, 760 - 28 * row, 12, line) for row, line in enumerate(["Oakfield", *lines[n : n + 6]])]
+        for n in range(0, len(lines), 6)
+    ]
+    assert " ".join(sentences(read_pdf(tmp_path / "a.pdf", pages))) == f"{RENT} {PETS}"

@@ -9,6 +9,7 @@ from topicalign.documents.structure.wording import ends_with_stop, runs_on
 
 # Distances are in multiples of the font size.
 _NEAREST_NEXT_LINE = 0.6
+_WIDEST_SPACING = 2.5
 _INDENT = 0.8
 _CHARACTER = 0.5
 _WIDER_GAP = 1.2  # times the page's usual distance between lines
@@ -44,9 +45,18 @@ def find_breaks(lines: Sequence[Line], spacing: float | None) -> Iterator[Break]
             or BULLET.match(below.text) is not None
         )
         is_break = is_firm or _is_indented(below, line) or _has_room(lines, index, below)
-        if is_apart or (is_break and not runs_on(line.text, below.text)):
+        # Under double spacing, a header or a footer is no farther off than any line.
+        at_edge = index == 0 or below is lines[-1]
+        if is_apart or (is_break and (at_edge or not runs_on(line.text, below.text))):
             above = line.text[bullet.end() :] if bullet else line.text  # Markdown has a dash there
             yield Break(squeeze(above), squeeze(below.text), is_firm)
+
+
+def wraps(lines: Sequence[Line]) -> Iterator[tuple[Line, Line]]:
+    """The pairs of lines that a sentence plainly runs over."""
+    for _, line, below, gap in _pairs(lines):
+        if gap < _WIDEST_SPACING and line.text[-1].islower() and below.text[0].islower():
+            yield line, below
 
 
 def _pairs(lines: Sequence[Line]) -> Iterator[_Pair]:

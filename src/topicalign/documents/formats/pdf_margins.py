@@ -42,10 +42,10 @@ def with_notes_lifted(page: list[Part], lines: Sequence[Line], body_size: float)
     parts, in_note = page[:1], False
     for part in page[1:]:
         last = parts[-1]
-        if _NOTE_MARK.match(part.text) and part.kind == "prose":
-            in_note = in_note or (_is_unfinished(last) and is_small(part) and not is_small(last))
-        else:
-            in_note = in_note and is_small(part)
+        is_marked = part.kind == "prose" and _NOTE_MARK.match(part.text) is not None
+        in_note = is_marked and (
+            in_note or (_is_unfinished(last) and is_small(part) and not is_small(last))
+        )
         if in_note and (whole := _WHOLE_SENTENCES.match(last.text)):
             parts[-1:] = replace(last, text=whole[0]), Part("prose", last.text[whole.end() + 1 :])
         parts.insert(len(parts) - in_note, part)

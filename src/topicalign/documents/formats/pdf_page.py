@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, pairwise
 
 from topicalign.documents.formats.pdf_breaks import Break, find_breaks
 from topicalign.documents.formats.pdf_lines import (
@@ -11,12 +11,12 @@ from topicalign.documents.formats.pdf_lines import (
     PageLayout,
     first_line,
     is_larger,
-    rows_of,
     squeeze,
 )
+from topicalign.documents.formats.pdf_order import is_scrambled, markdown_of
 from topicalign.documents.formats.text import read_string
 from topicalign.documents.structure.draft import Kind, trim
-from topicalign.documents.structure.labels import find_label
+from topicalign.documents.structure.labels import find_label, split_title
 from topicalign.documents.structure.wording import title_case
 from topicalign.documents.structure.writer import is_clause_row, lays_out_prose
 
@@ -52,8 +52,8 @@ def parts_of_text(text: str) -> list[Part]:
 def parts_of_markdown(
     markdown: str, layout: PageLayout, body_size: float, spacing: float | None
 ) -> list[Part]:
-    if _has_false_table(markdown) and (plain := _markdown_of(layout.lines)):
-        markdown = plain
+    if _has_false_table(markdown) or is_scrambled(_unmarked(markdown)[0], layout.lines):
+        markdown = markdown_of(layout.lines) or markdown
     for stamp in layout.stamps:
         markdown = markdown.replace(stamp, "", 1)
     lines = layout.lines
@@ -77,7 +77,7 @@ def parts_of_markdown(
             text, bold = _unmarked(block["text"])
             spans = _divide(text, breaks, is_heading=False)
             for start, end in spans:
-                is_large = squeeze(text[start:end]) in large and title_case(text[start:end])
+                is_large = squeeze(text[start:end]) in large and _is_title(text[start:end])
                 heading = _heading(text[start:end], lines, body_size) if is_large else None
                 parts.append(heading or _prose(text[start:end], bold[start:end]))
     return [part for part in parts if part.text.strip()]
@@ -93,21 +93,6 @@ def _has_false_table(markdown: str) -> bool:
     tables = (block["table"] for block in _BLOCK.finditer(markdown)) if "|" in markdown else ()
     rows = (row for table in tables if table for row in _cells(table))
     return any(is_clause_row([cell for cell in row if cell]) for row in rows)
-
-
-def _markdown_of(lines: Sequence[Line]) -> str:
-    """The page from the top down, or nothing if it is mostly in columns."""
-    rows = rows_of(lines)
-    if sum(len(row) > 1 for row in rows) * 2 > len(rows):
-        return ""
-    blocks = []
-    for in_table, group in groupby(rows, lambda row: len(row) > 1):
-        run = list(group)
-        if in_table and len(run) > 1:
-            blocks += ["|" + "|".join(line.text for line in row) + "|" for row in run]
-        else:
-            blocks.append(" ".join(line.marked for row in run for line in row))
-    return "\n".join(blocks)
 
 
 def _unmarked(markdown: str) -> tuple[str, str]:
@@ -139,6 +124,10 @@ def _divide(text: str, breaks: Sequence[Break], *, is_heading: bool) -> Iterator
         counts = accumulate(len(word[0]) for word in words)
         ends = [word.end() for word, count in zip(words, counts, strict=True) if count in cuts]
     return (trim(text, start, end) for start, end in pairwise([0, *ends, len(text)]))
+
+
+def _is_title(text: str) -> bool:
+    return title_case(split_title(text)[0]) is not None
 
 
 def _heading(text: str, lines: Sequence[Line], body_size: float) -> Part:

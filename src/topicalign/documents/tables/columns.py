@@ -53,6 +53,5 @@ def _find(wanted: str, names: Iterable[Any]) -> Any:
 def _no_column(wanted: str, role: str, names: Iterable[Any]) -> ContentError:
     found = ", ".join(repr(str(name)[:40]) for name in islice(names, 20)) or "none"
     return ContentError(
-        f"has no column {wanted!r} (its columns: {found}). "
-        f"Name the right one with {role}_column (--{role}-column)."
+        f"has no column {wanted!r} (its columns: {found}). Name the right one with {role}_column."
     )
