@@ -22,7 +22,7 @@ class Picked(Sequence[str]):
     def __getitem__(self, index: int | slice) -> "str | Picked":
         if isinstance(index, slice):
             return Picked(self._strings, self._places[index])
-        return self._strings[int(self._places[index])]
+        return self._strings[self._places.item(index)]
 
     def __iter__(self) -> Iterator[str]:
         return map(self._strings.__getitem__, self._places.tolist())

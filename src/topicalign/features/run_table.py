@@ -47,7 +47,8 @@ class RunTable:
     def text_from(self, first: int) -> str:
         """The runs from this number on, each followed by `RUN_END`."""
         codes = self._pool[self._bounds[first] : self._bounds[self.size]]
-        return _NEWLINES.sub("\n", str(codes.data, "utf-32-le", "surrogatepass"))
+        text = str(codes.data, "utf-32-le", "surrogatepass")
+        return _NEWLINES.sub("\n", text) if "\n" in text else text
 
 
 def locate_runs(text: str, spans: Ints) -> tuple[Ints, Ints, Ints]:

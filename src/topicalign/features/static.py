@@ -40,10 +40,9 @@ def plain_vectors(tokens: Rows) -> Floats:
 
 def contrast_vectors(tokens: Rows) -> Floats:
     """Vectors that favour what sets each row apart from the others."""
-    balance, uses = _model()[2], np.empty(len(tokens.values), np.float32)
-    _count_uses(tokens.values, np.zeros(len(balance), np.int32), uses)
-    rarity = np.log(1 + (len(tokens.offsets) - 1) / uses)
-    return _vectors(tokens, rarity * balance.take(tokens.values))
+    balance, weights = _model()[2], np.empty(len(tokens.values), np.float32)
+    _weigh(tokens.values, len(tokens.offsets) - 1, balance, np.zeros_like(balance), weights)
+    return _vectors(tokens, weights)
 
 
 def _vectors(tokens: Rows, weights: Floats) -> Floats:
@@ -72,17 +71,21 @@ def _model() -> tuple[Any, Ints, Floats]:
     return tokenizer.compile(), table, (squares + 1) ** -0.25
 
 
-def _tokenise(runs: str) -> list[int]:
-    return list(_model()[0].encode(tidy(runs).replace("\n", " "), add_special_tokens=False).ids)
+def _tokenise(runs: str) -> Ints:
+    encoded = _model()[0].encode(tidy(runs).replace("\n", " "), add_special_tokens=False)
+    return np.from_dlpack(encoded.ids_dlpack)
 
 
 @kernel
-def _count_uses(tokens: Ints, by_token: Ints, uses: Floats) -> None:
-    """For each place in `tokens`, how often its token occurs."""
+def _weigh(tokens: Ints, n_rows: int, balance: Floats, by_token: Floats, weights: Floats) -> None:
+    """The weight of each use of a token: its inverse frequency in this text, times its balance."""
     for i in range(len(tokens)):
-        by_token[tokens[i]] += 1
+        by_token[tokens[i]] -= 1
     for i in range(len(tokens)):
-        uses[i] = by_token[tokens[i]]
+        token = tokens[i]
+        if by_token[token] < 0:  # a count, until the token's weight takes its place
+            by_token[token] = np.log(np.float32(1 - n_rows / by_token[token])) * balance[token]
+        weights[i] = by_token[token]
 
 
 @vector_kernel
@@ -102,14 +105,9 @@ def _pool(offsets: Ints, tokens: Ints, weights: Floats, table: Ints, vectors: Fl
             a, w = tokens[j], weights[j]
             for i in range(table.shape[1]):
                 vectors[row, i] += w * table[a, i]
-        _normalise(vectors[row])
-
-
-@vector_kernel
-def _normalise(vector: Floats) -> None:
-    square = np.float32(1e-18)
-    for i in range(len(vector)):
-        square += vector[i] * vector[i]
-    scale = np.float32(1) / np.sqrt(square)
-    for i in range(len(vector)):
-        vector[i] *= scale
+        square = np.float32(1e-18)
+        for i in range(table.shape[1]):
+            square += vectors[row, i] * vectors[row, i]
+        scale = np.float32(1) / np.sqrt(square)
+        for i in range(table.shape[1]):
+            vectors[row, i] *= scale

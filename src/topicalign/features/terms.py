@@ -71,9 +71,9 @@ class _Lexicon(Translation):
         self._word_ids: dict[str, int] = defaultdict(count().__next__)
         self._stem_ids: dict[str, int] = {}
 
-    def learn(self, language: str, runs: str) -> list[int]:
+    def learn(self, language: str, runs: str) -> Ints:
         """The numbers of the runs' words. `RUN_END` is numbered like a word."""
-        word_ids = list(map(self._word_ids.__getitem__, split_runs(runs)))
+        word_ids = np.fromiter(map(self._word_ids.__getitem__, split_runs(runs)), np.int32)
         numbers = range(len(self.words), len(self._word_ids))
         new = list(islice(reversed(self._word_ids), len(numbers)))[::-1]
         stems = stem_words(new, language)

@@ -81,16 +81,21 @@ def _weigh(table: Floats, cuts: Floats, count: int | None, paragraphing: float) 
     return posterior(table, cuts + lean)
 
 
-@kernel
 def _cut_gains(probabilities: Floats, cuts: Floats) -> Floats:
     """A cut gains by its probability, and loses if it is rarer than by chance or breaks a rule."""
-    gains, expected = np.empty(len(cuts)), 0.0
-    for probability in probabilities:
-        expected += probability
+    gains = np.empty(len(cuts))
+    _fill_gains(probabilities, cuts, gains)
+    return gains
+
+
+@kernel
+def _fill_gains(probabilities: Floats, cuts: Floats, gains: Floats) -> None:
+    expected = 0.0
+    for s in range(len(cuts)):
+        expected += probabilities[s]
     for s in range(len(cuts)):
         rarity = np.log(min(probabilities[s] * len(cuts) / expected + 1e-6, 1.0))
         gains[s] = CUT_GAIN * (probabilities[s] - 0.5 + rarity + min(cuts[s] - RULE, 0.0))
-    return gains
 
 
 def longest_length(n: int, usual: float) -> int:

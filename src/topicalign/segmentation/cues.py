@@ -34,7 +34,7 @@ def cut_evidence(features: Features) -> Floats:
 def weigh_cues(features: Features, cohesion: Floats | float) -> Cues:
     """Add wording and structure to what cohesion says."""
     cuts, paragraphing = cohesion + wording_cues(features) @ weights_of("cut", WORDING), 0.0
-    if len(features.document.paragraph_starts) > 0:
+    if any(features.document.paragraph_starts):
         paragraphs = paragraph_cues(features.document)
         paragraphing = paragraph_share(paragraphs)
         cuts = cuts * trust_in_cues(paragraphing) + paragraphs @ weights_of("cut", PARAGRAPHS)

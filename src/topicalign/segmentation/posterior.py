@@ -29,7 +29,7 @@ class Posterior(NamedTuple):
 def posterior(table: Floats, cuts: Floats) -> Posterior:
     """A partition's log odds are its segments' scores plus `cuts` at their starts."""
     segments, starts = np.zeros(table.shape, np.float32), np.zeros(len(table) + 1)
-    log_total = _sum_partitions(table, cuts, segments, starts)
+    log_total = _sum_partitions(table, cuts, np.zeros((2, len(starts))), segments, starts)
     return Posterior(segments, starts[:-1], log_total)
 
 
@@ -52,7 +52,7 @@ def agreement_table(likely: Posterior) -> Floats:
 
     A pair of sentences in a segment gains the probability that they belong together, less 1/2.
     """
-    _agree(likely.segments, likely.starts)
+    _agree(likely.segments, likely.starts, np.zeros((3, max(likely.segments.shape))))
     return likely.segments
 
 
@@ -67,10 +67,12 @@ def _exp(x: np.float32) -> np.float32:
 
 
 @vector_kernel
-def _sum_partitions(table: Floats, cuts: Floats, segments: Floats, starts: Floats) -> float:
+def _sum_partitions(
+    table: Floats, cuts: Floats, room: Floats, segments: Floats, starts: Floats
+) -> float:
     """Backwards, the odds of each length given a start; forwards, the odds of each start."""
     n, longest = table.shape
-    rest, totals = np.zeros(n + 1), np.empty(n)
+    rest, totals = room[0], room[1]
     for s in range(n - 1, -1, -1):
         after, most, total = rest[s + 1 : s + 1 + longest], -np.inf, np.float32(0)
         for i in range(len(after)):
@@ -91,26 +93,25 @@ def _sum_partitions(table: Floats, cuts: Floats, segments: Floats, starts: Float
 
 
 @vector_kernel
-def _agree(table: Floats, starts: Floats) -> None:
+def _agree(table: Floats, starts: Floats, room: Floats) -> None:
     n, longest = table.shape
-    expected, total, pair_weights = 0.0, 1e-9, np.empty(longest)
+    pair_weights, together, gains = room[0], room[1, :n], room[2, :n]
+    expected, total = 0.0, 1e-9
     for s in range(n):
         expected += starts[s]
     for i in range(longest):
         distance = i * expected / (PAIR_DISTANCE * n)
-        pair_weights[i] = distance**2 * np.exp(-distance)
+        pair_weights[i] = distance * distance * np.exp(-distance)
         total += pair_weights[i]
     for i in range(longest):
         pair_weights[i] *= expected / (n * total)
     # By the later sentence of a pair: the probability that it is in one segment with s.
-    together = np.zeros(n)
     for s in range(n):
         later, reaching = together[s : s + longest], 0.0
         for i in range(len(later) - 1, -1, -1):
             reaching += table[s, i]
             later[i] += reaching
             table[s, i] = pair_weights[i] * (later[i] - 0.5)
-    gains = np.zeros(n)
     for s in range(n - 1, -1, -1):
         later, row = gains[s : s + longest], 0.0
         for i in range(len(later)):

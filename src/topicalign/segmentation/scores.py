@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from topicalign.arrays import Floats
-from topicalign.compiled import vector_kernel
+from topicalign.compiled import kernel, vector_kernel
 from topicalign.segmentation.weights import weights_of
 
 SEGMENT = (
@@ -47,27 +47,36 @@ def segment_table(
 
     The table is linear in `weights`, which has one number for each name in `SEGMENT`.
     """
-    table = np.full((len(vectors), longest), -np.inf, np.float32)
-    _fill(vectors, words, usual, weights, table)
+    n = len(vectors)
+    by_length, table = np.empty((3, longest)), np.full((n, longest), -np.inf, np.float32)
+    _weigh_lengths(n, usual, weights, by_length)
+    _fill(vectors, words, by_length, np.zeros((2, n)), table)
     return table
 
 
+@kernel
+def _weigh_lengths(n: int, usual: float, w: Floats, by_length: Floats) -> None:
+    """For each length: the weight of the vectors' sum, that of the words' sum, and the prior."""
+    # Sentences are not independent, so each of a long segment's says less.
+    damping, base = 1 / np.sqrt(usual), w[3] + w[4] * np.log(usual) + w[5] * np.log(n / usual)
+    for i in range(by_length.shape[1]):
+        ratio = np.log((i + 1) / usual)
+        by_length[0, i] = w[0] / (i + 4) + w[1] * damping / (i + 1)
+        by_length[1, i] = w[2] * damping / (i + 4)
+        by_length[2, i] = (
+            base + (w[6] + w[7] * ratio) * ratio + w[8] * (i == 0) + w[9] * (i == n - 1)
+        )
+
+
 @vector_kernel
-def _fill(vectors: Floats, words: Floats, usual: float, w: Floats, table: Floats) -> None:
-    """A segment's pairs are those of its first sentence and those of the rest: O(n longest)."""
+def _fill(vectors: Floats, words: Floats, by_length: Floats, sums: Floats, table: Floats) -> None:
+    """A segment's pairs are those of its first sentence and those of the rest: O(n longest).
+
+    `sums` holds those of the vectors and of the words, by the segment's last sentence.
+    """
     (n, longest), reach = table.shape, vectors.shape[1]
-    of_vectors, of_words, prior = np.empty(longest), np.empty(longest), np.empty(longest)
-    for i in range(longest):
-        # Sentences are not independent, so each of a long segment's says less.
-        damping, ratio = 1 / np.sqrt(usual), np.log((i + 1) / usual)
-        of_vectors[i] = w[0] / (i + 4) + w[1] * damping / (i + 1)
-        of_words[i] = w[2] * damping / (i + 4)
-        prior[i] = w[3] + w[4] * np.log(usual) + w[5] * np.log(n / usual)
-        prior[i] += w[6] * ratio + w[7] * ratio**2 + w[8] * (i == 0) + w[9] * (i == n - 1)
-    # By the last sentence of the segment that starts at s.
-    vector_sums, word_sums = np.zeros(n), np.zeros(n)
     for s in range(n - 1, -1, -1):
-        by_vector, by_word = vector_sums[s : s + longest], word_sums[s : s + longest]
+        by_vector, by_word = sums[0, s : s + longest], sums[1, s : s + longest]
         vector_row = word_row = 0.0
         for i in range(len(by_vector)):
             if i < reach:
@@ -75,4 +84,5 @@ def _fill(vectors: Floats, words: Floats, usual: float, w: Floats, table: Floats
                 word_row += words[s, i]
             by_vector[i] += vector_row
             by_word[i] += word_row
-            table[s, i] = of_vectors[i] * by_vector[i] + of_words[i] * by_word[i] + prior[i]
+            agreement = by_length[0, i] * by_vector[i] + by_length[1, i] * by_word[i]
+            table[s, i] = agreement + by_length[2, i]

@@ -37,7 +37,9 @@ def vector_band(vectors: Floats) -> Floats:
     """Cosines about the document's mean, standardised so that any embedder's have one scale."""
     vectors = np.ascontiguousarray(vectors, np.float32)
     band = np.zeros((len(vectors), min(len(vectors), REACH)), np.float32)
-    _cosines(vectors, band)
+    directions = np.zeros((len(vectors) + 3, vectors.shape[1]), np.float32)
+    _directions(vectors, np.zeros(vectors.shape[1], np.float32), directions)
+    _products(directions, band)
     _squash(band, max(centre(band), _LEAST_SPREAD))
     centre(band)
     return band
@@ -46,15 +48,22 @@ def vector_band(vectors: Floats) -> Floats:
 def word_sharing(terms: Terms) -> Sharing:
     n = len(terms.offsets) - 1
     sharing = Sharing(np.zeros((n, min(n, REACH)), np.float32), np.zeros(n), np.zeros(n))
-    _share(terms.offsets, terms.ids, terms.is_content, *sharing)
+    lists = np.zeros((2, len(terms.is_content)), np.int64)
+    rows = np.empty(len(terms.ids), np.int64)
+    _sort_by_stem(terms.offsets, terms.ids, terms.is_content, *lists, rows)
+    _share(*lists, rows, *sharing)
     return sharing
 
 
-@vector_kernel
 def centre(band: Floats) -> float:
     """Take out how alike each sentence is to all those near it. Returns the spread that is left."""
+    return _centre(band, np.zeros(len(band), np.float32))
+
+
+@vector_kernel
+def _centre(band: Floats, means: Floats) -> float:
     n, reach = band.shape
-    means, overall, pairs = np.zeros(n, np.float32), 0.0, 0
+    overall, pairs = 0.0, 0
     for s in range(n):
         row, later, total = band[s, 1:], means[s + 1 : s + reach], np.float32(0)
         for d in range(len(later)):
@@ -83,59 +92,63 @@ def _squash(band: Floats, spread: float) -> None:
 
 
 @vector_kernel
-def _cosines(x: Floats, band: Floats) -> None:
-    """Fill the band, in O(n reach dimensions). A row of zeros is like nothing."""
+def _directions(x: Floats, mean: Floats, directions: Floats) -> None:
+    """Unit vectors from the mean to each row. A row of zeros is like nothing."""
     n, width = x.shape
-    mean, along, scale = np.zeros(width, np.float32), np.zeros(n), np.zeros(n)
     for s in range(n):
         for i in range(width):
             mean[i] += x[s, i] * np.float32(1 / n)
-    half = _dot(mean, mean) / 2
     for s in range(n):
-        along[s], square = _dot(x[s], mean) - half, _dot(x[s], x[s])
-        scale[s] = (square > 0) / np.sqrt(max(square - 2 * along[s], _LEAST_LENGTH**2))
-    for s in range(n):
-        last = min(n, s + band.shape[1]) - 1
-        for t in range(s + 1, last + 1, 4):
-            u, v, w = min(t + 1, last), min(t + 2, last), min(t + 3, last)
-            a = b = c = d = np.float32(0)
-            for i in range(width):
-                a += x[s, i] * x[t, i]
-                b += x[s, i] * x[u, i]
-                c += x[s, i] * x[v, i]
-                d += x[s, i] * x[w, i]
-            band[s, t - s], band[s, u - s], band[s, v - s], band[s, w - s] = a, b, c, d
-        for t in range(s + 1, last + 1):
-            band[s, t - s] = (band[s, t - s] - along[s] - along[t]) * scale[s] * scale[t]
+        square = distance = np.float32(0)
+        for i in range(width):
+            square += x[s, i] * x[s, i]
+            distance += (x[s, i] - mean[i]) * (x[s, i] - mean[i])
+        scale = np.float32((square > 0) / np.sqrt(max(np.float64(distance), _LEAST_LENGTH**2)))
+        for i in range(width):
+            directions[s, i] = (x[s, i] - mean[i]) * scale
 
 
 @vector_kernel
-def _dot(a: Floats, b: Floats) -> float:
-    total = np.float32(0)
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return float(total)
+def _products(x: Floats, band: Floats) -> None:
+    """Fill the band. Four rows at a time stay in the cache, so `x` has three spare ones."""
+    n, reach = band.shape
+    for s in range(0, n, 4):
+        for t in range(s + 1, min(n, s + 3 + reach)):
+            a = b = c = d = np.float32(0)
+            for i in range(x.shape[1]):
+                a += x[s, i] * x[t, i]
+                b += x[s + 1, i] * x[t, i]
+                c += x[s + 2, i] * x[t, i]
+                d += x[s + 3, i] * x[t, i]
+            for k in range(max(0, t - s - reach + 1), min(4, t - s)):
+                band[s + k, t - s - k] = (a, b, c, d)[k]
 
 
 @kernel
-def _share(
-    offsets: Ints, ids: Ints, is_content: Bools, band: Floats, opened: Floats, closed: Floats
+def _sort_by_stem(
+    offsets: Ints, ids: Ints, is_content: Bools, firsts: Ints, ends: Ints, rows: Ints
 ) -> None:
-    """Sort the uses by stem, and walk each stem's list of sentences with a window."""
-    reach = band.shape[1]
-    firsts = np.zeros(len(is_content) + 1, np.int64)
-    for stem in ids:
-        firsts[stem + 1] += is_content[stem]
-    for stem in range(len(is_content)):
-        firsts[stem + 1] += firsts[stem]
-    rows, ends = np.empty(firsts[-1], np.int64), firsts.copy()
-    for s in range(len(band)):
+    """List the distinct sentences of each content stem in `rows[firsts[stem]:ends[stem]]`."""
+    for j in range(len(ids)):
+        ends[ids[j]] += is_content[ids[j]]
+    total = 0
+    for stem in range(len(ends)):
+        firsts[stem], ends[stem], total = total, total, total + ends[stem]
+    for s in range(len(offsets) - 1):
         for j in range(offsets[s], offsets[s + 1]):
             stem = ids[j]
             if is_content[stem] and (ends[stem] == firsts[stem] or rows[ends[stem] - 1] != s):
                 rows[ends[stem]] = s
                 ends[stem] += 1
-    for stem in range(len(is_content)):
+
+
+@kernel
+def _share(
+    firsts: Ints, ends: Ints, rows: Ints, band: Floats, opened: Floats, closed: Floats
+) -> None:
+    """Walk each stem's list of sentences with a window."""
+    reach = band.shape[1]
+    for stem in range(len(ends)):
         low = high = firsts[stem]
         for i in range(firsts[stem], ends[stem]):
             s = rows[i]

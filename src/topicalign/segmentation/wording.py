@@ -31,7 +31,8 @@ def wording_cues(features: Features) -> Floats:
     """A row for the cut before each sentence, and a column for each name in `WORDING`."""
     document, terms = features.document, features.terms
     cues = np.zeros((len(document.sentences), len(WORDING)))
-    _fill(terms.offsets, terms.ids, terms.kinds, terms.is_content, cues)
+    in_first = np.zeros(len(terms.kinds), np.bool_)
+    _fill(terms.offsets, terms.ids, terms.kinds, terms.is_content, in_first, cues)
     text = document.text
     cues[1:, _BEFORE_RUNS_ON] = [
         text[end - 1 : end] in _RUNS_ON for _, end in document.sentences[:-1]
@@ -40,9 +41,10 @@ def wording_cues(features: Features) -> Floats:
 
 
 @kernel
-def _fill(offsets: Ints, ids: Ints, kinds: Ints, is_content: Bools, cues: Floats) -> None:
-    n = len(cues)
-    in_first, mean_length = np.zeros(len(kinds), np.bool_), 0.0
+def _fill(
+    offsets: Ints, ids: Ints, kinds: Ints, is_content: Bools, in_first: Bools, cues: Floats
+) -> None:
+    n, mean_length = len(cues), 0.0
     for s in range(n):
         for place in range(min(offsets[s + 1] - offsets[s], EARLY_WORDS)):
             stem = ids[offsets[s] + place]
@@ -55,11 +57,11 @@ def _fill(offsets: Ints, ids: Ints, kinds: Ints, is_content: Bools, cues: Floats
                 cues[s, _EARLY_PRONOUN] = 1
             if place < SUBJECT_WORDS and is_content[stem]:
                 in_first[stem] |= s == 0
-                cues[s, _LIKE_FIRST] = max(cues[s, _LIKE_FIRST], in_first[stem])
+                cues[s, _LIKE_FIRST] = max(cues[s, _LIKE_FIRST], 1.0 * in_first[stem])
         mean_length += np.log1p(offsets[s + 1] - offsets[s]) / n
     for s in range(n):
-        refers_back = max(
-            cues[s, _PRONOUN], cues[s, _POINTER], cues[s, _CONNECTIVE], cues[s, _LINK]
+        refers_back = (
+            cues[s, _PRONOUN] + cues[s, _POINTER] + cues[s, _CONNECTIVE] + cues[s, _LINK] > 0
         )
         if s + 1 < n:
             cues[s + 1, _BEFORE_REFERS] = refers_back
