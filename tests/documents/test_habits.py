@@ -48,6 +48,12 @@ def test_the_first_french_article():
     assert [(h.clause, h.title) for h in document.headings] == [("1", "Objet"), ("2", "Durée")]
 
 
+def test_a_short_german_sentence_is_no_title():
+    clauses = ["Der Mieter zahlt. Er tut es monatlich.", "Mieter erhalten z. B. zwei Schlüssel."]
+    document = as_document("\n".join(f"({n}) {text}" for n, text in enumerate(clauses, 1)))
+    assert (titles(document), len(document.clauses)) == ([], 2)
+
+
 @pytest.mark.parametrize("line", ["Dear Ms Doe", "Hi Jane", "Sent from my iPhone"])
 def test_a_letters_formula_is_no_heading(line):
     assert not as_document(f"{RENT}\n\n{line}\n\n{PETS}").headings

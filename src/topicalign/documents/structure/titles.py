@@ -19,9 +19,12 @@ _LONGEST = 250  # characters, with room for blanked markup
 _MOST_WORDS: dict[Look, int] = {"bold": 20, "capitals": 18, "title": 14, "sentence": 9}
 _MOST_WORDS_BEFORE_A_STOP = 5  # of a title in sentence case; a longer one is a sentence
 
-_PROSE_OPENINGS = frozenset(("A", "He", "I", "It", "She", "The", "They", "This", "We", "You"))
+_PROSE_OPENINGS = frozenset((
+    "A", "He", "I", "It", "She", "The", "They", "This", "We", "You",
+    "Das", "Der", "Die", "Il", "La", "Le", "Les",
+))  # fmt: skip
 
-_STOP = r"(?:[.:](?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs)\.)(?<!\bMrs\.)(?<!\bProf\.)|\s[–—-])"
+_STOP = r"(?:[.:](?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs)\.)(?<!\bMrs\.)(?<!\bProf\.)|\s[–—-])"
 _RUN_IN = re.compile(rf"(?s:.){{2,{_LONGEST}}}?{_STOP}\s++(?![a-z])")
 # Tried on every paragraph, so it must fail within a word or two.
 _UNNUMBERED_RUN_IN = re.compile(
