@@ -95,7 +95,11 @@ def judged(records):
         cells = list(topic.coverage.values())
         common = 2 * sum(cell.verdict == "covered" for cell in cells) >= len(cells)
         for cell, labels in zip(cells, gold, strict=True) if common else ():
-            yield cell.verdict, cell.confidence, (meaning[topic.id] in labels) != (cell.verdict == "missing")
+            yield (
+                cell.verdict,
+                cell.confidence,
+                (meaning[topic.id] in labels) != (cell.verdict == "missing"),
+            )
 
 
 def verdicts():
@@ -121,7 +125,9 @@ def shared():
 
     runs = {"`auto`": {}, "`auto`, count given": {"n_topics": 8}}
     runs["`mi`, count given"] = {"n_topics": 8, "method": "mi"}
-    rows = [[name, mean(f1(corpora.load(n), **run) for n in data.NEWS)] for name, run in runs.items()]
+    rows = [
+        [name, mean(f1(corpora.load(n), **run) for n in data.NEWS)] for name, run in runs.items()
+    ]
     print_table(["Shared topics", "F1 of pairs"], rows)
 
 
@@ -129,7 +135,11 @@ def scale():
     texts = [corpora.raw_text(record) for record in corpora.load("aligned/genetics", 1000)]
     ta.align(texts)
     rows = [
-        [n, cpu_seconds(lambda n=n: ta.align(texts[:n])), peak_megabytes(lambda n=n: ta.align(texts[:n]))]
+        [
+            n,
+            cpu_seconds(lambda n=n: ta.align(texts[:n])),
+            peak_megabytes(lambda n=n: ta.align(texts[:n])),
+        ]
         for n in (100, 1000)
     ]
     ratios = ["Ratio", rows[1][1] / rows[0][1], rows[1][2] / rows[0][2]]
@@ -137,7 +147,9 @@ def scale():
 
 
 if __name__ == "__main__":
-    parts = {"peers": compare_with_peers} | {f.__name__: f for f in (shapes, verdicts, shared, scale)}
+    parts = {"peers": compare_with_peers} | {
+        f.__name__: f for f in (shapes, verdicts, shared, scale)
+    }
     with threadpool_limits(1):
         for part in sys.argv[1:] or parts:
             parts[part]()

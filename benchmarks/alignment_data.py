@@ -57,7 +57,9 @@ def clauses(record, chance):
     first = dict(reversed(list(sections(record))))
     labels = dict.fromkeys(section["label"] for section in record["segments"])
     kept = [label for label in labels if chance.random() > 0.12] or list(labels)
-    brief = [(label, [[s for p in first[label] for s in p][: chance.randint(3, 5)]]) for label in kept]
+    brief = [
+        (label, [[s for p in first[label] for s in p][: chance.randint(3, 5)]]) for label in kept
+    ]
     return assembled(reordered(brief, chance, 0.25))
 
 

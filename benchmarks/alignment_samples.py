@@ -11,7 +11,15 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
-from topicalign.alignment.auto import affinity, cohesion, discovery, named, outlines, second_look
+from topicalign.alignment.auto import (
+    affinity,
+    cohesion,
+    discovery,
+    named,
+    outlines,
+    second_look,
+    verdicts,
+)
 from topicalign.alignment.auto.anchored import align_to
 from topicalign.alignment.auto.passages import choose_passages
 from topicalign.alignment.auto.refinement import refine
@@ -27,7 +35,6 @@ from topicalign.topics.listed import checklist_anchor
 
 EMBEDDER = load_embedder()
 PAIRS = 200
-HIDDEN_WEIGHT = 6
 
 
 class Case:
@@ -86,7 +93,11 @@ def logistic(rows):
 
 
 def picked(evidence, where, answers, weight):
-    return ({name: values[where] for name, values in evidence}, answers, weight) if len(answers) else None
+    return (
+        ({name: values[where] for name, values in evidence}, answers, weight)
+        if len(answers)
+        else None
+    )
 
 
 def continuation_rows(case):
@@ -127,13 +138,18 @@ def confidence_rows(case):
     return picked(evidence, slice(None), right, case.weight)
 
 
-def presence_rows(case):
+def oversight_rows(case):
     """For each topic and stray that a document has no run on: whether it has the gold label."""
-    return _lacking_rows(case, *case.assignment())
+    found, seen = case.assignment()
+    search, targets, lacking, has_label = second_look_at(case, found, seen)
+    sizes = verdicts.usual_passage_sizes(case.units, found.topics)
+    # A small group's topics are often parts of one gold label, which makes its answers noisy.
+    weight = case.weight * len(has_label) / len(case.records) * (15 if len(case.records) > 4 else 1)
+    return picked(verdicts.oversight_evidence(search, targets, sizes), lacking, has_label, weight)
 
 
-def hidden_rows(case):
-    """The same with gold topics, where each second document has a section put under another."""
+def mention_rows(case):
+    """The same with gold topics, where each second document has one put under another."""
     if case.name not in ("clauses", "two, clauses", "headed", "digests"):
         return None
     units, topics = case.units, case.gold_of(case.units)
@@ -144,20 +160,20 @@ def hidden_rows(case):
         own[hidden] = own[~hidden][0] if not hidden.all() else own[0]
     topics = np.unique(topics, return_inverse=True)[1]
     found = outlines.Assignment(units, topics, np.ones(len(units)))
-    row = _lacking_rows(case, found, discovery.fresh_view(found))
-    return row and (*row[:2], HIDDEN_WEIGHT * row[2])
+    search, _, lacking, has_label = second_look_at(case, found, discovery.fresh_view(found))
+    return picked(verdicts.mention_evidence(search), lacking, has_label, case.weight)
 
 
-def _lacking_rows(case, found, seen):
+def second_look_at(case, found, seen):
     topics = discovery.named_solution(found, seen, case.goal).topics
     sentences, is_small = case.units.sentences, len(case.records) <= 4
     targets, homes, _ = outlines.all_targets(found, topics.targets(sentences.terms.stems))
-    count = len(targets.support) if is_small else len(topics.names)
-    search, meanings = second_look.search(sentences, targets, homes, count), case.meanings(homes, count)
-    has_label = [np.isin(meanings, own) for own in np.split(case.gold, sentences.terms.bounds[1:-1])]
-    lacking = ~search.covered & (is_small or targets.support[:count] >= 0.3)
-    evidence = second_look.presence_evidence(search, targets)
-    return picked(evidence, lacking, np.array(has_label)[lacking], case.weight)
+    count = len(targets.sizes) if is_small else len(topics.names)
+    search = second_look.search(sentences, targets, homes, count)
+    meanings = case.meanings(homes, count)
+    golds = np.split(case.gold, sentences.terms.bounds[1:-1])
+    lacking = ~search.covered & (is_small or search.covered.mean(axis=0) >= 0.5)
+    return search, targets, lacking, np.array([np.isin(meanings, own) for own in golds])[lacking]
 
 
 class NamedCase(Case):
@@ -170,9 +186,11 @@ class NamedCase(Case):
         self.anchored = self.anchor.units(self.features, EMBEDDER)
 
     def accuracy(self):
-        prior = named.checklist_prior(self.anchored, self.units)
+        prior = named.checklist_prior(self.anchored, self.units, EMBEDDER)
         found = align_to(self.anchor, self.anchored, prior, same_order=False).outlines[1:]
-        topics = [[r.topic for r in outline.runs for _ in range(r.first, r.end)] for outline in found]
+        topics = [
+            [r.topic for r in outline.runs for _ in range(r.first, r.end)] for outline in found
+        ]
         return data.named_accuracy(self.records, self.names, topics)
 
 
@@ -198,7 +216,9 @@ def named_cases():
 
 
 def named_rows(case):
-    evidence = dict(named.naming_evidence(case.anchored, named.unnamed_groups(case.units)))
+    evidence = dict(
+        named.naming_evidence(case.anchored, named.unnamed_groups(case.units), EMBEDDER)
+    )
     middles = (case.units.starts[:-1] + case.units.starts[1:]) // 2
     listed = [case.labels[at] for at in middles]
     answers = [case.names.index(label) if label in case.names else -1 for label in listed]
@@ -226,10 +246,11 @@ def choice_model(rows):
 
 # For each model: how it is fitted, its rows from a case, and whether the cases have checklists.
 REGRESSIONS = {
-    "continuation": (logistic, [continuation_rows], False),
-    "across": (logistic, [partial(pair_rows, across=True)], False),
-    "within": (logistic, [partial(pair_rows, across=False)], False),
-    "confidence": (logistic, [confidence_rows], False),
-    "presence": (logistic, [presence_rows, hidden_rows], False),
-    "named": (choice_model, [named_rows], True),
+    "continuation": (logistic, continuation_rows, False),
+    "across": (logistic, partial(pair_rows, across=True), False),
+    "within": (logistic, partial(pair_rows, across=False), False),
+    "confidence": (logistic, confidence_rows, False),
+    "mention": (logistic, mention_rows, False),
+    "oversight": (logistic, oversight_rows, False),
+    "named": (choice_model, named_rows, True),
 }

@@ -1,8 +1,8 @@
 """Refit the constants of alignment/auto/weights.json, and score each corpus left out of the fit.
 
-    python benchmarks/fit_alignment.py            the regressions, with each corpus left out
-    python benchmarks/fit_alignment.py --search   the constants of the rounds too (about 15 minutes)
-    python benchmarks/fit_alignment.py --write    fit on every corpus, and save
+python benchmarks/fit_alignment.py            the regressions, with each corpus left out
+python benchmarks/fit_alignment.py --search   the constants of the rounds too (about 15 minutes)
+python benchmarks/fit_alignment.py --write    fit on every corpus, and save
 """
 
 import argparse
@@ -10,8 +10,8 @@ import copy
 import json
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from importlib.resources import files
+from itertools import product
 
 import alignment_data as data
 import corpora
@@ -55,8 +55,8 @@ def load_cases():
 
 def regress(cases, listed):
     """Each model is fitted on what the ones before it give."""
-    for model, (fit, samplers, on_checklists) in REGRESSIONS.items():
-        rows = [sample(c) for sample in samplers for c in (listed if on_checklists else cases)]
+    for model, (fit, sample, on_checklists) in REGRESSIONS.items():
+        rows = [sample(case) for case in (listed if on_checklists else cases)]
         WEIGHTS[model] = fit([row for row in rows if row is not None])
         if model == "within":
             for case in cases:

@@ -55,7 +55,9 @@ def saved_figures(records):
     for result in (model.apply(documents), ta.align(documents)):
         yield data.scores(held_out, data.found_labels(result))[0]
     texts = [corpora.raw_text(record) for record in held_out]
-    yield cpu_seconds(lambda: model.apply(texts)) / cpu_seconds(lambda: list(ta.segment_many(texts)))
+    yield cpu_seconds(lambda: model.apply(texts)) / cpu_seconds(
+        lambda: list(ta.segment_many(texts))
+    )
 
 
 def saved():
@@ -68,7 +70,10 @@ def saved():
 
 def edited_copies(template):
     """For each titled subclause: its title, and a text without it and with another one moved."""
-    starts = [template.text.rfind("\n", 0, template.sentences[h.sentence][0] + 1) + 1 for h in template.headings]
+    starts = [
+        template.text.rfind("\n", 0, template.sentences[h.sentence][0] + 1) + 1
+        for h in template.headings
+    ]
     pieces = [template.text[a:b] for a, b in zip(starts, [*starts[1:], None], strict=True)]
     subclauses = [at for at, h in enumerate(template.headings[:-1]) if h.level == 3]
     for number, gone in enumerate(subclauses):
@@ -92,7 +97,9 @@ def template():
             exact += 1
         else:
             wrong.append([title, lacking, len(result.unmatched)])
-    print(f"Just the removed subclause is reported, as missing, in {exact} of {exact + len(wrong)}.\n")
+    print(
+        f"Just the removed subclause is reported, as missing, in {exact} of {exact + len(wrong)}.\n"
+    )
     print_table(["Removed", "Reported", "Passages with no topic"], wrong)
 
 

@@ -19,3 +19,18 @@ def assert_tiles(segments, text):
         assert segment.text == text[start:end]
         position = end
     assert position == len(text)
+
+
+def topic_of(alignment, document, words):
+    """The topic of the passage that holds `words`, in the document at that position."""
+    found = [s.topic for s in alignment.documents[document].segments if words in s.text]
+    assert len(set(found)) == 1, f"{words!r} is in passages of the topics {found}"
+    return found[0]
+
+
+def verdicts(topic):
+    return [cell.verdict for cell in topic.coverage.values()]
+
+
+def cuts(document):
+    return [(segment.span, segment.topic) for segment in document.segments]

@@ -24,7 +24,7 @@ def vector_kernel(function: Function) -> Function:
     return cast(Function, compile_(function))
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
+class _CompileNotice(event.Listener):
     given = False
 
     def on_start(self, _: object) -> None:
@@ -36,4 +36,4 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         pass
 
 
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _CompileNotice())  # type: ignore[no-untyped-call]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -71,7 +72,7 @@ def runs_of(topics: Ints, confidence: Floats | None = None) -> list[Run]:
 def in_usual_order(topics: Ints, bounds: Ints) -> Ints:
     """Renumber the topics in use by where they first appear, on average, in their documents."""
     places: dict[int, list[float]] = {}
-    for start, end in zip(bounds[:-1], bounds[1:], strict=True):
+    for start, end in pairwise(bounds.tolist()):
         present, first = np.unique(topics[start:end], return_index=True)
         for topic, place in zip(present.tolist(), (first / (end - start)).tolist(), strict=True):
             places.setdefault(topic, []).append(place)

@@ -16,8 +16,8 @@ def rank_stems(terms: JointTerms, topics: Ints, n_topics: int) -> list[list[int]
     counts, rows = terms.counts, np.argsort(topics, kind="stable")
     edges = np.searchsorted(topics[rows], np.arange(n_topics + 1))
     owners = np.repeat(np.arange(len(terms.bounds) - 1), np.diff(terms.bounds))
-    shares = np.bincount(counts.indices, counts.data, counts.shape[1]) + 1
-    shares /= max(counts.data.sum(), 1)
+    uses = np.bincount(counts.indices, counts.data, counts.shape[1])
+    shares = (uses + 1) / max(float(uses.sum()), 1.0)
     offsets, ranked = counts.indptr.astype(np.int64), []
     tally = np.zeros((counts.shape[1], 3))
     for topic in range(n_topics):
@@ -51,5 +51,7 @@ def _best(stems: Ints, tally: Floats, usual_shares: Floats, is_content: Bools) -
     scores = np.sqrt(uses) * np.maximum(np.log(lift), 0.01) * users
     shared = is_content & (users > 1)
     allowed = shared if shared.any() else is_content
-    best: list[int] = stems[allowed][np.argsort(-scores[allowed], kind="stable")[:KEYWORDS]].tolist()
+    best: list[int] = stems[allowed][
+        np.argsort(-scores[allowed], kind="stable")[:KEYWORDS]
+    ].tolist()
     return best

@@ -16,6 +16,7 @@ from topicalign.features.vocabulary import JointTerms
 KEYWORDS_IN_LABEL = 3
 LONGEST_LABEL = 70
 # A heading names a topic when, on average, this share of its words is echoed in other documents.
+# An echo in their headings counts twice as much as one in the topic's keywords.
 AGREEMENT = 0.3
 
 
@@ -69,7 +70,7 @@ def _agreed_title(titles: list[_Title], keywords: set[str], alone: bool) -> str 
     repeats = Counter(title.stems for title in titles)
 
     def echo(title: _Title) -> float:
-        return sum(users[s] - 1 + (s in keywords) for s in title.stems) / len(title.stems)
+        return sum(users[s] - 1 + (s in keywords) / 2 for s in title.stems) / len(title.stems)
 
     agreed = [title for title in titles if alone or echo(title) >= AGREEMENT]
     if not agreed:

@@ -69,12 +69,3 @@ def check_given_count(count: int, source: str) -> None:
             f"{source} has {count:,} topics, and the limit is {MOST_GIVEN_TOPICS:,}. "
             "Use fewer, or a template's coarser level."
         )
-
-
-def check_reachable(n_topics: int | None, documents: list[Document]) -> None:
-    sentences = sum(len(document.sentences) for document in documents)
-    if n_topics is not None and 0 < sentences < n_topics:
-        raise TopicAlignError(
-            f"n_topics is {n_topics}, but the documents have only {sentences} "
-            f"sentence{'s' * (sentences > 1)}. Ask for at most {sentences}."
-        )

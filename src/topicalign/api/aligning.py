@@ -20,7 +20,7 @@ from topicalign.alignment.auto.units import make_units
 from topicalign.alignment.published import outline_labels
 from topicalign.alignment.sun.fit import fit_topics
 from topicalign.alignment.sun.settings import PaperSettings
-from topicalign.api.align_options import AlignOptions, check_given_count, check_reachable
+from topicalign.api.align_options import AlignOptions, check_given_count
 from topicalign.api.gathering import features_of, gather, language_notes, wordless_notes
 from topicalign.api.model import TopicModel, outline_document
 from topicalign.documents.document import Document
@@ -97,7 +97,6 @@ def align(
 
 
 def _as_published(documents: list[Document], options: AlignOptions) -> Alignment:
-    check_reachable(options.n_topics, documents)
     places = [at for copies in collection.distinct(documents) for at in copies]
     outlines = [collection.unplaced(document) for document in documents]
     if not places:
@@ -192,7 +191,9 @@ def _solve(
             options.checklist, languages[0][0] if languages else "en", embedder
         )
         units = anchor.units(features, embedder)
-        prior = checklist_prior(units, make_units(features, embedder) if features else None)
+        prior = checklist_prior(
+            units, make_units(features, embedder) if features else None, embedder
+        )
         return align_to(anchor, units, prior, same_order)
     if not features:
         return Solution(no_topics(embedder), [])

@@ -140,4 +140,4 @@ def outline_document(topics: LearnedTopics, embedder: Embedder, document: Docume
 
 
 def _probe(embedder: Embedder) -> Floats:
-    return embedder.embed([PROBE])[0]
+    return embedder.embed([PROBE]).ravel()

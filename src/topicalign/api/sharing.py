@@ -13,7 +13,7 @@ from topicalign.alignment.shared.grouping import find_topics
 from topicalign.alignment.shared.overlap import connected_groups, sharing_pairs, topic_counts
 from topicalign.alignment.sun.fit import fit_shared
 from topicalign.alignment.sun.settings import SHARED_THRESHOLD, PaperSettings
-from topicalign.api.align_options import check_method, check_reachable
+from topicalign.api.align_options import check_method
 from topicalign.api.gathering import features_of, gather, language_notes, wordless_notes
 from topicalign.arrays import Ints
 from topicalign.documents.document import Document
@@ -74,7 +74,6 @@ def find_shared(
         terms = join_terms([one.terms for one in features])
         topics = find_topics(features, terms, n_topics)
     else:
-        check_reachable(n_topics, given)
         groups = [[at] for copies in groups for at in copies]
         counted = [count_terms(given[at]) for (at,) in groups]
         settings = paper or PaperSettings()

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from itertools import pairwise
 
 from topicalign.documents.document import Document, Span
 
@@ -40,6 +41,7 @@ def cite(document: Document, first: int, end: int) -> Citation:
     if first >= end:
         return Citation()
     start, stop = document.sentences[first][0], document.sentences[end - 1][1]
+    first = _named_by(document, first, end)
     at = bisect_right(document.headings, first, key=lambda heading: heading.sentence)
     heading = document.headings[at - 1] if at else None
     at = bisect_right(document.clauses, first, key=lambda clause: clause.sentence)
@@ -52,6 +54,19 @@ def cite(document: Document, first: int, end: int) -> Citation:
         _pages(document, start, stop),
         _times(document, start, stop),
     )
+
+
+def _named_by(document: Document, first: int, end: int) -> int:
+    """Of the headings stacked at a run's start, skip those over more than the run: a title, say."""
+    headings = document.headings
+    at, stop = (bisect_left(headings, s, key=lambda h: h.sentence) for s in (first, end))
+    next_level = headings[stop].level if stop < len(headings) else 0
+    for outer, inner in pairwise(headings[at:stop]):
+        holds_just_the_run = next_level <= outer.level < inner.level
+        if (outer.sentence, inner.sentence) != (first, first + 1) or holds_just_the_run:
+            break
+        first += 1
+    return first
 
 
 def _pages(document: Document, start: int, stop: int) -> Pages | None:

@@ -6,8 +6,6 @@ Some models put all texts in a narrow cone, where no fixed cosine would mean "re
 from collections.abc import Sequence
 from functools import cached_property
 
-import numpy as np
-
 from topicalign.arrays import Floats
 from topicalign.features.batching import unit_rows
 from topicalign.features.embedders import Embedder

@@ -8,12 +8,10 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from topicalign.errors import TopicAlignError
+from topicalign.text.formulas import unguarded
 from topicalign.topics.checklist import ListedTopic, listed_topic, one_line
 from topicalign.topics.checklist_columns import Columns, Row, find_header, lay_out
 from topicalign.topics.checklist_lines import without_markers
-
-# A spreadsheet runs a cell that starts with one of these signs, unless an apostrophe comes first.
-FORMULA = re.compile(r"'*[=+\-@]")
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\0"
@@ -69,15 +67,15 @@ def _topics(rows: list[Row], columns: Columns, source: str) -> list[ListedTopic]
         names = without_markers(names)
     topics: list[ListedTopic] = []
     for name, row in zip(names, rows, strict=True):
-        description = _text(row[columns.description])
-        examples = tuple(_text(row[column]) for column in columns.examples if row[column])
+        description = unguarded(row[columns.description])
+        examples = tuple(unguarded(row[column]) for column in columns.examples if row[column])
         if name:
             details = {
                 "description": description,
                 "examples": examples,
-                "group": _text(row[columns.group]),
+                "group": unguarded(row[columns.group]),
             }
-            topics.append(listed_topic(_text(name), details, f"{source}, line {row.line}"))
+            topics.append(listed_topic(unguarded(name), details, f"{source}, line {row.line}"))
         elif description or (examples and not topics):
             raise TopicAlignError(
                 f"{source}, line {row.line}: the topic has no name. Name it, or delete its row."
@@ -85,7 +83,3 @@ def _topics(rows: list[Row], columns: Columns, source: str) -> list[ListedTopic]
         elif examples:
             topics[-1] = replace(topics[-1], examples=topics[-1].examples + examples)
     return topics
-
-
-def _text(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

@@ -15,9 +15,9 @@ import tomli_w
 
 from topicalign.atomic import replacing
 from topicalign.errors import OptionError, TopicAlignError
+from topicalign.text.formulas import guarded
 from topicalign.topics.checklist import ListedTopic, one_line
 from topicalign.topics.checklist_lines import as_line
-from topicalign.topics.checklist_table import FORMULA
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
@@ -118,7 +118,7 @@ def _as_csv(topics: Sequence[ListedTopic]) -> str:
     for topic in topics:
         cells = [topic.name, topic.group or "", topic.description, *topic.examples]
         cells += [""] * (_EXAMPLES - len(topic.examples))
-        writer.writerow(f"'{cell}" if FORMULA.match(cell) else cell for cell in cells)
+        writer.writerow(map(guarded, cells))
     # Excel reads a file as UTF-8 only if it has a byte order mark.
     return "\ufeff" + text.getvalue()
 

@@ -49,7 +49,7 @@ def write_model(model: SavedModel, path: str | os.PathLike[str]) -> None:
         "whitener": topics.whitener,
         "centre": topics.centre,
         "centred": topics.centred,
-        "support": topics.support,
+        "sizes": topics.sizes,
         "strictness": [topics.strictness],
         "probe": model.probe,
     }
@@ -125,7 +125,7 @@ def _restored(header: dict[str, Any], archive: zipfile.ZipFile) -> SavedModel:
         arrays["whitener"],
         arrays["centre"],
         arrays["centred"],
-        arrays["support"],
+        arrays["sizes"],
         float(arrays["strictness"][0]),
         same_order=order == "same",
     )
@@ -136,7 +136,7 @@ def _shapes(n_topics: int, n_stems: int, width: int) -> dict[str, tuple[int, ...
     by_topic = ("directions", "subjects", "openers", "titles", "centred")
     return {
         **dict.fromkeys(by_topic, (n_topics, width)),
-        **dict.fromkeys(("lengths", "support"), (n_topics,)),
+        **dict.fromkeys(("lengths", "sizes"), (n_topics,)),
         **dict.fromkeys(("centre", "probe"), (width,)),
         "stem_counts": (n_stems, n_topics),
         "stem_weights": (n_stems,),

@@ -13,10 +13,10 @@ from topicalign.alignment.auto import outlines
 from topicalign.alignment.auto.learned import Solution, solution
 from topicalign.alignment.auto.refinement import refine
 from topicalign.alignment.auto.seeds import Seeds, link_threshold, match_passages, membership_odds
+from topicalign.alignment.auto.strays import with_strays
 from topicalign.alignment.auto.structure import Break, find_breaks
 from topicalign.alignment.auto.titles import title_stems
 from topicalign.alignment.auto.units import Units, make_units
-
 from topicalign.alignment.findings import Name
 from topicalign.alignment.keywords import KEYWORDS, rank_stems
 from topicalign.arrays import Floats, Ints
@@ -54,7 +54,7 @@ class Anchor:
 
 def template_prior(anchor: Anchor, others: Sequence[Features], embedder: Embedder) -> Floats:
     """Log odds of each topic for the units of `others`, each matched with the template alone."""
-    priors = [np.zeros((0, len(anchor.names)), np.float32)]
+    priors: list[Floats] = [np.zeros((0, len(anchor.names)), np.float32)]
     for other in progress.track(others, "Matching the template", len(others)):
         units = anchor.units([other], embedder)
         matches = match_passages(units, 1.0)
@@ -66,14 +66,14 @@ def template_prior(anchor: Anchor, others: Sequence[Features], embedder: Embedde
 
 def align_to(anchor: Anchor, units: Units, prior: Floats, same_order: bool) -> Solution:
     """`prior` holds log odds, against no topic, for each unit that is not the anchor's."""
-    n_fixed, count = int(units.bounds[1]), len(anchor.names)
+    n_fixed = int(units.bounds[1])
     members = anchor.members(units)
     members[n_fixed + np.arange(len(prior)), prior.argmax(axis=1)] = prior.max(axis=1) > 0
     seeds = Seeds(members, np.pad(prior, ((n_fixed, 0), (0, 0))), np.full(len(units), -1))
     refined = refine(units, seeds, same_order, n_fixed)
     confidence = outlines.confidence(units, refined.labelling, refined.topics)
     confidence[:n_fixed] = 1
-    topics = outlines.with_strays(units, np.where(refined.topics < count, refined.topics, -1))
+    topics = with_strays(units, refined.placed)
     found = outlines.Assignment(units, topics, confidence, refined.strictness)
     ranked = _ranked_stems(found, anchor)
     forms = units.sentences.terms.forms

@@ -76,7 +76,7 @@ def _backward(fits: Floats, entries: Floats, moves: Floats, ahead: Floats, scale
 
 
 def best_in_order(gains: Floats) -> Ints:
-    """The path of most gain whose topics never go back. The last column, no topic, fits anywhere."""
+    """The path of most gain whose topics never go back. No topic, the last, fits anywhere."""
     none = gains.shape[1] - 1
     either = np.maximum(gains[:, :none], gains[:, none:])
     best = np.zeros(either.shape)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -10,10 +11,12 @@ from topicalign.alignment.auto.learned import Solution, solution
 from topicalign.alignment.auto.outlines import Assignment
 from topicalign.alignment.auto.profiles import View, view, whitening
 from topicalign.alignment.auto.refinement import refine, usual_order
+from topicalign.alignment.auto.regrouping import regrouped
 from topicalign.alignment.auto.seeds import MOST_TOPICS, Seeds, find_seeds, match_passages
+from topicalign.alignment.auto.strays import join_twin_strays, with_strays
 from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.units import Units, make_units
-from topicalign.alignment.auto.vectors import add_up, unit_length
+from topicalign.alignment.auto.vectors import add_up
 from topicalign.alignment.findings import renumbered
 from topicalign.alignment.keywords import rank_stems
 from topicalign.alignment.labels import name_topics
@@ -21,10 +24,6 @@ from topicalign.arrays import Bools, Floats, Ints
 from topicalign.features.embedders import Embedder
 from topicalign.features.extract import Features
 from topicalign.segmentation.auto import find_starts
-
-# Strays of two documents are one topic after all from this cosine.
-TWIN_STRAYS = 0.93
-MOST_STRAYS_COMPARED = 5000
 
 
 @dataclass(frozen=True)
@@ -48,15 +47,19 @@ def discover(
 
 def assign(units: Units, seeds: Seeds, repeated: Bools, goal: Goal) -> tuple[Assignment, View]:
     if n_seeds := seeds.members.shape[1]:
-        refined = refine(units, seeds, goal.same_order)
+        most, is_count = goal.n_topics or MOST_TOPICS, goal.n_topics is not None
+        regroup = partial(regrouped, most=most, is_count=is_count, detail=goal.detail)
+        refined = refine(units, seeds, goal.same_order, regroup=regroup)
         confidence = outlines.confidence(units, refined.labelling, refined.topics)
-        topics = _shared_only(units, np.where(refined.topics < n_seeds, refined.topics, -1))
+        topics = _shared_only(units, refined.placed)
     else:
         topics, confidence = np.full(len(units), -1), np.full(len(units), 0.9, np.float32)
-    topics = outlines.with_strays(units, topics, seeds.groups)
-    joined = _join_twin_strays(units, topics, repeated, goal)
+    topics = with_strays(units, topics, seeds.groups)
+    room = (goal.n_topics or MOST_TOPICS) - len(np.unique(topics[topics >= 0]))
+    joined = join_twin_strays(units, topics, repeated, room, goal.same_order)
     confidence[(joined >= 0) & (topics < 0)] = 1
-    found = Assignment(units, _in_order(units, joined), confidence, refined.strictness if n_seeds else 0.0)
+    strictness = refined.strictness if n_seeds else 0.0
+    found = Assignment(units, _in_order(units, joined), confidence, strictness)
     return found, refined.seen if n_seeds else fresh_view(found)
 
 
@@ -72,7 +75,7 @@ def _alone(features: Features, embedder: Embedder, goal: Goal) -> Assignment:
 
 
 def _members(topics: Ints) -> Floats:
-    return (topics[:, None] == np.arange(topics.max() + 1)).astype(np.float32)
+    return np.asarray(topics[:, None] == np.arange(topics.max() + 1), np.float32)
 
 
 def fresh_view(found: Assignment) -> View:
@@ -84,33 +87,6 @@ def _shared_only(units: Units, topics: Ints) -> Ints:
     """A topic that is left with one document is no topic."""
     support = (add_up(_members(topics), units.bounds) > 0).sum(axis=0)
     return np.where(np.append(support, 0)[topics] > 1, topics, -1)
-
-
-def _join_twin_strays(units: Units, topics: Ints, repeated: Bools, goal: Goal) -> Ints:
-    """Strays with a near-identical counterpart become topics, as far as the count allows."""
-    loose = np.flatnonzero(topics < 0)
-    if not len(loose):
-        return topics
-    n_strays = min(-int(topics.min()), MOST_STRAYS_COMPARED)
-    bounds = np.searchsorted(-topics[loose], np.arange(1, n_strays + 2))
-    directions = unit_length(add_up(units.sums[loose], bounds))
-    owners = units.owners[loose[bounds[:-1]]]
-    twins = (directions @ directions.T >= TWIN_STRAYS) & (owners[:, None] != owners)
-    twins &= not goal.same_order  # or a passage that is out of order would come back
-    np.fill_diagonal(twins, repeated[owners] | twins.any(axis=1))
-    leaders = twins.argmax(axis=1)
-    room = (goal.n_topics or MOST_TOPICS) - len(np.unique(topics[topics >= 0]))
-    joined = np.full(-int(topics.min()), -1)
-    for number, leader in enumerate(np.unique(leaders[twins.diagonal()])[: max(room, 0)]):
-        joined[:n_strays][twins.diagonal() & (leaders == leader)] = (
-            topics.max(initial=-1) + 1 + number
-        )
-    topics = topics.copy()
-    promoted = joined[-1 - topics[loose]]
-    left = np.unique(-topics[loose][promoted < 0], return_inverse=True)[1]
-    topics[loose] = promoted
-    topics[loose[promoted < 0]] = -1 - left
-    return topics
 
 
 def _in_order(units: Units, topics: Ints) -> Ints:

@@ -20,10 +20,11 @@ from topicalign.alignment.auto.profiles import (
 )
 from topicalign.alignment.auto.refinement import choose_topics, label
 from topicalign.alignment.auto.second_look import Targets
+from topicalign.alignment.auto.strays import with_strays
 from topicalign.alignment.auto.units import Units, make_units
 from topicalign.alignment.auto.vectors import add_up, unit_length
 from topicalign.alignment.findings import Name, Outline
-from topicalign.arrays import Floats, Ints
+from topicalign.arrays import Floats
 from topicalign.features.embedders import Embedder
 from topicalign.features.extract import Features
 
@@ -45,7 +46,7 @@ class LearnedTopics:
     whitener: Floats
     centre: Floats
     centred: Floats
-    support: Floats
+    sizes: Floats
     strictness: float
     same_order: bool
 
@@ -70,8 +71,7 @@ class LearnedTopics:
         return Targets(
             self.centred,
             outlines.keyword_rows(ranked),
-            self.support,
-            np.exp(self.profiles.lengths),
+            self.sizes,
         )
 
     def outline(self, features: Features, embedder: Embedder) -> Outline:
@@ -79,11 +79,13 @@ class LearnedTopics:
         units, count = make_units([features], embedder), len(self.names)
         topics, confidence = np.full(len(units), -1), np.full(len(units), 1.0, np.float32)
         if count:
-            labelling = label(self.view(units), self.profiles, stranger(len(units), count), 0.0, self.strictness)
+            labelling = label(
+                self.view(units), self.profiles, stranger(len(units), count), 0.0, self.strictness
+            )
             chosen = choose_topics(units, labelling, np.arange(count) if self.same_order else None)
             confidence = outlines.confidence(units, labelling, chosen)
             topics = np.where(chosen < count, chosen, -1)
-        found = outlines.Assignment(units, outlines.with_strays(units, topics), confidence)
+        found = outlines.Assignment(units, with_strays(units, topics), confidence)
         targets = self.targets(units.sentences.terms.stems)
         return outlines.outline_documents(found, targets, cross_check=False)[0]
 
@@ -123,7 +125,9 @@ def no_topics(embedder: Embedder) -> LearnedTopics:
     rows, row = np.zeros((0, width), np.float32), np.zeros(0, np.float32)
     tables = (np.zeros((0, 0)), row, np.zeros((PLACES + 2, 0)), row, np.zeros((1, 1)))
     profiles = Profiles(rows, rows, rows, rows, *tables)
-    return LearnedTopics([], [], [], profiles, np.eye(width), np.zeros(width), rows, row, 0.0, False)
+    return LearnedTopics(
+        [], [], [], profiles, np.eye(width), np.zeros(width), rows, row, 0.0, False
+    )
 
 
 def _learn_topics(
@@ -151,7 +155,7 @@ def _learn_topics(
         seen.whitener,
         units.shares / units.sizes @ units.sums / units.n_documents,
         unit_length(given.directions.T @ unit_length(units.centred)),
-        np.minimum(add_up(members, units.bounds), 1).mean(axis=0),
+        units.sizes @ members / np.minimum(add_up(members, units.bounds), 1).sum(axis=0),
         found.strictness,
         same_order,
     )

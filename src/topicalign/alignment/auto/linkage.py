@@ -1,6 +1,5 @@
-"""Grouping passages by average link, and groups by Ward's method."""
+"""Grouping passages by average link."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,21 +67,3 @@ def _merge_all(affinity: Floats, weights: Floats, pairs: Ints, heights: Floats) 
             value = share * affinity[kept, other] + (1 - share) * affinity[absorbed, other]
             affinity[kept, other] = affinity[other, kept] = value
         weights[kept], weights[absorbed] = weights[kept] + weights[absorbed], 0
-
-
-def ward(centres: Floats, weights: Floats, count: int) -> Iterator[tuple[int, int]]:
-    """The merges, each (absorbed, kept), by which Ward's method leaves `count` weighted points."""
-    products, weights = (centres @ centres.T).astype(np.float64), weights.astype(np.float64)
-    left = np.arange(len(weights))
-    while len(left) > count:
-        own = products.diagonal()
-        costs = (own[:, None] + own - 2 * products) / (1 / weights[:, None] + 1 / weights)
-        costs[np.tril_indices(len(left))] = np.inf
-        kept, absorbed = divmod(int(costs.argmin()), len(left))
-        yield int(left[absorbed]), int(left[kept])
-        share = weights[kept] / (weights[kept] + weights[absorbed])
-        for side in (products, products.T):
-            side[kept] = share * side[kept] + (1 - share) * side[absorbed]
-        weights[kept] += weights[absorbed]
-        stay = np.arange(len(left)) != absorbed
-        products, weights, left = products[stay][:, stay], weights[stay], left[stay]

@@ -4,16 +4,20 @@ A name says little, and one passage may not echo it. So passages are first group
 were no checklist, and each group's evidence is pooled.
 """
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
 from topicalign.alignment.auto.refinement import refine
-from topicalign.alignment.auto.seeds import find_seeds, match_passages
-from topicalign.alignment.auto.titles import likeness
+from topicalign.alignment.auto.regrouping import regrouped
+from topicalign.alignment.auto.seeds import MOST_TOPICS, find_seeds, match_passages
+from topicalign.alignment.auto.titles import embed_titles, likeness
 from topicalign.alignment.auto.units import Units
 from topicalign.alignment.auto.vectors import unit_length
 from topicalign.alignment.auto.weights import WEIGHTS, Evidence, weigh
 from topicalign.arrays import Floats
+from topicalign.features.embedders import Embedder
 
 # A word of a topic's name counts as this many of its description or examples.
 NAME_WEIGHT = 5
@@ -22,9 +26,11 @@ FITTING_HEADING = 5.0
 # How many topics a document is taken to have when there are no others to group it with.
 USUAL_TOPICS = 8
 MANY_DOCUMENTS = 50
+INTRODUCTION = "introduction overview summary general description"
+OPENING_SHARE = 0.25
 
 
-def checklist_prior(units: Units, own: Units | None) -> Floats:
+def checklist_prior(units: Units, own: Units | None, embedder: Embedder) -> Floats:
     """Log odds of each topic, against none, for the units after the checklist's.
 
     `own` is those same units without the checklist, or None if there are none.
@@ -32,7 +38,7 @@ def checklist_prior(units: Units, own: Units | None) -> Floats:
     count = int(units.bounds[1])
     if own is None:
         return np.zeros((0, count), np.float32)
-    odds = weigh("named", naming_evidence(units, unnamed_groups(own)))
+    odds = weigh("named", naming_evidence(units, unnamed_groups(own), embedder))
     titles = units.sentences.titles
     used, of_unit = np.unique(units.titles, return_inverse=True)
     stems, vectors, names = [titles.stems[t] for t in used], titles.vectors[used], of_unit[:count]
@@ -46,11 +52,12 @@ def unnamed_groups(units: Units) -> Floats:
     if units.n_documents > 1:
         seeds = find_seeds(units, match_passages(units, 1.0), None, 1.0)
         if seeds.members.shape[1]:
-            return refine(units, seeds, same_order=False).labelling.beliefs[:, :-1]
+            regroup = partial(regrouped, most=MOST_TOPICS, is_count=False, detail=1.0)
+            return refine(units, seeds, same_order=False, regroup=regroup).labelling.beliefs[:, :-1]
     return np.zeros((len(units), 0), np.float32)
 
 
-def naming_evidence(units: Units, groups: Floats) -> Evidence:
+def naming_evidence(units: Units, groups: Floats, embedder: Embedder) -> Evidence:
     count = int(units.bounds[1])
     weights = groups * np.sqrt(units.sizes[count:, None])
 
@@ -68,6 +75,10 @@ def naming_evidence(units: Units, groups: Floats) -> Evidence:
     yield "behind_best_group", group_meaning - group_meaning.max(axis=0)
     group_words = pooled(words)
     yield "group_words", group_words / (group_words.max(axis=0) + 0.01)
+    # An introduction is known by its place, since its words are the document's own subject.
+    names = units.sentences.titles.vectors[units.titles[:count]]
+    opens = pooled(np.exp(-units.positions[count:, None] / OPENING_SHARE))
+    yield "introduction", opens * np.maximum(names @ embed_titles([INTRODUCTION], embedder)[0], 0)
     # Pooled over many documents, faint evidence is no accident.
     yield "documents", np.full_like(meaning, np.log(min(units.n_documents, MANY_DOCUMENTS)))
     # A list that is shorter than the documents' own leaves more of them unlisted.

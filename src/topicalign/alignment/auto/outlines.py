@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from topicalign.alignment.auto.refinement import Labelling
-from topicalign.alignment.auto.second_look import Targets, absences, search
-from topicalign.alignment.auto.structure import Break
+from topicalign.alignment.auto.second_look import Targets, search
+from topicalign.alignment.auto.strays import stray_units
 from topicalign.alignment.auto.units import Units
 from topicalign.alignment.auto.vectors import add_up, unit_length
+from topicalign.alignment.auto.verdicts import absences, usual_passage_sizes
 from topicalign.alignment.auto.weights import Evidence, probability, weigh
-from topicalign.alignment.findings import Absence, Outline, Stray, runs_of
+from topicalign.alignment.findings import Outline, Stray, runs_of
 from topicalign.alignment.keywords import KEYWORDS, rank_stems
 from topicalign.alignment.labels import stray_label
 from topicalign.arrays import Floats, Ints
-from topicalign.segmentation.auto import find_starts
 
 # With more documents than this, the others are not searched for each passage with no topic.
 MOST_CROSS_CHECKED = 20
@@ -46,25 +46,6 @@ def confidence(units: Units, labelling: Labelling, topics: Ints) -> Floats:
     return probability(weigh("confidence", confidence_evidence(units, labelling, topics)))
 
 
-def with_strays(units: Units, topics: Ints, groups: Ints | None = None) -> Ints:
-    """Number the units of topic -1 from -1 down, with one number for each passage.
-
-    They are parted where their `groups` of matching passages change or, lacking those and inside
-    paragraphs, where a section or a segment starts.
-    """
-    loose = topics < 0
-    changes = False if groups is None else groups != np.roll(groups, 1)
-    groups = np.where(units.breaks == Break.SENTENCE, -1, -1 if groups is None else groups)
-    goes_on = loose & np.roll(loose, 1) & ~units.is_first
-    parted = np.where(groups >= 0, changes, units.breaks >= Break.SUBSECTION)
-    in_doubt = goes_on & ~parted & (groups < 0) & (units.breaks != Break.PARAGRAPH_IN_SECTION)
-    for document in np.unique(units.owners[in_doubt]).tolist():
-        rows = slice(*units.bounds[document : document + 2])
-        cuts = find_starts(units.sentences.features[document]) + units.starts[rows.start]
-        parted[rows] |= in_doubt[rows] & np.isin(units.starts[rows], cuts)
-    return np.where(loose, -np.cumsum(loose & (parted | ~goes_on)), topics)
-
-
 def keyword_rows(ranked: Sequence[Sequence[int]]) -> Ints:
     rows = np.full((len(ranked), KEYWORDS), -1)
     for row, stems in zip(rows, ranked, strict=True):
@@ -74,13 +55,14 @@ def keyword_rows(ranked: Sequence[Sequence[int]]) -> Ints:
 
 def outline_documents(found: Assignment, topics: Targets, cross_check: bool) -> list[Outline]:
     """`cross_check` searches every document for the other documents' strays too."""
-    units, n_topics = found.units, len(topics.support)
+    units, n_topics = found.units, len(topics.sizes)
     sentences, labels = units.sentences, found.by_sentence
     targets, homes, stray_stems = all_targets(found, topics)
     sureness = np.repeat(found.confidence, np.diff(units.starts))
     parts = [slice(*sentences.terms.bounds[d : d + 2]) for d in range(units.n_documents)]
-    n_wanted = len(targets.support) if cross_check else n_topics
-    verdicts = absences(search(sentences, targets, homes, n_wanted), targets)
+    n_wanted = len(targets.sizes) if cross_check else n_topics
+    searched = search(sentences, targets, homes, n_wanted)
+    verdicts = absences(searched, targets, usual_passage_sizes(units, found.topics))
     outlines = []
     for document, part in enumerate(parts):
         runs = runs_of(labels[part], sureness[part])
@@ -102,18 +84,16 @@ def all_targets(found: Assignment, topics: Targets) -> tuple[Targets, Ints, list
     """The topics and then the strays; each sentence's row among them; the strays' keywords."""
     labels = found.by_sentence
     stems = rank_stems(found.units.sentences.terms, -1 - labels, max(0, -int(labels.min())))
-    homes = np.where(labels < 0, len(topics.support) - 1 - labels, labels)
+    homes = np.where(labels < 0, len(topics.sizes) - 1 - labels, labels)
     return _with_stray_targets(topics, found, stems), homes, stems
 
 
 def _with_stray_targets(topics: Targets, found: Assignment, stems: list[list[int]]) -> Targets:
     if not stems:
         return topics
-    units, loose = found.units, np.flatnonzero(found.topics < 0)
-    bounds = np.searchsorted(-found.topics[loose], np.arange(1, len(stems) + 2))
+    units, (loose, bounds) = found.units, stray_units(found.topics)
     return Targets(
         np.vstack([topics.directions, unit_length(add_up(units.centred[loose], bounds))]),
         np.vstack([topics.keywords, keyword_rows(stems)]),
-        np.append(topics.support, np.full(len(stems), 1 / max(units.n_documents, 2))),
-        np.append(topics.extent, add_up(units.shares[loose], bounds)),
+        np.append(topics.sizes, add_up(units.sizes[loose], bounds)),
     )

@@ -9,7 +9,7 @@ from topicalign.arrays import Floats, Ints
 from topicalign.compiled import vector_kernel
 
 # Documents are compared until they have this many passages. The rest learn from their topics.
-PASSAGE_BUDGET = 550
+PASSAGE_BUDGET = 800
 ALWAYS_COMPARED = 12
 # Time and memory grow with the square of this. Past it, neighbouring passages are joined.
 MOST_PASSAGES = 2500

@@ -10,7 +10,7 @@ from topicalign.alignment.auto.others import cosines_to_others, word_ratios
 from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.titles import SYNONYMOUS, UNRELATED
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import add_up, ramp, unit_length
+from topicalign.alignment.auto.vectors import add_up, add_up_sparse, ramp, unit_length
 from topicalign.alignment.auto.weights import Evidence, weigh
 from topicalign.arrays import Floats
 
@@ -141,13 +141,9 @@ def learn(seen: View, members: Floats, given: Contribution, reach: Floats) -> Pr
 
 def stem_reach(units: Units) -> Floats:
     """From 0 for a stem of one document to 1 for a stem of all: Sun et al.'s first factor."""
-    rows = units.counts
-    by_document = sparse.csr_array(
-        (rows.data, rows.indices, rows.indptr[units.bounds]), (units.n_documents, rows.shape[1])
-    )
-    merged = sparse.eye_array(units.n_documents, dtype=np.float32, format="csr") @ by_document
-    users = np.bincount(merged.indices, minlength=rows.shape[1])
-    return (np.log(np.maximum(users, 1)) / np.log(max(units.n_documents, 2))).astype(np.float32)
+    by_document = add_up_sparse(units.counts, units.bounds)
+    users = np.bincount(by_document.indices, minlength=by_document.shape[1])
+    return np.asarray(np.log(np.maximum(users, 1)) / np.log(max(units.n_documents, 2)), np.float32)
 
 
 def _concentration(counts: Floats, sizes: Floats) -> Floats:
@@ -155,7 +151,7 @@ def _concentration(counts: Floats, sizes: Floats) -> Floats:
     spread = counts / np.sqrt(sizes + 1e-6) + np.float32(1e-6)
     spread /= spread.sum(axis=1, keepdims=True)
     entropy = -np.einsum("ij,ij->i", spread, np.log(spread)) / np.log(max(len(sizes), 2))
-    return np.sqrt(np.maximum(1 - entropy, 1e-6), dtype=np.float32)
+    return np.asarray(np.sqrt(np.maximum(1 - entropy, 1e-6)), np.float32)
 
 
 def _places(seen: View, members: Floats, shares: Floats) -> Floats:
@@ -163,9 +159,10 @@ def _places(seen: View, members: Floats, shares: Floats) -> Floats:
     mass = seen.places.T @ shares
     mass += mass.mean(axis=0) * (0.05 + 1 / units.n_documents) + 1e-6
     ends = [members[at].sum(axis=0) for at in (units.bounds[:-1], units.bounds[1:] - 1)]
-    return np.log(
-        np.vstack([mass / mass.mean(axis=0), *((n * n_topics + 1) / (n.sum() + 1) for n in ends)])
+    odds = np.vstack(
+        [mass / mass.mean(axis=0), *((n * n_topics + 1) / (n.sum() + 1) for n in ends)]
     )
+    return np.asarray(np.log(odds))
 
 
 def _moves(units: Units, members: Floats) -> Floats:

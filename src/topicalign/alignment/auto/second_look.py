@@ -7,13 +7,9 @@ from scipy import sparse
 
 from topicalign.alignment.auto.units import CENTRING, Sentences
 from topicalign.alignment.auto.vectors import add_up, unit_length
-from topicalign.alignment.auto.weights import Evidence, probability, weigh
-from topicalign.alignment.findings import Absence
 from topicalign.arrays import Bools, Floats, Ints
 from topicalign.compiled import kernel
 
-# From this probability that the subject is there, the verdict is "mentioned", not "missing".
-MENTIONED_FROM = 0.5
 # How much a topic's keywords count beside its meaning, in the choice of the nearest sentence.
 KEYWORD_WEIGHT = 0.6
 # Shorter sentences, in distinct words, are marked down: they match by accident.
@@ -25,24 +21,29 @@ BLOCK = 4096
 class Targets:
     """What is searched for, a row each. `keywords` holds a few stems a row, or -1 for none.
 
-    `support` is the share of documents that have the target, and `extent` its usual share of one.
+    `sizes` is how many sentences a document that has the target usually gives it.
     """
 
     directions: Floats
     keywords: Ints
-    support: Floats
-    extent: Floats
+    sizes: Floats
 
 
 @dataclass(frozen=True)
 class Search:
-    """Documents by targets: the best that any sentence reached, and which came nearest."""
+    """Documents by targets: the best that any sentence reached, and which came nearest.
+
+    `excess` is how much closer a sentence is to the target than to its own topic, and `sibling`
+    how close the nearest of the document's topics is. `open_share` of the sentences could hold it.
+    """
 
     nearest: Ints
-    meaning: Floats
     keywords: Floats
     excess: Floats
+    sibling: Floats
+    open_share: Floats
     covered: Bools
+    n_sentences: Ints
 
 
 def keyword_weights(count: int) -> Floats:
@@ -71,7 +72,12 @@ def search(sentences: Sentences, targets: Targets, homes: Ints, n_wanted: int) -
         hits = _keyword_hits(offsets[start : start + BLOCK + 1], stems, weights)
         open_to = ~accounted[copies[rows]]
         _keep_best(start, owners[rows], trust[rows], meaning, at_home, hits, open_to, best, nearest)
-    return Search(nearest - bounds[:-1, None], best[1], best[2], best[3], covered)
+    alike = targets.directions @ targets.directions[:n_wanted].T
+    sibling = np.array([alike[np.unique(own)].max(axis=0) for own in np.split(homes, bounds[1:-1])])
+    open_share = (best[3] + 1) / np.diff(bounds)[:, None]
+    return Search(
+        nearest - bounds[:-1, None], best[1], best[2], sibling, open_share, covered, np.diff(bounds)
+    )
 
 
 def _table(rows: Ints, columns: Ints, n_rows: int, n_columns: int) -> Bools:
@@ -87,13 +93,16 @@ def _accounted_for(
 
     Gives each sentence's row, 0 unless it is repeated, in a table of those targets.
     """
+    nothing = np.zeros(len(owners), np.int64), np.zeros((1, covered.shape[1]), np.bool_)
+    if len(covered) == 1:
+        return nothing
     counts = sentences.terms.counts
     fingerprints = counts @ np.sqrt(np.arange(2, counts.shape[1] + 2) * np.pi)
     _, kind, repeats = np.unique(fingerprints, return_inverse=True, return_counts=True)
-    rows = (np.cumsum(repeats > 1) * (repeats > 1))[kind]
+    rows = np.where(repeats > 1, np.cumsum(repeats > 1, dtype=np.int64), 0)[kind]
     at = np.flatnonzero(rows)
     if not len(at):
-        return rows, np.zeros((1, covered.shape[1]), np.bool_)
+        return nothing
     shape = rows.max() + 1, len(covered)
     holders = sparse.csr_array((np.ones(len(at), np.float32), (rows[at], owners[at])), shape)
     inside = _table(rows[at], homes[at], shape[0], covered.shape[1])
@@ -132,7 +141,7 @@ def _keep_best(
     best: Floats,
     nearest: Ints,
 ) -> None:
-    """`best` is the overall score and the three measures of `Search`, by document and target."""
+    """`best`, from -1, has the overall score, keywords, excess and the number of open sentences."""
     for row in range(len(owners)):
         owner, weight = owners[row], trust[row]
         for target in range(meaning.shape[1]):
@@ -143,28 +152,6 @@ def _keep_best(
             # A sentence that its own topic explains better is no sign of another.
             excess = close - weight * max(at_home[row], 0) - (1 - weight)
             counts = open_to[row, target]
-            best[1, owner, target] = max(best[1, owner, target], close * counts, 0)
-            best[2, owner, target] = max(best[2, owner, target], hits[row, target] * counts)
-            best[3, owner, target] = max(best[3, owner, target], excess if counts else -0.5, -0.5)
-
-
-def presence_evidence(found: Search, targets: Targets) -> Evidence:
-    yield "meaning", found.meaning
-    yield "keywords", found.keywords
-    yield "excess", found.excess
-    shape = found.meaning.shape
-    yield "support", np.broadcast_to(targets.support[: shape[1]], shape)
-    yield "extent", np.broadcast_to(np.log(targets.extent[: shape[1]]), shape)
-
-
-def absences(found: Search, targets: Targets) -> list[dict[int, Absence]]:
-    """For each document, the verdict on each target that it has no sentence in."""
-    lacking = np.nonzero(~found.covered)
-    present = probability(weigh("presence", presence_evidence(found, targets)))[lacking]
-    mentioned = present >= MENTIONED_FROM
-    confidence = np.where(mentioned, present, 1 - present).astype(np.float64).round(3)
-    columns = (*lacking, mentioned, confidence, found.nearest[lacking])
-    verdicts: list[dict[int, Absence]] = [{} for _ in found.covered]
-    for document, target, is_there, sure, row in zip(*(c.tolist() for c in columns), strict=True):
-        verdicts[document][target] = Absence(is_there, sure, (row, row + 1))
-    return verdicts
+            best[1, owner, target] = max(best[1, owner, target], hits[row, target] * counts)
+            best[2, owner, target] = max(best[2, owner, target], excess if counts else -0.5, -0.5)
+            best[3, owner, target] += counts

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from topicalign.alignment.auto.affinity import across_documents, surroundings, with_own_document
-from topicalign.alignment.auto.linkage import Tree, average_link, ward
+from topicalign.alignment.auto.linkage import Tree, average_link
 from topicalign.alignment.auto.passages import choose_passages
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import cosines, unit_length
+from topicalign.alignment.auto.vectors import cosines
 from topicalign.alignment.auto.weights import WEIGHTS
 from topicalign.arrays import Floats, Ints
 
@@ -18,8 +18,6 @@ MOST_TOPICS = 400
 LEAST_SUPPORT = 0.1
 # To reach a count that was asked for, groups may be cut between these affinities.
 COARSEST_LINK, FINEST_LINK = 0.1, 0.7
-# Such a topic must hold this much of an even share of the text.
-LEAST_MASS = 0.15
 # With this many documents beyond two, their common matches count as much as a pair's own affinity.
 CROWD = 8
 # Near-identical wording outweighs all else.
@@ -40,7 +38,7 @@ class Seeds:
 
 @dataclass(frozen=True)
 class Matches:
-    """`affinity` is for every two compared passages, and `across` only for those of two documents."""
+    """`affinity` is for every two compared passages, `across` for those of two documents."""
 
     passages: Units
     across: Floats
@@ -60,9 +58,9 @@ def find_seeds(units: Units, matches: Matches, n_topics: int | None, detail: flo
     passages = matches.passages
     tree = average_link(_with_common_matches(matches), link_weights(passages))
     link = link_threshold(matches, detail)
-    groups, topics = _cut(tree, link, passages)
+    groups, topics, _ = _cut(tree, link, passages)
     if n_topics is not None or len(topics) > MOST_TOPICS:
-        groups, topics = _cut_to_count(tree, min(n_topics or MOST_TOPICS, MOST_TOPICS), matches)
+        groups, topics = _cut_to_count(tree, min(n_topics or MOST_TOPICS, MOST_TOPICS), passages)
     members = (groups[:, None] == topics).astype(np.float32)
     odds = membership_odds(matches, members, link)
     holder = units.within(passages)
@@ -105,43 +103,24 @@ def _with_common_matches(matches: Matches) -> Floats:
     """The more documents there are, the more two passages are known by what else they match."""
     passages = matches.passages
     crowd = (passages.n_documents - 2) / (passages.n_documents - 2 + CROWD)
-    rows = _match_rows(matches)
+    rows = np.square(matches.across) * np.sqrt(passages.shares)
     common = WEIGHTS["seeds"]["common"] * cosines(rows @ rows.T)
     return np.asarray((1 - crowd) * matches.affinity + crowd * common)
 
 
-def _match_rows(matches: Matches) -> Floats:
-    """Each passage as the passages of other documents that it matches well."""
-    return np.asarray(np.square(matches.across) * np.sqrt(matches.passages.shares))
-
-
-def _cut(tree: Tree, link: float, passages: Units) -> tuple[Ints, Ints]:
-    """Each passage's group, and the groups with enough support, the largest first."""
+def _cut(tree: Tree, link: float, passages: Units) -> tuple[Ints, Ints, Floats]:
+    """Each passage's group; the groups with enough support, the best first; and their worth."""
     groups = tree.groups(tree.merges_above(link))
     cells = np.unique(groups * passages.n_documents + passages.owners)
     support = np.bincount(cells // passages.n_documents)
+    worth = support * np.bincount(groups, passages.shares) ** 0.25
     topics = np.flatnonzero(support >= max(2, LEAST_SUPPORT * passages.n_documents))
-    return groups, topics[np.argsort(-np.bincount(groups, passages.shares)[topics], kind="stable")]
+    topics = topics[np.argsort(-worth[topics], kind="stable")]
+    return groups, topics, worth[topics]
 
 
-def _cut_to_count(tree: Tree, count: int, matches: Matches) -> tuple[Ints, Ints]:
-    """The coarsest cut with `count` sizeable topics, or else the one that comes nearest.
-
-    The small topics that come with them are then joined to others, to keep within the count.
-    """
-    passages = matches.passages
-    best, most = _cut(tree, FINEST_LINK, passages), 0
-    for link in np.arange(COARSEST_LINK, FINEST_LINK, 0.02).tolist():
-        groups, topics = _cut(tree, link, passages)
-        mass = np.bincount(groups, passages.shares)[topics]
-        sizeable = int((mass > LEAST_MASS * passages.n_documents / count).sum())
-        if sizeable > most:
-            best, most = (groups, topics), sizeable
-        if sizeable >= count:
-            break
-    groups, topics = best
-    members = (groups == topics[:, None]) * np.sqrt(passages.sizes)
-    centres = members @ unit_length(_match_rows(matches)) / members.sum(axis=1, keepdims=True)
-    for absorbed, kept in ward(centres, members.sum(axis=1), count):
-        groups[groups == topics[absorbed]] = topics[kept]
-    return groups, topics[np.isin(topics, groups)]
+def _cut_to_count(tree: Tree, count: int, passages: Units) -> tuple[Ints, Ints]:
+    """The cut whose best `count` topics are worth most: too fine a cut loses documents."""
+    cuts = (_cut(tree, link, passages) for link in np.arange(COARSEST_LINK, FINEST_LINK, 0.02))
+    groups, topics, _ = max(cuts, key=lambda cut: cut[2][:count].sum())
+    return groups, topics[:count]

@@ -1,6 +1,7 @@
 """How alike every two passages are, by their vectors and by their words."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +12,7 @@ from topicalign.arrays import Bools, Floats, Ints
 from topicalign.compiled import kernel
 
 # The weights of meaning, of the words that documents share, and of content words.
-BLEND = (0.33, 0.5, 0.33)
+BLEND = (0.26, 0.5, 0.42)
 # The mean of two cosines, of words and of vectors, between which passages become near-identical.
 TWIN_RANGE = (0.7, 0.85)
 SHORTEST_TWIN = 6
@@ -111,5 +112,4 @@ def _add_products(offsets: Ints, rows: Ints, values: Floats, weights: Floats, ou
 
 def best_by_document(values: Floats, passages: Units) -> Floats:
     """For a symmetric matrix: documents by passages, each passage's best value in that document."""
-    edges = passages.bounds.tolist()
-    return np.array([values[a:b].max(axis=0) for a, b in zip(edges, edges[1:], strict=False)])
+    return np.array([values[a:b].max(axis=0) for a, b in pairwise(passages.bounds.tolist())])

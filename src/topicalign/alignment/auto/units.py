@@ -9,7 +9,7 @@ from scipy import sparse
 
 from topicalign.alignment.auto.structure import Break, find_breaks, heading_flags
 from topicalign.alignment.auto.titles import Titles, find_titles
-from topicalign.alignment.auto.vectors import add_up, unit_length
+from topicalign.alignment.auto.vectors import add_up, add_up_sparse, unit_length
 from topicalign.arrays import Bools, Floats, Ints
 from topicalign.features.embedders import Embedder
 from topicalign.features.extract import Features
@@ -52,7 +52,7 @@ class Units:
     def within(self, longer: "Units") -> Ints:
         """For each unit that `longer` covers, the longer unit that holds it."""
         covered = self.starts[:-1][self.starts[:-1] < longer.starts[-1]]
-        return np.searchsorted(longer.starts, covered, side="right") - 1
+        return np.asarray(np.searchsorted(longer.starts, covered, side="right") - 1)
 
     def leading(self, n_documents: int) -> "Units":
         end = self.bounds[n_documents]
@@ -62,7 +62,7 @@ class Units:
     def bounds(self) -> Ints:
         """Document `d` owns units `bounds[d]` to `bounds[d + 1]`."""
         rows = self.sentences.terms.bounds
-        return np.searchsorted(self.starts, rows[rows <= self.starts[-1]])
+        return np.asarray(np.searchsorted(self.starts, rows[rows <= self.starts[-1]]))
 
     @property
     def n_documents(self) -> int:
@@ -104,17 +104,11 @@ class Units:
     def counts(self) -> sparse.csr_array:
         """Units by stems."""
         rows = self.sentences.terms.counts
-        end = rows.indptr[self.starts[-1]]
-        counts = sparse.csr_array(
-            (rows.data[:end], rows.indices[:end], rows.indptr[self.starts]),
-            shape=(len(self), rows.shape[1]),
-        )
-        # The product adds up a stem's repeats without the sorting that sum_duplicates does.
-        return sparse.eye_array(len(self), dtype=np.float32, format="csr") @ counts
+        return rows if len(self) == rows.shape[0] else add_up_sparse(rows, self.starts)
 
     @cached_property
     def words(self) -> Floats:
-        return np.asarray(self.counts.sum(axis=1) + 1, np.float32)
+        return add_up(self.counts.data, self.counts.indptr) + 1
 
     @cached_property
     def sums(self) -> Floats:
@@ -126,14 +120,16 @@ class Units:
         """`sums` less each unit's part of its document's sum."""
         lengths = np.sqrt(np.einsum("ij,ij->i", self.sums, self.sums)) + 1e-6
         parts = CENTRING * lengths / self.by_document(lengths)
-        return self.sums - parts[:, None] * self.by_document(self.sums)
+        return np.asarray(self.sums - parts[:, None] * self.by_document(self.sums))
 
     @cached_property
     def openers(self) -> Floats:
         """The direction of each unit's first sentence, apart from its document's subject."""
-        means = self.by_document(self.sums) / self.by_document(self.sizes)[:, None]
+        means = (add_up(self.sums, self.bounds) / add_up(self.sizes, self.bounds)[:, None])[
+            self.owners
+        ]
         first = self.sentences.vectors[self.starts[:-1]]
-        return unit_length(first - CENTRING * means) * first.any(axis=1)[:, None]
+        return unit_length(first - CENTRING * means) * first.any(axis=1, keepdims=True)
 
     @cached_property
     def titles(self) -> Ints:

@@ -3,6 +3,7 @@
 from math import prod
 
 import numpy as np
+from scipy import sparse
 
 from topicalign.arrays import Floats, Ints
 from topicalign.compiled import vector_kernel
@@ -45,6 +46,16 @@ def _add_up(rows: Floats, bounds: Ints, sums: Floats) -> None:
         for row in range(bounds[group], bounds[group + 1]):
             for column in range(rows.shape[1]):
                 sums[group, column] += rows[row, column]
+
+
+def add_up_sparse(rows: sparse.csr_array, bounds: Ints) -> sparse.csr_array:
+    """`add_up` for a sparse matrix."""
+    groups = (
+        np.ones(bounds[-1], np.float32),
+        np.arange(bounds[-1], dtype=np.int32),
+        bounds.astype(np.int32),
+    )
+    return sparse.csr_array(groups, (len(bounds) - 1, rows.shape[0])) @ rows
 
 
 def carried(rows: Floats, keep: Floats, backwards: bool = False) -> Floats:

@@ -26,7 +26,7 @@ def find_topics(features: Sequence[Features], terms: JointTerms, n_topics: int |
     offsets = np.cumsum([0, *(int(own.max()) + 1 for own in subjects)])
     part_of = np.concatenate([own + at for own, at in zip(subjects, offsets, strict=False)])
     parts = make_parts([one.vectors for one in features], terms, part_of)
-    return _group(parts, n_topics)[part_of]
+    return np.asarray(_group(parts, n_topics)[part_of])
 
 
 def _group(parts: Parts, n_topics: int | None) -> Ints:

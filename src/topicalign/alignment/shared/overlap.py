@@ -32,7 +32,10 @@ def sharing_pairs(counts: sparse.csr_array, threshold: float) -> Iterator[tuple[
             continue
         others = np.concatenate([by_topic.indices[column] for column in columns])
         common = np.concatenate(
-            [np.minimum(by_topic.data[c], n) for c, n in zip(columns, counts.data[own], strict=True)]
+            [
+                np.minimum(by_topic.data[c], n)
+                for c, n in zip(columns, counts.data[own], strict=True)
+            ]
         )
         partners, partner_of = np.unique(others, return_inverse=True)
         overlap = np.bincount(partner_of, common) / np.minimum(lengths[partners], lengths[document])

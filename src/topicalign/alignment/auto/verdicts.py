@@ -1,0 +1,51 @@
+"""Whether a document that has no passage on a topic mentions it, or lacks it."""
+
+import numpy as np
+
+from topicalign.alignment.auto.second_look import Search, Targets
+from topicalign.alignment.auto.structure import Break
+from topicalign.alignment.auto.units import Units
+from topicalign.alignment.auto.vectors import add_up
+from topicalign.alignment.auto.weights import Evidence, probability, weigh
+from topicalign.alignment.findings import Absence
+from topicalign.arrays import Floats, Ints
+
+# From this probability that the topic is there, the verdict is "mentioned". It is below a half
+# because a reviewer acts on "missing".
+MENTIONED_FROM = 0.44
+
+
+def mention_evidence(found: Search) -> Evidence:
+    """Of a sentence that speaks of the target."""
+    yield "excess", found.excess
+    yield "keywords", found.keywords
+    # The best of many sentences is good by chance.
+    yield "length", np.broadcast_to(np.log(found.n_sentences)[:, None], found.excess.shape)
+
+
+def oversight_evidence(found: Search, targets: Targets, passage_sizes: Floats) -> Evidence:
+    """Of a passage on the target that went to a like topic, or was swallowed by a longer one."""
+    yield "sibling", found.sibling
+    yield "keywords", found.keywords
+    yield "room", np.log(passage_sizes[:, None] / targets.sizes[: found.sibling.shape[1]])
+
+
+def usual_passage_sizes(units: Units, topics: Ints) -> Floats:
+    """For each document, the length of the run or section that its average sentence is in."""
+    passages = np.cumsum((topics != np.roll(topics, 1)) | (units.breaks >= Break.SUBSECTION)) - 1
+    return add_up(np.bincount(passages, units.sizes)[passages] * units.shares, units.bounds)
+
+
+def absences(found: Search, targets: Targets, passage_sizes: Floats) -> list[dict[int, Absence]]:
+    """For each document, the verdict on each target that it has no sentence in."""
+    mention = probability(weigh("mention", mention_evidence(found)))
+    oversight = probability(weigh("oversight", oversight_evidence(found, targets, passage_sizes)))
+    lacking = np.nonzero(~found.covered)
+    present = np.maximum(mention, oversight * found.open_share)[lacking]
+    mentioned = present >= MENTIONED_FROM
+    confidence = np.where(mentioned, present, 1 - present).astype(np.float64).round(3)
+    columns = (*lacking, mentioned, confidence, found.nearest[lacking])
+    verdicts: list[dict[int, Absence]] = [{} for _ in found.covered]
+    for document, target, is_there, sure, row in zip(*(c.tolist() for c in columns), strict=True):
+        verdicts[document][target] = Absence(is_there, sure, (row, row + 1))
+    return verdicts

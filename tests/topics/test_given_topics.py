@@ -1,0 +1,118 @@
+import pytest
+from samples import FIRE, PETS, RENT, topic_of, verdicts
+
+import topicalign as ta
+
+CLAUSES = {
+    "Service": {
+        "Access": "The customer may log in to the hosted service and use it for its own business. "
+        "Each user needs a separate account and must keep the password secret.",
+        "Support": "The provider answers support tickets within one working day. "
+        "Urgent outages are handled by telephone around the clock.",
+    },
+    "Payment": {
+        "Fees": "The customer pays the subscription fees yearly in advance, in euros. "
+        "Invoices fall due thirty days after their date.",
+        "Taxes": "Prices exclude value added tax and customs duties. "
+        "The customer bears every tax except those on the provider's income.",
+    },
+    "General": {
+        "Governing Law": "The laws of Ireland govern this agreement. "
+        "Any lawsuit must be brought in the courts of Dublin.",
+        "Publicity": "The provider may show the customer's name and logo on its website. "
+        "A press release needs the approval of both parties.",
+    },
+    "Definitions": {
+        "Affiliate": "Affiliate means a company that controls a party or is controlled by it.",
+        "Content": "Content means the files and records that users upload.",
+    },
+}
+
+
+def contract(sections=CLAUSES):
+    lines = ["# Service Agreement"]
+    for number, (section, clauses) in enumerate(sections.items(), 1):
+        lines.append(f"## {number}. {section}")
+        for inner, (title, text) in enumerate(clauses.items(), 1):
+            lines += [f"### {number}.{inner} {title}", text]
+    return "\n\n".join(lines)
+
+
+def test_a_checklist_keeps_its_names_and_order_and_may_stay_empty(leases):
+    result = ta.align(leases, checklist=["Smoking", "Pets", "Rent", "Insurance"])
+    assert [topic.label for topic in result.topics] == ["Smoking", "Pets", "Rent", "Insurance"]
+    assert verdicts(result.topic("smoking")) == ["missing"] * 5
+    assert verdicts(result.topic("Pets")) == ["covered", "missing", "covered", "covered", "covered"]
+    assert topic_of(result, 1, "monthly rental") == 2
+    assert topic_of(result, 3, "parking space") is None
+    assert topic_of(result, 4, "broadband") is None
+
+
+@pytest.mark.parametrize(
+    "details", ["dogs, cats and other animals", ["No dog or cat may be kept at the property."]]
+)
+def test_a_description_or_an_example_explains_an_opaque_name(details):
+    result = ta.align([f"{RENT}\n\n{PETS}\n\n{FIRE}"], checklist={"Item 7": details})
+    assert [segment.topic for segment in result.documents[0].segments] == [None, 0, None]
+
+
+def test_a_template_gives_its_clauses_under_its_sections():
+    result = ta.align([contract()], template=contract())
+    assert [(topic.group, topic.label) for topic in result.topics] == [
+        *((group, title) for group in list(CLAUSES)[:3] for title in CLAUSES[group]),
+        (None, "Definitions"),
+    ]
+    assert [document.id for document in result.documents] == [result.template, "0"]
+    coarse = ta.align([contract()], template=contract(), level=1)
+    assert [topic.label for topic in coarse.topics] == list(CLAUSES)
+
+
+def test_only_a_removed_clause_is_missing_and_an_added_one_is_shown():
+    changed = {section: dict(clauses) for section, clauses in CLAUSES.items()}
+    del changed["Payment"]["Taxes"]
+    changed["Service"]["Publicity"] = changed["General"].pop("Publicity")
+    changed["General"]["Pets"] = PETS
+    result = ta.align([contract(changed)], template=contract())
+    found = {topic.label: topic.coverage["0"].verdict for topic in result.topics}
+    assert found == dict.fromkeys(found, "covered") | {"Taxes": "missing"}
+    assert [(row.document, row.label) for row in result.unmatched] == [("0", "Pets")]
+
+
+def test_a_template_finds_its_clauses_in_other_words(leases):
+    result = ta.align(leases, template=leases[0])
+    assert [document.id for document in result.documents] == [lease.id for lease in leases]
+    assert verdicts(result.topic("Subletting")) == ["covered"] * 2 + [
+        "missing",
+        "covered",
+        "missing",
+    ]
+    assert topic_of(result, 1, "carry a policy") is None
+
+
+def test_a_template_with_no_headings_gives_its_segments():
+    result = ta.align([f"{FIRE} {RENT}"], template=f"{RENT} {PETS} {FIRE}")
+    assert [topic.coverage["0"].verdict for topic in result.topics] == [
+        "covered",
+        "missing",
+        "covered",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"template": " "}, "template is empty"),
+        ({"template": RENT, "level": 2}, "has no headings"),
+        ({"checklist": []}, "checklist is empty"),
+        ({"checklist": ["Rent", "rent"]}, "repeated"),
+        ({"checklist": [f"Topic {n}" for n in range(1001)]}, "limit is 1,000"),
+    ],
+)
+def test_bad_topics_are_errors(options, message):
+    with pytest.raises(ta.TopicAlignError, match=message):
+        ta.align([RENT], **options)
+
+
+def test_an_unknown_topic_suggests_the_nearest(aligned):
+    with pytest.raises(ta.TopicAlignError, match="The nearest is 'Termination'"):
+        aligned.topic("Terminaton")
