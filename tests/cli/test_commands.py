@@ -95,6 +95,34 @@ def test_the_gate_names_each_document_that_lacks_a_topic(run, flags, lacking):
     assert len(result.json["documents"]) == 3
 
 
+def test_a_gate_with_no_topic_does_not_pass(run):
+    Path("blank.txt").write_text("")
+    result = run("align blank.txt --require-all")
+    assert (result.status, "can check nothing" in result.err) == (1, True)
+
+
+def test_a_checklist_that_cannot_be_made_loses_no_other_file(run):
+    Path("blank.txt").write_text("")
+    result = run("align blank.txt --save-checklist list.toml --html r.html")
+    assert (result.status, "Wrote r.html" in result.err) == (1, True)
+    assert Path("r.html").stat().st_size
+
+
+def test_show_takes_the_label_of_a_passage_with_no_topic(run):
+    out = run("align docs/a.md docs/b.md --show pets").out
+    assert out.startswith("On no topic: Pets")
+    assert "b, missing" in out
+    assert "Dogs and cats stay on a leash" in out
+
+
+def test_a_version_of_the_template_names_what_it_rewords(run):
+    standard = Path("docs/a.md").read_text()
+    Path("v2.md").write_text(standard.replace("every spring", "every decade"))
+    out = run("align v2.md --template -", stdin=standard.encode()).out
+    assert out.splitlines()[-1] == "v2 rewords: Fire"
+    assert "rewords" not in run("align docs --template docs/a.md").out
+
+
 def test_a_blank_document_fails_the_gate(run):
     Path("docs/d.txt").write_text(" \n")
     result = run("align docs --require Rent")

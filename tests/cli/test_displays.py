@@ -29,6 +29,15 @@ def drawn(capsys):
     return drawn
 
 
+def test_missing_from_a_partly_read_file_is_doubtful(drawn):
+    documents = (
+        AlignedDocument("whole", (segment(None),)),
+        AlignedDocument("scan", (segment(None),), unread_pages=(2,)),
+    )
+    topic = Topic(0, "Rent", (), {"whole": MISSING, "scan": MISSING})
+    assert "0 Rent - -?" in drawn(Alignment((topic,), documents))
+
+
 def test_cells_cite_and_mark_doubt(drawn):
     mention = Coverage("mentioned", 0.3, Passage(**PLACE, text="x", times=Times(65, 70)))
     alignment = Alignment(

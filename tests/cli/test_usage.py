@@ -42,6 +42,11 @@ def test_version_and_help(run):
         ("segment docs --output out.txt", "--output must end in .jsonl or .parquet"),
         ("segment docs --output out.jsonl --json", "--json cannot"),
         ("segment docs --language klingon", "--language"),
+        ("segment docs --size words", "--min-size, --max-size or --overlap"),
+        ("segment docs --max-size 9 --size tokens", "--size must be characters, words, or"),
+        ("align absent.txt --save-checklist list.json", ".toml"),
+        ("align - --template -", "only once"),
+        ("terms - -", "only once"),
         ("terms docs/a.md docs/b.md --alpha 7", "--alpha must"),
     ],
 )
@@ -53,8 +58,18 @@ def test_an_impossible_count_is_bad_input(run):
     run("segment docs/b.md --n-segments 99").assert_fails(1, "docs/b.md", "--n-segments")
 
 
-def test_terms_needs_one_document_a_side(run):
-    run("terms docs docs/a.md").assert_fails(1, "one document")
+@pytest.mark.parametrize("command", ["terms docs/a.md docs", "align docs/a.md --template docs"])
+def test_a_folder_is_no_single_document(run, command):
+    run(command).assert_fails(1, "docs: ", "one document. Give a file")
+
+
+@pytest.mark.parametrize("flag", ["--save-model", "--save-checklist"])
+def test_a_wildcard_after_an_output_flag_destroys_no_document(run, flag):
+    for name in "ab":
+        Path(f"{name}.txt").write_text("Rent is due.")
+    run(f"align {flag} a.txt b.txt").assert_fails(2, "would replace 'a.txt'")
+    assert Path("a.txt").read_text() == "Rent is due."
+    assert run(f"align b.txt {flag} a.txt").status == 0
 
 
 def test_values_and_file_names_are_not_taken_for_flags():

@@ -1,5 +1,7 @@
 """What holds for every output, and the views that need no browser."""
 
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,8 +9,12 @@ from report.built import PARKING, collection, hostile, leases
 from samples import PETS, RENT
 
 import topicalign as ta
+from topicalign import progress
+from topicalign.report.grid import Cell
 from topicalign.report.names import short_ids
 from topicalign.report.phrases import unwrapped
+from topicalign.report.wording import likeness
+from topicalign.results.passages import Passage
 
 
 @pytest.mark.parametrize("writer", ["write_html", "write_xlsx", "write_csv"])
@@ -69,3 +75,34 @@ def test_hard_wraps_are_undone_in_place_and_lists_are_kept():
     line = "The deposit is held by the landlord in a separate"
     text = f"{line}\r\naccount.\n\n{line}\n(a) account\n- or box\n"
     assert unwrapped(text) == text.replace("\r\n", "  ")
+
+
+def test_writing_the_page_reports_progress_cell_by_cell(tmp_path):
+    totals = []
+
+    def track(items, task, total):
+        totals.append(total)
+        return items
+
+    alignment = leases()
+    with progress.reported_to(SimpleNamespace(track=track, notice=print)):
+        alignment.write_html(tmp_path / "page.html")
+    assert totals[0] == len(alignment.coverage_rows())
+
+
+@pytest.mark.parametrize(
+    ("form", "is_same"),
+    [
+        ("## {n}. Rent\n\nIt is due in 3 days.", True),
+        ("**{n}. Rent** It is due in 3 days.", True),
+        ("Article {n}: Rent\n\n{n}.1 It is due in 3 days.", True),
+        ("{n}. Rent\n\nIt is due in {n} days.", False),
+    ],
+)
+def test_renumbering_a_clause_does_not_change_its_wording(form, is_same):
+    def cell(form, number):
+        passage = Passage(span=(0, 1), sentences=(0, 1), text=form.format(n=number), clause=number)
+        return Cell(None, "covered", passages=(passage,))
+
+    plain = cell("{n}. Rent\nIt is due in 3 days.", "3")
+    assert (likeness(plain, cell(form, "4")) == 1) == is_same

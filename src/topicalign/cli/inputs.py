@@ -9,15 +9,17 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from topicalign.api.reading import iter_documents
 from topicalign.cli.flags import Reading
 from topicalign.cli.reporting import say
 from topicalign.cli.status import Status
+from topicalign.documents.document import Document
 from topicalign.documents.formats import suffix_of
 from topicalign.documents.locations import LocalFile, locate, walk
 from topicalign.documents.refusals import all_at_once
 from topicalign.documents.sources import ReadOptions, Source, iter_sources
 from topicalign.documents.tables import TABLE_READERS
-from topicalign.errors import UnreadableError
+from topicalign.errors import OptionError, TopicAlignError, UnreadableError
 from topicalign.execution.mapping import Entry, entries, map_documents
 from topicalign.execution.skipping import MOST_HELD, unreadable_to
 from topicalign.results.alignment import Alignment
@@ -42,12 +44,28 @@ def _matches(path: str) -> list[str]:
     return sorted(match for match in found if not Path(match).name.startswith("~$")) or [path]
 
 
+def one_document(path: str, role: str, language: str | None) -> Document:
+    """A file, a URL or -, read as any input is."""
+    documents = list(islice(iter_documents(expanded([path]), language=language), 2))
+    if len(documents) != 1:
+        raise TopicAlignError(
+            f"{path}: {role} must be one document. Give a file, not a folder or a table."
+        )
+    return documents[0]
+
+
+def check_read_once(*paths: str) -> None:
+    if paths.count("-") > 1:
+        raise OptionError("Standard input can be read only once. Give a file for the other -.")
+
+
 class Inputs:
     """`others` are the command's other files, which are no documents even in an input folder."""
 
     def __init__(self, paths: Iterable[str], reading: Reading, *others: str | None) -> None:
         self.paths = expanded(paths)
-        self.others = [other for other in others if other is not None]
+        self.others = expanded(other for other in others if other is not None)
+        check_read_once(*self.files)
         self.skips = reading.skip_unreadable
         self._options = ReadOptions(reading.text_column, reading.id_column, reading.language)
         self._errors: list[UnreadableError] = []

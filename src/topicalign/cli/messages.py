@@ -19,8 +19,11 @@ _QUOTED = r"""(?<!\w)'[^'\n]*'(?!\w)"""
 _ANYWHERE = re.compile(
     rf"{_QUOTED}|(?<![\w./-])(?:({_JOINED})(?![\w/]|\.\w)|({_WORDS})=\"?([\w-]*)\"?)"
 )
+_AFTER = "|".join(
+    f"(?<={word} )" for word in ("with", "without", "size or", "Give", "Use", "needs")
+)
 _IN_OPTION_ERROR = re.compile(
-    rf"{_QUOTED}|(?:^|(?<=with )|(?<=without )|(?<=Give )|(?<=Use )|(?<=needs ))({_WORDS})\b"
+    rf"{_QUOTED}|(?:^|{_AFTER})({_WORDS})\b"
     rf"|^(?:The paper's setting )?({'|'.join(_RENAMED)})(?= must| cannot)"
 )
 

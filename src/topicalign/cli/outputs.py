@@ -58,7 +58,7 @@ def _check_apart(flag: str, name: str, inputs: Sequence[str]) -> None:
             raise OptionError(f"{flag} {name!r} is an input, and would be lost. Choose another.")
         if listed:
             warn(f"{name} lies in an input folder, so a later run will read it as a document.")
-    # As in "--html *.txt", where the first document is taken for the output.
+    # As in "--html a.txt b.pdf", where the output's name was forgotten.
     if exists and flag in _SUFFIXES and path.suffix.lower() not in _SUFFIXES[flag]:
         raise OptionError(
             f"{flag} would replace {name!r}, which is another kind of file. "

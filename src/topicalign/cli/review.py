@@ -10,6 +10,7 @@ from topicalign.cli.flags import OUTPUT, Html, Json, Output, flag, switch
 from topicalign.cli.printing import show, show_json, width
 from topicalign.cli.reporting import say
 from topicalign.cli.status import Status
+from topicalign.errors import TopicAlignError
 from topicalign.options import refuse
 
 if TYPE_CHECKING:
@@ -54,38 +55,40 @@ class Review:
 
     def check(self, inputs: Sequence[str]) -> None:
         from topicalign.cli.outputs import check_outputs
+        from topicalign.topics.checklist_writer import check_checklist_path
 
         check_outputs(self.files, inputs)
+        if self.save_checklist:
+            check_checklist_path(self.save_checklist)
 
     def write(self, alignment: Alignment) -> None:
-        if self.save_model:
-            alignment.model.save(self.save_model)
-        if self.output:
-            from topicalign.cli.streams import write_records
+        """The checklist comes last, as it alone is refused where no topic was found."""
+        from topicalign.cli.streams import write_records
 
-            write_records(alignment, self.output)
         for path, write in (
-            (self.save_checklist, alignment.write_checklist),
+            (self.save_model, lambda path: alignment.model.save(path)),
+            (self.output, lambda path: write_records(alignment, path)),
             (self.csv, alignment.write_csv),
             (self.xlsx, alignment.write_xlsx),
             (self.html, alignment.write_html),
+            (self.save_checklist, alignment.write_checklist),
         ):
             if path:
                 write(path)
-        for path in filter(None, self.files.values()):
-            say(f"Wrote {path}")
+                say(f"Wrote {path}")
 
     def print(self, alignment: Alignment) -> None:
         from topicalign.report.terminal.alignment import overview
-        from topicalign.report.terminal.topic import topic_passages
+        from topicalign.report.terminal.topic import row_passages, rows_named
 
         if self.json:
             show_json(alignment.to_dict())
         elif not self.show:
             show(overview(alignment, width()))
-        for index, topic in enumerate([alignment.topic(name) for name in self.show or ()]):
+        rows = [row for name in self.show or () for row in rows_named(alignment, name)]
+        for index, row in enumerate(rows):
             show([""] if index else [])
-            show(topic_passages(alignment, topic))
+            show(row_passages(alignment, row))
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,11 @@ class Gate:
 
     def required(self, alignment: Alignment) -> dict[int, str]:
         """The labels of the required topics, by id."""
+        if self.require_all and not alignment.topics:
+            raise TopicAlignError(
+                "There is no topic, so --require-all can check nothing. "
+                "Name the topics with --checklist or --template."
+            )
         named = [alignment.topic(name) for name in self.require or ()]
         return {t.id: t.label for t in (alignment.topics if self.require_all else named)}
 

@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 
 from topicalign.atomic import replacing
 from topicalign.report.rows import COVERAGE_COLUMNS, coverage_rows
+from topicalign.text.formulas import guarded
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
-
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_csv(alignment: Alignment, path: str | os.PathLike[str]) -> None:
@@ -31,6 +30,4 @@ def write_csv(alignment: Alignment, path: str | os.PathLike[str]) -> None:
 def _field(value: object) -> object:
     if isinstance(value, dict | list | tuple):
         return json.dumps(value, ensure_ascii=False, default=str)
-    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
-        return f"'{value}"
-    return value
+    return guarded(value) if isinstance(value, str) else value

@@ -72,11 +72,15 @@ def alignment_data(alignment: Alignment, rows: Sequence[Row]) -> dict[str, Any]:
             for s in document.segments
         ]
         documents.append(text.to_data(name, passages))
+    references = [reference_cell(row, alignment.template) for row in rows]
+    shown = [_row(row, reference, texts) for row, reference in zip(rows, references, strict=True)]
+    # Coupling is nearly all of the work, and a few rows may hold thousands of cells.
+    places = [(at, cell) for at, row in enumerate(rows) for cell in row.cells.values()]
+    for at, cell in track(places, "Comparing wording", len(places)):
+        shown[at]["cells"].append(_cell(alignment, rows[at], references[at], cell, texts))
     return {
         "documents": documents,
-        "rows": [
-            _row(alignment, row, texts) for row in track(rows, "Comparing wording", len(rows))
-        ],
+        "rows": shown,
         "verdicts": list(SYMBOLS.items()),
         "hasTemplate": alignment.template is not None,
         "unmatchedTitle": summary.unmatched_title(alignment),
@@ -105,23 +109,27 @@ def segmentation_data(segmentations: Sequence[Segmentation]) -> dict[str, Any]:
     return {"documents": documents}
 
 
-def _row(alignment: Alignment, row: Row, texts: dict[str, _Text]) -> dict[str, Any]:
-    reference = reference_cell(row, alignment.template)
-    cells = []
-    for id, cell in row.cells.items():
-        fields = _verdict(cell, texts[id])
-        if reference and cell.passages and cell is not reference and row.topic is not None:
-            alike = likeness(reference, cell)
-            couples = coupled_spans(alignment, row.topic, reference, cell) if alike < CLOSE else []
-            fields += [int(100 * alike), _couples(couples, texts[reference.document.id], texts[id])]
-        cells.append(_trimmed(fields))
-    shown = {
+def _cell(
+    alignment: Alignment, row: Row, reference: Cell | None, cell: Cell, texts: dict[str, _Text]
+) -> list[object]:
+    text = texts[cell.document.id]
+    fields = _verdict(cell, text)
+    if reference and cell.passages and cell is not reference and row.topic is not None:
+        alike = likeness(reference, cell)
+        couples = coupled_spans(alignment, row.topic, reference, cell) if alike < CLOSE else []
+        fields += [int(100 * alike), _couples(couples, texts[reference.document.id], text)]
+    return _trimmed(fields)
+
+
+def _row(row: Row, reference: Cell | None, texts: dict[str, _Text]) -> dict[str, Any]:
+    """All but its cells."""
+    shown: dict[str, Any] = {
         "label": row.label,
         "keywords": row.keywords,
         "group": row.group,
         "unmatched": row.topic is None,
         "reference": texts[reference.document.id].number if reference else None,
-        "cells": cells,
+        "cells": [],
     }
     return {key: value for key, value in shown.items() if value is not None and value != ()}
 

@@ -13,6 +13,7 @@ CLOSE = 0.6
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 UNSPACED = r"\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
 _WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+_MARKUP = re.compile(r"^#{1,6}(?=\s)|\*\*", re.MULTILINE)
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -39,13 +40,19 @@ def changes(before: Cell, after: Cell) -> list[tuple[str, str]]:
 
 
 def _wording(cell: Cell) -> list[str]:
-    """A cell's words. Wrapping, the style of quotes and a clause's own number are not wording."""
+    """A cell's words. Wrapping, markup, the style of quotes and numbering are not wording."""
     found = []
     for passage in cell.passages:
-        own = words(passage.text.translate(_STRAIGHT_QUOTES))
-        numbered = own and own[0].strip("§.()") == passage.clause
-        found += own[1:] if numbered else own
+        text = _MARKUP.sub("", passage.text.translate(_STRAIGHT_QUOTES))
+        found += words(_unnumbered(text, passage.clause) if passage.clause else text)
     return found
+
+
+def _unnumbered(text: str, clause: str) -> str:
+    """Without the clause's number, as in "4." or "Article 4:", and those of 4.1 and 4.2 in it."""
+    number = re.escape(clause)
+    text = re.sub(rf"\A\s*(?:[^\W\d]+\s+)?[§(\s]*{number}[.):]*(?!\S)", "", text)
+    return re.sub(rf"(?m)^[ \t]*{number}(?:\.\d+)+\.?(?=\s+[^\sa-z])", "", text)
 
 
 def reference_cell(row: Row, template: str | None) -> Cell | None:

@@ -36,7 +36,7 @@ def align(
     paper: flags.Paper,
 ) -> int:
     """Line up the topics of several documents, and show what each lacks."""
-    from topicalign.cli.inputs import Inputs
+    from topicalign.cli.inputs import Inputs, one_document
     from topicalign.topics.checklist import as_checklist
 
     if topics.method in ("mi", "wmi"):
@@ -45,11 +45,14 @@ def align(
     inputs = Inputs(paths, reading, topics.checklist, topics.template)
     review.check(inputs.files)
     checklist = None if topics.checklist is None else as_checklist(Path(topics.checklist))
+    template = None
+    if topics.template is not None:
+        template = one_document(topics.template, "a template", reading.language)
     run = partial(
         topicalign.align,
         n_topics=topics.n_topics,
         checklist=checklist,
-        template=None if topics.template is None else Path(topics.template),
+        template=template,
         level=topics.level,
         method=topics.method,
         order=topics.order,

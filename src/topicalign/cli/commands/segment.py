@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from topicalign.cli import flags
 from topicalign.cli.flags import flag
 from topicalign.cli.printing import show, show_json
 from topicalign.cli.reporting import say
-from topicalign.errors import UnreadableError
+from topicalign.errors import OptionError, UnreadableError
 from topicalign.options import refuse
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from topicalign.results.segmentation import Segmentation
 
 SIZES = "Chunks for retrieval"
+UNITS = "characters", "words"
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,15 @@ class Cutting:
     ] = "characters"
     overlap: Annotated[int, flag("How much embed_text may repeat.", "N", SIZES)] = 0
     model: Annotated[str | None, flag("Label segments with saved topics.", "FILE", SIZES)] = None
+
+    def __post_init__(self) -> None:
+        # A bare word is a mistyped unit far more often than a name to look up on the hub.
+        if self.size.isalpha() and self.size not in UNITS and not Path(self.size).is_dir():
+            raise OptionError(
+                f"--size must be {', '.join(UNITS)}, or a tokenizer's folder or hub name, not "
+                f"{self.size!r}. To count tokens, name your model, as in "
+                "--size sentence-transformers/all-MiniLM-L6-v2."
+            )
 
 
 @dataclass(frozen=True)

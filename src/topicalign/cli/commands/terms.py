@@ -1,7 +1,6 @@
 """`topicalign terms`."""
 
-from dataclasses import asdict, dataclass
-from itertools import islice
+from dataclasses import asdict, dataclass, replace
 from typing import Annotated
 
 import typer
@@ -12,7 +11,6 @@ from topicalign.cli.flags import flag
 from topicalign.cli.printing import show, show_json
 from topicalign.cli.reporting import say
 from topicalign.cli.status import Status
-from topicalign.errors import TopicAlignError
 
 
 @dataclass(frozen=True)
@@ -39,18 +37,15 @@ def terms(
     vectors: flags.Vectors,
 ) -> int:
     """Couple the words of two texts, such as tenant with lessee."""
-    from topicalign.cli.inputs import expanded
+    from topicalign.cli.inputs import check_read_once, expanded, one_document
     from topicalign.cli.outputs import check_outputs
     from topicalign.report.terminal.couples import couples
 
-    paths = expanded([left, right])
-    check_outputs({"--html": html}, [*paths, *filter(None, [coupling.similarity])])
-    documents = list(islice(topicalign.iter_documents(paths, language=language), 3))
-    if len(documents) != 2:
-        raise TopicAlignError(
-            f"{left} and {right} must each be one document. Give two files, not folders or tables."
-        )
-    first, second = documents
+    check_read_once(left, right)
+    check_outputs({"--html": html}, expanded([left, right, *filter(None, [coupling.similarity])]))
+    first, second = (one_document(path, "each side", language) for path in (left, right))
+    if second.id == first.id:
+        second = replace(second, id=f"{second.id}#2")
     result = topicalign.couple_terms(first, second, **asdict(coupling), **asdict(vectors))
     if html:
         result.write_html(html)

@@ -1,10 +1,14 @@
 """What `align` and `apply` print."""
 
+from collections.abc import Sequence
+
+from topicalign.report.grid import Row, grid_rows
 from topicalign.report.names import short_ids
 from topicalign.report.phrases import counted
 from topicalign.report.terminal.grid import grid
 from topicalign.report.terminal.summary import summary
 from topicalign.report.terminal.text import Display, listed, notes, plain
+from topicalign.report.wording import CLOSE, likeness
 from topicalign.results.alignment import Alignment
 
 MOST_GRID_DOCUMENTS = 12  # as many marked columns as fit in 80 characters
@@ -18,26 +22,39 @@ def overview(alignment: Alignment, width: int) -> Display:
         yield ""
         yield from summary(alignment)
     else:
-        yield from grid(alignment, width)
+        rows = grid_rows(alignment)
+        yield from grid(alignment, rows, width)
         if alignment.template:
-            yield from _differences(alignment)
+            yield from _differences(alignment, rows, alignment.template)
     blank = [document.id for document in alignment.documents if not document.text.strip()]
     yield from notes([*alignment.notes, *([f"Empty: {listed(blank)}."] if blank else [])])
 
 
-def _differences(alignment: Alignment) -> Display:
-    """What each document lacks of the template, and what it adds."""
+def _differences(alignment: Alignment, rows: Sequence[Row], template: str) -> Display:
+    """What each document lacks of the template, what it adds, and what it rewords."""
+    topics = [row for row in rows if row.topic is not None]
     for id, name in short_ids(document.id for document in alignment.documents).items():
-        if id == alignment.template or not alignment.document(id).text.strip():
+        if id == template or not alignment.document(id).text.strip():
             continue
         labels = {
-            verb: [t.label for t in alignment.topics if t.coverage[id].verdict == verdict]
+            verb: [row.label for row in topics if row.cells[id].verdict == verdict]
             for verb, verdict in (("lacks", "missing"), ("only mentions", "mentioned"))
         }
-        labels["adds"] = [p.label for p in alignment.unmatched if p.document == id]
+        labels["adds"] = [row.label for row in rows if row.only_in == id]
         yield ""
         if not any(labels.values()):
             yield plain(f"{name} covers every topic of the template, and adds none.")
-        for verb, found in labels.items():
+        for verb, found in (labels | {"rewords": _reworded(topics, template, id)}).items():
             if found:
                 yield plain(f"{name} {verb}: {listed(found, '; ')}")
+
+
+def _reworded(topics: Sequence[Row], template: str, id: str) -> list[str]:
+    """Only for a version of the template: a document written apart from it rewords everything."""
+    alike = [
+        (row.label, likeness(row.cells[template], row.cells[id]))
+        for row in topics
+        if row.cells[id].passages
+    ]
+    is_version = 2 * sum(share >= CLOSE for _, share in alike) >= len(alike)
+    return [label for label, share in alike if share < 1 and is_version]

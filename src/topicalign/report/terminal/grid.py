@@ -11,8 +11,9 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from topicalign.documents.refusals import printable
+from topicalign.report.grid import Row
 from topicalign.report.names import short_ids
-from topicalign.report.terminal.cells import Row, legend, topic_rows, unmatched_rows
+from topicalign.report.terminal.cells import legend, mark
 from topicalign.report.terminal.text import COLUMN_GAP, Display, column, plain, table
 from topicalign.results.alignment import Alignment
 
@@ -32,12 +33,11 @@ class _Layout:
         return max(self.cell_widths[id], *map(cell_len, self.headers[id].split("\n")))
 
 
-def grid(alignment: Alignment, width: int) -> Display:
-    rows = topic_rows(alignment) + unmatched_rows(alignment)
+def grid(alignment: Alignment, rows: Sequence[Row], width: int) -> Display:
     if not rows:
         return
     names = short_ids(document.id for document in alignment.documents)
-    numbers = max(1, *(len(row.number) for row in rows))
+    numbers = max(1, *(len(_number(row)) for row in rows))
     longest = max(len("Passage"), *(plain(row.label).cell_len for row in rows))
     for layout in _layouts({id: printable(name) for id, name in names.items()}, rows):
         room = width - numbers - COLUMN_GAP - sum(COLUMN_GAP + layout.width(id) for id in names)
@@ -47,8 +47,10 @@ def grid(alignment: Alignment, width: int) -> Display:
     if layout.lettered:
         yield ""
         yield from (plain(f"{layout.headers[id]}  {name}") for id, name in names.items())
-    for is_topic, run in groupby(rows, key=lambda row: bool(row.number)):
-        for index, (section, members) in enumerate(groupby(run, key=lambda row: row.section)):
+    unmatched = "Not in the template" if alignment.template else "Passages on none of the topics"
+    for is_topic, run in groupby(rows, key=lambda row: row.topic is not None):
+        for index, (group, members) in enumerate(groupby(run, key=lambda row: row.group)):
+            section = group if is_topic else unmatched
             leading = (
                 Column("#" * is_topic, width=numbers, justify="right"),
                 column("Topic" if is_topic else "Passage", width=labels),
@@ -60,11 +62,15 @@ def grid(alignment: Alignment, width: int) -> Display:
     yield legend(rows, layout.cited)
 
 
+def _number(row: Row) -> str:
+    return "" if row.topic is None else str(row.topic)
+
+
 def _layouts(names: Mapping[str, str], rows: Sequence[Row]) -> Iterator[_Layout]:
     """Widest first: names fold, then letters replace them, and then marks replace citations."""
     cited, marked = (
         {
-            id: max((r.cells[id].text(c).cell_len for r in rows if id in r.cells), default=1)
+            id: max((mark(r.cells[id], c).cell_len for r in rows if id in r.cells), default=1)
             for id in names
         }
         for c in (True, False)
@@ -90,7 +96,7 @@ def _table(leading: Sequence[Column], layout: _Layout, rows: Sequence[Row], head
     drawn = table(*leading, *columns, header=header)
     for row in rows:
         cells = (
-            row.cells[id].text(layout.cited) if id in row.cells else "" for id in layout.headers
+            mark(row.cells[id], layout.cited) if id in row.cells else "" for id in layout.headers
         )
-        drawn.add_row(row.number, plain(row.label), *cells)
+        drawn.add_row(_number(row), plain(row.label), *cells)
     return drawn
