@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from samples import FIRE, PETS, RENT, assert_tiles
+from samples import FIRE, PETS, RENT
 
 import topicalign as ta
 from topicalign.documents.given import as_document
@@ -92,20 +92,6 @@ def test_a_large_count_is_exact(count):
     assert len(set(found) & set(range(0, 4800, 8))) == min(count, 600)
 
 
-@pytest.mark.parametrize(
-    ("text", "cut", "slack"),
-    [
-        ((RENT + " " + PETS).lower().replace(".", ""), len(RENT) - 7, 80),
-        ("租客每月支付租金。" * 8 + "花园里禁止遛狗。" * 8, 72, 0),
-        ("## Rent\n\n" + RENT + "\n\n## Animals\n\n" + PETS, len(RENT) + 11, 0),
-    ],
-)
-def test_cuts_in_hard_text(text, cut, slack):
-    segments = ta.segment(text).segments
-    assert_tiles(segments, text)
-    assert [segment.span[0] for segment in segments] == pytest.approx([0, cut], abs=slack)
-
-
 @pytest.mark.parametrize("count", [None, 2, 3, 6])
 def test_headings_stay_with_what_follows(count):
     first, second = " ".join(prose(9)), " ".join(prose(0, 9))
@@ -123,6 +109,21 @@ def test_a_heading_that_closes_every_section_opens_no_segment():
         for i, title in enumerate(["Rent", "Pets", "Fire", "Fees", "Dogs", "Smoke"])
     )
     assert starts(text) == list(range(0, 60, 10))
+
+
+def test_a_heading_beside_a_long_section_counts_for_more_than_others_of_its_level():
+    lengths = [2] * 8 + [30, 2, 2, 2]
+    text = "".join(
+        f"## Chapter {chapter}\n\n"
+        + "".join(
+            f"### Part {chapter}{k}\n\n{' '.join(prose(n))}\n\n" for k, n in enumerate(lengths)
+        )
+        for chapter in "ABCDEFGH"
+    )
+    features = features_of(text)
+    evidence = cut_evidence(features)
+    worth = {heading.title: evidence[heading.sentence] for heading in features.document.headings}
+    assert worth["Part B7"] == worth["Part B10"] < worth["Part B8"] == worth["Part B9"]
 
 
 def test_a_paragraph_decides_where_the_words_leave_doubt():

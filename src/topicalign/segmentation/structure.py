@@ -4,7 +4,7 @@ The labelled corpora have paragraphs but none of the rest, whose weights are set
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from statistics import median_high
 
 import numpy as np
@@ -18,9 +18,9 @@ LONG_PARAGRAPH = 15
 
 # As good as forbidden, but a count or a size limit can still force the cut.
 NEVER = -100.0
-# A heading is worth more the longer the sections of its level are: about 0 for run-in titles,
-# 5 for sections of a page and 8 for chapters. The top level is worth TOP_HEADING at least,
-# and the next nearly as much, if those above it make only a few parts.
+# A heading is worth more the longer the sections beside it, or those of its level, are: about 0 for
+# run-in titles, 5 for sections of a page and 8 for chapters. The top level is worth TOP_HEADING at
+# least, and the next nearly as much, if those above it make only a few parts.
 TOP_HEADING, FEW_PARTS = 7.0, 6
 HEADING_SLOPE, HEADING_OFFSET = 2.2, -2.5
 # Where an author uses headings, a change of topic seldom goes without one.
@@ -87,12 +87,32 @@ def _add_headings(document: Document, evidence: Floats) -> None:
     if len(document.headings) > 2:
         evidence += NO_HEADING
     following: dict[int, float] = {}
+    lengths = _longest_sections(document)
     for heading in reversed(document.headings):
         s = heading.sentence
         is_label = heading.title in labels and heading.clause is None
-        own = NO_HEADING if is_label else max(worth.get(heading.level, 0), 0)
+        by_length = _worth_of_length(lengths[s])
+        own = NO_HEADING if is_label else max(worth.get(heading.level, 0), by_length, 0)
         evidence[s] = following[s] = max(own, following.get(s + 1, NO_HEADING))
         evidence[s + 1 : s + 2] = NEVER
+
+
+def _longest_sections(document: Document) -> dict[int, int]:
+    """By each heading's sentence, the length of the longest section that starts or ends there."""
+    longest: dict[int, int] = defaultdict(lambda: 1)
+    marks = [(heading.sentence, heading.level) for heading in document.headings]
+    path: list[tuple[int, float]] = []
+    for end, level in [*marks, (len(document.sentences), -math.inf)]:
+        while path and path[-1][1] >= level:
+            start, _ = path.pop()
+            for edge in (start, end):
+                longest[edge] = max(longest[edge], end - start)
+        path.append((end, level))
+    return longest
+
+
+def _worth_of_length(sentences: float) -> float:
+    return HEADING_SLOPE * math.log(sentences) + HEADING_OFFSET
 
 
 def _labels(document: Document) -> set[str]:
@@ -109,6 +129,5 @@ def _worth_by_level(document: Document) -> dict[int, float]:
     for rank, level in enumerate(sorted(counts)):
         least = TOP_HEADING - 2 * rank if sections <= FEW_PARTS else -math.inf
         sections += counts[level]
-        by_length = HEADING_SLOPE * math.log(len(document.sentences) / sections) + HEADING_OFFSET
-        worth[level] = max(by_length, least)
+        worth[level] = max(_worth_of_length(len(document.sentences) / sections), least)
     return worth
