@@ -7,6 +7,7 @@ from tokenizers import Tokenizer
 
 from topicalign.documents.given import as_document
 from topicalign.features.extract import extract
+from topicalign.features.runs import forget_runs
 from topicalign.features.static import StaticEmbedder
 
 embed = StaticEmbedder().embed
@@ -23,6 +24,16 @@ def test_vectors_are_the_normalised_sums_of_the_whole_texts_tokens():
     np.testing.assert_allclose(
         embed(texts), sums / np.linalg.norm(sums, axis=1)[:, None], atol=1e-3
     )
+
+
+def test_a_text_has_one_vector_whatever_is_tokenised_beside_it():
+    texts = ["<s>", "a<unk>b", "\u2581", "\u00ad", "\u00a8x", "\u0301", "well-\n\n5", "rent"]
+    alone = []
+    for text in texts:
+        forget_runs()
+        alone.append(embed([text])[0])
+    forget_runs()
+    np.testing.assert_array_equal(embed(texts), alone)
 
 
 def test_typesetting_changes_no_vector():

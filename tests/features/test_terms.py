@@ -84,6 +84,13 @@ def test_a_run_longer_than_the_table_is_counted():
     assert count_terms(document(["x" * 3_000_000 + " rent"])).forms[1] == "rent"
 
 
+def test_runs_with_one_digest_stay_apart():
+    # The Thue-Morse word and its complement collide under any polynomial hash modulo 2 ** 64.
+    word = "".join("ab"[i.bit_count() % 2] for i in range(2048))
+    twin = word.translate(str.maketrans("ab", "ba"))
+    assert count_terms(document([f"{word} {twin} {word}"])).counts.tolist() == [2, 1]
+
+
 def test_keywords_tell_a_segment_from_its_neighbours():
     passages = [f"The flat, the flat. {text}".split(". ") for text in (RENT, PETS, FIRE)]
     terms = count_terms(document([f"Flat {s}" for passage in passages for s in passage]))
