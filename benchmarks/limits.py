@@ -36,12 +36,12 @@ def tokenizer_work(texts, options):
 
 
 def measure(texts, options):
-    """Plain and limited runs take turns, so that a busy machine slows both alike."""
+    """Medians of rounds. A ratio is taken within a round, whose runs a busy machine slows alike."""
     plain, limited = partial(segment_all, texts), partial(segment_all, texts, **options)
     works = (plain, limited, tokenizer_work(texts, options))
-    rounds = [[cpu_seconds(work, repeats=1) for work in works] for _ in range(9)]
-    without, within, tokenizer = np.min(rounds, axis=0)
-    return without, within, tokenizer, (within - tokenizer) / without
+    rounds = [[cpu_seconds(work, repeats=1) for work in works] for _ in range(15)]
+    without, within, tokenizer = np.transpose(rounds)
+    return np.median([without, within, tokenizer, (within - tokenizer) / without], axis=1)
 
 
 def main():

@@ -1,8 +1,8 @@
 """Our segmenter beside ruptures, chonkie and `mi`: quality, speed, and growth with size.
 
-    python benchmarks/segmentation.py [quality] [others] [speed] [scale] [model] [german]
+    python benchmarks/segmentation.py [quality] [others] [speed] [scale] [model]
 
-With no argument it runs the first four. The last two each download a model.
+With no argument it runs the first four. The last downloads a model.
 """
 
 import sys
@@ -21,7 +21,6 @@ from topicalign.features.embedders import load_embedder
 from topicalign.features.runs import forget_runs
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The model reads about 140 sentences a second, so it gets this share of each corpus.
 MODEL_SHARE = 0.1
 OTHERS = {
@@ -105,7 +104,7 @@ def from_cold(texts):
 
 
 def speed():
-    """From raw text. A first pass meets every word for the first time; a later one knows them."""
+    """From raw text. From a cold start we have forgotten every word; speed.py has new processes."""
     rows = []
     for name, first in TIMED.items():
         texts = [corpora.raw_text(record) for record in corpora.load(name, first)]
@@ -117,8 +116,8 @@ def speed():
         seconds = np.min([[cpu_seconds(work, 1) for work in works] for _ in range(3)], axis=0)
         ratios = [f"{peer / seconds[1]:.2f}" for peer in seconds[2:4]]
         rows.append([f"{1000 * megabytes / len(texts):.0f} KB", *megabytes / seconds, *ratios])
-    names = ["First pass", "Later passes", "ruptures", "chonkie", "`mi`"]
-    print_table(["MB/s, documents of", *names, "Later / ruptures", "Later / chonkie"], rows)
+    names = ["Words forgotten", "Words known", "ruptures", "chonkie", "`mi`"]
+    print_table(["MB/s, documents of", *names, "Known / ruptures", "Known / chonkie"], rows)
 
 
 def scale():
@@ -140,12 +139,6 @@ def remembering(embedder):
     """So that the methods that are scored share the cost of each text."""
     vector = cache(lambda text: embedder.embed([text])[0])
     return lambda texts: np.array([vector(text) for text in texts])
-
-
-def german():
-    with_model = partial(ours, embedder=remembering(load_embedder(MULTILINGUAL)))
-    methods = [("static", ours), ("multilingual", with_model)]
-    compare({"aligned/manpages-de": 20}, [(*m, given) for given in (True, False) for m in methods])
 
 
 def model():
@@ -174,6 +167,6 @@ def model():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (quality, others, speed, scale, model, german)}
+    parts = {part.__name__: part for part in (quality, others, speed, scale, model)}
     for name in sys.argv[1:] or list(parts)[:4]:
         parts[name]()

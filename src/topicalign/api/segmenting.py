@@ -14,7 +14,7 @@ from topicalign.chunking.context import overlap
 from topicalign.chunking.cuts import Cuts, cut_before
 from topicalign.chunking.fitting import cut_to_fit
 from topicalign.chunking.labelling import main_topics
-from topicalign.chunking.refining import touched_sentences
+from topicalign.chunking.refining import sentence_ranges
 from topicalign.chunking.sizes import SizeLike
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, as_document
@@ -180,10 +180,11 @@ def _cut_as_published(
 
 
 def build_segments(document: Document, cuts: Cuts, options: SegmentOptions) -> Iterator[Segment]:
+    firsts, ends = (side.tolist() for side in sentence_ranges(document, cuts.bounds))
     topics = _topics(document, cuts, options.model)
     previous = ""
     for k, span in enumerate(pairwise(cuts.bounds.tolist())):
-        where = place(document, *touched_sentences(document, span), span)
+        where = place(document, firsts[k], ends[k], span)
         text, context = where["text"], cuts.contexts[k]
         yield Segment(
             **where,

@@ -1,20 +1,17 @@
 """A document whose sentences are the units, which is what the search cuts."""
 
-from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from itertools import chain
-from operator import itemgetter
 
 import numpy as np
 
 from topicalign.arrays import Ints
-from topicalign.documents.document import Document, Span
+from topicalign.documents.document import Document
 
 
-def touched_sentences(document: Document, span: Span) -> tuple[int, int]:
-    """The first and the end of the sentences that `span` touches."""
-    end = bisect_left(document.sentences, span[1], key=itemgetter(0))
-    return bisect_right(document.sentences, span[0], hi=end, key=itemgetter(1)), end
+def sentence_ranges(document: Document, bounds: Ints) -> tuple[Ints, Ints]:
+    """The first and the end of the sentences that each stretch between `bounds` touches."""
+    return _touched(_spans(document), bounds)
 
 
 def _spans(document: Document) -> Ints:
@@ -23,8 +20,8 @@ def _spans(document: Document) -> Ints:
 
 def _touched(spans: Ints, bounds: Ints) -> tuple[Ints, Ints]:
     starts, ends = spans.T
-    last = np.searchsorted(starts, bounds[1:])
-    return np.minimum(np.searchsorted(ends, bounds[:-1], side="right"), last), last
+    last = starts.searchsorted(bounds[1:])
+    return np.minimum(ends.searchsorted(bounds[:-1], side="right"), last), last
 
 
 def refine(document: Document, bounds: Ints) -> Document:

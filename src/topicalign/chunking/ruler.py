@@ -1,7 +1,6 @@
 """The size of any run of units, foretold without measuring the run."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -19,14 +18,13 @@ class Ruler:
     """A run's size is its first unit's, measured alone, plus what each later unit adds."""
 
     def __init__(self, text: str, units: Sequence[Unit], budget: Budget) -> None:
-        size = budget.size
-        spans = list(pairwise([*(unit.start for unit in units), len(text)]))
-        added = [_added(size, text, start, end) for start, end in spans]
-        self.totals = np.cumsum([0, *np.maximum(added, 0)])
+        size, bounds = budget.size, np.array([*(unit.start for unit in units), len(text)])
+        starts, ends = bounds[:-1], bounds[1:]
+        backs = np.maximum(starts - SEAM_REACH, 0)
+        added = _sizes(size, text, backs, ends) - _sizes(size, text, backs, starts)
+        self.totals = np.append(0, np.maximum(added, 0).cumsum())
         self._dressed = np.array([unit.size for unit in units])
-        self._bare = np.zeros(len(units))
-        if budget.minimum:
-            self._bare[:] = [size(text[start:end]) for start, end in spans]
+        self._bare = _sizes(size, text, starts, ends) if budget.minimum else np.zeros_like(starts)
 
     def earliest(self, maximum: float) -> Ints:
         """For each end, the first start from which a chunk fits, with its context."""
@@ -45,8 +43,8 @@ class Ruler:
         return np.searchsorted(first_end, np.arange(count + 1), side="right") - 1
 
 
-def _added(size: Size, text: str, start: int, end: int) -> int:
+def _sizes(size: Size, text: str, starts: Ints, ends: Ints) -> Ints:
     if size is len:
-        return end - start
-    back = max(start - SEAM_REACH, 0)
-    return size(text[back:end]) - size(text[back:start])
+        return ends - starts
+    spans = zip(starts.tolist(), ends.tolist(), strict=True)
+    return np.array([size(text[start:end]) for start, end in spans])

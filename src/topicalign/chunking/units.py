@@ -53,8 +53,8 @@ def find_units(document: Document, budget: Budget) -> list[Unit]:
     for start, end in pairwise([*tiles, len(document.text)]):
         if block := tiles[start]:
             cutter.add_block(start, end, block)
-        else:
-            cutter.add_sentence(start, end)
+        elif not cutter.add_with_context(start, end, Seam.SENTENCE):
+            cutter.add_pieces(start, end, Seam.SENTENCE)
     return cutter.units
 
 
@@ -86,18 +86,14 @@ class _Cutter:
         self._id, self._text, self._budget = document.id, document.text, budget
         self._contexts = Contexts(document, budget)
 
-    def add_sentence(self, start: int, end: int) -> None:
-        if not self._add_with_context(start, end):
-            self._add_pieces(start, end, Seam.SENTENCE)
-
     def add_block(self, start: int, end: int, block: Block) -> None:
         if self._add_whole(start, end, Seam.SENTENCE):
             return
         for line_start, line_end, seam in _lines(self._text, start, end, block):
             if not self._add_whole(line_start, line_end, seam):
-                self._add_pieces(line_start, line_end, seam)
+                self.add_pieces(line_start, line_end, seam)
 
-    def _add_with_context(self, start: int, end: int, seam: Seam = Seam.SENTENCE) -> bool:
+    def add_with_context(self, start: int, end: int, seam: Seam) -> bool:
         budget, context = self._budget, self._contexts.at(start)[0]
         size = budget.size(context + self._text[start:end]) + (budget.overlap if start else 0)
         if size <= budget.maximum:
@@ -106,7 +102,7 @@ class _Cutter:
 
     def _add_whole(self, start: int, end: int, seam: Seam) -> bool:
         """Keep the text whole, if need be without its overlap, context or last white space."""
-        if self._add_with_context(start, end, seam):
+        if self.add_with_context(start, end, seam):
             return True
         budget, text = self._budget, self._text[start:end]
         for kept in dict.fromkeys([text, text.rstrip() or text]):
@@ -116,15 +112,15 @@ class _Cutter:
             size = budget.size(context + kept) + (budget.overlap if start else 0)
             self.units.append(Unit(start, seam, context, min(size, budget.maximum)))
             if kept != text:
-                self._add_pieces(start + len(kept), end, Seam.SPACE)
+                self.add_pieces(start + len(kept), end, Seam.SPACE)
             return True
         return False
 
-    def _add_pieces(self, start: int, end: int, seam: Seam) -> None:
+    def add_pieces(self, start: int, end: int, seam: Seam) -> None:
         """Halve the text at its best break until the pieces are small, or are single words."""
         text = self._text[start:end]
         is_small = self._budget.takes_at_most(PIECE_SHARE, text)
-        if is_small and self._add_with_context(start, end, seam):
+        if is_small and self.add_with_context(start, end, seam):
             return
         found = _best_break(text)
         if found is None and self._add_whole(start, end, seam):
@@ -135,8 +131,8 @@ class _Cutter:
                 f"character {text!r}, whose size is {self._budget.size(text)}. Raise max_size."
             )
         middle, inner_seam = found or (_between_letters(text), Seam.LETTER)
-        self._add_pieces(start, start + middle, seam)
-        self._add_pieces(start + middle, end, inner_seam)
+        self.add_pieces(start, start + middle, seam)
+        self.add_pieces(start + middle, end, inner_seam)
 
 
 def _lines(text: str, start: int, end: int, block: Block) -> Iterator[tuple[int, int, Seam]]:

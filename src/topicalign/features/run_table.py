@@ -1,6 +1,7 @@
 """A hash table that numbers the runs of characters between spaces."""
 
 import re
+from typing import Any
 
 import numpy as np
 
@@ -71,7 +72,7 @@ def _locate(codes: Ints, spans: Ints, offsets: Ints, found: Ints) -> None:
         start = wide = joined = max(spans[row, 0], end)
         end, digest = max(min(spans[row, 1], len(codes)), start), 0
         for position in range(start, end + 1):
-            code = np.int64(codes[np.uint64(position)]) if position < end else _END
+            code: Any = np.int64(codes[np.uint64(position)]) if position < end else _END
             is_end = _IS_SPACE[np.uint64(min(code, _LAST_SPACE + 1))] & (position >= joined)
             is_long = (position - start > _EXACT_LENGTH) | (wide > start)
             found[n, 0], found[n, 1], found[n, 2] = start, position, digest | _INEXACT * is_long
@@ -89,7 +90,7 @@ def _locate(codes: Ints, spans: Ints, offsets: Ints, found: Ints) -> None:
 def _join_lines(codes: Ints, start: int, end: int) -> int:
     """If the spaces at `start` hold a line's end, make them line feeds and return their end."""
     stop, wraps = start, False
-    while stop < end and _IS_SPACE[min(np.int64(codes[stop]), _LAST_SPACE + 1)]:
+    while stop < end and codes[stop] <= _LAST_SPACE and _IS_SPACE[codes[stop]]:
         wraps |= (codes[stop] == _NEWLINE) | (codes[stop] == _RETURN)
         stop += 1
     if not wraps or stop == end:

@@ -52,9 +52,9 @@ class Translation:
         self._values, self._ends = array("i"), array("q", [-1])
 
     def translate(self, runs: Runs, work: Callable[[str], Ints]) -> Rows:
-        """`work` turns the text of new runs into numbers, among them one for `RUN_END` alone."""
+        """`work` turns the text of new runs into int32 numbers, one of which means `RUN_END`."""
         if (known := len(self._ends) - 1) < runs.table.size:
-            new = work(runs.table.text_from(known)).astype(np.int32, copy=False)
+            new = work(runs.table.text_from(known))
             self._ends.frombytes(((new == new[-1]).nonzero()[0] + len(self._values)).tobytes())
             self._values.frombytes(new.tobytes())
         ends, values = np.frombuffer(self._ends, np.int64), np.frombuffer(self._values, np.int32)

@@ -73,7 +73,7 @@ def _model() -> tuple[Any, Ints, Floats]:
 
 def _tokenise(runs: str) -> Ints:
     encoded = _model()[0].encode(tidy(runs).replace("\n", " "), add_special_tokens=False)
-    return np.from_dlpack(encoded.ids_dlpack)
+    return np.from_dlpack(encoded.ids_dlpack).astype(np.int32)
 
 
 @kernel

@@ -48,10 +48,10 @@ def vector_band(vectors: Floats) -> Floats:
 def word_sharing(terms: Terms) -> Sharing:
     n = len(terms.offsets) - 1
     sharing = Sharing(np.zeros((n, min(n, REACH)), np.float32), np.zeros(n), np.zeros(n))
-    lists = np.zeros((2, len(terms.is_content)), np.int64)
+    firsts, ends = np.zeros((2, len(terms.is_content)), np.int64)
     rows = np.empty(len(terms.ids), np.int64)
-    _sort_by_stem(terms.offsets, terms.ids, terms.is_content, *lists, rows)
-    _share(*lists, rows, *sharing)
+    _sort_by_stem(terms.offsets, terms.ids, terms.is_content, firsts, ends, rows)
+    _share(firsts, ends, rows, *sharing)
     return sharing
 
 
