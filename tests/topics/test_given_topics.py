@@ -49,7 +49,7 @@ def test_a_checklist_keeps_its_names_and_order_and_may_stay_empty(leases):
 
 
 @pytest.mark.parametrize(
-    "details", ["dogs, cats and other animals", ["No dog or cat may be kept at the property."]]
+    "details", ["dogs, cats and other animals", ["Dogs and cats must be kept on a leash."]]
 )
 def test_a_description_or_an_example_explains_an_opaque_name(details):
     result = ta.align([f"{RENT}\n\n{PETS}\n\n{FIRE}"], checklist={"Item 7": details})
@@ -81,11 +81,8 @@ def test_only_a_removed_clause_is_missing_and_an_added_one_is_shown():
 def test_a_template_finds_its_clauses_in_other_words(leases):
     result = ta.align(leases, template=leases[0])
     assert [document.id for document in result.documents] == [lease.id for lease in leases]
-    assert verdicts(result.topic("Subletting")) == ["covered"] * 2 + [
-        "missing",
-        "covered",
-        "missing",
-    ]
+    assert verdicts(result.topic("Pets")) == ["covered", "missing", "covered", "covered", "covered"]
+    assert topic_of(result, 1, "RIGHT OF ACCESS") == result.topic("Entry by Landlord").id
     assert topic_of(result, 1, "carry a policy") is None
 
 

@@ -16,7 +16,7 @@ from topicalign.features.vocabulary import JointTerms
 KEYWORDS_IN_LABEL = 3
 LONGEST_LABEL = 70
 # A heading names a topic when, on average, this share of its words is echoed in other documents.
-# An echo in their headings counts twice as much as one in the topic's keywords.
+# An echo in the topic's keywords counts half, unless no other document has a heading for it.
 AGREEMENT = 0.3
 
 
@@ -25,7 +25,7 @@ class _Title:
     document: int
     text: str
     stems: frozenset[str]
-    sentences: int
+    share: float  # of what its document says on the topic
 
 
 def name_topics(
@@ -50,7 +50,7 @@ def _titles_by_topic(
     titles: list[list[_Title]] = [[] for _ in range(n_topics)]
     for number, document in enumerate(documents):
         own = topics[bounds[number] : bounds[number + 1]]
-        sections = find_sections(document)
+        sections, sizes = find_sections(document), np.bincount(own[own >= 0])
         children = Counter(section.parent for section in sections)
         starts = {section.first for section in sections}
         for at, (heading, section) in enumerate(zip(document.headings, sections, strict=True)):
@@ -61,7 +61,7 @@ def _titles_by_topic(
             inside = int((own[heading.sentence : end] == topic).sum())
             fits = 2 * inside >= end - heading.sentence and len(heading.title) <= LONGEST_LABEL
             if topic >= 0 and fits and (stems := title_stems(heading.title, document.language)):
-                titles[topic].append(_Title(number, heading.title, stems, inside))
+                titles[topic].append(_Title(number, heading.title, stems, inside / sizes[topic]))
     return titles
 
 
@@ -69,21 +69,26 @@ def _agreed_title(titles: list[_Title], keywords: set[str], alone: bool) -> str 
     users = Counter(stem for _, stem in {(t.document, s) for t in titles for s in t.stems})
     repeats = Counter(title.stems for title in titles)
 
+    is_unopposed = len({title.document for title in titles}) == 1
+
     def echo(title: _Title) -> float:
-        return sum(users[s] - 1 + (s in keywords) / 2 for s in title.stems) / len(title.stems)
+        weight = 2 if is_unopposed and title.share > 0.5 else 0.5
+        return sum(users[s] - 1 + weight * (s in keywords) for s in title.stems) / len(title.stems)
 
     agreed = [title for title in titles if alone or echo(title) >= AGREEMENT]
     if not agreed:
         return None
-    best = max(
-        agreed, key=lambda t: (echo(t) + repeats[t.stems], not t.text.isupper(), t.sentences)
-    )
+    best = max(agreed, key=lambda t: (echo(t) + repeats[t.stems], not t.text.isupper(), t.share))
     return tidy(best.text)
 
 
 def tidy(title: str) -> str:
     title = " ".join(title.split())
-    return title.capitalize() if title.isupper() and len(title) > 3 else title
+    if not title.isupper() or len(title) <= 3:
+        return title
+    words = (word if "." in word.strip(".") else word.lower() for word in title.split())  # U.S.
+    lowered = " ".join(words)
+    return lowered[0].upper() + lowered[1:]
 
 
 def keyword_label(keywords: Sequence[str]) -> str:

@@ -5,7 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from topicalign.alignment.auto.cohesion import continuation
-from topicalign.alignment.auto.similarity import Similarity, best_by_document, compare
+from topicalign.alignment.auto.similarity import (
+    VERSION_RANGE,
+    Similarity,
+    best_by_document,
+    compare,
+)
 from topicalign.alignment.auto.titles import likeness
 from topicalign.alignment.auto.units import Units
 from topicalign.alignment.auto.vectors import add_up, carried, cosines, ramp, spread
@@ -19,6 +24,8 @@ RANDOM_GAP = 0.36
 # The cosines over which two documents, or else two passages, come to have something in common.
 RELATED_DOCUMENTS = (0.12, 0.26)
 RELATED_PASSAGES = (0.35, 0.55)
+# From such a share of copied text passages must be related themselves, by a lower measure.
+MUCH_COPIED, COPIED_LENIENCY = (0.25, 0.45), 0.2
 
 
 @dataclass(frozen=True)
@@ -176,14 +183,18 @@ def _parted_by_revision(affinity: Floats, around: Surroundings) -> Floats:
     added = around.similarity.added
     if not added.any():
         return affinity
-    versions = _by_passage_pair(around.similarity.versions, around.passages)
+    versions = _by_passage_pair(ramp(around.similarity.copied, *VERSION_RANGE), around.passages)
     return np.asarray(affinity * (1 - versions * abs(added[:, None] - added)))
 
 
 def _relatedness(passages: Units, similarity: Similarity) -> Floats:
-    """Best matches exist between any two texts. Only related texts make them mean something."""
+    """Best matches exist between any two texts. Only related texts make them mean something.
+
+    Where much is copied word for word, the copies relate the texts but say nothing of the rest.
+    """
     documents = add_up(passages.sums, passages.bounds)
     related = ramp(cosines(documents @ documents.T), *RELATED_DOCUMENTS)
-    return np.maximum(
-        _by_passage_pair(related, passages), ramp(similarity.plain, *RELATED_PASSAGES)
-    )
+    copied = ramp(similarity.copied, *MUCH_COPIED)
+    strength = _by_passage_pair(related * (1 - copied), passages)
+    leniency = _by_passage_pair(copied, passages) * COPIED_LENIENCY
+    return np.maximum(strength, ramp(similarity.plain + leniency, *RELATED_PASSAGES))

@@ -25,6 +25,8 @@ from topicalign.features.extract import Features
 
 # The search over topics takes time by the square of their number.
 MOST_GIVEN_TOPICS = 1000
+# A template's clauses are many and fixed, so a passage must match one well to be put under it.
+TEMPLATE_DETAIL = 1.3
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,12 @@ def template_prior(anchor: Anchor, others: Sequence[Features], embedder: Embedde
         units = anchor.units([other], embedder)
         matches = match_passages(units, 1.0)
         passages = matches.passages
-        odds = membership_odds(matches, anchor.members(passages), link_threshold(matches, 1.0))
+        odds = membership_odds(
+            matches, anchor.members(passages), link_threshold(matches, TEMPLATE_DETAIL)
+        )
         priors.append((odds[units.within(passages)] * units.sizes[:, None])[units.bounds[1] :])
-    return np.concatenate(priors)
+    # The more documents there are, the more each topic is known from them as well.
+    return np.concatenate(priors) * (2 / (len(others) + 1)) ** 0.5
 
 
 def align_to(anchor: Anchor, units: Units, prior: Floats, same_order: bool) -> Solution:

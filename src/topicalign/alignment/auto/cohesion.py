@@ -5,7 +5,7 @@ import numpy as np
 from topicalign.alignment.auto.similarity import Similarity, best_by_document
 from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import carried
+from topicalign.alignment.auto.vectors import carried, ramp
 from topicalign.alignment.auto.weights import Evidence, probability, weigh
 from topicalign.arrays import Floats
 
@@ -13,12 +13,18 @@ from topicalign.arrays import Floats
 WINDOW_FADE = 0.4
 # Log odds that headings add. The labelled corpora have none of their own, so these are set.
 LAYOUT = {Break.PARAGRAPH_IN_SECTION: 4.0, Break.SUBSECTION: -2.0, Break.SECTION: -12.0}
+# Cohesion this far below a document's usual is a break as sure as a heading. Prose never has it.
+CLEAN_BREAK = (0.7, 1.2)
 DETAIL_POWER = 1.5
 LAYOUT_ODDS = np.array([LAYOUT.get(kind, 0.0) for kind in Break], np.float32)
 
 
 def continuation(passages: Units, similarity: Similarity, detail: float) -> Floats:
-    odds = weigh("continuation", continuation_evidence(passages, similarity))
+    evidence = dict(continuation_evidence(passages, similarity))
+    odds = weigh("continuation", evidence.items())
+    odds += LAYOUT[Break.SECTION] * ramp(
+        evidence["usual_cohesion"] - evidence["cohesion"], *CLEAN_BREAK
+    )
     odds -= DETAIL_POWER * np.log(detail)
     stays = probability(odds + LAYOUT_ODDS[passages.breaks]) * ~passages.is_first
     return np.asarray(stays * (1 - abs(similarity.added - np.roll(similarity.added, 1))))

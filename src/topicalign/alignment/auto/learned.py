@@ -70,6 +70,7 @@ class LearnedTopics:
         ranked = [[index.get(stem, -1) for stem in row] for row in self.keyword_stems]
         return Targets(
             self.centred,
+            unit_length(self.profiles.subjects),
             outlines.keyword_rows(ranked),
             self.sizes,
         )

@@ -68,6 +68,7 @@ def naming_evidence(units: Units, groups: Floats, embedder: Embedder) -> Evidenc
     directions, subjects = unit_length(units.centred), unit_length(units.sums)
     meaning, words = directions[count:] @ directions[:count].T, _word_cosines(units, count)
     yield "meaning", meaning
+    yield "clear_meaning", np.maximum(meaning - 0.25, 0)
     yield "subject", subjects[count:] @ subjects[:count].T
     yield "words", np.sqrt(words)
     yield "group_meaning", (group_meaning := pooled(meaning))
@@ -82,7 +83,7 @@ def naming_evidence(units: Units, groups: Floats, embedder: Embedder) -> Evidenc
     # Pooled over many documents, faint evidence is no accident.
     yield "documents", np.full_like(meaning, np.log(min(units.n_documents, MANY_DOCUMENTS)))
     # A list that is shorter than the documents' own leaves more of them unlisted.
-    shortfall = np.log(max((groups.shape[1] or USUAL_TOPICS) / count, 1))
+    shortfall = np.log(np.clip((groups.shape[1] or USUAL_TOPICS) / count, 1, 3))
     yield "short_list", np.full_like(meaning, shortfall)
 
 

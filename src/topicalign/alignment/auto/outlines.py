@@ -94,6 +94,7 @@ def _with_stray_targets(topics: Targets, found: Assignment, stems: list[list[int
     units, (loose, bounds) = found.units, stray_units(found.topics)
     return Targets(
         np.vstack([topics.directions, unit_length(add_up(units.centred[loose], bounds))]),
+        np.vstack([topics.subjects, unit_length(add_up(units.sums[loose], bounds))]),
         np.vstack([topics.keywords, keyword_rows(stems)]),
         np.append(topics.sizes, add_up(units.sizes[loose], bounds)),
     )

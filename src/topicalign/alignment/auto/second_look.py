@@ -25,6 +25,7 @@ class Targets:
     """
 
     directions: Floats
+    subjects: Floats
     keywords: Ints
     sizes: Floats
 
@@ -34,13 +35,15 @@ class Search:
     """Documents by targets: the best that any sentence reached, and which came nearest.
 
     `excess` is how much closer a sentence is to the target than to its own topic, and `sibling`
-    how close the nearest of the document's topics is. `open_share` of the sentences could hold it.
+    how close the nearest of the document's topics is. `subject` is how close the document is as a
+    whole. `open_share` of the sentences could hold it.
     """
 
     nearest: Ints
     keywords: Floats
     excess: Floats
     sibling: Floats
+    subject: Floats
     open_share: Floats
     covered: Bools
     n_sentences: Ints
@@ -74,9 +77,17 @@ def search(sentences: Sentences, targets: Targets, homes: Ints, n_wanted: int) -
         _keep_best(start, owners[rows], trust[rows], meaning, at_home, hits, open_to, best, nearest)
     alike = targets.directions @ targets.directions[:n_wanted].T
     sibling = np.array([alike[np.unique(own)].max(axis=0) for own in np.split(homes, bounds[1:-1])])
+    subject = unit_length(means) @ targets.subjects[:n_wanted].T
     open_share = (best[3] + 1) / np.diff(bounds)[:, None]
     return Search(
-        nearest - bounds[:-1, None], best[1], best[2], sibling, open_share, covered, np.diff(bounds)
+        nearest - bounds[:-1, None],
+        best[1],
+        best[2],
+        sibling,
+        subject,
+        open_share,
+        covered,
+        np.diff(bounds),
     )
 
 

@@ -28,15 +28,15 @@ class Similarity:
 
     `topical` has each document's own subject taken out and `plain` has not. `twins` runs from 0
     to 1 as wording becomes near-identical, and `across` marks pairs from two documents.
-    Also from 0 to 1: whether two documents are `versions` of one text, and whether a passage is
-    `added`, in that another version has nothing like it.
+    Also from 0 to 1: the share that two documents have `copied` from each other, and whether a
+    passage is `added`, in that another version of its document has nothing like it.
     """
 
     topical: Floats
     plain: Floats
     twins: Floats
     across: Bools
-    versions: Floats
+    copied: Floats
     added: Floats
 
 
@@ -58,9 +58,10 @@ def compare(passages: Units) -> Similarity:
 
 def _revisions(best: Floats, passages: Units) -> tuple[Floats, Floats]:
     repeated = add_up((ramp(best, *TWIN_RANGE) * passages.shares).T, passages.bounds)
-    versions = ramp(np.maximum(repeated, repeated.T), *VERSION_RANGE)
+    copied = np.maximum(repeated, repeated.T)
+    versions = ramp(copied, *VERSION_RANGE)
     added = (versions[:, passages.owners] * (1 - ramp(best, *REWORDED_RANGE))).max(axis=0)
-    return np.maximum(versions, np.eye(len(versions), dtype=np.float32)), added
+    return np.maximum(copied, np.eye(len(copied), dtype=np.float32)), added
 
 
 def _centred(products: Floats, passages: Units) -> Floats:

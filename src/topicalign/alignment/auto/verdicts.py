@@ -12,7 +12,11 @@ from topicalign.arrays import Floats, Ints
 
 # From this probability that the topic is there, the verdict is "mentioned". It is below a half
 # because a reviewer acts on "missing".
-MENTIONED_FROM = 0.44
+MENTIONED_FROM = 0.47
+# Mentions are fitted on planted passages, which are commoner than real ones by these log odds.
+MENTION_PRIOR = -0.8
+# A "mentioned" that rests on the risk of an oversight, not on a sentence, is always doubtful.
+SUREST_OVERSIGHT = 0.55
 
 
 def mention_evidence(found: Search) -> Evidence:
@@ -20,12 +24,13 @@ def mention_evidence(found: Search) -> Evidence:
     yield "excess", found.excess
     yield "keywords", found.keywords
     # The best of many sentences is good by chance.
-    yield "length", np.broadcast_to(np.log(found.n_sentences)[:, None], found.excess.shape)
+    yield "length", np.broadcast_to(np.log(found.n_sentences + 10)[:, None], found.excess.shape)
 
 
 def oversight_evidence(found: Search, targets: Targets, passage_sizes: Floats) -> Evidence:
     """Of a passage on the target that went to a like topic, or was swallowed by a longer one."""
     yield "sibling", found.sibling
+    yield "subject", found.subject
     yield "keywords", found.keywords
     yield "room", np.log(passage_sizes[:, None] / targets.sizes[: found.sibling.shape[1]])
 
@@ -38,10 +43,12 @@ def usual_passage_sizes(units: Units, topics: Ints) -> Floats:
 
 def absences(found: Search, targets: Targets, passage_sizes: Floats) -> list[dict[int, Absence]]:
     """For each document, the verdict on each target that it has no sentence in."""
-    mention = probability(weigh("mention", mention_evidence(found)))
+    mention = probability(weigh("mention", mention_evidence(found)) + MENTION_PRIOR)
     oversight = probability(weigh("oversight", oversight_evidence(found, targets, passage_sizes)))
     lacking = np.nonzero(~found.covered)
-    present = np.maximum(mention, oversight * found.open_share)[lacking]
+    present = np.maximum(mention, np.minimum(oversight * found.open_share, SUREST_OVERSIGHT))[
+        lacking
+    ]
     mentioned = present >= MENTIONED_FROM
     confidence = np.where(mentioned, present, 1 - present).astype(np.float64).round(3)
     columns = (*lacking, mentioned, confidence, found.nearest[lacking])
