@@ -194,4 +194,5 @@ def test_evaluate_scores_each_gold_file(run):
         json.dumps({"id": "x", "sentences": sentences, "segments": segments})
     )
     assert [line["scores"]["pk"] for line in run("evaluate g.jsonl g.jsonl --json").lines] == [0, 0]
+    assert run("evaluate - --json", stdin=Path("g.jsonl").read_bytes()).json["scores"]["pk"] == 0
     assert "Pk 0.0% lower" in " ".join(run("evaluate g.jsonl --method mi").out.split())

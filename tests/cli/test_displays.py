@@ -31,11 +31,12 @@ def drawn(capsys):
 
 def test_missing_from_a_partly_read_file_is_doubtful(drawn):
     documents = (
-        AlignedDocument("whole", (segment(None),)),
+        AlignedDocument("whole", (segment(0, clause="1"),)),
         AlignedDocument("scan", (segment(None),), unread_pages=(2,)),
     )
-    topic = Topic(0, "Rent", (), {"whole": MISSING, "scan": MISSING})
-    assert "0 Rent - -?" in drawn(Alignment((topic,), documents))
+    topic = Topic(0, "Rent", (), {"whole": COVERED, "scan": MISSING})
+    lines = drawn(Alignment((topic,), documents, template="whole"))
+    assert {"0 Rent §1 -?", "scan lacks: Rent (doubtful)"} <= set(lines)
 
 
 def test_cells_cite_and_mark_doubt(drawn):

@@ -54,6 +54,12 @@ def test_groups_are_aligned_apart():
     assert evaluate(gold, method="mi", order="same", group_size=2).scores["label_error"] == 0
 
 
+def test_a_document_left_over_is_not_scored_alone():
+    gold = [record("rent", "pets")] * 2 + [record("pets", "rent")]
+    together = evaluate(gold, method="mi", order="same").scores
+    assert evaluate(gold, method="mi", order="same", group_size=2).scores == together
+
+
 def test_documents_of_one_label_are_scored_as_shared_topics():
     result = evaluate([record(subject) for subject in [*SUBJECTS] * 2], method="mi")
     assert result.task == "shared"

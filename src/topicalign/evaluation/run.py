@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import topicalign
@@ -78,8 +79,7 @@ def evaluate(
     }
     options |= {"detail": detail} if task != "shared" else {}
     options |= {"order": order} if task == "align" else {}
-    size = 1 if task == "segment" else group_size or len(items)
-    groups = [items[first : first + size] for first in range(0, len(items), size)]
+    groups = _groups(items, 1 if task == "segment" else group_size or len(items))
     score = {"segment": _segment, "align": _align, "shared": _find_shared}[task]
     tracked = track(groups, "Scoring", len(groups)) if len(groups) > 1 else groups
     scores = mean_scores(score(group, given, options) for group in tracked)
@@ -88,6 +88,12 @@ def evaluate(
         "group_size": group_size,
     }
     return Evaluation(task, len(items), scores, settings)
+
+
+def _groups(gold: Sequence[Labelled], size: int) -> list[Sequence[Labelled]]:
+    """A last document joins the group before it: alone, it has no pair to get right or wrong."""
+    starts = [first for first in range(0, len(gold), size) if size == 1 or first < len(gold) - 1]
+    return [gold[first:end] for first, end in pairwise([0, *starts[1:], len(gold)])]
 
 
 def _suited_task(gold: Sequence[Labelled]) -> str:

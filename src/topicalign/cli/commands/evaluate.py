@@ -40,13 +40,14 @@ def evaluate(
     paper: flags.Paper,
 ) -> int:
     """Score a method against documents whose segments are known."""
-    from topicalign import evaluation
+    from topicalign import evaluation, iter_documents
     from topicalign.cli.inputs import expanded
     from topicalign.report.terminal.scores import scores
 
     settings = paper.settings(trial.method)
     for index, path in enumerate(expanded(paths)):
-        result = evaluation.evaluate(Path(path), **asdict(trial), **asdict(vectors), paper=settings)
+        gold = iter_documents(path, language=trial.language) if path == "-" else Path(path)
+        result = evaluation.evaluate(gold, **asdict(trial), **asdict(vectors), paper=settings)
         if json:
             show_json(result.to_dict() | {"gold": Path(path).as_posix()})
         else:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from topicalign.report.grid import Row, grid_rows
-from topicalign.report.names import short_ids
 from topicalign.report.phrases import counted
+from topicalign.report.summary import document_names
 from topicalign.report.terminal.grid import grid
 from topicalign.report.terminal.summary import summary
 from topicalign.report.terminal.text import Display, listed, notes, plain
@@ -33,11 +33,15 @@ def overview(alignment: Alignment, width: int) -> Display:
 def _differences(alignment: Alignment, rows: Sequence[Row], template: str) -> Display:
     """What each document lacks of the template, what it adds, and what it rewords."""
     topics = [row for row in rows if row.topic is not None]
-    for id, name in short_ids(document.id for document in alignment.documents).items():
+    for id, name in document_names(alignment).items():
         if id == template or not alignment.document(id).text.strip():
             continue
         labels = {
-            verb: [row.label for row in topics if row.cells[id].verdict == verdict]
+            verb: [
+                row.label + " (doubtful)" * bool(row.cells[id].doubt)
+                for row in topics
+                if row.cells[id].verdict == verdict
+            ]
             for verb, verdict in (("lacks", "missing"), ("only mentions", "mentioned"))
         }
         labels["adds"] = [row.label for row in rows if row.only_in == id]

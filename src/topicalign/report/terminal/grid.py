@@ -12,7 +12,7 @@ from rich.text import Text
 
 from topicalign.documents.refusals import printable
 from topicalign.report.grid import Row
-from topicalign.report.names import short_ids
+from topicalign.report.summary import document_names
 from topicalign.report.terminal.cells import legend, mark
 from topicalign.report.terminal.text import COLUMN_GAP, Display, column, plain, table
 from topicalign.results.alignment import Alignment
@@ -36,7 +36,7 @@ class _Layout:
 def grid(alignment: Alignment, rows: Sequence[Row], width: int) -> Display:
     if not rows:
         return
-    names = short_ids(document.id for document in alignment.documents)
+    names = document_names(alignment)
     numbers = max(1, *(len(_number(row)) for row in rows))
     longest = max(len("Passage"), *(plain(row.label).cell_len for row in rows))
     for layout in _layouts({id: printable(name) for id, name in names.items()}, rows):

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from topicalign.errors import TopicAlignError
 from topicalign.report.grid import Cell, Row, grid_rows
-from topicalign.report.names import short_ids
 from topicalign.report.phrases import excerpt, unwrapped
+from topicalign.report.summary import document_names
 from topicalign.report.terminal.text import Display, flowed, listed, plain
 from topicalign.results.alignment import Alignment
 from topicalign.results.passages import Passage
@@ -31,7 +31,7 @@ def rows_named(alignment: Alignment, name: str) -> list[Row]:
 
 
 def row_passages(alignment: Alignment, row: Row) -> Display:
-    names = short_ids(document.id for document in alignment.documents)
+    names = document_names(alignment)
     kind = "On no topic" if row.topic is None else f"Topic {row.topic}"
     yield plain(f"{kind}: {row.label}", "bold")
     if row.keywords:
