@@ -169,7 +169,7 @@ def second_look_at(case, found, seen):
     sentences, is_small = case.units.sentences, len(case.records) <= 4
     targets, homes, _ = outlines.all_targets(found, topics.targets(sentences.terms.stems))
     count = len(targets.sizes) if is_small else len(topics.names)
-    search = second_look.search(sentences, targets, homes, count)
+    search = second_look.search(sentences, targets, homes, count, len(topics.names))
     meanings = case.meanings(homes, count)
     golds = np.split(case.gold, sentences.terms.bounds[1:-1])
     lacking = ~search.covered & (is_small or search.covered.mean(axis=0) >= 0.5)

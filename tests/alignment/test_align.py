@@ -133,6 +133,12 @@ def test_one_document_gives_the_cuts_of_segment(leases):
     assert [s.span for s in document.segments] == [s.span for s in ta.segment(leases[3]).segments]
 
 
+def test_one_document_of_very_many_segments_keeps_its_cuts_without_topics():
+    result = ta.align([joined(*[RENT, PETS, FIRE] * 340)])
+    assert not result.topics
+    assert len(result.unmatched) == len(result.documents[0].segments) == 1020
+
+
 def test_duplicates_align_fully_and_hide_no_other_match(leases, aligned):
     result = ta.align([*(lease.text for lease in leases), leases[3].text])
     assert cuts(result.documents[3]) == cuts(result.documents[5])

@@ -86,6 +86,13 @@ def test_a_template_finds_its_clauses_in_other_words(leases):
     assert topic_of(result, 1, "carry a policy") is None
 
 
+def test_an_unlisted_clause_that_two_versions_have_is_not_missing():
+    versions = [contract(), contract().replace("thirty", "sixty")]
+    result = ta.align(versions, checklist=["Taxes", "Governing law"])
+    assert result.unmatched
+    assert {verdict for row in result.unmatched for verdict in verdicts(row)} == {"mentioned"}
+
+
 def test_a_template_with_no_headings_gives_its_segments():
     result = ta.align([f"{FIRE} {RENT}"], template=f"{RENT} {PETS} {FIRE}")
     assert [topic.coverage["0"].verdict for topic in result.topics] == [
@@ -100,6 +107,7 @@ def test_a_template_with_no_headings_gives_its_segments():
     [
         ({"template": " "}, "template is empty"),
         ({"template": RENT, "level": 2}, "has no headings"),
+        ({"template": contract(), "level": 3}, "no clauses so deep"),
         ({"checklist": []}, "checklist is empty"),
         ({"checklist": ["Rent", "rent"]}, "repeated"),
         ({"checklist": [f"Topic {n}" for n in range(1001)]}, "limit is 1,000"),

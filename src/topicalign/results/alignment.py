@@ -67,6 +67,8 @@ class Alignment:
         close = [label for label in labels if wanted in label]
         close += get_close_matches(wanted, labels, n=1, cutoff=0)
         advice = f"The nearest is {labels[close[0]]!r}." if close else "The result has none."
+        if close and wanted.isdigit():
+            advice = f"The ids run from 0 to {len(self.topics) - 1}."
         raise TopicAlignError(f"There is no topic {topic!r}. {advice}")
 
     def document(self, id: str) -> AlignedDocument:

@@ -18,7 +18,7 @@ from topicalign.features.keywords import segment_keywords
 from topicalign.segmentation.auto import find_starts
 
 # Fewer words before the first clause are a title block, not a topic.
-SHORTEST_PREAMBLE = 25
+SHORTEST_PREAMBLE = 15
 
 _DEFINITIONS = re.compile(
     r"\b(d[eé]fini(tion|ci[oó]n|zion|tie|ç)|defined terms|glossar|begriffsbestimmung)", re.I
@@ -39,6 +39,12 @@ def template_anchor(features: Features, level: int | None, detail: float) -> Anc
     if level is not None and not sections:
         raise OptionError(f"level cannot be used: {document.id} has no headings. Leave it out.")
     clauses = _titled_clauses(document, sections, level)
+    if (
+        level is not None
+        and level > 1
+        and clauses == _titled_clauses(document, sections, level - 1)
+    ):
+        raise OptionError(f"level is {level}, but {document.id} has no clauses so deep. Lower it.")
     if level is None:
         clauses = _with_numbered_clauses(document, clauses)
     if not clauses or (len(clauses) < 2 and level is None):

@@ -17,6 +17,7 @@ from topicalign.alignment.auto.strays import with_strays
 from topicalign.alignment.auto.structure import Break, find_breaks
 from topicalign.alignment.auto.titles import title_stems
 from topicalign.alignment.auto.units import Units, make_units
+from topicalign.alignment.auto.weights import WEIGHTS, probability
 from topicalign.alignment.findings import Name
 from topicalign.alignment.keywords import KEYWORDS, rank_stems
 from topicalign.arrays import Floats, Ints
@@ -66,7 +67,7 @@ def template_prior(anchor: Anchor, others: Sequence[Features], embedder: Embedde
         )
         priors.append((odds[units.within(passages)] * units.sizes[:, None])[units.bounds[1] :])
     # The more documents there are, the more each topic is known from them as well.
-    return np.concatenate(priors) * (2 / (len(others) + 1)) ** 0.5
+    return np.asarray(np.concatenate(priors) * (2 / (len(others) + 1)) ** 0.5, np.float32)
 
 
 def align_to(anchor: Anchor, units: Units, prior: Floats, same_order: bool) -> Solution:
@@ -77,6 +78,7 @@ def align_to(anchor: Anchor, units: Units, prior: Floats, same_order: bool) -> S
     seeds = Seeds(members, np.pad(prior, ((n_fixed, 0), (0, 0))), np.full(len(units), -1))
     refined = refine(units, seeds, same_order, n_fixed)
     confidence = outlines.confidence(units, refined.labelling, refined.topics)
+    confidence = np.minimum(confidence, _anchoring(units, seeds.prior, refined.placed))
     confidence[:n_fixed] = 1
     topics = with_strays(units, refined.placed)
     found = outlines.Assignment(units, topics, confidence, refined.strictness)
@@ -87,6 +89,12 @@ def align_to(anchor: Anchor, units: Units, prior: Floats, same_order: bool) -> S
         for name, stems in zip(anchor.names, ranked, strict=True)
     ]
     return solution(found, refined.seen, names, ranked, same_order)
+
+
+def _anchoring(units: Units, prior: Floats, topics: Ints) -> Floats:
+    """Documents that agree with each other may still all be under the wrong name."""
+    odds = prior[np.arange(len(units)), topics] / np.sqrt(units.sizes) / WEIGHTS["chain"]["names"]
+    return np.where(topics < 0, 1, probability(odds))
 
 
 def _ranked_stems(found: outlines.Assignment, anchor: Anchor) -> list[list[int]]:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from topicalign.alignment.auto import outlines
+from topicalign.alignment.auto.anchored import MOST_GIVEN_TOPICS
 from topicalign.alignment.auto.learned import Solution, solution
 from topicalign.alignment.auto.outlines import Assignment
 from topicalign.alignment.auto.profiles import View, view, whitening
@@ -64,14 +65,16 @@ def assign(units: Units, seeds: Seeds, repeated: Bools, goal: Goal) -> tuple[Ass
 
 
 def _alone(features: Features, embedder: Embedder, goal: Goal) -> Assignment:
-    """One document's topics are its segments."""
+    """One document's topics are its segments. Where those are too many, they have no topic."""
     starts = find_starts(features, detail=goal.detail)
     if goal.n_topics is not None and len(starts) > goal.n_topics:
         starts = find_starts(features, n_segments=goal.n_topics)
     breaks = np.zeros(len(features.vectors), np.int64)
     breaks[starts] = Break.SECTION
     units = make_units([features], embedder, breaks)
-    return Assignment(units, np.arange(len(units)), np.ones(len(units), np.float32))
+    numbers = np.arange(len(units))
+    topics = numbers if len(units) <= MOST_GIVEN_TOPICS else -1 - numbers
+    return Assignment(units, topics, np.ones(len(units), np.float32))
 
 
 def _members(topics: Ints) -> Floats:

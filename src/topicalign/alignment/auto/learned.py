@@ -116,7 +116,8 @@ def solution(
     stems = found.units.sentences.terms.stems
     keywords = [[stems[stem] for stem in row] for row in ranked]
     topics = _learn_topics(seen, found, names, keywords, same_order)
-    cross_check = found.units.n_documents <= outlines.MOST_CROSS_CHECKED + 1  # and a checklist
+    few_documents = found.units.n_documents <= outlines.MOST_CROSS_CHECKED + 1  # and a checklist
+    cross_check = few_documents and -found.topics.min() <= outlines.MOST_STRAYS_CHECKED
     return Solution(topics, outlines.outline_documents(found, topics.targets(stems), cross_check))
 
 

@@ -14,7 +14,7 @@ from topicalign.alignment.auto.regrouping import regrouped
 from topicalign.alignment.auto.seeds import MOST_TOPICS, find_seeds, match_passages
 from topicalign.alignment.auto.titles import embed_titles, likeness
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import unit_length
+from topicalign.alignment.auto.vectors import ramp, unit_length
 from topicalign.alignment.auto.weights import WEIGHTS, Evidence, weigh
 from topicalign.arrays import Floats
 from topicalign.features.embedders import Embedder
@@ -23,6 +23,8 @@ from topicalign.features.embedders import Embedder
 NAME_WEIGHT = 5
 # Log odds for a heading that means the name. The labelled corpora have none, so this is set.
 FITTING_HEADING = 5.0
+# One word in common, such as "non" or "agreement", is not enough.
+HEADING_RANGE = (0.3, 0.9)
 # How many topics a document is taken to have when there are no others to group it with.
 USUAL_TOPICS = 8
 MANY_DOCUMENTS = 50
@@ -43,7 +45,7 @@ def checklist_prior(units: Units, own: Units | None, embedder: Embedder) -> Floa
     used, of_unit = np.unique(units.titles, return_inverse=True)
     stems, vectors, names = [titles.stems[t] for t in used], titles.vectors[used], of_unit[:count]
     alike = likeness(stems, vectors, [stems[name] for name in names], vectors[names])
-    odds += FITTING_HEADING * alike[of_unit[count:]]
+    odds += FITTING_HEADING * ramp(alike[of_unit[count:]], *HEADING_RANGE)
     return np.asarray(WEIGHTS["chain"]["names"] * odds * np.sqrt(own.sizes)[:, None], np.float32)
 
 

@@ -17,8 +17,8 @@ from topicalign.alignment.keywords import KEYWORDS, rank_stems
 from topicalign.alignment.labels import stray_label
 from topicalign.arrays import Floats, Ints
 
-# With more documents than this, the others are not searched for each passage with no topic.
-MOST_CROSS_CHECKED = 20
+# With more documents, or more passages with no topic, the others are not searched for each.
+MOST_CROSS_CHECKED, MOST_STRAYS_CHECKED = 20, 2000
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def outline_documents(found: Assignment, topics: Targets, cross_check: bool) -> 
     sureness = np.repeat(found.confidence, np.diff(units.starts))
     parts = [slice(*sentences.terms.bounds[d : d + 2]) for d in range(units.n_documents)]
     n_wanted = len(targets.sizes) if cross_check else n_topics
-    searched = search(sentences, targets, homes, n_wanted)
+    searched = search(sentences, targets, homes, n_wanted, n_topics)
     verdicts = absences(searched, targets, usual_passage_sizes(units, found.topics))
     outlines = []
     for document, part in enumerate(parts):

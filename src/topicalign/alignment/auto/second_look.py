@@ -35,14 +35,16 @@ class Search:
     """Documents by targets: the best that any sentence reached, and which came nearest.
 
     `excess` is how much closer a sentence is to the target than to its own topic, and `sibling`
-    how close the nearest of the document's topics is. `subject` is how close the document is as a
-    whole. `open_share` of the sentences could hold it.
+    how close the nearest of the document's passages is; `stray`, of those with no topic. `subject`
+    is how close the document is as a whole.
+    `open_share` of the sentences could hold it.
     """
 
     nearest: Ints
     keywords: Floats
     excess: Floats
     sibling: Floats
+    stray: Floats
     subject: Floats
     open_share: Floats
     covered: Bools
@@ -54,8 +56,13 @@ def keyword_weights(count: int) -> Floats:
     return 0.6 / (np.arange(count, dtype=np.float32) + 2)
 
 
-def search(sentences: Sentences, targets: Targets, homes: Ints, n_wanted: int) -> Search:
-    """Look for the first `n_wanted` targets. `homes` gives the one that each sentence is in."""
+def search(
+    sentences: Sentences, targets: Targets, homes: Ints, n_wanted: int, n_topics: int
+) -> Search:
+    """Look for the first `n_wanted` targets. The first `n_topics` are topics, the rest strays.
+
+    `homes` gives the target that each sentence is in.
+    """
     terms, bounds = sentences.terms, sentences.terms.bounds
     owners = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
     covered = _table(owners, homes, len(bounds) - 1, n_wanted)
@@ -76,7 +83,9 @@ def search(sentences: Sentences, targets: Targets, homes: Ints, n_wanted: int) -
         open_to = ~accounted[copies[rows]]
         _keep_best(start, owners[rows], trust[rows], meaning, at_home, hits, open_to, best, nearest)
     alike = targets.directions @ targets.directions[:n_wanted].T
-    sibling = np.array([alike[np.unique(own)].max(axis=0) for own in np.split(homes, bounds[1:-1])])
+    held = [np.unique(own) for own in np.split(homes, bounds[1:-1])]
+    sibling = np.array([alike[own].max(axis=0) for own in held])
+    stray = np.array([alike[own[own >= n_topics]].max(axis=0, initial=0) for own in held])
     subject = unit_length(means) @ targets.subjects[:n_wanted].T
     open_share = (best[3] + 1) / np.diff(bounds)[:, None]
     return Search(
@@ -84,6 +93,7 @@ def search(sentences: Sentences, targets: Targets, homes: Ints, n_wanted: int) -
         best[1],
         best[2],
         sibling,
+        stray,
         subject,
         open_share,
         covered,

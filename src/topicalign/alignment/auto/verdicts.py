@@ -5,7 +5,7 @@ import numpy as np
 from topicalign.alignment.auto.second_look import Search, Targets
 from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import add_up
+from topicalign.alignment.auto.vectors import add_up, ramp
 from topicalign.alignment.auto.weights import Evidence, probability, weigh
 from topicalign.alignment.findings import Absence
 from topicalign.arrays import Floats, Ints
@@ -15,6 +15,8 @@ from topicalign.arrays import Floats, Ints
 MENTIONED_FROM = 0.47
 # Mentions are fitted on planted passages, which are commoner than real ones by these log odds.
 MENTION_PRIOR = -0.8
+# The cosines over which a passage with no topic comes to be a mention in itself.
+LIKE_STRAY = (0.1, 0.8)
 # A "mentioned" that rests on the risk of an oversight, not on a sentence, is always doubtful.
 SUREST_OVERSIGHT = 0.55
 
@@ -44,6 +46,7 @@ def usual_passage_sizes(units: Units, topics: Ints) -> Floats:
 def absences(found: Search, targets: Targets, passage_sizes: Floats) -> list[dict[int, Absence]]:
     """For each document, the verdict on each target that it has no sentence in."""
     mention = probability(weigh("mention", mention_evidence(found)) + MENTION_PRIOR)
+    mention = np.maximum(mention, ramp(found.stray, *LIKE_STRAY))
     oversight = probability(weigh("oversight", oversight_evidence(found, targets, passage_sizes)))
     lacking = np.nonzero(~found.covered)
     present = np.maximum(mention, np.minimum(oversight * found.open_share, SUREST_OVERSIGHT))[
