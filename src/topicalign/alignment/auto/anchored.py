@@ -78,10 +78,14 @@ def align_to(anchor: Anchor, units: Units, prior: Floats, same_order: bool) -> S
     seeds = Seeds(members, np.pad(prior, ((n_fixed, 0), (0, 0))), np.full(len(units), -1))
     refined = refine(units, seeds, same_order, n_fixed)
     confidence = outlines.confidence(units, refined.labelling, refined.topics)
-    confidence = np.minimum(confidence, _anchoring(units, seeds.prior, refined.placed))
+    odds = seeds.prior / np.sqrt(units.sizes)[:, None] / WEIGHTS["chain"]["names"]
+    # Documents that agree with each other may still all be under the wrong name.
+    anchoring = probability(odds[np.arange(len(units)), refined.placed])
+    confidence = np.where(refined.placed < 0, confidence, np.minimum(confidence, anchoring))
     confidence[:n_fixed] = 1
     topics = with_strays(units, refined.placed)
-    found = outlines.Assignment(units, topics, confidence, refined.strictness)
+    near_misses = probability(np.maximum.reduceat(odds, units.bounds[:-1]))
+    found = outlines.Assignment(units, topics, confidence, refined.strictness, near_misses)
     ranked = _ranked_stems(found, anchor)
     forms = units.sentences.terms.forms
     names = [
@@ -89,12 +93,6 @@ def align_to(anchor: Anchor, units: Units, prior: Floats, same_order: bool) -> S
         for name, stems in zip(anchor.names, ranked, strict=True)
     ]
     return solution(found, refined.seen, names, ranked, same_order)
-
-
-def _anchoring(units: Units, prior: Floats, topics: Ints) -> Floats:
-    """Documents that agree with each other may still all be under the wrong name."""
-    odds = prior[np.arange(len(units)), topics] / np.sqrt(units.sizes) / WEIGHTS["chain"]["names"]
-    return np.where(topics < 0, 1, probability(odds))
 
 
 def _ranked_stems(found: outlines.Assignment, anchor: Anchor) -> list[list[int]]:

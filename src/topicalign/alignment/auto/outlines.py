@@ -29,6 +29,8 @@ class Assignment:
     topics: Ints
     confidence: Floats
     strictness: float = 0.0
+    # Documents by topics: the chance that a passage under another topic also serves this one.
+    near_misses: Floats | None = None
 
     @property
     def by_sentence(self) -> Ints:
@@ -62,7 +64,9 @@ def outline_documents(found: Assignment, topics: Targets, cross_check: bool) -> 
     parts = [slice(*sentences.terms.bounds[d : d + 2]) for d in range(units.n_documents)]
     n_wanted = len(targets.sizes) if cross_check else n_topics
     searched = search(sentences, targets, homes, n_wanted, n_topics)
-    verdicts = absences(searched, targets, usual_passage_sizes(units, found.topics))
+    verdicts = absences(
+        searched, targets, usual_passage_sizes(units, found.topics), found.near_misses
+    )
     outlines = []
     for document, part in enumerate(parts):
         runs = runs_of(labels[part], sureness[part])

@@ -43,11 +43,16 @@ def usual_passage_sizes(units: Units, topics: Ints) -> Floats:
     return add_up(np.bincount(passages, units.sizes)[passages] * units.shares, units.bounds)
 
 
-def absences(found: Search, targets: Targets, passage_sizes: Floats) -> list[dict[int, Absence]]:
+def absences(
+    found: Search, targets: Targets, passage_sizes: Floats, near_misses: Floats | None
+) -> list[dict[int, Absence]]:
     """For each document, the verdict on each target that it has no sentence in."""
     mention = probability(weigh("mention", mention_evidence(found)) + MENTION_PRIOR)
     mention = np.maximum(mention, ramp(found.stray, *LIKE_STRAY))
     oversight = probability(weigh("oversight", oversight_evidence(found, targets, passage_sizes)))
+    if near_misses is not None:
+        given = oversight[:, : near_misses.shape[1]]
+        np.maximum(given, near_misses, out=given)
     lacking = np.nonzero(~found.covered)
     present = np.maximum(mention, np.minimum(oversight * found.open_share, SUREST_OVERSIGHT))[
         lacking
