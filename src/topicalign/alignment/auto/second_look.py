@@ -32,21 +32,15 @@ class Targets:
 
 @dataclass(frozen=True)
 class Search:
-    """Documents by targets: the best that any sentence reached, and which came nearest.
+    """What the search found, by document and target."""
 
-    `excess` is how much closer a sentence is to the target than to its own topic, and `sibling`
-    how close the nearest of the document's passages is; `stray`, of those with no topic. `subject`
-    is how close the document is as a whole.
-    `open_share` of the sentences could hold it.
-    """
-
-    nearest: Ints
-    keywords: Floats
-    excess: Floats
-    sibling: Floats
-    stray: Floats
-    subject: Floats
-    open_share: Floats
+    nearest: Ints  # the sentence that came nearest
+    keywords: Floats  # the most weight of keywords in one sentence
+    excess: Floats  # how much closer a sentence is to the target than to its own topic
+    sibling: Floats  # the cosine of the document's closest topic or stray
+    stray: Floats  # the same, of its strays alone
+    subject: Floats  # the cosine of the document as a whole
+    open_share: Floats  # of its sentences, those that are not accounted for elsewhere
     covered: Bools
     n_sentences: Ints
 

@@ -54,9 +54,8 @@ def absences(
         given = oversight[:, : near_misses.shape[1]]
         np.maximum(given, near_misses, out=given)
     lacking = np.nonzero(~found.covered)
-    present = np.maximum(mention, np.minimum(oversight * found.open_share, SUREST_OVERSIGHT))[
-        lacking
-    ]
+    oversight = np.minimum(oversight * found.open_share, SUREST_OVERSIGHT)
+    present = np.maximum(mention, oversight)[lacking]
     mentioned = present >= MENTIONED_FROM
     confidence = np.where(mentioned, present, 1 - present).astype(np.float64).round(3)
     columns = (*lacking, mentioned, confidence, found.nearest[lacking])
