@@ -1,7 +1,7 @@
 """Refit the constants of alignment/auto/weights.json, and score each corpus left out of the fit.
 
 python benchmarks/fit_alignment.py            the regressions, with each corpus left out
-python benchmarks/fit_alignment.py --search   the constants of the rounds too (about 15 minutes)
+python benchmarks/fit_alignment.py --search   the constants of the rounds too (about 20 minutes)
 python benchmarks/fit_alignment.py --write    fit on every corpus, and save
 """
 
