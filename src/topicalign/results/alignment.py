@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from topicalign.errors import TopicAlignError
+from topicalign.report.phrases import counted
 from topicalign.results.passages import FORMAT, Passage, Skipped, restored_place
 from topicalign.results.topics import AlignedDocument, AlignedSegment, Coverage, Topic, Unmatched
 
@@ -40,10 +41,12 @@ class Alignment:
     def __repr__(self) -> str:
         labels = ", ".join(repr(topic.label) for topic in self.topics[:8])
         more = ", ..." if len(self.topics) > 8 else ""
-        return (
-            f"Alignment({len(self.documents)} documents, {len(self.topics)} topics "
-            f"[{labels}{more}], {len(self.unmatched)} unmatched passages)"
+        documents, topics = (
+            counted(len(self.documents), "document"),
+            counted(len(self.topics), "topic"),
         )
+        unmatched = counted(len(self.unmatched), "unmatched passage")
+        return f"Alignment({documents}, {topics} [{labels}{more}], {unmatched})"
 
     @property
     def model(self) -> TopicModel:
