@@ -17,7 +17,6 @@ from topicalign.alignment.auto.seeds import MOST_TOPICS, Seeds, find_seeds, matc
 from topicalign.alignment.auto.strays import join_twin_strays, with_strays
 from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.units import Units, make_units
-from topicalign.alignment.auto.vectors import add_up
 from topicalign.alignment.findings import renumbered
 from topicalign.alignment.keywords import rank_stems
 from topicalign.alignment.labels import name_topics
@@ -47,8 +46,8 @@ def discover(
 
 
 def assign(units: Units, seeds: Seeds, repeated: Bools, goal: Goal) -> tuple[Assignment, View]:
+    most, is_count = goal.n_topics or MOST_TOPICS, goal.n_topics is not None
     if n_seeds := seeds.members.shape[1]:
-        most, is_count = goal.n_topics or MOST_TOPICS, goal.n_topics is not None
         regroup = partial(regrouped, most=most, is_count=is_count, detail=goal.detail)
         refined = refine(units, seeds, goal.same_order, regroup=regroup)
         confidence = outlines.confidence(units, refined.labelling, refined.topics)
@@ -56,7 +55,7 @@ def assign(units: Units, seeds: Seeds, repeated: Bools, goal: Goal) -> tuple[Ass
     else:
         topics, confidence = np.full(len(units), -1), np.full(len(units), 0.9, np.float32)
     topics = with_strays(units, topics, seeds.groups)
-    room = (goal.n_topics or MOST_TOPICS) - len(np.unique(topics[topics >= 0]))
+    room = most - len(np.unique(topics[topics >= 0]))
     joined = join_twin_strays(units, topics, repeated, room, goal.same_order)
     confidence[(joined >= 0) & (topics < 0)] = 1
     strictness = refined.strictness if n_seeds else 0.0
@@ -88,7 +87,7 @@ def fresh_view(found: Assignment) -> View:
 
 def _shared_only(units: Units, topics: Ints) -> Ints:
     """A topic that is left with one document is no topic."""
-    support = (add_up(_members(topics), units.bounds) > 0).sum(axis=0)
+    support = units.covering(_members(topics)).sum(axis=0)
     return np.where(np.append(support, 0)[topics] > 1, topics, -1)
 
 

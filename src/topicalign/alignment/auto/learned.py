@@ -22,7 +22,7 @@ from topicalign.alignment.auto.refinement import choose_topics, label
 from topicalign.alignment.auto.second_look import Targets
 from topicalign.alignment.auto.strays import with_strays
 from topicalign.alignment.auto.units import Units, make_units
-from topicalign.alignment.auto.vectors import add_up, unit_length
+from topicalign.alignment.auto.vectors import unit_length
 from topicalign.alignment.findings import Name, Outline
 from topicalign.arrays import Floats
 from topicalign.features.embedders import Embedder
@@ -157,7 +157,7 @@ def _learn_topics(
         seen.whitener,
         units.shares / units.sizes @ units.sums / units.n_documents,
         unit_length(given.directions.T @ unit_length(units.centred)),
-        units.sizes @ members / np.minimum(add_up(members, units.bounds), 1).sum(axis=0),
+        units.sizes @ members / units.covering(members).sum(axis=0),
         found.strictness,
         same_order,
     )

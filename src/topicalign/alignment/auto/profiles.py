@@ -10,7 +10,7 @@ from topicalign.alignment.auto.others import cosines_to_others, word_ratios
 from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.titles import SYNONYMOUS, UNRELATED
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import add_up, add_up_sparse, ramp, unit_length
+from topicalign.alignment.auto.vectors import add_up_sparse, ramp, unit_length
 from topicalign.alignment.auto.weights import Evidence, weigh
 from topicalign.arrays import Floats
 
@@ -125,7 +125,7 @@ def learn(seen: View, members: Floats, given: Contribution, reach: Floats) -> Pr
     units = seen.units
     counts = np.asarray(seen.uses.T @ given.stems, np.float32)
     shares = members * units.shares[:, None]
-    covering = np.minimum(add_up(members, units.bounds), 1).sum(axis=0)
+    covering = units.covering(members).sum(axis=0)
     return Profiles(
         given.directions.T @ seen.directions,
         given.directions.T @ seen.subjects,

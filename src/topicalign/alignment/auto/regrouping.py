@@ -4,7 +4,7 @@ import numpy as np
 
 from topicalign.alignment.auto.parting import Parting, best_parting
 from topicalign.alignment.auto.profiles import View, contribution
-from topicalign.alignment.auto.vectors import add_up, unit_length
+from topicalign.alignment.auto.vectors import unit_length
 from topicalign.arrays import Floats, Ints
 
 # Two topics are one, worded in two ways, if they are this alike, lie this near in their documents,
@@ -26,7 +26,7 @@ def regrouped(
     least = FAIR_GAIN if is_count else (CLEAR_GAIN + CHANCE_GAIN / seen.units.n_documents) / detail
     partings = [best_parting(seen, topics, topic) for topic in range(members.shape[1])]
     worthwhile = sorted((p for p in partings if p.gain >= least), key=lambda p: -p.gain)
-    support = _covering(seen, members).mean(axis=0)
+    support = seen.units.covering(members).mean(axis=0)
     chosen, dropped = _within_count(worthwhile, support, most, is_count)
     parents = [*range(len(support)), *(parting.topic for parting in chosen)]
     members = np.pad(members, ((0, 0), (0, len(chosen))))
@@ -37,13 +37,9 @@ def regrouped(
     return np.ascontiguousarray(members[:, kept]), joins[:, np.array(parents)[kept]]
 
 
-def _covering(seen: View, members: Floats) -> Floats:
-    return np.minimum(add_up(members, seen.units.bounds), 1)
-
-
 def _joins(seen: View, members: Floats) -> Floats:
     """Old topics by new: each joins the most alike of the commoner ones that it stands in for."""
-    units, covering = seen.units, _covering(seen, members)
+    units, covering = seen.units, seen.units.covering(members)
     centres = unit_length(contribution(units, members).directions.T @ seen.directions)
     users = covering.sum(axis=0)
     by_chance = np.outer(users, users) / units.n_documents

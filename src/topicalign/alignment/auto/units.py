@@ -100,6 +100,10 @@ class Units:
         """For each unit, the sum of `values` over its document."""
         return add_up(values, self.bounds)[self.owners]
 
+    def covering(self, members: Floats) -> Floats:
+        """Documents by topics: from 0 to 1, whether the document has a unit in the topic."""
+        return np.minimum(add_up(members, self.bounds), 1)
+
     @cached_property
     def counts(self) -> sparse.csr_array:
         """Units by stems."""
