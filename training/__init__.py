@@ -1,0 +1,1 @@
+"""Builds every shipped vector and constant. Not in the wheel."""

@@ -1,0 +1,59 @@
+"""The training corpora, as documents. Nothing here reads a corpus that is used for measuring."""
+
+import json
+import lzma
+import os
+import pickle
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import topicalign as ta
+from topicalign.documents.given import as_document
+
+ROOT = Path(__file__).resolve().parent.parent
+CORPORA = Path(os.environ.get("TOPICALIGN_CORPORA", ROOT.parent / "shared/corpora"))
+# Parsed documents and half-way results. Delete it after a change to the readers.
+WORK = Path(os.environ.get("TOPICALIGN_TRAINING_CACHE", ROOT / "training/cache"))
+
+LABELLED = ("contracts-labelled", "ndas-labelled")
+LEGAL = (*LABELLED, "agreements", "policies")
+GENERAL = ("articles", "papers")
+_MARKDOWN = ("policies", *GENERAL)
+
+
+@dataclass(frozen=True)
+class Example:
+    """`marks` gives each labelled topic's spans, none meaning that the topic is absent."""
+
+    kind: str
+    document: ta.Document
+    marks: dict[str, list[list[int]]]
+
+
+def records(corpus: str) -> list[dict]:
+    with lzma.open(CORPORA / f"training/{corpus}.jsonl.xz", "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def examples(corpus: str) -> list[Example]:
+    """The corpus's English documents, as `topicalign.read` gives them."""
+    cached = WORK / f"{corpus}.pickle"
+    if not cached.exists():
+        read = [_example(record, corpus in _MARKDOWN) for record in records(corpus)]
+        WORK.mkdir(parents=True, exist_ok=True)
+        partial = cached.with_suffix(f".{os.getpid()}")
+        partial.write_bytes(pickle.dumps([e for e in read if e.document.language == "en"]))
+        partial.replace(cached)
+    return pickle.loads(cached.read_bytes())
+
+
+def _example(record: dict, is_markdown: bool) -> Example:
+    if is_markdown:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "document.md")
+            path.write_text(record["text"], encoding="utf-8")
+            (document,) = ta.read(path)
+    else:
+        document = as_document(record["text"])
+    return Example(record["kind"], replace(document, id=record["id"]), record.get("topics", {}))
