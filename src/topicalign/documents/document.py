@@ -66,6 +66,7 @@ class Document:
 
     `sentences` are spans without surrounding white space, and `paragraph_starts` indexes them.
     `ignored` spans stay in the text but are not body text, so they give no cut and no keyword.
+    `unread_parts` names what else of the file, beside `unread_pages`, is not in the text.
     """
 
     id: str
@@ -82,12 +83,18 @@ class Document:
     unread_pages: tuple[int, ...] = ()
     language: str = "en"
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    unread_parts: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return (
             f"Document(id={self.id!r}, {len(self.sentences)} sentences, "
             f"{len(self.headings)} headings, language={self.language!r})"
         )
+
+    @property
+    def is_partly_read(self) -> bool:
+        """Whether the file holds more than the text, so that a topic may only seem to be absent."""
+        return bool(self.unread_pages or self.unread_parts)
 
     @cached_property
     def body(self) -> str:

@@ -47,6 +47,11 @@ def read_file(data: bytes, suffix: str, id: str, language: str | None) -> Docume
             f"{printable(id)}: no text could be read on page{'s' * (len(unread) > 1)} "
             f"{_ranges(unread)}, probably scanned. Run the file through OCR to include it all."
         )
+    if parts := document.unread_parts:
+        warn(
+            printable(f"{id}: could not read {'; '.join(parts)}. ")
+            + "Check in the file itself whatever seems to be missing."
+        )
     return document
 
 

@@ -46,6 +46,7 @@ def assemble(draft: Draft, id: str, language: str | None, metadata: Mapping[str,
         tuple(draft.unread_pages),
         language,
         {**draft.metadata, **metadata},
+        tuple(dict.fromkeys(draft.unread_parts)),
     )
 
 

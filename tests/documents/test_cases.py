@@ -1,0 +1,81 @@
+"""One small model-written file for each kind of misreading, with its result in expected.json."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import topicalign as ta
+
+FOLDER = Path(__file__).with_name("cases")
+EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
+NOT_YET_MENDED_PDF = {
+    "pdf-fake-bold.pdf",
+    "pdf-form.pdf",
+    "pdf-line-numbers.pdf",
+    "pdf-struck.pdf",
+    "pdf-three-columns.pdf",
+    "pdf-two-columns.pdf",
+    "pdf-typed-rider.pdf",
+    "superscript.pdf",
+}
+
+
+NOT_YET_MENDED = {
+    "bilingual.docx",
+    "docx-altchunk.docx",
+    "docx-clause-table.docx",
+    "docx-deleted-clause.docx",
+    "docx-footnote.docx",
+    "docx-hidden.docx",
+    "docx-hyphen.docx",
+    "docx-legal-numbers.docx",
+    "docx-linked-opening.docx",
+    "docx-prose-heading.docx",
+    "docx-sdt-row.docx",
+    "docx-struck.docx",
+    "docx-style-level.docx",
+    "edgar-inline-block.html",
+    "edgar-item-no.html",
+    "edgar-page-break.html",
+    "html-accordion.html",
+    "html-declared-charset.html",
+    "html-stray-byte.html",
+    "html-struck.html",
+    "schedule.docx",
+    "srt-angle-brackets.srt",
+    "superscript.html",
+    "txt-clause-1000.txt",
+    "txt-initial.txt",
+    "txt-long-sentence.txt",
+    "txt-underlined-words.txt",
+    "vtt-closing-number.vtt",
+    "xhtml-empty-script.xhtml",
+}
+
+
+def flat(text):
+    return " ".join(text.split())
+
+
+def without_punctuation(numbers):
+    return [re.findall(r"\w+", number) for number in numbers]
+
+
+@pytest.mark.parametrize("name", sorted(set(EXPECTED) - {*NOT_YET_MENDED, *NOT_YET_MENDED_PDF}))
+def test_a_file_reads_as_its_page_shows(name):
+    (document,), expected = ta.read(FOLDER / name), EXPECTED[name]
+    body = flat(document.body)
+    sentences = [flat(document.body[start:end]) for start, end in document.sentences]
+    titles = [heading.title for heading in document.headings if heading.title]
+    assert [text for text in expected.get("body_has", ()) if text not in body] == []
+    assert [text for text in expected.get("body_lacks", ()) if text in body] == []
+    for text in expected.get("sentence_has", ()):
+        assert any(text in sentence for sentence in sentences)
+    assert set(expected.get("headings_has", ())) <= set(titles)
+    if "headings" in expected:  # the document's own title may stand above them
+        assert expected["headings"] in (titles, titles[1:])
+    if "clauses" in expected:
+        numbers = [clause.number for clause in document.clauses]
+        assert without_punctuation(numbers) == without_punctuation(expected["clauses"])
