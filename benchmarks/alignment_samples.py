@@ -25,13 +25,13 @@ from topicalign.alignment.auto.passages import choose_passages
 from topicalign.alignment.auto.refinement import refine
 from topicalign.alignment.auto.seeds import find_seeds, match_passages
 from topicalign.alignment.auto.similarity import compare
-from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.units import make_units
+from topicalign.alignment.breaks import Break
+from topicalign.alignment.checklist_anchor import checklist_anchor
+from topicalign.checklists.checklist import as_checklist
 from topicalign.documents.given import as_documents
-from topicalign.features.embedders import load_embedder
+from topicalign.features.embedders.resolve import load_embedder
 from topicalign.features.extract import extract
-from topicalign.topics.checklist import as_checklist
-from topicalign.topics.listed import checklist_anchor
 
 EMBEDDER = load_embedder()
 PAIRS = 200

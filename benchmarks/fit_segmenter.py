@@ -18,16 +18,16 @@ from scipy.optimize import minimize
 
 from topicalign.documents.given import as_document
 from topicalign.evaluation.metrics import pk
+from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.features.extract import extract
-from topicalign.features.static import StaticEmbedder
 from topicalign.segmentation.choice import Aim, Evidence, choose, longest_length
 from topicalign.segmentation.cohesion import COHESION, cohesion_cues
 from topicalign.segmentation.cues import Cues, paragraph_share, trust_in_cues
+from topicalign.segmentation.discourse_markers import WORDING, wording_cues
+from topicalign.segmentation.layout_cues import PARAGRAPHS, paragraph_cues
 from topicalign.segmentation.posterior import posterior
 from topicalign.segmentation.scores import SEGMENT, segment_table, usual_length
 from topicalign.segmentation.similarity import centre, vector_band, word_sharing
-from topicalign.segmentation.structure import PARAGRAPHS, paragraph_cues
-from topicalign.segmentation.wording import WORDING, wording_cues
 
 LENGTHS = ("segment", "log_usual_length", "log_usual_count", "log_length")
 GROUPS = {

@@ -16,7 +16,7 @@ from measuring import cpu_seconds, print_table
 import topicalign as ta
 from topicalign.alignment.sun.fit import fit_topics
 from topicalign.evaluation import evaluate
-from topicalign.features.terms import count_terms
+from topicalign.features.tokens.counts import count_terms
 
 PLOT = Path(__file__).parents[1] / "docs/sun-2007.png"
 

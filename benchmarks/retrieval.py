@@ -24,7 +24,7 @@ from measuring import print_table
 
 import topicalign as ta
 from topicalign.chunking.sizes import size_function
-from topicalign.features.embedders import load_embedder
+from topicalign.features.embedders.resolve import load_embedder
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 MAXIMA = (100, 200)

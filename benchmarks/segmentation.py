@@ -17,8 +17,8 @@ from measuring import cpu_seconds, peak_megabytes, print_table
 
 import topicalign as ta
 from topicalign.evaluation.metrics import pk
-from topicalign.features.embedders import load_embedder
-from topicalign.features.runs import forget_runs
+from topicalign.features.embedders.resolve import load_embedder
+from topicalign.features.tokens.runs import forget_runs
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 # The model reads about 140 sentences a second, so it gets this share of each corpus.

@@ -16,7 +16,7 @@ from topicalign.coupling.methods import METHODS, Settings, cluster
 from topicalign.coupling.similarity import own_similarity
 from topicalign.coupling.terms import collect_terms
 from topicalign.documents.given import as_document
-from topicalign.features.embedders import load_embedder
+from topicalign.features.embedders.resolve import load_embedder
 
 TERMS_A_SIDE = 5000
 

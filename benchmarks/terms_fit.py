@@ -10,7 +10,7 @@ from topicalign.coupling.links import Links, joined, rivalry
 from topicalign.coupling.terms import collect_terms
 from topicalign.coupling.words import lemma_of
 from topicalign.documents.given import as_document
-from topicalign.features.embedders import load_embedder
+from topicalign.features.embedders.resolve import load_embedder
 
 RIDGE = 0.1
 # Equal words are the easy majority. Disguised words are only some of the true pairs of roles.

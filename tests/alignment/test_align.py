@@ -247,7 +247,7 @@ def test_from_dict_restores_all_but_the_model(aligned):
 
 
 def test_an_embedder_with_a_narrow_cone_works_as_well(leases):
-    from topicalign.features.static import StaticEmbedder
+    from topicalign.features.embedders.static import StaticEmbedder
 
     result = ta.align(leases, embedder=lambda texts: StaticEmbedder().embed(texts) + 0.15)
     assert len({topic_of(result, at, words) for at, words in enumerate(CLAUSES["rent"])}) == 1

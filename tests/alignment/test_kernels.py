@@ -8,9 +8,10 @@ from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from topicalign.alignment.auto import others, vectors
-from topicalign.alignment.auto.decoding import Chain, beliefs, best_in_order
-from topicalign.alignment.auto.linkage import average_link
+from topicalign.alignment.auto import others
+from topicalign.numeric import vectors
+from topicalign.numeric.forward_backward import Chain, beliefs, best_in_order
+from topicalign.numeric.linkage import average_link
 
 pytestmark = pytest.mark.parametrize("seed", range(5))
 

@@ -13,7 +13,7 @@ from samples import FIRE, PETS, RENT
 from tokenizers import Tokenizer
 
 import topicalign as ta
-from topicalign.features.embedders import load_embedder
+from topicalign.features.embedders.resolve import load_embedder
 
 MINILM = "Xenova/all-MiniLM-L6-v2"
 WEIGHTS = "onnx/model_quantized.onnx"

@@ -6,9 +6,9 @@ from samples import PETS, RENT
 from tokenizers import Tokenizer
 
 from topicalign.documents.given import as_document
+from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.features.extract import extract
-from topicalign.features.runs import forget_runs
-from topicalign.features.static import StaticEmbedder
+from topicalign.features.tokens.runs import forget_runs
 
 embed = StaticEmbedder().embed
 

@@ -8,9 +8,9 @@ import pytest
 from samples import FIRE, PETS, RENT
 
 from topicalign.documents.document import Document
-from topicalign.features import runs
 from topicalign.features.keywords import segment_keywords
-from topicalign.features.terms import count_terms
+from topicalign.features.tokens import runs
+from topicalign.features.tokens.counts import count_terms
 from topicalign.text.words import find_words, stem_words
 
 PARTS = [

@@ -8,7 +8,7 @@ from langchain_core.vectorstores import InMemoryVectorStore
 from samples import FIRE, PETS, RENT
 
 import topicalign as ta
-from topicalign.features.embedders import load_embedder
+from topicalign.features.embedders.resolve import load_embedder
 from topicalign.integrations.langchain import TopicTextSplitter
 
 

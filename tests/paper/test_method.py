@@ -11,7 +11,7 @@ from samples import FIRE, PETS, RENT, assert_tiles
 import topicalign as ta
 from topicalign.alignment.sun.fit import fit_topics
 from topicalign.documents.given import as_document
-from topicalign.features.terms import count_terms
+from topicalign.features.tokens.counts import count_terms
 
 pytestmark = pytest.mark.filterwarnings("ignore::topicalign.TopicAlignWarning")
 

@@ -9,8 +9,8 @@ from samples import FIRE, PETS, RENT
 
 import topicalign as ta
 from topicalign.documents.given import as_document
+from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.features.extract import extract
-from topicalign.features.static import StaticEmbedder
 from topicalign.segmentation.auto import find_starts
 from topicalign.segmentation.cues import cut_evidence
 from topicalign.segmentation.limits import Limits

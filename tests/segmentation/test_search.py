@@ -7,7 +7,7 @@ import pytest
 from samples import FIRE, PETS, RENT
 
 from topicalign.documents.given import as_document
-from topicalign.features.terms import count_terms
+from topicalign.features.tokens.counts import count_terms
 from topicalign.segmentation import search, similarity
 from topicalign.segmentation.posterior import PAIR_DISTANCE, agreement_table, posterior
 from topicalign.segmentation.scores import SEGMENT, segment_table

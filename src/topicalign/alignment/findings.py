@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from topicalign.arrays import Floats, Ints
+from topicalign.numeric.arrays import Floats, Ints
 
 NO_TOPIC = -1
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from topicalign.arrays import Bools, Floats, Ints
-from topicalign.compiled import kernel
-from topicalign.features.vocabulary import JointTerms
+from topicalign.features.tokens.vocabulary import JointTerms
+from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.compiled import kernel
 
 KEYWORDS = 6
 

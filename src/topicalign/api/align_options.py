@@ -5,10 +5,10 @@ from typing import Any
 
 from topicalign.alignment.auto.anchored import MOST_GIVEN_TOPICS
 from topicalign.alignment.sun.settings import PaperSettings
+from topicalign.checklists.checklist import ListedTopic
 from topicalign.documents.document import Document
 from topicalign.errors import OptionError, TopicAlignError
 from topicalign.options import METHODS, ORDERS, check_choice, check_count, check_positive, refuse
-from topicalign.topics.checklist import ListedTopic
 
 
 @dataclass(frozen=True)

@@ -6,22 +6,22 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from topicalign.alignment import collection
-from topicalign.alignment.published import outline_labels
 from topicalign.alignment.sun.fit import fit_topics
+from topicalign.alignment.sun.outlines import outline_labels
 from topicalign.alignment.sun.settings import PaperSettings
 from topicalign.api.align_options import AlignOptions
+from topicalign.api.auto_alignment import align_by_own_method
 from topicalign.api.gathering import gather, language_notes
-from topicalign.api.own_method import align_by_own_method
+from topicalign.checklists.checklist import ChecklistLike, as_checklist
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, DocumentsLike, as_document
 from topicalign.execution.workers import Workers
-from topicalign.features.embedders import CacheLike, EmbedderLike, load_embedder
-from topicalign.features.terms import count_terms
+from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
+from topicalign.features.tokens.counts import count_terms
 from topicalign.options import refuse
 from topicalign.results.alignment import Alignment
 from topicalign.results.assembly import assemble
 from topicalign.results.paper import PaperTrace
-from topicalign.topics.checklist import ChecklistLike, as_checklist
 
 if TYPE_CHECKING:
     from distributed import Client

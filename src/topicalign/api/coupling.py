@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from topicalign.coupling.function import SimilarityFunction, function_similarity
+from topicalign.coupling.custom_similarity import SimilarityFunction, function_similarity
 from topicalign.coupling.graph import Graph
 from topicalign.coupling.methods import DEFAULT_SEED, Settings, cluster
 from topicalign.coupling.similarity import own_similarity
@@ -19,7 +19,7 @@ from topicalign.coupling.workings import Workings
 from topicalign.documents.document import Document, Span
 from topicalign.documents.given import DocumentLike, as_document
 from topicalign.errors import OptionError
-from topicalign.features.embedders import CacheLike, Embedder, EmbedderLike, load_embedder
+from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
 from topicalign.options import refuse
 from topicalign.results.terms import TermMap, term_map
 

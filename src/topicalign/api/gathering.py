@@ -10,9 +10,9 @@ from topicalign.documents.given import DocumentsLike
 from topicalign.errors import TopicAlignError, warn
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.workers import Workers
-from topicalign.features.embedders import Embedder
+from topicalign.features.embedders.resolve import Embedder
+from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.features.extract import Features, extract
-from topicalign.features.static import StaticEmbedder
 
 _NAMED = 5
 

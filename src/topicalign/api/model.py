@@ -13,18 +13,18 @@ from topicalign.alignment.auto.classifying import topic_probabilities
 from topicalign.alignment.auto.learned import LearnedTopics
 from topicalign.alignment.collection import unplaced
 from topicalign.alignment.findings import Outline
-from topicalign.arrays import Floats
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike, as_document
 from topicalign.errors import TopicAlignError, UnreadableError
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
-from topicalign.features.background import without_background
-from topicalign.features.embedders import CacheLike, Embedder, EmbedderLike, load_embedder
+from topicalign.features.embedders.centring import without_background
+from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
 from topicalign.features.extract import extract
+from topicalign.model.file import PROBE, SavedModel, read_model, write_model
+from topicalign.numeric.arrays import Floats
 from topicalign.results.alignment import Alignment
 from topicalign.results.assembly import assemble, merged
-from topicalign.topics.model_file import PROBE, SavedModel, read_model, write_model
 
 if TYPE_CHECKING:
     from distributed import Client

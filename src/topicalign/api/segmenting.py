@@ -14,14 +14,14 @@ from topicalign.chunking.context import overlap
 from topicalign.chunking.cuts import Cuts, cut_before
 from topicalign.chunking.fitting import cut_to_fit
 from topicalign.chunking.labelling import main_topics
-from topicalign.chunking.refining import sentence_ranges
 from topicalign.chunking.sizes import SizeLike
+from topicalign.chunking.unit_document import sentence_ranges
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, as_document
 from topicalign.errors import OptionError, TopicAlignError, warn
-from topicalign.features.embedders import CacheLike, EmbedderLike, load_embedder
+from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
 from topicalign.features.extract import extract
-from topicalign.features.terms import count_terms
+from topicalign.features.tokens.counts import count_terms
 from topicalign.options import METHODS, check_choice, check_count, check_positive, refuse
 from topicalign.results.paper import PaperTrace
 from topicalign.results.passages import place

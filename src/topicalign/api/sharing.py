@@ -15,15 +15,15 @@ from topicalign.alignment.sun.fit import fit_shared
 from topicalign.alignment.sun.settings import SHARED_THRESHOLD, PaperSettings
 from topicalign.api.align_options import check_method
 from topicalign.api.gathering import features_of, gather, language_notes, wordless_notes
-from topicalign.arrays import Ints
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
 from topicalign.errors import OptionError
 from topicalign.execution.workers import Workers
-from topicalign.features.background import without_background
-from topicalign.features.embedders import CacheLike, EmbedderLike, load_embedder
-from topicalign.features.terms import count_terms
-from topicalign.features.vocabulary import JointTerms, join_terms
+from topicalign.features.embedders.centring import without_background
+from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
+from topicalign.features.tokens.counts import count_terms
+from topicalign.features.tokens.vocabulary import JointTerms, join_terms
+from topicalign.numeric.arrays import Ints
 from topicalign.options import refuse
 from topicalign.results.shared import SharedPair, SharedTopics
 

@@ -12,7 +12,7 @@ from topicalign.documents.given import DocumentsLike
 from topicalign.errors import OptionError, UnreadableError
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
-from topicalign.features.embedders import CacheLike, EmbedderLike
+from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
 from topicalign.results.segmentation import Segmentation
 
 if TYPE_CHECKING:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topicalign.arrays import Ints
 from topicalign.chunking.budget import Budget
 from topicalign.chunking.context import Contexts
 from topicalign.documents.document import Document
 from topicalign.features.keywords import segment_keywords
-from topicalign.features.terms import Terms
+from topicalign.features.tokens.counts import Terms
+from topicalign.numeric.arrays import Ints
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from topicalign.arrays import Bools, Floats, Ints
-from topicalign.chunking.appeal import cut_appeal
 from topicalign.chunking.budget import Budget
 from topicalign.chunking.cuts import Cuts
 from topicalign.chunking.packing import pack
-from topicalign.chunking.refining import refine
 from topicalign.chunking.ruler import Ruler
+from topicalign.chunking.seam_scores import cut_appeal
+from topicalign.chunking.unit_document import refine
 from topicalign.chunking.units import Seam, find_units
 from topicalign.documents.document import Document
 from topicalign.errors import TopicAlignError
-from topicalign.features.embedders import Embedder
+from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import extract
 from topicalign.features.keywords import segment_keywords
+from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.segmentation.auto import find_starts
 from topicalign.segmentation.limits import Limits
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from topicalign.arrays import Ints
 from topicalign.documents.document import Span
+from topicalign.numeric.arrays import Ints
 
 
 def main_topics(bounds: Ints, passages: Sequence[tuple[Span, int | None]]) -> list[int | None]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from topicalign.arrays import Floats, Ints
-from topicalign.compiled import kernel
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.compiled import kernel
 from topicalign.segmentation.limits import Limits
 
 # A chunk of size `r` times the ideal costs CHUNK_COST + UNEVENNESS * (r + 1 / r - 2).

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topicalign.arrays import Ints
 from topicalign.chunking.budget import Budget
 from topicalign.chunking.sizes import Size
 from topicalign.chunking.units import Unit
+from topicalign.numeric.arrays import Ints
 
 # Token counts do not add up, since tokens merge across a seam. So a unit's share of a run is
 # what it adds to this many characters before it, which is more than a merge reaches.

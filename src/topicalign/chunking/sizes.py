@@ -10,7 +10,7 @@ from typing import Any
 from tokenizers import CompiledTokenizer, Tokenizer
 
 from topicalign.errors import OptionError, TopicAlignError
-from topicalign.features.hub import load_tokenizer, model_name
+from topicalign.features.embedders.hub import load_tokenizer, model_name
 
 Size = Callable[[str], int]
 # Tokenizers come from several libraries, and share no class.

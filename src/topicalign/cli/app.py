@@ -11,7 +11,7 @@ from topicalign.cli.commands.evaluate import evaluate
 from topicalign.cli.commands.segment import segment
 from topicalign.cli.commands.shared import shared
 from topicalign.cli.commands.terms import terms
-from topicalign.cli.groups import with_groups
+from topicalign.cli.flag_groups import with_groups
 
 app = typer.Typer(
     add_completion=False,

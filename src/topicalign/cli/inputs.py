@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from topicalign.api.reading import iter_documents
 from topicalign.cli.flags import Reading
-from topicalign.cli.reporting import say
+from topicalign.cli.notices import say
 from topicalign.cli.status import Status
 from topicalign.documents.document import Document
 from topicalign.documents.formats import suffix_of

@@ -8,7 +8,7 @@ from typing import Any
 
 from rich.console import Console, RenderableType
 
-from topicalign.cli.reporting import bars_hidden
+from topicalign.cli.notices import bars_hidden
 
 
 def use_utf8() -> None:

@@ -12,8 +12,8 @@ import typer
 
 from topicalign.cli.app import app
 from topicalign.cli.messages import in_flags
+from topicalign.cli.notices import reporting, say
 from topicalign.cli.printing import use_utf8
-from topicalign.cli.reporting import reporting, say
 from topicalign.cli.status import Status
 from topicalign.cli.wildcards import check_no_document_is_output
 from topicalign.documents.refusals import UnreadableFilesError

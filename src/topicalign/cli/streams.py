@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from topicalign import __version__
 from topicalign.cli.inputs import Inputs
-from topicalign.cli.reporting import say
+from topicalign.cli.notices import say
 from topicalign.documents.document import Document
 from topicalign.documents.locations import locate, walk
 from topicalign.errors import UnreadableError

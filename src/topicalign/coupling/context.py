@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicalign.arrays import Bools, Floats
 from topicalign.coupling.lexicon import MAX_SENTENCE_WORDS, Lexicon
 from topicalign.coupling.links import Links, joined, matched, weighed
 from topicalign.coupling.nearest import nearest_pairs
+from topicalign.numeric.arrays import Bools, Floats
 
 # Fitted to people's word links by `python benchmarks/terms.py fit`.
 WEIGHTS = {

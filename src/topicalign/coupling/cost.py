@@ -9,10 +9,10 @@ from heapq import heappop, heappush
 
 import numpy as np
 
-from topicalign.arrays import Floats, Ints
-from topicalign.compiled import kernel
-from topicalign.coupling.forest import root
+from topicalign.coupling.disjoint_sets import root
 from topicalign.coupling.graph import Clustering, Graph
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.compiled import kernel
 
 # Where terms have one close partner each, a term past a cluster's first two takes this share of
 # its worth. So a third term joins a pair if its similarity is above a quarter of the pair's own.

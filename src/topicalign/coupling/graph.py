@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from topicalign.arrays import Bools, Floats, Ints
+from topicalign.numeric.arrays import Bools, Floats, Ints
 
 # An edge is faint for a term below this share of the term's best similarity.
 _FAINT = 1 / 3

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from topicalign.arrays import Bools, Floats, Ints
 from topicalign.coupling.nearest import unit
 from topicalign.coupling.spelling import only_look_alike
 from topicalign.coupling.terms import TextTerms
-from topicalign.features.embedders import Embedder
+from topicalign.features.embedders.resolve import Embedder
+from topicalign.numeric.arrays import Bools, Floats, Ints
 
 # Longer sentences are compared in pieces, since every word meets every word of the other.
 MAX_SENTENCE_WORDS = 64

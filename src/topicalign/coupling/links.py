@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topicalign.arrays import Floats, Ints
+from topicalign.numeric.arrays import Floats, Ints
 
 _ROUNDS = 3
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from topicalign.arrays import Floats, Ints
-from topicalign.compiled import kernel
 from topicalign.coupling.links import Links
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.compiled import kernel
 
 _BLOCK_ROWS = 512
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from topicalign.arrays import Floats, Ints
 from topicalign.coupling.lexicon import Lexicon, Side
 from topicalign.coupling.links import Links, joined, rivalry, weighed
 from topicalign.coupling.nearest import unit
+from topicalign.numeric.arrays import Floats, Ints
 
 # Fitted to documents with words disguised, by `python benchmarks/terms.py fit`.
 WEIGHTS = {

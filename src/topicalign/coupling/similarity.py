@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from topicalign.arrays import Bools, Floats, Ints
 from topicalign.coupling.context import link_words
 from topicalign.coupling.graph import Graph
 from topicalign.coupling.lexicon import Lexicon, Side, build_lexicon
@@ -10,7 +9,8 @@ from topicalign.coupling.links import Links, joined, summed
 from topicalign.coupling.nearest import nearest_pairs
 from topicalign.coupling.roles import link_roles
 from topicalign.coupling.terms import TextTerms
-from topicalign.features.embedders import Embedder
+from topicalign.features.embedders.resolve import Embedder
+from topicalign.numeric.arrays import Bools, Floats, Ints
 
 # Any two similar single terms are coupled, so a term needs one similarity this high to take part.
 FLOOR = 0.25

@@ -6,10 +6,10 @@ from each other and the heat that melts them, neighbours in one cluster keep the
 
 import numpy as np
 
-from topicalign.arrays import Bools, Floats, Ints
-from topicalign.compiled import kernel
-from topicalign.coupling.forest import root
+from topicalign.coupling.disjoint_sets import root
 from topicalign.coupling.graph import Clustering, Graph
+from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.compiled import kernel
 
 SPIN_VALUES = 20
 

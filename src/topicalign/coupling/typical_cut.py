@@ -6,10 +6,10 @@ the typical partition joins the edges whose ends were together in most of the ru
 
 import numpy as np
 
-from topicalign.arrays import Ints
-from topicalign.compiled import kernel
-from topicalign.coupling.forest import root, spanning_edges
+from topicalign.coupling.disjoint_sets import root, spanning_edges
 from topicalign.coupling.graph import Clustering, Graph
+from topicalign.numeric.arrays import Ints
+from topicalign.numeric.compiled import kernel
 
 RUNS = 101
 

@@ -8,8 +8,8 @@ from numbers import Integral
 
 import numpy as np
 
-from topicalign.arrays import Bools, Ints
 from topicalign.errors import TopicAlignError
+from topicalign.numeric.arrays import Bools, Ints
 from topicalign.options import check_count
 
 Sizes = Sequence[int]

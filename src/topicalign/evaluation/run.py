@@ -24,7 +24,7 @@ from topicalign.progress import track
 
 if TYPE_CHECKING:
     from topicalign.alignment.sun.settings import PaperSettings
-    from topicalign.features.embedders import EmbedderLike
+    from topicalign.features.embedders.resolve import EmbedderLike
     from topicalign.results.passages import Passage
 
 TASKS = ("auto", "segment", "align", "shared")

@@ -14,7 +14,9 @@ Scores = dict[str, float]
 
 def boundary_scores(gold: Labelled, found: Sequence[int]) -> Scores:
     """`found` is the number of sentences in each segment."""
-    from topicalign.features.terms import count_terms  # loads numba, which the metrics do not need
+    from topicalign.features.tokens.counts import (
+        count_terms,  # loads numba, which the metrics do not need
+    )
 
     terms = count_terms(gold.document)
     before = np.concatenate([[0], np.cumsum(terms.counts)])[terms.offsets].tolist()

@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from topicalign.arrays import Floats
 from topicalign.documents.document import Document
-from topicalign.features.embedders import Embedder
-from topicalign.features.runs import Rows, find_runs
-from topicalign.features.static import StaticEmbedder, contrast_vectors, plain_vectors, tokens_of
-from topicalign.features.terms import Terms, terms_of
+from topicalign.features.embedders.resolve import Embedder
+from topicalign.features.embedders.static import (
+    StaticEmbedder,
+    contrast_vectors,
+    plain_vectors,
+    tokens_of,
+)
+from topicalign.features.tokens.counts import Terms, terms_of
+from topicalign.features.tokens.runs import Rows, find_runs
+from topicalign.numeric.arrays import Floats
 from topicalign.text.words import tidy
 
 

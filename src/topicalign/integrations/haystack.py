@@ -9,7 +9,7 @@ from topicalign.api.segmenting import ModelLike
 from topicalign.chunking.budget import check_sizes
 from topicalign.chunking.sizes import SizeLike
 from topicalign.errors import TopicAlignError, missing_extra
-from topicalign.features.embedders import CacheLike, EmbedderLike
+from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
 from topicalign.integrations.chunker import DEFAULT_MAX_SIZE, Chunker, unsavable
 
 try:

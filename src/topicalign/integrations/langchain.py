@@ -17,7 +17,7 @@ except ImportError as error:
 if TYPE_CHECKING:
     from topicalign.api.segmenting import ModelLike
     from topicalign.chunking.sizes import SizeLike
-    from topicalign.features.embedders import CacheLike, EmbedderLike
+    from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
 
 __all__ = ["TopicTextSplitter"]
 

@@ -131,7 +131,7 @@ class Alignment:
 
     def write_checklist(self, path: str | os.PathLike[str]) -> None:
         """Write the topics as a checklist file, to rename, prune and pass back."""
-        from topicalign.topics.checklist_writer import write_checklist
+        from topicalign.report.checklist_file import write_checklist
 
         write_checklist(self, path)
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from topicalign.arrays import Floats, Ints
 from topicalign.errors import TopicAlignError
 from topicalign.features.extract import Features
+from topicalign.numeric.arrays import Floats, Ints
 from topicalign.segmentation.choice import RULE, Aim, Evidence, choose
+from topicalign.segmentation.coarsening import group_bounds, group_rows
 from topicalign.segmentation.cohesion import COHESION, cohesion_cues, find_repeats
 from topicalign.segmentation.cues import weigh_cues
-from topicalign.segmentation.grouping import group_bounds, group_rows
 from topicalign.segmentation.limits import Limits
 from topicalign.segmentation.scores import segment_weights
 from topicalign.segmentation.similarity import centre, vector_band, word_sharing

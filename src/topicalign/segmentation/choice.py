@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicalign.arrays import Floats, Ints
-from topicalign.compiled import kernel
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.compiled import kernel
 from topicalign.segmentation.cues import Cues
 from topicalign.segmentation.limits import Limits
 from topicalign.segmentation.posterior import (

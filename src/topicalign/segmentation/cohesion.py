@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from topicalign.arrays import Bools, Floats, Ints
-from topicalign.compiled import kernel
-from topicalign.features.terms import Terms
+from topicalign.features.tokens.counts import Terms
+from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.compiled import kernel
 from topicalign.segmentation.similarity import Sharing
 
 # "Before" is the sentence before the cut, "after" the one after it.

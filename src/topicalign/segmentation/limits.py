@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topicalign.arrays import Bools, Floats, Ints
-from topicalign.compiled import kernel
+from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.compiled import kernel
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicalign.arrays import Floats
-from topicalign.compiled import vector_kernel
+from topicalign.numeric.arrays import Floats
+from topicalign.numeric.compiled import vector_kernel
 
 # Pairs of sentences count most at about twice this share of the mean segment's length.
 PAIR_DISTANCE = 0.17

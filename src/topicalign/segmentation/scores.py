@@ -8,8 +8,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from topicalign.arrays import Floats
-from topicalign.compiled import kernel, vector_kernel
+from topicalign.numeric.arrays import Floats
+from topicalign.numeric.compiled import kernel, vector_kernel
 from topicalign.segmentation.weights import weights_of
 
 SEGMENT = (

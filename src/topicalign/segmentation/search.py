@@ -6,8 +6,8 @@ The search is exact among partitions whose segments the table holds.
 
 import numpy as np
 
-from topicalign.arrays import Floats, Ints
-from topicalign.compiled import kernel
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.compiled import kernel
 
 # Past this many steps, a count is reached by pricing cuts, which costs the same for any count.
 EXACT_STEPS = 30_000_000

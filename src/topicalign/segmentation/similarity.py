@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicalign.arrays import Bools, Floats, Ints
-from topicalign.compiled import kernel, vector_kernel
-from topicalign.features.terms import Terms
+from topicalign.features.tokens.counts import Terms
+from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.compiled import kernel, vector_kernel
 
 # Sentences this far apart are not compared, so a passage is judged by its surroundings.
 REACH = 128

@@ -11,11 +11,11 @@ from topicalign.alignment.auto.similarity import (
     best_by_document,
     compare,
 )
-from topicalign.alignment.auto.titles import likeness
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import add_up, carried, cosines, ramp, spread
 from topicalign.alignment.auto.weights import Evidence, probability, weigh
-from topicalign.arrays import Floats
+from topicalign.alignment.titles import likeness
+from topicalign.numeric.arrays import Floats
+from topicalign.numeric.vectors import add_up, carried, cosines, ramp, spread
 
 # Log odds for titles that mean the same. The labelled corpora have no titles, so this is set.
 SAME_TITLE = 3.0

@@ -14,15 +14,15 @@ from topicalign.alignment.auto.learned import Solution, solution
 from topicalign.alignment.auto.refinement import refine
 from topicalign.alignment.auto.seeds import Seeds, link_threshold, match_passages, membership_odds
 from topicalign.alignment.auto.strays import with_strays
-from topicalign.alignment.auto.structure import Break, find_breaks
-from topicalign.alignment.auto.titles import title_stems
 from topicalign.alignment.auto.units import Units, make_units
 from topicalign.alignment.auto.weights import WEIGHTS, probability
+from topicalign.alignment.breaks import Break, find_breaks
 from topicalign.alignment.findings import Name
 from topicalign.alignment.keywords import KEYWORDS, rank_stems
-from topicalign.arrays import Floats, Ints
-from topicalign.features.embedders import Embedder
+from topicalign.alignment.titles import title_stems
+from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import Features
+from topicalign.numeric.arrays import Floats, Ints
 
 # The search over topics takes time by the square of their number.
 MOST_GIVEN_TOPICS = 1000

@@ -4,9 +4,9 @@ import numpy as np
 
 from topicalign.alignment.auto.learned import LearnedTopics
 from topicalign.alignment.auto.second_look import keyword_weights
-from topicalign.alignment.auto.vectors import unit_length
-from topicalign.arrays import Floats
 from topicalign.features.extract import Features
+from topicalign.numeric.arrays import Floats
+from topicalign.numeric.vectors import unit_length
 
 # Log odds for each unit of cosine, and for a topic's keywords; and the score of no topic.
 MEANING, KEYWORDS, NO_TOPIC = 14.0, 5.0, 2.5

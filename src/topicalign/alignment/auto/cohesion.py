@@ -3,11 +3,11 @@
 import numpy as np
 
 from topicalign.alignment.auto.similarity import Similarity, best_by_document
-from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import carried, ramp
 from topicalign.alignment.auto.weights import Evidence, probability, weigh
-from topicalign.arrays import Floats
+from topicalign.alignment.breaks import Break
+from topicalign.numeric.arrays import Floats
+from topicalign.numeric.vectors import carried, ramp
 
 # How much of each further passage counts in the text on either side of a boundary.
 WINDOW_FADE = 0.4

@@ -15,14 +15,14 @@ from topicalign.alignment.auto.refinement import refine, usual_order
 from topicalign.alignment.auto.regrouping import regrouped
 from topicalign.alignment.auto.seeds import MOST_TOPICS, Seeds, find_seeds, match_passages
 from topicalign.alignment.auto.strays import join_twin_strays, with_strays
-from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.units import Units, make_units
+from topicalign.alignment.breaks import Break
 from topicalign.alignment.findings import renumbered
 from topicalign.alignment.keywords import rank_stems
-from topicalign.alignment.labels import name_topics
-from topicalign.arrays import Bools, Floats, Ints
-from topicalign.features.embedders import Embedder
+from topicalign.alignment.naming import name_topics
+from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import Features
+from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.segmentation.auto import find_starts
 
 

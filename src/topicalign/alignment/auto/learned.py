@@ -22,11 +22,11 @@ from topicalign.alignment.auto.refinement import choose_topics, label
 from topicalign.alignment.auto.second_look import Targets
 from topicalign.alignment.auto.strays import with_strays
 from topicalign.alignment.auto.units import Units, make_units
-from topicalign.alignment.auto.vectors import unit_length
 from topicalign.alignment.findings import Name, Outline
-from topicalign.arrays import Floats
-from topicalign.features.embedders import Embedder
+from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import Features
+from topicalign.numeric.arrays import Floats
+from topicalign.numeric.vectors import unit_length
 
 # Only the stems that tell most are kept, which bounds the size of a saved model.
 MOST_STEMS = 20_000

@@ -12,12 +12,12 @@ from scipy import sparse
 from topicalign.alignment.auto.refinement import refine
 from topicalign.alignment.auto.regrouping import regrouped
 from topicalign.alignment.auto.seeds import MOST_TOPICS, find_seeds, match_passages
-from topicalign.alignment.auto.titles import embed_titles, likeness
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import ramp, unit_length
 from topicalign.alignment.auto.weights import WEIGHTS, Evidence, weigh
-from topicalign.arrays import Floats
-from topicalign.features.embedders import Embedder
+from topicalign.alignment.titles import embed_titles, likeness
+from topicalign.features.embedders.resolve import Embedder
+from topicalign.numeric.arrays import Floats
+from topicalign.numeric.vectors import ramp, unit_length
 
 # A word of a topic's name counts as this many of its description or examples.
 NAME_WEIGHT = 5

@@ -6,8 +6,8 @@
 import numpy as np
 from scipy import sparse
 
-from topicalign.arrays import Floats, Ints
-from topicalign.compiled import vector_kernel
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.compiled import vector_kernel
 
 # As many words as a topic needs before its own counts weigh as much as the background's.
 PRIOR_WORDS = 200.0

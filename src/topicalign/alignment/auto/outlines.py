@@ -9,13 +9,13 @@ from topicalign.alignment.auto.refinement import Labelling
 from topicalign.alignment.auto.second_look import Targets, search
 from topicalign.alignment.auto.strays import stray_units
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import add_up, unit_length
 from topicalign.alignment.auto.verdicts import absences, usual_passage_sizes
 from topicalign.alignment.auto.weights import Evidence, probability, weigh
 from topicalign.alignment.findings import Outline, Stray, runs_of
 from topicalign.alignment.keywords import KEYWORDS, rank_stems
-from topicalign.alignment.labels import stray_label
-from topicalign.arrays import Floats, Ints
+from topicalign.alignment.naming import stray_label
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.vectors import add_up, unit_length
 
 # With more documents, or more passages with no topic, the others are not searched for each.
 MOST_CROSS_CHECKED, MOST_STRAYS_CHECKED = 20, 2000

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from topicalign.alignment.auto.profiles import View
-from topicalign.alignment.auto.structure import Break
-from topicalign.alignment.auto.vectors import add_up, unit_length
-from topicalign.arrays import Ints
+from topicalign.alignment.breaks import Break
+from topicalign.numeric.arrays import Ints
+from topicalign.numeric.vectors import add_up, unit_length
 
 # How much the odds of a change of topic count in placing each document's turn.
 LAYOUT_WEIGHT = 0.03

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import unit_length
-from topicalign.arrays import Floats, Ints
-from topicalign.compiled import vector_kernel
+from topicalign.alignment.breaks import Break
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.compiled import vector_kernel
+from topicalign.numeric.vectors import unit_length
 
 # Documents are compared until they have this many passages. The rest learn from their topics.
 PASSAGE_BUDGET = 800

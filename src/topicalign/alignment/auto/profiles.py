@@ -7,12 +7,12 @@ from scipy import linalg, sparse
 
 from topicalign.alignment.auto.cohesion import WINDOW_FADE, layout_evidence, window_cosine
 from topicalign.alignment.auto.others import cosines_to_others, word_ratios
-from topicalign.alignment.auto.structure import Break
-from topicalign.alignment.auto.titles import SYNONYMOUS, UNRELATED
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import add_up_sparse, ramp, unit_length
 from topicalign.alignment.auto.weights import Evidence, weigh
-from topicalign.arrays import Floats
+from topicalign.alignment.breaks import Break
+from topicalign.alignment.titles import SYNONYMOUS, UNRELATED
+from topicalign.numeric.arrays import Floats
+from topicalign.numeric.vectors import add_up_sparse, ramp, unit_length
 
 # How far directions are rescaled by the spread within topics, from 0 (not at all) to 1.
 # It takes many units to know that spread: with WHITENING_UNITS, the rescaling is halved.

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from topicalign import progress
-from topicalign.alignment.auto.decoding import Chain, beliefs, best_in_order
 from topicalign.alignment.auto.profiles import (
     PLACES,
     Contribution,
@@ -22,7 +21,8 @@ from topicalign.alignment.auto.profiles import (
 from topicalign.alignment.auto.seeds import Seeds
 from topicalign.alignment.auto.units import Units
 from topicalign.alignment.auto.weights import WEIGHTS
-from topicalign.arrays import Floats, Ints
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.forward_backward import Chain, beliefs, best_in_order
 
 EARLY_ROUNDS, LATE_ROUNDS, REGROUPINGS = 2, 5, 2
 # Rounds end once less than this share of the text changes topic.

@@ -4,8 +4,8 @@ import numpy as np
 
 from topicalign.alignment.auto.parting import Parting, best_parting
 from topicalign.alignment.auto.profiles import View, contribution
-from topicalign.alignment.auto.vectors import unit_length
-from topicalign.arrays import Floats, Ints
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.vectors import unit_length
 
 # Two topics are one, worded in two ways, if they are this alike, lie this near in their documents,
 # and come together in at most this share of the documents that chance would give (2 or more).

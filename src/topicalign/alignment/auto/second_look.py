@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from topicalign.alignment.auto.units import CENTRING, Sentences
-from topicalign.alignment.auto.vectors import add_up, unit_length
-from topicalign.arrays import Bools, Floats, Ints
-from topicalign.compiled import kernel
+from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.compiled import kernel
+from topicalign.numeric.vectors import add_up, unit_length
 
 # How much a topic's keywords count beside its meaning, in the choice of the nearest sentence.
 KEYWORD_WEIGHT = 0.6

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from topicalign.alignment.auto.affinity import across_documents, surroundings, with_own_document
-from topicalign.alignment.auto.linkage import Tree, average_link
 from topicalign.alignment.auto.passages import choose_passages
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import cosines
 from topicalign.alignment.auto.weights import WEIGHTS
-from topicalign.arrays import Floats, Ints
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.linkage import Tree, average_link
+from topicalign.numeric.vectors import cosines
 
 # The search over topics takes time by the square of their number.
 MOST_TOPICS = 400

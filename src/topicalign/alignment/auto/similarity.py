@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from topicalign.alignment.auto.units import CENTRING, Units
-from topicalign.alignment.auto.vectors import add_up, cosines, ramp
-from topicalign.arrays import Bools, Floats, Ints
-from topicalign.compiled import kernel
+from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.compiled import kernel
+from topicalign.numeric.vectors import add_up, cosines, ramp
 
 # The weights of meaning, of the words that documents share, and of content words.
 BLEND = (0.26, 0.5, 0.42)

@@ -4,10 +4,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import add_up, unit_length
-from topicalign.arrays import Bools, Ints
+from topicalign.alignment.breaks import Break
+from topicalign.numeric.arrays import Bools, Ints
+from topicalign.numeric.vectors import add_up, unit_length
 from topicalign.segmentation.auto import find_starts
 
 # Strays of two documents are one topic after all from this cosine.

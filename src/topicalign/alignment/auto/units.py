@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from topicalign.alignment.auto.structure import Break, find_breaks, heading_flags
-from topicalign.alignment.auto.titles import Titles, find_titles
-from topicalign.alignment.auto.vectors import add_up, add_up_sparse, unit_length
-from topicalign.arrays import Bools, Floats, Ints
-from topicalign.features.embedders import Embedder
+from topicalign.alignment.breaks import Break, find_breaks, heading_flags
+from topicalign.alignment.titles import Titles, find_titles
+from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import Features
-from topicalign.features.vocabulary import JointTerms, join_terms
+from topicalign.features.tokens.vocabulary import JointTerms, join_terms
+from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.vectors import add_up, add_up_sparse, unit_length
 
 # Subtracting a document's mean leaves what tells its topics apart. A little stays, so that a
 # document on one topic still says something.

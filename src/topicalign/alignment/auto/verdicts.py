@@ -3,12 +3,12 @@
 import numpy as np
 
 from topicalign.alignment.auto.second_look import Search, Targets
-from topicalign.alignment.auto.structure import Break
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.auto.vectors import add_up, ramp
 from topicalign.alignment.auto.weights import Evidence, probability, weigh
+from topicalign.alignment.breaks import Break
 from topicalign.alignment.findings import Absence
-from topicalign.arrays import Floats, Ints
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.vectors import add_up, ramp
 
 # From this probability that the topic is there, the verdict is "mentioned". It is below a half
 # because a reviewer acts on "missing".

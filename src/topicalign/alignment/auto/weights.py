@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from topicalign.arrays import Floats
+from topicalign.numeric.arrays import Floats
 
 Evidence = Iterator[tuple[str, Floats]]
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topicalign.alignment.auto.linkage import Tree, average_link
 from topicalign.alignment.shared.parts import Parts, make_parts, subjects_of
-from topicalign.arrays import Floats, Ints
 from topicalign.features.extract import Features
-from topicalign.features.vocabulary import JointTerms
+from topicalign.features.tokens.vocabulary import JointTerms
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.linkage import Tree, average_link
 
 # The least mean similarity within a topic.
 LINK = 0.035

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from topicalign.arrays import Ints
 from topicalign.errors import TopicAlignError
+from topicalign.numeric.arrays import Ints
 
 # Each pair is an object in the result, so this bounds its memory at about 1 GB.
 MOST_PAIRS = 5_000_000

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from topicalign.alignment.auto.linkage import average_link
-from topicalign.alignment.auto.vectors import add_up, unit_length
-from topicalign.arrays import Floats, Ints
 from topicalign.features.extract import Features
-from topicalign.features.vocabulary import JointTerms
+from topicalign.features.tokens.vocabulary import JointTerms
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.linkage import average_link
+from topicalign.numeric.vectors import add_up, unit_length
 from topicalign.segmentation.auto import find_starts
 
 # Segments of one document are on one subject from this cosine.

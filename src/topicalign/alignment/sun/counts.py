@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from topicalign.arrays import Ints
+from topicalign.numeric.arrays import Ints
 
 
 class Entries(NamedTuple):

@@ -12,9 +12,9 @@ from topicalign.alignment.sun.search import MOST_EXACT_TOPICS, is_exact
 from topicalign.alignment.sun.settings import PaperSettings
 from topicalign.alignment.sun.stages import Ascent, Problem, usable
 from topicalign.alignment.sun.weights import starting_entropies
-from topicalign.arrays import Floats, Ints
-from topicalign.features.terms import Terms
-from topicalign.features.vocabulary import JointTerms, join_terms
+from topicalign.features.tokens.counts import Terms
+from topicalign.features.tokens.vocabulary import JointTerms, join_terms
+from topicalign.numeric.arrays import Floats, Ints
 from topicalign.options import refuse
 
 _DEFAULTS = PaperSettings()

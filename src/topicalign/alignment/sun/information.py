@@ -17,8 +17,8 @@ from scipy import sparse
 from scipy.special import entr, xlogy
 
 from topicalign.alignment.sun.counts import Entries
-from topicalign.arrays import Floats, Ints
-from topicalign.compiled import kernel
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.compiled import kernel
 
 # Gains are made this many at a time, which bounds memory and keeps them in the processor's cache.
 _BLOCK_CELLS = 1 << 19

@@ -12,8 +12,8 @@ import numpy as np
 
 from topicalign.alignment.sun.counts import Entries
 from topicalign.alignment.sun.information import STAY, Gains, Tally, segment_gains
-from topicalign.arrays import Floats, Ints
-from topicalign.compiled import kernel
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.compiled import kernel
 
 # Case 2 doubles in cost with each topic. Past this many, only a few are loose at a time.
 MOST_EXACT_TOPICS = 10

@@ -14,7 +14,7 @@ from topicalign.alignment.sun.search import best_labels
 from topicalign.alignment.sun.settings import PaperSettings
 from topicalign.alignment.sun.starts import own_best_segments, random_groups, regrouped
 from topicalign.alignment.sun.weights import Entropies, entropies, term_weights
-from topicalign.arrays import Floats, Ints
+from topicalign.numeric.arrays import Floats, Ints
 from topicalign.progress import track
 
 

@@ -7,7 +7,7 @@ from topicalign.alignment.sun.counts import Counts, membership
 from topicalign.alignment.sun.information import move_rows, mutual_information, tally_of
 from topicalign.alignment.sun.search import best_split
 from topicalign.alignment.sun.settings import PaperSettings
-from topicalign.arrays import Floats, Ints
+from topicalign.numeric.arrays import Floats, Ints
 from topicalign.progress import track
 
 # Whole-document starts are cheap and their local optima are many.

@@ -8,7 +8,7 @@ from scipy.special import entr
 
 from topicalign.alignment.sun.counts import Counts
 from topicalign.alignment.sun.settings import PaperSettings
-from topicalign.arrays import Floats
+from topicalign.numeric.arrays import Floats
 
 # Entropies this close to the greatest differ from it by rounding alone.
 _ROUNDING = 1e-12

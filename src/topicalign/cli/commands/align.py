@@ -7,8 +7,8 @@ from typing import Annotated
 
 import topicalign
 from topicalign.cli import flags
+from topicalign.cli.delivery import Delivery, Gate, deliver, foreseen
 from topicalign.cli.flags import flag
-from topicalign.cli.review import Gate, Review, deliver, foreseen
 from topicalign.options import refuse
 
 
@@ -28,7 +28,7 @@ class Topics:
 def align(
     paths: flags.Paths,
     topics: Topics,
-    review: Review,
+    delivery: Delivery,
     gate: Gate,
     reading: flags.Reading,
     vectors: flags.Vectors,
@@ -36,14 +36,14 @@ def align(
     paper: flags.Paper,
 ) -> int:
     """Line up the topics of several documents, and show what each lacks."""
+    from topicalign.checklists.checklist import as_checklist
     from topicalign.cli.inputs import Inputs, one_document
-    from topicalign.topics.checklist import as_checklist
 
     if topics.method in ("mi", "wmi"):
-        refuse(f"with --method {topics.method}", save_model=review.save_model is not None)
+        refuse(f"with --method {topics.method}", save_model=delivery.save_model is not None)
     settings = paper.settings(topics.method)
     inputs = Inputs(paths, reading, topics.checklist, topics.template)
-    review.check(inputs.files)
+    delivery.check(inputs.files)
     checklist = None if topics.checklist is None else as_checklist(Path(topics.checklist))
     template = None
     if topics.template is not None:
@@ -63,9 +63,9 @@ def align(
         paper=settings,
     )
     if checklist:
-        foreseen([topic.name for topic in checklist], review, gate)
-    elif topics.template and (review.show or gate.require):
-        foreseen(run([""]).model.labels, review, gate)  # a blank document costs no work
+        foreseen([topic.name for topic in checklist], delivery, gate)
+    elif topics.template and (delivery.show or gate.require):
+        foreseen(run([""]).model.labels, delivery, gate)  # a blank document costs no work
     with scaling.workers() as workers:
         alignment = inputs.analysed(partial(run, jobs=workers.jobs, client=workers.client))
-    return deliver(alignment, review, gate)
+    return deliver(alignment, delivery, gate)

@@ -9,7 +9,7 @@ import typer
 
 import topicalign
 from topicalign.cli import flags
-from topicalign.cli.review import Gate, Review, deliver, foreseen, lacks
+from topicalign.cli.delivery import Delivery, Gate, deliver, foreseen, lacks
 from topicalign.cli.status import Status
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def apply(
     model: Annotated[str, typer.Argument(metavar="MODEL", help="A file from --save-model.")],
     paths: flags.Paths,
-    review: Review,
+    delivery: Delivery,
     gate: Gate,
     reading: flags.Reading,
     vectors: flags.Vectors,
@@ -31,19 +31,19 @@ def apply(
     from topicalign.cli.inputs import Inputs
 
     inputs = Inputs(paths, reading, model)
-    review.check(inputs.files)
+    delivery.check(inputs.files)
     topics = topicalign.TopicModel.load(model, embedder=vectors.embedder, cache=vectors.cache)
-    required = foreseen(topics.labels, review, gate)
+    required = foreseen(topics.labels, delivery, gate)
     with scaling.workers() as workers:
-        if not (review.output and review.only_streams):
+        if not (delivery.output and delivery.only_streams):
             run = partial(topics.apply, jobs=workers.jobs, client=workers.client)
-            return deliver(inputs.analysed(run), review, gate)
+            return deliver(inputs.analysed(run), delivery, gate)
         from topicalign.cli.streams import Job, stream_to
 
         job = Job("Applying", partial(_record, topics), [model, vectors.embedder])
         lacking = sum(
             lacks(record["id"], {t["id"]: t["verdict"] for t in record["topics"]}, required)
-            for record in stream_to(review.output, job, inputs, workers)
+            for record in stream_to(delivery.output, job, inputs, workers)
         )
     return Status.TOPIC_MISSING if lacking else inputs.status
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from topicalign.cli import flags
 from topicalign.cli.flags import flag
+from topicalign.cli.notices import say
 from topicalign.cli.printing import show, show_json
-from topicalign.cli.reporting import say
 from topicalign.errors import OptionError, UnreadableError
 from topicalign.options import refuse
 

@@ -8,8 +8,8 @@ import typer
 import topicalign
 from topicalign.cli import flags
 from topicalign.cli.flags import flag
+from topicalign.cli.notices import say
 from topicalign.cli.printing import show, show_json
-from topicalign.cli.reporting import say
 from topicalign.cli.status import Status
 
 

@@ -1,0 +1,1 @@
+"""Checklists: the topics that a user names in advance, and their files."""

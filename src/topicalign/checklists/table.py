@@ -1,0 +1,85 @@
+"""A checklist saved from a spreadsheet: a topic a row."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import dropwhile
+
+from topicalign.checklists.checklist import ListedTopic, listed_topic, one_line
+from topicalign.checklists.columns import Columns, Row, find_header, lay_out
+from topicalign.checklists.lines import without_markers
+from topicalign.errors import TopicAlignError
+from topicalign.text.formulas import unguarded
+
+_SEPARATORS = ",;\t|"
+_NO_SEPARATOR = "\0"
+_SAMPLE_CHARACTERS = 100_000
+
+
+def topics_in_table(text: str, source: str, separators: str = _SEPARATORS) -> list[ListedTopic]:
+    if declared := re.match(r'"?sep=([,;\t|])"?\n', text):
+        text, separators = text[declared.end() - 1 :], declared[1]
+    separator = _separator(text[:_SAMPLE_CHARACTERS], separators)
+    try:
+        rows = _rows(text, separator, strict=True)
+    except csv.Error as error:
+        raise TopicAlignError(
+            f"{source}: cannot be read as a table ({error}). Check that its quotation marks "
+            "are in pairs, or save it again from a spreadsheet."
+        ) from error
+    return _topics(*lay_out(rows, source), source) if rows else []
+
+
+def _rows(text: str, separator: str, *, strict: bool = False) -> list[Row]:
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
+    )
+    rows = [Row(reader.line_num, [one_line(cell) for cell in cells]) for cells in reader]
+    filled = (row for row in rows if row.filled)
+    return list(dropwhile(lambda row: row[0].startswith("# "), filled))
+
+
+def _separator(text: str, candidates: str) -> str:
+    """The one that reveals a header, or else that cuts the most rows to one width."""
+
+    def fit(separator: str) -> tuple[int, int, bool]:
+        rows = _rows(text, separator)
+        header = find_header(rows)
+        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+        # In prose a space follows each comma, and in a table it seldom does.
+        is_tight = separator == "\t" or text.count(separator) > text.count(f"{separator} ")
+        if header is not None:
+            return len(rows[header].cells), 0, is_tight
+        is_table = is_tight or 2 * widths.total() > len(rows)
+        return 0, max(widths.values(), default=0) * is_table, is_tight
+
+    fits = {separator: fit(separator) for separator in candidates}
+    best = max(fits, key=fits.__getitem__)
+    header_width, even_rows, _ = fits[best]
+    return best if header_width > 1 or even_rows >= 1 else _NO_SEPARATOR
+
+
+def _topics(rows: list[Row], columns: Columns, source: str) -> list[ListedTopic]:
+    names = [row[columns.name] for row in rows]
+    if not columns.has_header:
+        names = without_markers(names)
+    topics: list[ListedTopic] = []
+    for name, row in zip(names, rows, strict=True):
+        description = unguarded(row[columns.description])
+        examples = tuple(unguarded(row[column]) for column in columns.examples if row[column])
+        if name:
+            details = {
+                "description": description,
+                "examples": examples,
+                "group": unguarded(row[columns.group]),
+            }
+            topics.append(listed_topic(unguarded(name), details, f"{source}, line {row.line}"))
+        elif description or (examples and not topics):
+            raise TopicAlignError(
+                f"{source}, line {row.line}: the topic has no name. Name it, or delete its row."
+            )
+        elif examples:
+            topics[-1] = replace(topics[-1], examples=topics[-1].examples + examples)
+    return topics

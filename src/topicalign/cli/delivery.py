@@ -1,0 +1,152 @@
+"""What `align` and `apply` do with an alignment: write it, print it, and use it as a gate."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from topicalign.cli.flags import OUTPUT, Html, Json, Output, flag, switch
+from topicalign.cli.notices import say
+from topicalign.cli.printing import show, show_json, width
+from topicalign.cli.status import Status
+from topicalign.errors import TopicAlignError
+from topicalign.options import refuse
+
+if TYPE_CHECKING:
+    from topicalign.results.alignment import Alignment
+
+GATE = "As a gate"
+
+
+@dataclass(frozen=True)
+class Delivery:
+    show: Annotated[
+        list[str] | None, flag("Print a topic's passages, by label or number.", "TOPIC", OUTPUT)
+    ] = None
+    json: Json = False
+    html: Html = None
+    xlsx: Annotated[str | None, flag("Write the review workbook.", "FILE", OUTPUT)] = None
+    csv: Annotated[str | None, flag("Write a row a document and topic.", "FILE", OUTPUT)] = None
+    output: Output = None
+    save_model: Annotated[str | None, flag("Save the topics, for apply.", "FILE", OUTPUT)] = None
+    save_checklist: Annotated[
+        str | None, flag("Save the topics, to edit for --checklist.", "FILE", OUTPUT)
+    ] = None
+
+    def __post_init__(self) -> None:
+        refuse("with --json, which already holds every passage", show=self.json and bool(self.show))
+
+    @property
+    def files(self) -> dict[str, str | None]:
+        return {
+            "--html": self.html,
+            "--xlsx": self.xlsx,
+            "--csv": self.csv,
+            "--output": self.output,
+            "--save-model": self.save_model,
+            "--save-checklist": self.save_checklist,
+        }
+
+    @property
+    def only_streams(self) -> bool:
+        """Whether --output is all that is asked for, so that nothing need be held in memory."""
+        return self.output is not None and self == Delivery(output=self.output)
+
+    def check(self, inputs: Sequence[str]) -> None:
+        from topicalign.cli.outputs import check_outputs
+        from topicalign.report.checklist_file import check_checklist_path
+
+        check_outputs(self.files, inputs)
+        if self.save_checklist:
+            check_checklist_path(self.save_checklist)
+
+    def write(self, alignment: Alignment) -> None:
+        """The checklist comes last, as it alone is refused where no topic was found."""
+        from topicalign.cli.streams import write_records
+
+        for path, write in (
+            (self.save_model, lambda path: alignment.model.save(path)),
+            (self.output, lambda path: write_records(alignment, path)),
+            (self.csv, alignment.write_csv),
+            (self.xlsx, alignment.write_xlsx),
+            (self.html, alignment.write_html),
+            (self.save_checklist, alignment.write_checklist),
+        ):
+            if path:
+                write(path)
+                say(f"Wrote {path}")
+
+    def print(self, alignment: Alignment) -> None:
+        from topicalign.report.terminal.alignment import overview
+        from topicalign.report.terminal.topic import row_passages, rows_named
+
+        if self.json:
+            show_json(alignment.to_dict())
+        elif not self.show:
+            show(overview(alignment, width()))
+        rows = [row for name in self.show or () for row in rows_named(alignment, name)]
+        for index, row in enumerate(rows):
+            show([""] if index else [])
+            show(row_passages(alignment, row))
+
+
+@dataclass(frozen=True)
+class Gate:
+    require: Annotated[
+        list[str] | None, flag("Exit with 3 if a document lacks this topic.", "TOPIC", GATE)
+    ] = None
+    require_all: Annotated[
+        bool, switch("--require-all", "Exit with 3 if a document lacks any topic.", GATE)
+    ] = False
+
+    def required(self, alignment: Alignment) -> dict[int, str]:
+        """The labels of the required topics, by id."""
+        if self.require_all and not alignment.topics:
+            raise TopicAlignError(
+                "There is no topic, so --require-all can check nothing. "
+                "Name the topics with --checklist or --template."
+            )
+        named = [alignment.topic(name) for name in self.require or ()]
+        return {t.id: t.label for t in (alignment.topics if self.require_all else named)}
+
+    def passes(self, alignment: Alignment) -> bool:
+        """Name each document that lacks a required topic."""
+        required = self.required(alignment)
+        lacking = [
+            id
+            for id in (document.id for document in alignment.documents)
+            if id != alignment.template
+            and lacks(id, {t.id: t.coverage[id].verdict for t in alignment.topics}, required)
+        ]
+        return not lacking
+
+
+def lacks(document: str, verdicts: Mapping[int, str], required: Mapping[int, str]) -> bool:
+    """A passing mention is not enough: only a passage on the topic covers it."""
+    absent = [
+        f"{label} ({verdicts[id]})" for id, label in required.items() if verdicts[id] != "covered"
+    ]
+    if absent:
+        say(f"{document} lacks: {'; '.join(absent)}")
+    return bool(absent)
+
+
+def foreseen(labels: Sequence[str], delivery: Delivery, gate: Gate) -> dict[int, str]:
+    """Check --show and --require against topics known beforehand, and return the required."""
+    from topicalign.results.alignment import Alignment
+    from topicalign.results.topics import Topic
+
+    topics = Alignment(tuple(Topic(id, label, (), {}) for id, label in enumerate(labels)), ())
+    for name in delivery.show or ():
+        topics.topic(name)
+    return gate.required(topics)
+
+
+def deliver(alignment: Alignment, delivery: Delivery, gate: Gate) -> Status:
+    """Files come first, so that a misspelt topic or a closed pipe loses none of the work."""
+    delivery.write(alignment)
+    delivery.print(alignment)
+    if not gate.passes(alignment):
+        return Status.TOPIC_MISSING
+    return Status.FILES_SKIPPED if alignment.skipped else Status.DONE

@@ -1,0 +1,1 @@
+"""Texts as vectors: the default embedder, a user's own, and their cache."""

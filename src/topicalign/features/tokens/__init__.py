@@ -1,0 +1,1 @@
+"""Text as numbered tokens, and how often each stem occurs."""

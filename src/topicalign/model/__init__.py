@@ -1,0 +1,1 @@
+"""Learnt topics as a file."""

@@ -1,0 +1,1 @@
+"""Array types, kernel compilation, and the numerical routines that several methods share."""

@@ -1,1 +1,0 @@
-"""Topics that the user names: checklists, templates and the model file."""
