@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
+from topicalign.documents.digest import content_digest
 from topicalign.documents.document import Span
 from topicalign.results.passages import Passage, restored_place
 
@@ -108,6 +110,11 @@ class ReviewedDocument:
     language: str = "en"
     unread_pages: tuple[int, ...] = ()
     metadata: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def digest(self) -> str:
+        """What a correction knows this document by, even after its file is renamed."""
+        return content_digest(self.text)
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from topicalign.corrections.record import Correction
 from topicalign.errors import TopicAlignError
 from topicalign.results.cells import ReviewedDocument, ReviewTopic
 from topicalign.results.passages import FORMAT, Skipped
@@ -16,6 +17,7 @@ class Review:
     """Topics in the checklist's order, and documents in the order given.
 
     `settings` records the options of the run, and `notes` what a reader should know of it.
+    `corrections` are all that the run was given, those of other documents too.
     """
 
     topics: tuple[ReviewTopic, ...]
@@ -23,6 +25,7 @@ class Review:
     settings: Mapping[str, Any] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    corrections: tuple[Correction, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         return {

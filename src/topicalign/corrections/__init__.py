@@ -1,0 +1,1 @@
+"""A reviewer's corrections: their file, merging them, and finding their quotes again."""
