@@ -84,6 +84,7 @@ class Document:
     language: str = "en"
     metadata: Mapping[str, Any] = field(default_factory=dict)
     unread_parts: tuple[str, ...] = ()
+    ocr_pages: tuple[int, ...] = ()
 
     def __repr__(self) -> str:
         return (

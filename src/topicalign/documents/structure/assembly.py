@@ -47,6 +47,7 @@ def assemble(draft: Draft, id: str, language: str | None, metadata: Mapping[str,
         language,
         {**draft.metadata, **metadata},
         tuple(dict.fromkeys(draft.unread_parts)),
+        tuple(draft.ocr_pages),
     )
 
 
