@@ -1,0 +1,57 @@
+"""A value as a text states it, with what it means."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal, get_args
+
+Kind = Literal["duration", "date", "amount", "percent", "number", "place"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+# Each unit of time in the smallest unit that it converts to exactly.
+EXACT_UNITS = {
+    "minute": ("minute", 1),
+    "hour": ("minute", 60),
+    "day": ("minute", 1_440),
+    "week": ("minute", 10_080),
+    "month": ("month", 1),
+    "year": ("month", 12),
+    "business hour": ("business hour", 1),
+    "business day": ("business day", 1),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    kind: Kind
+    text: str
+    span: tuple[int, int]
+    normal: str
+    """`P30D`, `2026-03-01`, `USD 1450.00`, `5%`, `12` or `New York`. Empty if blanked out."""
+    quantity: Decimal | None = None
+    unit: str = ""
+    """One of `EXACT_UNITS`, a currency's code, a region's country, "ordinal" or "time"."""
+    rival: str = ""
+    """The normal form of a second reading, as in 03/04/2026 or "thirty (60) days"."""
+
+    @property
+    def doubtful(self) -> bool:
+        return bool(self.rival)
+
+    @property
+    def key(self) -> str:
+        """Equal for figures that mean the same, such as "one year" and "twelve months"."""
+        meaning = self.normal
+        if self.kind == "duration" and self.quantity is not None:
+            unit, size = EXACT_UNITS[self.unit]
+            meaning = f"{plain(self.quantity * size)} {unit}"
+        return f"{self.kind} {meaning} {self.rival}".rstrip()
+
+
+def plain(quantity: Decimal) -> str:
+    """Digits with no exponent and no trailing zeros."""
+    return f"{quantity.normalize():f}"
+
+
+def folded(word: str) -> str:
+    """Lower case. A pattern that ignores case takes both Turkish forms of i for i, as this does."""
+    return word.replace("İ", "i").replace("ı", "i").casefold()

@@ -1,0 +1,89 @@
+"""A value as a person types it into a rule or a correction."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from difflib import get_close_matches
+
+from topicalign.errors import TopicAlignError
+from topicalign.text.values.conventions import Conventions
+from topicalign.text.values.figure import Figure, Kind
+from topicalign.text.values.places import gazetteer, place_named
+from topicalign.text.values.quantities import find_quantities, normal_form
+from topicalign.text.values.reader import find_figures
+
+MAX_CHARACTERS = 500
+
+_EXAMPLES = {
+    "duration": 'a duration, such as "30 days" or "1 year"',
+    "date": 'a date, such as "2026-03-01" or "1 March 2026"',
+    "amount": 'an amount, such as "USD 1,450"',
+    "percent": 'a percentage, such as "5%"',
+    "number": 'a number, such as "12"',
+    "place": 'a country, state or province, such as "New York"',
+}
+_UNITS = {
+    "d": "days", "w": "weeks", "wk": "weeks", "m": "months", "mo": "months", "mth": "months",
+    "y": "years", "h": "hours", "min": "minutes", "bd": "business days",
+}  # fmt: skip
+
+
+def parse_figure(typed: str, kind: Kind, conventions: Conventions | None = None) -> Figure:
+    """The one value in `typed`, which may be a normal form. Raises if it has none, or several.
+
+    An amount may lack its currency, and a percentage its sign. The span is all of `typed`.
+    """
+    typed = typed.strip()
+    found = _candidates(typed, kind, conventions) if len(typed) <= MAX_CHARACTERS else []
+    if not found:
+        raise TopicAlignError(f"{typed[:80]!r} is not {_EXAMPLES[kind]}.{_hint(typed, kind)}")
+    if len({figure.key for figure in found}) > 1:
+        raise TopicAlignError(f"{typed!r} holds several values. Give {_EXAMPLES[kind]}.")
+    if found[0].rival:
+        raise TopicAlignError(
+            f"{typed!r} could be {found[0].normal} or {found[0].rival}. Write one of the two."
+        )
+    return replace(found[0], text=typed, span=(0, len(typed)))
+
+
+def _candidates(typed: str, kind: Kind, conventions: Conventions | None) -> list[Figure]:
+    if kind == "place":
+        if place := place_named(typed):
+            return [Figure("place", typed, (0, 0), place.name, unit=place.country)]
+        places = find_figures(typed.title(), kinds=["place"])
+        return [p for p in places if all(p.normal != other.unit for other in places)]
+    if re.match(r"[-−]\s?\D?\d", typed):
+        return []
+    if kind == "date":
+        if partial := re.fullmatch(r"(?:\d{4}|-)-(?:0[1-9]|1[0-2])(?:(?<=--..)-[0-3]\d)?", typed):
+            return [Figure("date", typed, (0, 0), partial[0])]
+        return find_figures(typed, conventions=conventions, kinds=["date"])
+    text = _spelt_out(typed) if kind == "duration" else typed
+    dollar = (conventions or Conventions()).dollar
+    found = [f for f in find_quantities(text, 0, len(text), dollar) if f.quantity is not None]
+    if kind in ("amount", "percent") and len(found) == 1 and found[0].text == text:
+        found = [_as(kind, figure) if figure.kind == "number" else figure for figure in found]
+    if kind == "number" and any(text[f.span[1] :][:1].isalpha() for f in found):
+        return []
+    return found if any(figure.kind == kind for figure in found) else []
+
+
+def _as(kind: Kind, number: Figure) -> Figure:
+    return replace(number, kind=kind, normal=normal_form(kind, number.quantity or Decimal(), ""))
+
+
+def _spelt_out(duration: str) -> str:
+    """ "P30D", "6 mo" and "a year" as a contract would write them."""
+    short = re.fullmatch(r"(?i)(pt?)?([\d.]+)\s*([a-z]+?)s?\.?", duration)
+    if short and (unit := _UNITS.get(short[3].lower())):
+        is_minutes = (short[1] or "").lower() == "pt" and unit == "months"
+        return f"{short[2]} {'minutes' if is_minutes else unit}"
+    return re.sub(r"(?i)^an?\s(?!hundred)", "1 ", duration)
+
+
+def _hint(typed: str, kind: Kind) -> str:
+    if kind != "place":
+        return ""
+    names = sorted({place.name for place in gazetteer().by_words.values()})
+    close = get_close_matches(typed[:80].title(), names, n=1, cutoff=0.8)
+    return f" Did you mean {close[0]!r}?" if close else ""
