@@ -26,6 +26,7 @@ _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HIRAGANA = "\u3041-\u3096\u3099\u309a"
 _KATAKANA = "\u30a1-\u30fa\u30fc\u31f0-\u31ff\uff66-\uff9f"
 _THAI_LAO_KHMER_BURMESE = "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3"
+UNSPACED_SCRIPTS = _HAN + _HIRAGANA + _KATAKANA + _THAI_LAO_KHMER_BURMESE
 _UNSEEN = "\u00ad\u200c\u200d\u2060\ufeff"
 _WRAP = r"[-\u2010\u00ad][^\S\n\r]*[\n\r]\s*"
 
@@ -81,12 +82,16 @@ def split_runs(runs: str) -> list[str]:
     return words[1:]
 
 
+def combining_marks(is_ascii: bool) -> str:
+    """What continues a word, though Python's \\w leaves it out: the vowels of Hindi, say."""
+    candidates = map(chr, range(0x300, 0x300 if is_ascii else 0xFE30))
+    return "".join(c for c in candidates if unicodedata.category(c)[0] == "M") + _UNSEEN
+
+
 @cache
 def _patterns(is_ascii: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """What matches a word, and what matches one character with its marks."""
-    # Python's \w leaves out combining marks, which are the vowels of Hindi and Thai.
-    candidates = map(chr, range(0x300, 0x300 if is_ascii else 0xFE30))
-    marks = "".join(c for c in candidates if unicodedata.category(c)[0] == "M") + _UNSEEN
+    marks = combining_marks(is_ascii)
     paired = _HAN + _THAI_LAO_KHMER_BURMESE
     letters = "[A-Za-z0-9]++" if is_ascii else rf"[^\W_{paired}{_HIRAGANA}{_KATAKANA}]++"
     wrap = rf"(?:(?<=[^\W\d_a-z]){_WRAP}|(?<=[a-z]){_WRAP}(?![A-Z]))(?!\d){letters}"
