@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -56,11 +56,13 @@ _ORDINALS_TAKE_A_STOP = frozenset(
 
 # A stretch this long with hardly a comma is speech or a text stripped of its punctuation.
 _RUN_ON = 400
-_CHARACTERS_PER_COMMA = 200
+_CHARACTERS_PER_MARK = 200
 _LONGEST_SENTENCE = 2000  # longer than all but the rarest legal sentences
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WINDOW = re.compile(rf"(?:\s*+(?:[{_UNSPACED}]{{1,2}}+|[^\s{_UNSPACED}]++)){{1,14}}+")
 _PART = re.compile(r"\S.*?(?:;(?=\s)|\Z)", re.DOTALL)
+# Up to the last comma within reach, or else the last word.
+_TO_COMMA = re.compile(r"(?s)\S(?:.{0,999}(?:\Z|,(?=\s))|.{0,999}(?<=\S)(?=\s)|\S{0,999})")
 
 
 class Splitter:
@@ -83,12 +85,12 @@ class Splitter:
             if match["sure"] is None and not _ends_sentence(text, start, match, self._language):
                 continue
             if stop - start > _RUN_ON:
-                spans += _divide(text, start, stop)
+                spans += self._divide(start, stop)
             else:
                 spans.append((start, stop))
             start = following
         if end - start > _RUN_ON:
-            spans += _divide(text, start, end)
+            spans += self._divide(start, end)
         elif (
             spans
             and end - start <= _LONGEST_BARE_NUMBER
@@ -98,6 +100,31 @@ class Splitter:
         else:
             spans.append((start, end))
         return spans
+
+    def _divide(self, start: int, end: int) -> Iterator[Span]:
+        """Leave a long sentence whole. Cut an endless one at its marks, and speech into windows."""
+        text = self._text
+        endless = end - start > _LONGEST_SENTENCE
+        for first, last in _pieces(_PART, text, start, end) if endless else [(start, end)]:
+            words = " ".join(text[first:last].split())  # blanked markup does not count
+            if len(words) > _LONGEST_SENTENCE:
+                has_commas = is_punctuated(words) and ", " in words
+                yield from _pieces(_TO_COMMA if has_commas else _WINDOW, text, first, last)
+            elif len(words) <= _RUN_ON or self._is_written(words):
+                yield first, last
+            else:
+                yield from _pieces(_WINDOW, text, first, last)
+
+    def _is_written(self, words: str) -> bool:
+        """Lawyers may do without commas, but not without capitals and stops too."""
+        is_closed = words.rstrip(CLOSERS)[-1:] in STOPS + ";:"
+        if is_punctuated(words) or (is_closed and not words[0].islower()):
+            return True
+        return self._is_punctuated and (is_closed or not words.islower())
+
+    @cached_property
+    def _is_punctuated(self) -> bool:
+        return is_punctuated(self._text)
 
 
 def _ends_sentence(text: str, start: int, match: re.Match[str], language: str) -> bool:
@@ -153,17 +180,12 @@ def _nupunkt_cuts(word: str, next_word: str) -> bool:
     return _nupunkt().text_contains_sentbreak(f"{word} {next_word.translate(_WITHOUT_STOPS)}")
 
 
-def _divide(text: str, start: int, end: int) -> Iterator[Span]:
-    """Leave a long sentence whole. Cut an endless one at semicolons, or into windows of words."""
-    endless = end - start > _LONGEST_SENTENCE
-    parts = (
-        [part.span() for part in _PART.finditer(text, start, end)] if endless else [(start, end)]
-    )
-    for first, last in parts:
-        length = len(" ".join(text[first:last].split()))  # blanked markup does not count
-        commas = sum(text.count(mark, first, last) for mark in ",;:，、")
-        if length > _LONGEST_SENTENCE or length > max(_RUN_ON, commas * _CHARACTERS_PER_COMMA):
-            for window in _WINDOW.finditer(text, first, last):
-                yield window.end() - len(window[0].lstrip()), window.end()
-        else:
-            yield first, last
+def is_punctuated(text: str) -> bool:
+    """Tell writing from speech, and from a text that was stripped of its punctuation."""
+    length = len(text) - 2 * text.count("  ")  # without blanked markup and indents
+    return sum(map(text.count, ",;:.，、。")) * _CHARACTERS_PER_MARK >= length
+
+
+def _pieces(pattern: re.Pattern[str], text: str, start: int, end: int) -> Iterator[Span]:
+    for piece in pattern.finditer(text, start, end):
+        yield piece.end() - len(piece[0].lstrip()), piece.end()

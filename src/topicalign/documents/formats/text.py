@@ -13,6 +13,11 @@ from topicalign.documents.structure.draft import Draft, blank_out
 from topicalign.documents.structure.layout import Layout
 from topicalign.documents.structure.lines import Lines
 from topicalign.documents.structure.markup import bold_end, find_markup
+from topicalign.documents.structure.page_breaks import (
+    PAGE_TAG,
+    page_end_lines,
+    trailing_page_numbers,
+)
 
 _OTHER_LINE_ENDS = ("\r", "\f", "\v", "\x85", "\u2028", "\u2029")
 _FORM_FEED = re.compile("\f")
@@ -28,9 +33,13 @@ def read_string(text: str, *, is_markdown: bool = False) -> Draft:
     blocks = find_blocks(even, is_markdown) if is_markdown or shows_markdown(even) else Blocks()
     ignored = [*blocks.marks, *find_markup(blank_out(even, blocks.code))]
     body = _blank_within_lines(even, ignored)
+    if numbers := trailing_page_numbers(body):
+        ignored += numbers
+        body = blank_out(body, numbers)
     lines = Lines.of(body)
     page_starts = [match.end() for match in _FORM_FEED.finditer(text)] if "\f" in text else []
-    margins = _margins(lines, page_starts) - blocks.lines()
+    margins = _margins(lines, page_starts, has_tags="<PAGE>" in body or "<Page>" in body)
+    margins = (margins | page_end_lines(lines.stripped, margins)) - blocks.lines()
     if not margins and (footers := furniture.inline_footers(body)):
         ignored += footers
         lines = Lines.of(blank_out(body, footers))
@@ -64,11 +73,14 @@ def _blank_within_lines(text: str, spans: Collection[tuple[int, int]]) -> str:
     return blank_out(text, parts)
 
 
-def _margins(lines: Lines, page_starts: Collection[int]) -> set[int]:
+def _margins(lines: Lines, page_starts: Collection[int], *, has_tags: bool) -> set[int]:
     """The lines that are page numbers, headers or footers, or are left empty by a form feed."""
     labels = furniture.page_label_lines(lines.stripped)
     fed = [bisect_right(lines.offsets, start) - 1 for start in page_starts]
-    breaks = fed or sorted(index + 1 for index in labels)
+    tagged = enumerate(lines.stripped) if has_tags else ()
+    tags = [index for index, line in tagged if PAGE_TAG.fullmatch(line)]
+    breaks = fed or tags or sorted(index + 1 for index in labels)
+    labels.update(tags)
     if not breaks:
         return set()
     pages = [

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
 Family = Literal["number", "bare", "dotted", "letter", "roman", "division", "section", "annex"]
 
-BULLET = re.compile(r"(?:[-*+–]\s|[•◦▪▫‣●○■□·⁃\uf0a7\uf0b7])\s*+")
+BULLET = re.compile(r"(?:[-*+–]\s|o(?:\t|\s\s)|[•◦▪▫‣●○■□·⁃\uf0a7\uf0b7])\s*+")
 
 _WORDS: dict[Family, str] = {
     "division": "part|chapter|title|book|teil|kapitel|partie|chapitre|titre|parte|capítulo",
@@ -16,15 +17,17 @@ _WORDS: dict[Family, str] = {
 _FAMILY_OF = {word.replace("\\", ""): key for key in _WORDS for word in _WORDS[key].split("|")}
 _INITIALS = "".join(sorted({word[0].upper() for word in _FAMILY_OF}))
 _SPELLED = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
-_DOTTED = r"\d{1,3}(?:\.\d{1,3}){1,5}"
+_DOTTED = r"\d{1,4}(?:\.\d{1,3}){1,5}"
 _LABEL = re.compile(
     rf"""(?:
       (?P<word>(?=[{_INITIALS}])(?i:{"|".join(_WORDS.values())}))(?:\s++|(?<=[§.]))
+        (?:N[OoRr]\.\s*+|\#)?
         (?P<named>{_DOTTED}|1er|\d{{1,4}}[A-Za-z]?|[IVXL]{{1,7}}|[A-Z](?:-\d)?|(?i:{_SPELLED}))
         (?:\s*+(?:[.:](?!\d)|[–—]|-(?!\d))\s*+(?![a-z])|\s++(?![a-z(\d])|$)
       |(?P<unnumbered>A(?i:ppendix|nnex)):\s++
       |(?P<dotted>{_DOTTED})(?:[.)](?:\s++|$)|\s++(?=[^\W\d_a-z]|["“(])|$)
-      |(?P<open>[(（])?(?P<single>\d{{1,3}}|[A-Za-z]|[ivx]{{2,5}}|[IVX]{{2,5}})
+      |(?P<open>[(（])?
+        (?P<single>\d{{1,4}}|[A-Za-z]|[ivx]{{2,7}}|[IVX]{{2,7}}|(?<=\()(?P<twice>[a-z])(?P=twice))
         (?P<close>\)|(?(open)）|[.、]))(?:\s++|$|(?<=[、）])|(?<=\d\.)(?=[A-Z][a-z]))
       |(?P<bare>\d{{1,2}})(?::|\s[-–—])?\s++(?=[^\W\d_a-z])
       |第(?P<han>[\d〇一二三四五六七八九十百]{{1,6}})(?P<unit>[条條章節节])(?:\s++|$|(?=（))
@@ -48,12 +51,16 @@ class Label(NamedTuple):
     def is_worded(self) -> bool:
         return self.family in _WORDS
 
+    @property
+    def may_be_year(self) -> bool:
+        return self.number[:4].isdigit() and len(self.number) >= len("1000")
+
     def is_like(self, other: "Label") -> bool:
         return self.family == other.family and self.style == other.style
 
     def as_roman(self) -> "Label | None":
         """The other reading of "(i)", "v." or "X."."""
-        if self.family != "letter" or self.number.lower() not in "ivx":
+        if self.family != "letter" or self.number.lower() not in ("i", "v", "x"):
             return None
         return self._replace(family="roman", style=f"i{self.style}", ordinal=_roman(self.number))
 
@@ -77,16 +84,21 @@ def find_label(text: str, start: int, end: int) -> Label | None:
     if number.isdigit():
         return Label("number", marks, int(number), number, match.end())
     style = ("A" if number.isupper() else "a") + marks
-    if len(number) == 1:
-        return Label("letter", style, _place_in_alphabet(number), number, match.end())
+    if len(number) == 1 or match["twice"]:  # (aa) follows (z)
+        ordinal = _place_in_alphabet(number) + len(ascii_lowercase) * (len(number) - 1)
+        return Label("letter", style, ordinal, number, match.end())
     return Label("roman", f"i{style}", _roman(number), number, match.end())
+
+
+def is_label_word(text: str) -> bool:
+    return text.lower() in _FAMILY_OF and not text.islower()
 
 
 def _worded(word: str, number: str, end: int) -> Label | None:
     family = _FAMILY_OF.get(word.lower())
     if family is None:  # a letter that only Unicode case folding takes for one of ours
         return None
-    if "." in number:
+    if "." in number and family != "annex":
         return _dotted(number, end)
     if digits := re.match(r"\d+", number):
         ordinal = int(digits[0])

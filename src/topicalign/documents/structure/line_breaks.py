@@ -5,14 +5,15 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from topicalign.documents.structure.labels import BULLET, Label, find_label
+from topicalign.documents.structure.labels import BULLET, Label, find_label, is_label_word
 from topicalign.documents.structure.lines import Lines
-from topicalign.documents.structure.wording import ends_with_stop, runs_on, title_case
+from topicalign.documents.structure.wording import ENDS_ITEM, ends_with_stop, runs_on, title_case
+from topicalign.text.sentences import is_punctuated
 
-_ENDS_ITEM = re.compile(r"(?:[:;]|[;,] (?:and|or))$")
 _PLAIN_WORD = re.compile(r"[A-Za-z]++(?![.)]| [\dIVX]+\b)")
 
 _WIDEST_WRAP = 200
+_WIDEST_SOURCE_WRAP = 320  # text taken from HTML keeps the line ends of its source
 _USUAL_WRAP = 60  # text that is narrower must show a sentence running on to count as wrapped
 _WIDTH_SAMPLE = 60  # lines
 _FULL = 0.75  # of the usual width: a line that falls short of it was ended on purpose
@@ -65,6 +66,8 @@ class LineBreaks:
     def _breaks(self, first: int, above: int, below: int) -> bool:
         """Whether the paragraph that began on line `first` ends between two lines."""
         before, after = self._lines.stripped[above], self._lines.stripped[below]
+        if above == first and is_label_word(before):  # "Section", and its number below
+            return False
         has_room = self._has_room(above, after)
         if bullet := BULLET.match(after):
             is_dash = bullet[0][0] in "-–" and not BULLET.match(self._lines.stripped[first])
@@ -77,7 +80,8 @@ class LineBreaks:
             return is_break and not (self._width and after[0].islower())
         if below > above + 1:  # across a page break
             return above == first and self._is_title(above) and not runs_on(before, after)
-        return len(before) > _WIDEST_WRAP or (has_room and not runs_on(before, after))
+        is_unwrapped = len(before) > _WIDEST_WRAP >= self._width
+        return is_unwrapped or (has_room and not runs_on(before, after))
 
     def _has_room(self, index: int, following: str) -> bool:
         """Whether the first word of what follows would have fitted on the line with ease."""
@@ -99,7 +103,9 @@ class LineBreaks:
         before, has_room = lines.stripped[above], self._has_room(above, lines.stripped[below])
         if _counts(lines.stripped[first], label, -1):
             return True
-        if _ENDS_ITEM.search(before[-len("; and") :]):
+        if label.may_be_year and not ends_with_stop(before):
+            return False
+        if ENDS_ITEM.search(before[-len("; and") :]):
             following = lines.stripped[below + 1 : below + _LONGEST_ITEM]
             is_set_off = has_room or lines.indent(below) != lines.indent(above)
             return is_set_off or any(_counts(line, label, 1) for line in following)
@@ -131,7 +137,9 @@ def _wrap_width(lines: Lines) -> int:
     width = sorted(lengths.values())[len(lengths) * 9 // 10]
     full = [index for index, length in lengths.items() if length >= width * _FULL]
     unfinished = [index for index in full if not ends_with_stop(stripped[index])]
-    if width > _WIDEST_WRAP or len(unfinished) * 2 < len(full):
+    if width > _WIDEST_SOURCE_WRAP or len(unfinished) * 2 < len(full):
+        return 0
+    if width > _WIDEST_WRAP and not is_punctuated(" ".join(stripped[index] for index in full)):
         return 0
     is_usual = len(full) > 2 and (width > _USUAL_WRAP or not stripped[full[0]].isascii())
     return (

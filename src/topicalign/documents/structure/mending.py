@@ -1,34 +1,18 @@
 """Making each numbered clause open a paragraph, where the layout has too many breaks or too few."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from topicalign.documents.structure.draft import Paragraph
+from topicalign.documents.structure.inline_clauses import split_inline_clauses
 from topicalign.documents.structure.labels import find_label
 from topicalign.documents.structure.titles import find_title
 
 _LONGEST_LABEL = 20
-_INLINE_NUMBER = re.compile(r"\.(\s++)(\d{1,3})\. (?=[A-Z])")
 
 
 def mend_clauses(body: str, paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
-    joined = _join_lone_labels(body, paragraphs)
-    if len(joined) == 1 and joined[0].kind == "prose":
-        return list(_split_flattened(body, joined[0]))
-    return joined
-
-
-def _split_flattened(body: str, paragraph: Paragraph) -> Iterator[Paragraph]:
-    """A numbered text that has lost its line breaks is cut wherever the count goes on."""
-    start = paragraph.start
-    if (label := find_label(body, start, paragraph.end)) and label.family == "number":
-        expected = label.ordinal + 1
-        for match in _INLINE_NUMBER.finditer(body, label.end, paragraph.end):
-            if int(match[2]) == expected:
-                yield replace(paragraph, start=start, end=match.start(1))
-                start, expected = match.end(1), expected + 1
-    yield paragraph if start == paragraph.start else replace(paragraph, start=start)
+    return split_inline_clauses(body, _join_lone_labels(body, paragraphs))
 
 
 def _join_lone_labels(body: str, paragraphs: Sequence[Paragraph]) -> list[Paragraph]:

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from topicalign.documents.structure.annexes import name_annexes
 from topicalign.documents.structure.draft import Paragraph
 from topicalign.documents.structure.labels import find_label
-from topicalign.documents.structure.series import Opening, Series, find_series
+from topicalign.documents.structure.series import Opening, Series, find_series, number_members
 from topicalign.documents.structure.titles import find_title
 from topicalign.documents.structure.unnumbered import is_body, unnumbered_headings
 
@@ -35,6 +36,7 @@ def find_outline(body: str, paragraphs: Sequence[Paragraph], *, spoken: bool) ->
     section_ends = {len(paragraphs), *(m.index for series in found for m in series.members[1:])}
     for series in found:
         _sort_members(series, body, paragraphs, section_ends, outline)
+    name_annexes(body, paragraphs, [opening for _, opening in sorted(outline.clauses.items())])
     unnumbered = {opening.index: opening for opening in openings if opening.label is None}
     titles = {index: opening.title for index, opening in unnumbered.items() if opening.title}
     for index in unnumbered_headings(titles, body, paragraphs, outline.clauses, outline.is_marked):
@@ -64,9 +66,10 @@ def _sort_members(
     members, family = series.members, series.label.family
     if _is_accident(series):
         for member in members:
-            member.label = member.number = None
+            member.label = None
             member.title = find_title(body, member.paragraph, member.paragraph.start)
         return
+    number_members(series)
     is_list = _is_list(series, body, paragraphs, outline.is_marked)
     titled = set() if is_list else _titled(series, section_ends)
     in_clause = series.parent is None or series.parent.index in outline.clauses
@@ -74,7 +77,8 @@ def _sort_members(
     for member in members:
         if member.paragraph.kind == "heading" or member.index in titled:
             outline.headings[member.index] = outline.clauses[member.index] = member
-        elif are_clauses and (titled or _reads_as_clauses(series, member, body)):
+        elif titled or (are_clauses and _reads_as_clauses(series, member, body)):
+            # Beside titled siblings it must be a clause, or it would be cited as the one before.
             outline.clauses[member.index] = member
         else:
             outline.items[member.index] = member
@@ -83,8 +87,12 @@ def _sort_members(
 def _is_accident(series: Series) -> bool:
     """Whether the label is only an initial or a quantity: "A. Smith", "5 Ways to Save"."""
     first, label = series.members[0], series.label
+    if label.style == "A." and len(series.members) == 2:  # "J. Smith" and "K. Jones"
+        return label.ordinal > len("ABC") and first.paragraph.kind != "heading"
     if len(series.members) > 1:
         return False
+    if label.may_be_year and not label.is_worded:
+        return True
     if label.family == "bare":
         return label.ordinal > 1 or first.paragraph.kind != "heading"
     return label.style == "A." and not (label.ordinal == 1 and series.parent)

@@ -1,6 +1,6 @@
 """Numbered paragraphs fall into series of siblings, and series nest."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from topicalign.documents.structure.draft import Paragraph
@@ -8,6 +8,7 @@ from topicalign.documents.structure.labels import Label
 from topicalign.documents.structure.titles import Title
 
 _DEEPEST = 12  # series that may be open at once
+_AHEAD = 20  # openings that are searched for the next in a series
 _LARGEST_GAP = 10  # in the numbering, where clauses were struck out
 
 
@@ -31,17 +32,20 @@ class Series:
     is_open: bool = True  # to children; a heading closes it, though its count may go on
 
 
-def find_series(openings: Iterable[Opening]) -> list[Series]:
-    """Group the numbered openings, and give each its full number."""
+def find_series(openings: Sequence[Opening]) -> list[Series]:
+    """Group the numbered openings. A series comes after that of its parent."""
     found: list[Series] = []
     stack: list[Series] = []
-    for opening in openings:
+    for at, opening in enumerate(openings):
         if level := opening.paragraph.level:
             for series in stack:
                 series.is_open &= 0 < series.members[-1].paragraph.level < level
         if opening.label is None:
             continue
-        depth, label = _continued(stack, opening, _counted(stack, opening, opening.label))
+        label = _counted(stack, opening, opening.label)
+        if (roman := label.as_roman()) and _goes_on_as_roman(roman, openings[at + 1 : at + _AHEAD]):
+            label = roman
+        depth, label = _continued(stack, opening, label)
         if depth is None and label.family == "bare" and label.ordinal > 1 and not level:
             opening.label = opening.title = None  # "10 Downing Street"
             continue
@@ -56,8 +60,25 @@ def find_series(openings: Iterable[Opening]) -> list[Series]:
         if series.members:
             series.members[-1].has_successor = True
         series.members.append(opening)
-        opening.number = _full_number(series.parent, label)
     return found
+
+
+def number_members(series: Series) -> None:
+    """Give each member its full number. The parent must have its own, or have lost its label."""
+    if series.parent and series.parent.label is None:
+        series.parent = None
+    for member in series.members:
+        member.number = _full_number(series.parent, member.label) if member.label else None
+
+
+def _goes_on_as_roman(label: Label, later: Sequence[Opening]) -> bool:
+    """Whether "(i)" is followed by "(ii)" before any other letter, so that it is no letter."""
+    for other in (opening.label for opening in later if opening.label):
+        if other.is_like(label):
+            return other.ordinal == label.ordinal + 1
+        if other.family in ("dotted", "section") or f"i{other.style}" == label.style:
+            break
+    return False
 
 
 def _counted(stack: list[Series], opening: Opening, label: Label) -> Label:
@@ -96,7 +117,7 @@ def _largest_step(label: Label) -> int:
 
 def _ancestors(stack: list[Series], opening: Opening, label: Label) -> list[Series]:
     """The series that stay open when a new one starts."""
-    if label.family == "annex":
+    if label.family == "annex" and "." not in label.number:  # "Exhibit 10.2" heads a filing's pages
         return []
     last = stack[-1] if stack else None
     if last and label.is_like(last.label) and not _is_inside(opening, last.members[-1], True):
@@ -116,7 +137,7 @@ def _parent(stack: list[Series], opening: Opening, label: Label) -> Opening | No
     """The clause whose number goes in front of this series' own."""
     if label.family not in ("number", "letter", "roman") or label.ordinal != 1:
         return None
-    outer = next((series for series in reversed(stack) if series.is_open), None)
+    outer = next((series for series in reversed(stack) if _may_hold(series)), None)
     if outer is None:
         return None
     if label.family == "number" and outer.label.family in ("division", "annex"):
@@ -126,6 +147,10 @@ def _parent(stack: list[Series], opening: Opening, label: Label) -> Opening | No
     if (looks_alike or may_be_peer) and not _is_inside(opening, outer.members[-1], looks_alike):
         return None
     return outer.members[-1]
+
+
+def _may_hold(series: Series) -> bool:
+    return series.is_open and not (series.label.family == "annex" and "." in series.label.number)
 
 
 def _full_number(parent: Opening | None, label: Label) -> str:

@@ -35,7 +35,11 @@ ASIDE = re.compile(
     r"|(?:dear|hi|hello|yours|sehr geehrter?|hallo|chère|cher|bonjour)(?: |$)",
     re.IGNORECASE,
 )
+ENDS_ITEM = re.compile(r"(?:[:;]|[;,] (?:and|or))$")
+_LOWER_CASE_WORD = re.compile(r"(?!o\s|[ivx]++(?:\.|$))[a-zß-ÿ]++(?:[\s,;'’-]|(?<=[a-z]{2})\.)")
 _LONGEST_UNSPACED_TITLE = 25
+_LONGEST_TITLE = 100
+_SHORTEST_BROKEN_LINE = 30  # characters; a shorter one may be a title or a form's field
 
 
 def ends_with_stop(text: str) -> bool:
@@ -48,6 +52,22 @@ def runs_on(before: str, after: str) -> bool:
     if ends_with_stop(before):
         return False
     return after[0].islower() or before[-1] in ",-(" or _dangles(before)
+
+
+def resumes(line: str) -> bool:
+    """Whether a line opens with a word in lower case, which is not a list's "a)" or "o"."""
+    return line[:1].islower() and bool(_LOWER_CASE_WORD.match(line))
+
+
+def breaks_off_before(before: str, after: str) -> bool:
+    """Like `runs_on`, but sure enough to overrule a blank line."""
+    if len(before) < _SHORTEST_BROKEN_LINE or not (before[-1].isalnum() or before[-1] in ',)”"'):
+        return False
+    if ends_with_stop(before) or ENDS_ITEM.search(before[-len("; and") :]):
+        return False
+    if resumes(after):
+        return len(before) > _LONGEST_TITLE or title_case(before) != "title"
+    return before.endswith((" the", " a", " an", " of", " any", " such")) and after[0].isalpha()
 
 
 def _dangles(text: str) -> bool:

@@ -1,0 +1,98 @@
+"""A numbered text that has lost its line breaks is cut wherever the count goes on."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from topicalign.documents.structure.draft import Paragraph, trim
+from topicalign.documents.structure.labels import find_label
+from topicalign.documents.structure.wording import ENDS_ITEM, ends_with_stop, title_case
+
+# The search is fast only if it starts with one character, so it finds a number by its first dot.
+_FROM_FIRST_DOT = re.compile(r"\.(?<=\d\.)(?:\d{1,3}+\.?){0,4}+(?=\s++[A-ZÀ-Þ\"“(\[])")
+_TO_FIRST_DOT = re.compile(r"(?<!\S)(?:(?:Section|SECTION|Article|ARTICLE)\s++)?(\d{1,3})$")
+_REFERENCE = re.compile(r"(?i:\b(?:sec|art|para|no|nr|fig|cl|pp?|vol|abs|ziff)\.)$")
+_LOOK_BACK = 24  # characters
+_LONGEST_TITLE = 100
+
+
+class _Number(NamedTuple):
+    parts: tuple[int, ...]
+    paragraph: int
+    start: int
+    end: int
+
+    def follows(self, other: "_Number") -> bool:
+        """Such as 4.2.1, 4.3, 5 or 5.1 after 4.2."""
+        before = (*other.parts, 0)
+        for depth, (old, new) in enumerate(zip(before, self.parts, strict=False)):
+            if old != new:
+                return new == old + 1 and all(part == 1 for part in self.parts[depth + 1 :])
+        return False
+
+
+def split_inline_clauses(body: str, paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+    inline = list(_inline_numbers(body, paragraphs))
+    if not inline:
+        return list(paragraphs)
+    numbers = sorted([*inline, *_opening_numbers(body, paragraphs)], key=lambda n: n.start)
+    cuts: dict[int, list[int]] = {}
+    last: _Number | None = None
+    for number, following in zip(numbers, [*numbers[1:], None], strict=True):
+        if number.start > paragraphs[number.paragraph].start:
+            counts_on = last is not None and number.follows(last)
+            # "1." and "2." may be a list within a sentence, but "2." and "2.1" are not.
+            leads = following and len(following.parts) > 1 and following.follows(number)
+            if not ((counts_on or leads) and _opens_clause(body, number, last)):
+                continue
+            cuts.setdefault(number.paragraph, []).append(number.start)
+        last = number
+    return [
+        part
+        for index, paragraph in enumerate(paragraphs)
+        for part in (_cut(body, paragraph, cuts[index]) if index in cuts else (paragraph,))
+    ]
+
+
+def _inline_numbers(body: str, paragraphs: Sequence[Paragraph]) -> Iterator[_Number]:
+    for index, paragraph in enumerate(paragraphs):
+        if paragraph.kind != "prose":
+            continue
+        for rest in _FROM_FIRST_DOT.finditer(body, paragraph.start, paragraph.end):
+            first = _TO_FIRST_DOT.search(body, max(0, rest.start() - _LOOK_BACK), rest.start())
+            if first and first.start() > paragraph.start:
+                yield _Number(_parts(first[1] + rest[0]), index, first.start(), rest.end())
+
+
+def _opening_numbers(body: str, paragraphs: Sequence[Paragraph]) -> Iterator[_Number]:
+    for index, paragraph in enumerate(paragraphs):
+        label = find_label(body, paragraph.start, paragraph.end)
+        if label and label.family in ("number", "dotted", "section") and "(" not in label.style:
+            parts = _parts(label.number) if label.family == "dotted" else (label.ordinal,)
+            yield _Number(parts, index, paragraph.start, label.end)
+
+
+def _parts(number: str) -> tuple[int, ...]:
+    return tuple(int(part) for part in number.split(".") if part)
+
+
+def _opens_clause(body: str, number: _Number, last: _Number | None) -> bool:
+    """Whether a sentence, an item or the title of the clause above ends before the number."""
+    before = body[max(0, number.start - _LONGEST_TITLE) : number.start].rstrip()
+    if ends_with_stop(before):
+        return not _REFERENCE.search(before[-_LOOK_BACK:])
+    if len(number.parts) == 1:
+        return False
+    if ENDS_ITEM.search(before[-_LOOK_BACK:]):
+        return True
+    if last is None or number.start - last.end > _LONGEST_TITLE or number.parts[-1] != 1:
+        return False
+    return title_case(body[last.end : number.start].strip()) in ("capitals", "title")
+
+
+def _cut(body: str, paragraph: Paragraph, starts: Sequence[int]) -> Iterator[Paragraph]:
+    for span in zip([paragraph.start, *starts], [*starts, paragraph.end], strict=True):
+        start, end = trim(body, *span)
+        bold_end = min(paragraph.bold_end, end) if start == paragraph.start else 0
+        yield replace(paragraph, start=start, end=end, bold_end=bold_end)
