@@ -12,6 +12,7 @@ from topicalign.documents.document import Document
 from topicalign.documents.sections import find_sections
 from topicalign.features.tokens.vocabulary import JointTerms
 from topicalign.numeric.arrays import Ints
+from topicalign.text.labels import distinct_label
 
 KEYWORDS_IN_LABEL = 3
 LONGEST_LABEL = 70
@@ -94,17 +95,6 @@ def tidy(title: str) -> str:
 def keyword_label(keywords: Sequence[str]) -> str:
     label = ", ".join(keywords[:KEYWORDS_IN_LABEL])[:LONGEST_LABEL] or "untitled"
     return label[0].upper() + label[1:]
-
-
-def distinct_label(label: str, keywords: Sequence[str], taken: set[str]) -> str:
-    """`label`, told apart from those `taken` by a keyword or a number. It joins them."""
-    endings = [word for word in keywords if word not in label.casefold()]
-    found, number = label, 1
-    while found.casefold() in taken:
-        number += not endings
-        found = f"{label} ({endings.pop(0) if endings else number})"
-    taken.add(found.casefold())
-    return found
 
 
 def stray_label(document: Document, run: Run, keywords: Sequence[str]) -> str:

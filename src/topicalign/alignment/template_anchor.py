@@ -9,7 +9,7 @@ import numpy as np
 from topicalign.alignment.auto.anchored import Anchor
 from topicalign.alignment.breaks import Break, find_breaks
 from topicalign.alignment.findings import Name
-from topicalign.alignment.naming import distinct_label, keyword_label, tidy
+from topicalign.alignment.naming import keyword_label, tidy
 from topicalign.documents.document import Document
 from topicalign.documents.sections import Section, find_sections
 from topicalign.errors import OptionError
@@ -17,6 +17,7 @@ from topicalign.features.extract import Features
 from topicalign.features.keywords import segment_keywords
 from topicalign.numeric.arrays import Ints
 from topicalign.segmentation.auto import find_starts
+from topicalign.text.labels import distinct_label
 
 # Fewer words before the first clause are a title block, not a topic.
 SHORTEST_PREAMBLE = 15

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from topicalign.api.term_maps import term_map
 from topicalign.coupling.custom_similarity import SimilarityFunction, function_similarity
 from topicalign.coupling.graph import Graph
 from topicalign.coupling.methods import DEFAULT_SEED, Settings, cluster
@@ -18,10 +21,12 @@ from topicalign.coupling.thesaurus import Thesaurus, read_entries
 from topicalign.coupling.workings import Workings
 from topicalign.documents.document import Document, Span
 from topicalign.documents.given import DocumentLike, as_document
-from topicalign.errors import OptionError
+from topicalign.errors import OptionError, TopicAlignError, TopicAlignWarning
+from topicalign.features.embedders.remembering import remembering
 from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
 from topicalign.options import refuse
-from topicalign.results.terms import TermMap, term_map
+from topicalign.progress import track
+from topicalign.results.terms import TermMap
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
@@ -58,8 +63,39 @@ def couple_terms(
 
 def couple_passages(alignment: Alignment, topic_id: int, left_id: str, right_id: str) -> TermMap:
     """Couple two documents' terms within their passages on a topic. Spans index whole texts."""
+    return _couple_passages(alignment, _embedder_of(alignment), topic_id, left_id, right_id)
+
+
+def couple_pairs(alignment: Alignment, pairs: Sequence[tuple[int, str, str]]) -> Iterator[TermMap]:
+    """`couple_passages` for each topic and two documents. No word is embedded twice."""
+    if pairs:
+        embedder = remembering(_embedder_of(alignment))
+        for pair in track(pairs, "Comparing wording", len(pairs)):
+            yield _couple_passages(alignment, embedder, *pair)
+
+
+def _embedder_of(alignment: Alignment) -> Embedder:
+    """The one that aligned the documents. A restored result knows only its name."""
+    if alignment._model is not None:
+        return alignment._model.embedder
+    name = alignment.settings.get("embedder")
+    try:
+        return load_embedder(name)
+    except TopicAlignError:
+        warnings.warn(
+            f"This result was made with the embedder {name}, which cannot be loaded. "
+            "Its wording is compared with the default vectors. Align again to use that one.",
+            TopicAlignWarning,
+            stacklevel=4,
+        )
+        return load_embedder()
+
+
+def _couple_passages(
+    alignment: Alignment, embedder: Embedder, topic_id: int, left_id: str, right_id: str
+) -> TermMap:
     left, right = (_passages(alignment, topic_id, id) for id in (left_id, right_id))
-    coupled = _couple((left, right), load_embedder(), Settings())
+    coupled = _couple((left, right), embedder, Settings())
     label = alignment.topic(topic_id).label
     lacking = [
         id for id in dict.fromkeys(coupled.documents) if not alignment.passages(topic_id, id)

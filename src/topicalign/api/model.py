@@ -19,18 +19,15 @@ from topicalign.errors import TopicAlignError, UnreadableError
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
 from topicalign.features.embedders.centring import without_background
+from topicalign.features.embedders.probes import MODEL_PROBE
 from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
 from topicalign.features.extract import extract
-from topicalign.model.file import PROBE, SavedModel, read_model, write_model
-from topicalign.numeric.arrays import Floats
+from topicalign.model.file import SavedModel, read_model, write_model
 from topicalign.results.alignment import Alignment
 from topicalign.results.assembly import assemble, merged
 
 if TYPE_CHECKING:
     from distributed import Client
-
-# One embedder's vectors differ a little between machines. Another's differ by far more.
-SAME_EMBEDDER = 0.98
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,8 @@ class TopicModel:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file. If that fails, a file that was there stays whole."""
-        write_model(SavedModel(self._topics, self.embedder.name, _probe(self.embedder)), path)
+        probe = MODEL_PROBE.vector(self.embedder)
+        write_model(SavedModel(self._topics, self.embedder.name, probe), path)
 
     @classmethod
     def load(
@@ -67,11 +65,7 @@ class TopicModel:
         """Open a saved model. It needs `embedder` again only if that was a function."""
         saved = read_model(path)
         loaded = load_embedder(saved.embedder if embedder is None else embedder, cache)
-        probe = _probe(loaded)
-        same = probe.shape == saved.probe.shape and (
-            probe @ saved.probe >= SAME_EMBEDDER * (saved.probe @ saved.probe)
-        )
-        if not same:
+        if not MODEL_PROBE.agrees(MODEL_PROBE.vector(loaded), saved.probe):
             raise TopicAlignError(
                 f"{Path(path).as_posix()}: was made with the embedder {saved.embedder}, and "
                 f"{loaded.name} gives other vectors. Use that embedder, or align again."
@@ -137,7 +131,3 @@ def outline_document(topics: LearnedTopics, embedder: Embedder, document: Docume
         if features.terms.is_content.any()
         else unplaced(document)
     )
-
-
-def _probe(embedder: Embedder) -> Floats:
-    return embedder.embed([PROBE]).ravel()

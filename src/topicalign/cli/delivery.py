@@ -78,8 +78,9 @@ class Delivery:
                 say(f"Wrote {path}")
 
     def print(self, alignment: Alignment) -> None:
+        from topicalign.api.coupling import couple_pairs
         from topicalign.report.terminal.alignment import overview
-        from topicalign.report.terminal.topic import row_passages, rows_named
+        from topicalign.report.terminal.topic import compared_pairs, row_passages, rows_named
 
         if self.json:
             show_json(alignment.to_dict())
@@ -88,7 +89,8 @@ class Delivery:
         rows = [row for name in self.show or () for row in rows_named(alignment, name)]
         for index, row in enumerate(rows):
             show([""] if index else [])
-            show(row_passages(alignment, row))
+            wordings = list(couple_pairs(alignment, compared_pairs(row)))
+            show(row_passages(alignment, row, wordings))
 
 
 @dataclass(frozen=True)

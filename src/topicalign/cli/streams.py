@@ -17,8 +17,8 @@ from topicalign.execution.mapping import Entry, outcomes
 from topicalign.execution.records import Record, aligned_records, error_in, skipped_record
 from topicalign.execution.resuming import PART_RECORDS, Parts
 from topicalign.execution.workers import Workers
-from topicalign.report.phrases import counted
 from topicalign.results.alignment import Alignment
+from topicalign.text.plurals import counted
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from topicalign.coupling.nearest import unit
 from topicalign.coupling.spelling import only_look_alike
 from topicalign.coupling.terms import TextTerms
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.vectors import unit_length
 
 # Longer sentences are compared in pieces, since every word meets every word of the other.
 MAX_SENTENCE_WORDS = 64
@@ -94,7 +94,7 @@ class Lexicon:
         """Each sentence as the unit sum of its terms' vectors, weighted by rarity."""
         shape = len(side.offsets) - 1, len(self.vectors)
         weights = csr_array((self.rarity[side.words], side.words, side.offsets), shape=shape)
-        return unit(weights @ self.vectors)
+        return unit_length(weights @ self.vectors)
 
 
 def build_lexicon(left: TextTerms, right: TextTerms, embedder: Embedder) -> Lexicon:
@@ -113,7 +113,7 @@ def _spread(vectors: Floats) -> Floats:
     if common <= _MEAN_COSINE:
         return vectors
     kept = np.sqrt(_MEAN_COSINE / (1 - _MEAN_COSINE) * max(1 - common, 0) / common)
-    return unit((vectors - float(1 - kept) * mean) * vectors.any(axis=1, keepdims=True))
+    return unit_length((vectors - float(1 - kept) * mean) * vectors.any(axis=1, keepdims=True))
 
 
 def _side(text: TextTerms, ids: dict[str, int]) -> Side:

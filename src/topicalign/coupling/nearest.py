@@ -26,12 +26,6 @@ def nearest_pairs(left: Floats, right: Floats, count: int, floor: float) -> Link
     return Links(cells // len(right), cells % len(right), best[nodes, rank][first_seen])
 
 
-def unit(vectors: Floats) -> Floats:
-    """Rows of length 1, or 0."""
-    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
-    return scaled
-
-
 @kernel
 def _keep_best(
     block: Floats, first: int, n_left: int, floor: float, best: Floats, partners: Ints

@@ -12,8 +12,8 @@ from scipy.optimize import linear_sum_assignment
 
 from topicalign.coupling.lexicon import Lexicon, Side
 from topicalign.coupling.links import Links, joined, rivalry, weighed
-from topicalign.coupling.nearest import unit
 from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.vectors import unit_length
 
 # Fitted to documents with words disguised, by `python benchmarks/terms.py fit`.
 WEIGHTS = {
@@ -94,7 +94,7 @@ def _habits(lexicon: Lexicon, side: Side, terms: Ints) -> _Habits:
         words, column = np.unique(side.words[near[inside]], return_inverse=True)
         counts = np.zeros((len(terms), len(words)), np.float32)
         np.add.at(counts, (rows[np.nonzero(inside)[0]], column), np.float32(1))
-        return unit(counts * weights[words] @ lexicon.vectors[words])
+        return unit_length(counts * weights[words] @ lexicon.vectors[words])
 
     window, even = np.arange(1, _WINDOW + 1), np.ones_like(lexicon.rarity)
     # The word before is left out: mostly an article, it shows a house style and not a role.

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from topicalign.coupling.graph import Clustering, Graph
 from topicalign.documents.document import Document, Span
 
@@ -35,23 +33,10 @@ class Group:
     right: list[int]
 
 
-def groups(workings: Workings, clustering: Clustering) -> list[Group]:
-    """The clusters of more than one node, strongest first."""
-    graph, labels = workings.graph, clustering.labels
-    inside = labels[graph.left] == labels[graph.right]
-    number_of = {name: node for node, name in enumerate(workings.names)}
-    numbers = np.array([number_of[name] for name in workings.names])
-    best = graph.best(inside)
-    best_differing = graph.best(inside & (numbers[graph.left] != numbers[graph.right]))
-    members: dict[int, list[int]] = {}
-    for node in np.argsort(-best, kind="stable")[: np.count_nonzero(best)].tolist():
-        members.setdefault(int(labels[node]), []).append(node)
-    found = [
-        Group(
-            float(best_differing[nodes].max() or best[nodes[0]]),
-            [node for node in nodes if node < graph.n_left],
-            [node for node in nodes if node >= graph.n_left],
-        )
-        for nodes in members.values()
-    ]
-    return sorted(found, key=lambda group: (-group.strength, min(group.left)))
+@dataclass(frozen=True)
+class Level:
+    """The couples at one value of a method's alpha, threshold, temperature or step."""
+
+    value: float
+    chosen: bool
+    groups: list[Group]

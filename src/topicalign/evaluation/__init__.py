@@ -10,8 +10,8 @@ from topicalign.evaluation.metrics import (
     window_diff,
     word_pair_error,
 )
-from topicalign.evaluation.result import Evaluation
 from topicalign.evaluation.run import evaluate
+from topicalign.results.evaluation import Evaluation
 
 __all__ = [
     "Evaluation",

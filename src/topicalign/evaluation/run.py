@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import topicalign
 from topicalign.errors import TopicAlignError
 from topicalign.evaluation.gold import GoldLike, Labelled, common_topics, read_gold
-from topicalign.evaluation.result import Evaluation
 from topicalign.evaluation.scores import (
     Scores,
     alignment_scores,
@@ -21,6 +20,7 @@ from topicalign.evaluation.scores import (
 )
 from topicalign.options import METHODS, ORDERS, check_choice, check_count, check_positive, refuse
 from topicalign.progress import track
+from topicalign.results.evaluation import Evaluation
 
 if TYPE_CHECKING:
     from topicalign.alignment.sun.settings import PaperSettings

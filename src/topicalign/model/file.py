@@ -21,9 +21,6 @@ VERSION = 1
 KIND = "topicalign model"
 LARGEST_UNPACKED = 1 << 30
 
-# A name does not identify an embedder, so the file holds its vector for this text as well.
-PROBE = "Each of 3 parties may end the agreement, and a river runs past the old mill."
-
 
 @dataclass(frozen=True)
 class SavedModel:

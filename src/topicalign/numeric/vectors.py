@@ -9,9 +9,10 @@ from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.compiled import vector_kernel
 
 
-def unit_length(rows: Floats) -> Floats:
+def unit_length(rows: Floats, shortest: float = 1e-6) -> Floats:
+    """Rows scaled to length 1. One below `shortest` is rounding noise, and stays near 0."""
     lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
-    return np.asarray(rows / np.maximum(lengths, 1e-6)[:, None])
+    return np.asarray(rows / np.maximum(lengths, shortest)[:, None])
 
 
 def cosines(products: Floats) -> Floats:

@@ -18,6 +18,7 @@ from topicalign.checklists.checklist import ListedTopic, one_line
 from topicalign.checklists.lines import as_line
 from topicalign.errors import OptionError, TopicAlignError
 from topicalign.text.formulas import guarded
+from topicalign.text.labels import distinct_label
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
@@ -55,25 +56,14 @@ def _listed(alignment: Alignment) -> list[ListedTopic]:
     for document in alignment.documents:
         for segment in document.segments:
             passages[segment.topic].append((document.id, segment))
-    names = _distinct([topic.label for topic in alignment.topics])
+    taken: set[str] = set()
+    names = [distinct_label(one_line(t.label) or "Topic", (), taken) for t in alignment.topics]
     return [
         ListedTopic(
             name, ", ".join(topic.keywords), _examples(topic, passages[topic.id]), topic.group
         )
         for name, topic in zip(names, alignment.topics, strict=True)
     ]
-
-
-def _distinct(labels: Sequence[str]) -> list[str]:
-    names: dict[str, str] = {}
-    for label in labels:
-        name = stem = one_line(label) or "Topic"
-        number = 1
-        while name.casefold() in names:
-            number += 1
-            name = f"{stem} ({number})"
-        names[name.casefold()] = name
-    return list(names.values())
 
 
 def _examples(topic: Topic, passages: Sequence[tuple[str, AlignedSegment]]) -> tuple[str, ...]:

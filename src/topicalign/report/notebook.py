@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from topicalign.report import summary
 from topicalign.report.grid import grid_rows
 from topicalign.report.names import short_ids
-from topicalign.report.phrases import counted, excerpt, segment_label
+from topicalign.report.phrases import excerpt, segment_label
 from topicalign.report.shell import render
+from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment

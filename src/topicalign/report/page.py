@@ -7,11 +7,12 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from topicalign.report import summary
+from topicalign.report.couples import Couples
 from topicalign.report.grid import SYMBOLS, grid_rows
 from topicalign.report.notebook import alignment_html
 from topicalign.report.page_data import alignment_data, segmentation_data
-from topicalign.report.phrases import counted
 from topicalign.report.shell import page, render, write_page
+from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
@@ -21,7 +22,9 @@ _SHARED_STYLES = ("frame", "reader", "strip")
 _SHARED_SCRIPTS = ("dom", "documents", "search", "keyboard", "reader", "strip")
 
 
-def write_alignment_page(alignment: Alignment, path: str | os.PathLike[str]) -> None:
+def write_alignment_page(
+    alignment: Alignment, couples: Couples, path: str | os.PathLike[str]
+) -> None:
     rows = grid_rows(alignment)
     title = summary.title(alignment)
     body = render(
@@ -39,7 +42,7 @@ def write_alignment_page(alignment: Alignment, path: str | os.PathLike[str]) -> 
         body,
         styles=_files("css", "verdicts", "grid", "collection", "compare"),
         scripts=_files("js", "cells", "grid", "diff", "figures", "columns", "compare", "alignment"),
-        data=alignment_data(alignment, rows),
+        data=alignment_data(alignment, rows, couples),
     )
     write_page(html, path)
 

@@ -11,9 +11,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from topicalign.progress import track
 from topicalign.report import summary
-from topicalign.report.couples import SpanPairs, coupled_spans
+from topicalign.report.couples import Couples, SpanPairs, marked_spans
 from topicalign.report.grid import SYMBOLS, Cell, Row
 from topicalign.report.names import short_ids
 from topicalign.report.phrases import opening_headings, segment_label, unwrapped
@@ -54,7 +53,7 @@ class _Text:
         }
 
 
-def alignment_data(alignment: Alignment, rows: Sequence[Row]) -> dict[str, Any]:
+def alignment_data(alignment: Alignment, rows: Sequence[Row], couples: Couples) -> dict[str, Any]:
     texts = {d.id: _Text(d, number) for number, d in enumerate(alignment.documents)}
     row_of = {
         (id, passage.span): number
@@ -74,10 +73,8 @@ def alignment_data(alignment: Alignment, rows: Sequence[Row]) -> dict[str, Any]:
         documents.append(text.to_data(name, passages))
     references = [reference_cell(row, alignment.template) for row in rows]
     shown = [_row(row, reference, texts) for row, reference in zip(rows, references, strict=True)]
-    # Coupling is nearly all of the work, and a few rows may hold thousands of cells.
-    places = [(at, cell) for at, row in enumerate(rows) for cell in row.cells.values()]
-    for at, cell in track(places, "Comparing wording", len(places)):
-        shown[at]["cells"].append(_cell(alignment, rows[at], references[at], cell, texts))
+    for data, row, reference in zip(shown, rows, references, strict=True):
+        data["cells"] = [_cell(couples, row, reference, cell, texts) for cell in row.cells.values()]
     return {
         "documents": documents,
         "rows": shown,
@@ -110,14 +107,14 @@ def segmentation_data(segmentations: Sequence[Segmentation]) -> dict[str, Any]:
 
 
 def _cell(
-    alignment: Alignment, row: Row, reference: Cell | None, cell: Cell, texts: dict[str, _Text]
+    couples: Couples, row: Row, reference: Cell | None, cell: Cell, texts: dict[str, _Text]
 ) -> list[object]:
     text = texts[cell.document.id]
     fields = _verdict(cell, text)
     if reference and cell.passages and cell is not reference and row.topic is not None:
         alike = likeness(reference, cell)
-        couples = coupled_spans(alignment, row.topic, reference, cell) if alike < CLOSE else []
-        fields += [int(100 * alike), _couples(couples, texts[reference.document.id], text)]
+        marked = marked_spans(couples, row.topic, reference, cell)
+        fields += [int(100 * alike), _couples(marked, texts[reference.document.id], text)]
     return _trimmed(fields)
 
 

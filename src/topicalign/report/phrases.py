@@ -1,4 +1,4 @@
-"""Text prepared for reading: counts, excerpts and paragraphs without their hard wraps."""
+"""Text prepared for reading: excerpts, and paragraphs without their hard wraps."""
 
 from __future__ import annotations
 
@@ -17,10 +17,6 @@ _WRAPPED_LINE = re.compile(
 _HEADINGS = re.compile(
     r"(?:\s*+(?:[^\n|]{0,90}[^\s.,;:!?|。](?=[ \t\r]*\n[ \t\r]*[-=\n])|[-=* ]+(?=\r?\n))){0,6}"
 )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def excerpt(text: str, length: int) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from topicalign import __version__
 from topicalign.report.grid import Row
 from topicalign.report.names import short_ids
-from topicalign.report.phrases import counted
+from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment

@@ -8,12 +8,12 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from topicalign.coupling.methods import levels
-from topicalign.coupling.workings import Workings, groups
+from topicalign.coupling.workings import Level, Workings
 from topicalign.documents.document import Span
 from topicalign.report.names import short_ids
-from topicalign.report.phrases import counted, unwrapped
+from topicalign.report.phrases import unwrapped
 from topicalign.report.shell import page, render, write_page
+from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
     from topicalign.results.terms import TermMap
@@ -35,14 +35,16 @@ def terms_html(terms: TermMap) -> str:
     return render("assets/terms/table.html", rows=rows, most_rows=_MOST_ROWS, **_heading(terms))
 
 
-def write_terms_page(terms: TermMap, workings: Workings, path: str | os.PathLike[str]) -> None:
+def write_terms_page(
+    terms: TermMap, workings: Workings, levels: Sequence[Level], path: str | os.PathLike[str]
+) -> None:
     heading = _heading(terms)
     html = page(
         heading["title"],
         render("assets/terms/page.html", table=terms_html(terms), **heading),
         styles=["assets/terms/page.css"],
         scripts=[f"assets/{name}" for name in _SCRIPTS],
-        data=_data(workings),
+        data=_data(workings, levels),
     )
     write_page(html, path)
 
@@ -61,7 +63,7 @@ def _heading(terms: TermMap) -> dict[str, Any]:
     }
 
 
-def _data(workings: Workings) -> dict[str, Any]:
+def _data(workings: Workings, levels: Sequence[Level]) -> dict[str, Any]:
     graph = workings.graph
     left, right = (document.text for document in workings.documents)
     spans = workings.spans
@@ -72,20 +74,20 @@ def _data(workings: Workings) -> dict[str, Any]:
         "nLeft": graph.n_left,
         "spans": _in_utf16(left, spans[: graph.n_left]) + _in_utf16(right, spans[graph.n_left :]),
         "cells": [column[:_MOST_CELLS].tolist() for column in cells],
-        "levels": _levels(workings),
+        "levels": _levels(workings.settings.method, levels),
     }
 
 
-def _levels(workings: Workings) -> list[dict[str, Any]]:
+def _levels(method: str, levels: Sequence[Level]) -> list[dict[str, Any]]:
     """From fine to coarse. Each couple is its strength, its left nodes and its right nodes."""
-    name = _LEVEL_NAMES[workings.settings.method]
+    name = _LEVEL_NAMES[method]
     return [
         {
-            "label": f"{name} {_figure(level.level)}",
-            "chosen": level is workings.clustering,
-            "couples": [(g.strength, g.left, g.right) for g in groups(workings, level)],
+            "label": f"{name} {_figure(level.value)}",
+            "chosen": level.chosen,
+            "couples": [(g.strength, g.left, g.right) for g in level.groups],
         }
-        for level in levels(workings.graph, workings.settings, workings.clustering)
+        for level in levels
     ]
 
 

@@ -13,10 +13,11 @@ from topicalign.atomic import replacing
 from topicalign.errors import TopicAlignError
 from topicalign.report import summary
 from topicalign.report.grid import Cell, Row, grid_rows
-from topicalign.report.phrases import counted, excerpt, unwrapped
+from topicalign.report.phrases import excerpt, unwrapped
 from topicalign.report.rows import passage_rows
 from topicalign.report.sheet import Box, Run, Sheet, text_box
 from topicalign.report.wording import CLOSE, changes, likeness, words
+from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment

@@ -10,9 +10,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from topicalign.errors import TopicAlignError
-from topicalign.report.phrases import counted
 from topicalign.results.passages import FORMAT, Passage, Skipped, restored_place
 from topicalign.results.topics import AlignedDocument, AlignedSegment, Coverage, Topic, Unmatched
+from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
     from topicalign.api.model import TopicModel
@@ -93,7 +93,7 @@ class Alignment:
     def wording(self, topic: int | str, left: str, right: str) -> TermMap:
         """Couple two documents' terms within their passages on a topic.
 
-        Spans index each document's whole text.
+        Spans index each document's whole text. The vectors are those that aligned the documents.
         """
         from topicalign.api.coupling import couple_passages
 
@@ -113,9 +113,9 @@ class Alignment:
 
     def write_html(self, path: str | os.PathLike[str]) -> None:
         """Write the review page: one file that works offline."""
-        from topicalign.report.page import write_alignment_page
+        from topicalign.api.pages import write_alignment_html
 
-        write_alignment_page(self, path)
+        write_alignment_html(self, path)
 
     def write_xlsx(self, path: str | os.PathLike[str]) -> None:
         """Write the review workbook."""

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from topicalign.coupling.workings import Workings, groups
+from topicalign.coupling.workings import Workings
 from topicalign.documents.document import Span
 from topicalign.results.passages import FORMAT
 
@@ -96,9 +95,9 @@ class TermMap:
 
     def write_html(self, path: str | os.PathLike[str]) -> None:
         """Write the similarity matrix and both texts as one page that works offline."""
-        from topicalign.report.terms import write_terms_page
+        from topicalign.api.pages import write_terms_html
 
-        write_terms_page(self, self._workings, path)
+        write_terms_html(self, self._workings, path)
 
     def _repr_html_(self) -> str:
         from topicalign.report.terms import terms_html
@@ -121,52 +120,3 @@ class TermMap:
 
 def _sides(left: tuple[Term, ...], right: tuple[Term, ...]) -> dict[str, Any]:
     return {"left": [t.to_dict() for t in left], "right": [t.to_dict() for t in right]}
-
-
-def term_map(workings: Workings) -> TermMap:
-    """Name the nodes of a clustering."""
-    graph, clustering, settings = workings.graph, workings.clustering, workings.settings
-    terms = [Term(*term) for term in zip(workings.names, map(tuple, workings.spans), strict=True)]
-    found = groups(workings, clustering)
-    coupled = {node for group in found for node in group.left + group.right}
-    alone = [node for node in range(graph.n_nodes) if node not in coupled]
-
-    def named(nodes: Iterable[int]) -> tuple[Term, ...]:
-        return tuple(terms[node] for node in nodes)
-
-    couples = tuple(Couple(g.strength, named(g.left), named(g.right)) for g in found)
-    steps = graph.left[clustering.merges], graph.right[clustering.merges], clustering.scores
-    level = float(clustering.level) if len(graph.weight) else None
-    return TermMap(
-        couples,
-        Uncoupled(
-            named(node for node in alone if node < graph.n_left),
-            named(node for node in alone if node >= graph.n_left),
-        ),
-        tuple(
-            Merge(terms[left].term, terms[right].term, score)
-            for left, right, score in zip(*(column.tolist() for column in steps), strict=True)
-        ),
-        documents=(workings.documents[0].id, workings.documents[1].id),
-        method=settings.method,
-        alpha=level if settings.method == "cost" else None,
-        threshold=level if settings.method == "single-link" else None,
-        notes=_notes(workings, couples, len(alone)),
-        _workings=workings,
-    )
-
-
-def _notes(workings: Workings, couples: tuple[Couple, ...], n_uncoupled: int) -> tuple[str, ...]:
-    graph = workings.graph
-    if not (graph.n_left and graph.n_right):
-        empty = "The right text has" if graph.n_left else "The left text has"
-        return (f"{empty if graph.n_nodes else 'Both texts have'} no terms to couple.",)
-    if not len(graph.weight):
-        return ("No term of one text is similar to a term of the other.",)
-    if not couples:
-        return ("No terms are similar enough to couple at this level.",)
-    if any(couple.differs for couple in couples):
-        return ()
-    if n_uncoupled:
-        return ("The texts share some terms, but no differing terms are coupled.",)
-    return ("The texts use the same terms.",)

@@ -6,6 +6,7 @@ import numpy as np
 
 from topicalign.features.tokens.counts import Terms
 from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.vectors import unit_length
 from topicalign.segmentation.choice import LONGEST_BOUNDS
 from topicalign.segmentation.limits import Limits
 
@@ -52,6 +53,5 @@ def _needed_lengths(limits: Limits, count: int | None) -> Ints:
 
 def group_rows(vectors: Floats, terms: Terms, bounds: Ints) -> tuple[Floats, Terms]:
     """A row a group. A stem may then stand in a row more than once."""
-    sums = np.add.reduceat(vectors, bounds[:-1])
-    sums /= np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+    sums = unit_length(np.add.reduceat(vectors, bounds[:-1]))
     return sums, replace(terms, offsets=terms.offsets[bounds])

@@ -1,18 +1,15 @@
 """The fitted constants, which benchmarks/fit_alignment.py writes to weights.json."""
 
-import json
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
 
 import numpy as np
 
 from topicalign.numeric.arrays import Floats
+from topicalign.numeric.weights import load_weights
 
 Evidence = Iterator[tuple[str, Floats]]
 
-WEIGHTS: dict[str, dict[str, float]] = json.loads(
-    files("topicalign.alignment.auto").joinpath("weights.json").read_text(encoding="utf-8")
-)
+WEIGHTS = load_weights("topicalign.alignment.auto")
 
 
 def weigh(model: str, evidence: Iterable[tuple[str, Floats]]) -> Floats:

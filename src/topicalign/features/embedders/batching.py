@@ -6,6 +6,7 @@ import numpy as np
 
 from topicalign import progress
 from topicalign.numeric.arrays import Floats
+from topicalign.numeric.vectors import unit_length
 
 # Few enough for a hosted model's request limit, and for little to be lost to an interruption.
 BATCH = 256
@@ -24,7 +25,6 @@ def embed_distinct(texts: Sequence[str], embed_batch: Callable[[list[str]], Floa
     return table[[row_of.get(text, -1) for text in tidy]]
 
 
-def unit_rows(vectors: Floats) -> Floats:
-    wide = vectors.astype(np.float64)
-    lengths = np.linalg.norm(wide, axis=1, keepdims=True)
-    return np.asarray(wide / np.where(lengths > 0, lengths, 1), dtype=np.float32)
+def as_embeddings(vectors: Floats) -> Floats:
+    """Float32 rows of length 1 or 0, whatever the scale and precision of a model's own."""
+    return unit_length(vectors.astype(np.float64), shortest=1e-150).astype(np.float32)

@@ -15,6 +15,7 @@ import numpy as np
 
 from topicalign.errors import TopicAlignError
 from topicalign.features.embedders.batching import embed_distinct
+from topicalign.features.embedders.probes import CACHE_PROBE
 from topicalign.numeric.arrays import Floats
 
 if TYPE_CHECKING:
@@ -26,12 +27,6 @@ _TABLES = """
     CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB);
 """
 _WAIT_SECONDS = 120
-
-# A name does not identify a model: every lambda has the same one, and a folder can be refilled.
-# So an embedder is known by its name together with its vector for this text.
-_PROBE = "The 2 tenants pay rent in May, and a quick brown fox jumps over their lazy dog!"
-# Hosted models answer a little differently each time; another model differs by far more.
-_SAME_WITHIN = 0.01
 
 
 class CachedEmbedder:
@@ -66,13 +61,12 @@ class CachedEmbedder:
 
     @cached_property
     def _id(self) -> str:
-        probe = self._embedder.embed([_PROBE])[0]
+        probe = CACHE_PROBE.vector(self._embedder)
         with self._database() as database:
             database.execute("BEGIN IMMEDIATE")
             known = database.execute("SELECT id, probe FROM embedders WHERE name = ?", [self.name])
             for id, saved in known.fetchall():
-                other = _unpacked(saved)
-                if other.shape == probe.shape and np.linalg.norm(other - probe) < _SAME_WITHIN:
+                if CACHE_PROBE.agrees(probe, _unpacked(saved)):
                     return str(id)
             id = uuid4().hex
             database.execute(

@@ -6,7 +6,7 @@ Some models put all texts in a narrow cone, where no fixed cosine would mean "re
 from collections.abc import Sequence
 from functools import cached_property
 
-from topicalign.features.embedders.batching import unit_rows
+from topicalign.features.embedders.batching import as_embeddings
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.numeric.arrays import Floats
@@ -48,4 +48,4 @@ class _Shifted:
         vectors = self._embedder.embed(texts)
         if not len(texts) or self._background is None:
             return vectors
-        return unit_rows((vectors - self._background) * vectors.any(axis=1, keepdims=True))
+        return as_embeddings((vectors - self._background) * vectors.any(axis=1, keepdims=True))

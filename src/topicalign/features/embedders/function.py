@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from topicalign.errors import TopicAlignError
-from topicalign.features.embedders.batching import embed_distinct, unit_rows
+from topicalign.features.embedders.batching import as_embeddings, embed_distinct
 from topicalign.numeric.arrays import Floats
 
 FUNCTION_PREFIX = "function:"
@@ -36,7 +36,7 @@ class FunctionEmbedder:
             raise self._fault(f"rows of {self._width} numbers and then of {vectors.shape[1]}")
         if not (finite := np.isfinite(vectors).all(axis=1)).all():
             raise self._fault(f"NaN or infinity for {texts[int(finite.argmin())][:60]!r}")
-        return unit_rows(vectors)
+        return as_embeddings(vectors)
 
     def _fault(self, answer: str) -> TopicAlignError:
         return TopicAlignError(

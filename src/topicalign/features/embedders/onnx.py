@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from topicalign.errors import TopicAlignError, missing_extra
-from topicalign.features.embedders.batching import embed_distinct, unit_rows
+from topicalign.features.embedders.batching import as_embeddings, embed_distinct
 from topicalign.features.embedders.hub import first_line, load_tokenizer, model_folder
 from topicalign.features.embedders.model_config import CONFIG_FILES, read_config
 from topicalign.numeric.arrays import Floats
@@ -38,7 +38,7 @@ class OnnxEmbedder:
             vectors = np.array(list(pool.map(_load(self.name).vector, texts)))
         if not np.isfinite(vectors).all():
             raise TopicAlignError(f"The embedder {self.name} returned NaN. Choose another model.")
-        return unit_rows(vectors)
+        return as_embeddings(vectors)
 
 
 def _thread_count() -> int:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from topicalign.report.grid import Row, grid_rows
-from topicalign.report.phrases import counted
 from topicalign.report.summary import document_names
 from topicalign.report.terminal.grid import grid
 from topicalign.report.terminal.summary import summary
 from topicalign.report.terminal.text import Display, listed, notes, plain
 from topicalign.report.wording import CLOSE, likeness
 from topicalign.results.alignment import Alignment
+from topicalign.text.plurals import counted
 
 MOST_GRID_DOCUMENTS = 12  # as many marked columns as fit in 80 characters
 

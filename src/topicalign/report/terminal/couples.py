@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from topicalign.report.names import short_ids
-from topicalign.report.phrases import counted
 from topicalign.report.terminal.text import (
     Display,
     column,
@@ -14,6 +13,7 @@ from topicalign.report.terminal.text import (
     table,
 )
 from topicalign.results.terms import Term, TermMap
+from topicalign.text.plurals import counted
 
 MOST_WORDS = 60
 

@@ -3,9 +3,9 @@
 from rich.padding import Padding
 
 from topicalign.report.names import short_ids
-from topicalign.report.phrases import counted
 from topicalign.report.terminal.text import Display, listed, notes, percent, plain
 from topicalign.results.shared import SharedTopics
+from topicalign.text.plurals import counted
 
 MOST_NAMES = 40
 MOST_PAIRS = 5

@@ -2,9 +2,10 @@
 
 from rich.text import Text
 
-from topicalign.report.phrases import counted, excerpt
+from topicalign.report.phrases import excerpt
 from topicalign.report.terminal.text import Display, column, flowed, number_column, plain, table
 from topicalign.results.segmentation import Segment, Segmentation
+from topicalign.text.plurals import counted
 
 _OPENING_LENGTH = 50
 

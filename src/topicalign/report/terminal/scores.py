@@ -1,8 +1,8 @@
 """What `evaluate` prints."""
 
-from topicalign.evaluation.result import Evaluation, score_rows
-from topicalign.report.phrases import counted
 from topicalign.report.terminal.text import Display, column, number_column, plain, table
+from topicalign.results.evaluation import Evaluation, score_rows
+from topicalign.text.plurals import counted
 
 
 def scores(name: str, evaluation: Evaluation) -> Display:

@@ -6,12 +6,14 @@ from rich.padding import Padding
 from rich.text import Text
 
 from topicalign.errors import TopicAlignError
+from topicalign.report.couples import Pair
 from topicalign.report.grid import Cell, Row, grid_rows
 from topicalign.report.phrases import excerpt, unwrapped
 from topicalign.report.summary import document_names
 from topicalign.report.terminal.text import Display, flowed, listed, plain
 from topicalign.results.alignment import Alignment
 from topicalign.results.passages import Passage
+from topicalign.results.terms import TermMap
 
 MOST_COUPLES = 8
 _NEAREST_LENGTH = 300
@@ -30,7 +32,14 @@ def rows_named(alignment: Alignment, name: str) -> list[Row]:
     return [row for row in rows if row.topic == topic.id]
 
 
-def row_passages(alignment: Alignment, row: Row) -> Display:
+def compared_pairs(row: Row) -> list[Pair]:
+    """Each document against the first alone, so that the work grows with their number."""
+    ids = [cell.document.id for cell in row.covering]
+    return [] if row.topic is None else [Pair(row.topic, ids[0], id) for id in ids[1:]]
+
+
+def row_passages(alignment: Alignment, row: Row, wordings: Sequence[TermMap]) -> Display:
+    """`wordings` has the coupled terms of each of `compared_pairs`."""
     names = document_names(alignment)
     kind = "On no topic" if row.topic is None else f"Topic {row.topic}"
     yield plain(f"{kind}: {row.label}", "bold")
@@ -38,8 +47,8 @@ def row_passages(alignment: Alignment, row: Row) -> Display:
         yield plain(", ".join(row.keywords), "dim")
     for id, cell in row.cells.items():
         yield from (_quoted if cell.passages else _absent)(names[id], cell)
-    if row.topic is not None:
-        yield from _wording(alignment, row.topic, [c.document.id for c in row.covering], names)
+    if wordings:
+        yield from _wording(wordings, names)
 
 
 def _title(name: str, detail: str, cell: Cell) -> Text:
@@ -67,15 +76,10 @@ def _cited(passage: Passage) -> str:
     return passage.citation or "characters {:,}–{:,}".format(*passage.span)
 
 
-def _wording(
-    alignment: Alignment, topic: int, covering: Sequence[str], names: dict[str, str]
-) -> Display:
-    """Each document against the first alone, so that the work grows with their number."""
-    for index, id in enumerate(covering[1:]):
-        if not index:
-            yield ""
-            yield plain(f"Wording, against {names[covering[0]]}", "bold")
-        terms = alignment.wording(topic, covering[0], id)
+def _wording(wordings: Sequence[TermMap], names: dict[str, str]) -> Display:
+    yield ""
+    yield plain(f"Wording, against {names[wordings[0].documents[0]]}", "bold")
+    for terms in wordings:
         differing = [str(couple) for couple in terms.couples if couple.differs]
         found = listed(differing, "; ", MOST_COUPLES) or "no differing words were coupled"
-        yield Padding.indent(plain(f"{names[id]}: {found}"), _INDENT)
+        yield Padding.indent(plain(f"{names[terms.documents[1]]}: {found}"), _INDENT)

@@ -1,0 +1,56 @@
+"""Wrapping a clustering of terms as a `TermMap`."""
+
+from collections.abc import Iterable
+
+from topicalign.coupling.groups import groups
+from topicalign.coupling.workings import Workings
+from topicalign.results.terms import Couple, Merge, Term, TermMap, Uncoupled
+
+
+def term_map(workings: Workings) -> TermMap:
+    """Name the nodes of a clustering."""
+    graph, clustering, settings = workings.graph, workings.clustering, workings.settings
+    terms = [Term(*term) for term in zip(workings.names, map(tuple, workings.spans), strict=True)]
+    found = groups(workings, clustering)
+    coupled = {node for group in found for node in group.left + group.right}
+    alone = [node for node in range(graph.n_nodes) if node not in coupled]
+
+    def named(nodes: Iterable[int]) -> tuple[Term, ...]:
+        return tuple(terms[node] for node in nodes)
+
+    couples = tuple(Couple(g.strength, named(g.left), named(g.right)) for g in found)
+    steps = graph.left[clustering.merges], graph.right[clustering.merges], clustering.scores
+    level = float(clustering.level) if len(graph.weight) else None
+    return TermMap(
+        couples,
+        Uncoupled(
+            named(node for node in alone if node < graph.n_left),
+            named(node for node in alone if node >= graph.n_left),
+        ),
+        tuple(
+            Merge(terms[left].term, terms[right].term, score)
+            for left, right, score in zip(*(column.tolist() for column in steps), strict=True)
+        ),
+        documents=(workings.documents[0].id, workings.documents[1].id),
+        method=settings.method,
+        alpha=level if settings.method == "cost" else None,
+        threshold=level if settings.method == "single-link" else None,
+        notes=_notes(workings, couples, len(alone)),
+        _workings=workings,
+    )
+
+
+def _notes(workings: Workings, couples: tuple[Couple, ...], n_uncoupled: int) -> tuple[str, ...]:
+    graph = workings.graph
+    if not (graph.n_left and graph.n_right):
+        empty = "The right text has" if graph.n_left else "The left text has"
+        return (f"{empty if graph.n_nodes else 'Both texts have'} no terms to couple.",)
+    if not len(graph.weight):
+        return ("No term of one text is similar to a term of the other.",)
+    if not couples:
+        return ("No terms are similar enough to couple at this level.",)
+    if any(couple.differs for couple in couples):
+        return ()
+    if n_uncoupled:
+        return ("The texts share some terms, but no differing terms are coupled.",)
+    return ("The texts use the same terms.",)
