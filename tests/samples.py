@@ -34,3 +34,8 @@ def verdicts(topic):
 
 def cuts(document):
     return [(segment.span, segment.topic) for segment in document.segments]
+
+
+def encoding(tokenizer):
+    """A tokenizer that can encode, on either line of `tokenizers`."""
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import FIRE, PETS, RENT, assert_tiles
+from samples import FIRE, PETS, RENT, assert_tiles, encoding
 from tokenizers import Tokenizer
 
 import topicalign as ta
@@ -92,10 +92,11 @@ def test_a_count_and_a_maximum_hold_together_or_are_refused():
 
 def test_a_tokenizer_counts_special_tokens_and_is_not_padded_or_truncated(tmp_path):
     tokenizer = Tokenizer.from_pretrained(MINILM)
-    tokenizer.save(tmp_path / "tokenizer.json")
-    for given_as in (MINILM, tmp_path, tokenizer, tokenizer.compile()):
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    for given_as in (MINILM, tmp_path, tokenizer, encoding(tokenizer)):
         assert size_function(given_as)("rent") == 3
         assert size_function(given_as)("rent " * 600) == 602
+    assert tokenizer.truncation, "the user's own tokenizer is left as it was"
     with pytest.raises(ta.TopicAlignError, match=r"max_size \(2\) leaves no room"):
         ta.segment(RENT, max_size=2, size=MINILM)
 

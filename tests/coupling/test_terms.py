@@ -10,7 +10,7 @@ import pytest
 from samples import FIRE, PETS, RENT
 
 import topicalign as ta
-from topicalign.coupling import function, terms
+from topicalign.coupling import custom_similarity, terms
 from topicalign.coupling.nearest import nearest_pairs
 
 LEASES = Path(__file__).parents[2] / "examples/leases"
@@ -159,7 +159,7 @@ def test_bad_options_are_named(options, message):
     [
         (terms, "MAX_TERMS", "distinct terms"),
         (terms, "MAX_CHARACTERS", "characters"),
-        (function, "MAX_SIMILAR_PAIRS", "pairs of terms"),
+        (custom_similarity, "MAX_SIMILAR_PAIRS", "pairs of terms"),
     ],
 )
 def test_limits_are_refused_clearly(monkeypatch, module, limit, message):

@@ -9,7 +9,7 @@ import numpy as np
 import onnxruntime
 import pytest
 from huggingface_hub import hf_hub_download
-from samples import FIRE, PETS, RENT
+from samples import FIRE, PETS, RENT, encoding
 from tokenizers import Tokenizer
 
 import topicalign as ta
@@ -40,10 +40,11 @@ def unit(vector):
 def token_vectors():
     """The model run directly, with no topicalign in between."""
     session = onnxruntime.InferenceSession(hf_hub_download(MINILM, WEIGHTS))
-    tokenizer = Tokenizer.from_pretrained(MINILM).compile()
+    tokenizer = encoding(Tokenizer.from_pretrained(MINILM))
 
     def run(text):
-        ids = np.array([tokenizer.encode(text, padding=None).ids])
+        padded = tokenizer.encode(text)
+        ids = np.array([padded.ids[: sum(padded.attention_mask)]])
         feed = {"input_ids": ids, "attention_mask": 0 * ids + 1, "token_type_ids": 0 * ids}
         return session.run(None, feed)[0][0]
 

@@ -2,7 +2,7 @@ from importlib.metadata import distribution
 
 import numpy as np
 from safetensors.numpy import load_file
-from samples import PETS, RENT
+from samples import PETS, RENT, encoding
 from tokenizers import Tokenizer
 
 from topicalign.documents.given import as_document
@@ -16,7 +16,7 @@ embed = StaticEmbedder().embed
 def test_vectors_are_the_normalised_sums_of_the_whole_texts_tokens():
     locate = distribution("wordllama").locate_file
     path = locate("wordllama/tokenizers/l2_supercat_tokenizer_config.json")
-    tokenizer = Tokenizer.from_file(str(path)).compile()
+    tokenizer = encoding(Tokenizer.from_file(str(path)))
     (table,) = load_file(str(locate("wordllama/weights/l2_supercat_256.safetensors"))).values()
     texts = [RENT, "rent", "Müller's (new) café: 12.50!", "租客每月支付租金。", "ok 🙂"]
     ids = [tokenizer.encode(text, add_special_tokens=False).ids for text in texts]

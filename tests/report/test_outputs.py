@@ -77,7 +77,7 @@ def test_hard_wraps_are_undone_in_place_and_lists_are_kept():
     assert unwrapped(text) == text.replace("\r\n", "  ")
 
 
-def test_writing_the_page_reports_progress_cell_by_cell(tmp_path):
+def test_writing_the_page_reports_progress_pair_by_pair(tmp_path):
     totals = []
 
     def track(items, task, total):
@@ -87,7 +87,7 @@ def test_writing_the_page_reports_progress_cell_by_cell(tmp_path):
     alignment = leases()
     with progress.reported_to(SimpleNamespace(track=track, notice=print)):
         alignment.write_html(tmp_path / "page.html")
-    assert totals[0] == len(alignment.coverage_rows())
+    assert totals == [2]  # the cells that are worded unlike their row's reference
 
 
 @pytest.mark.parametrize(

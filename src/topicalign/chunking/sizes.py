@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from tokenizers import CompiledTokenizer, Tokenizer
-
 from topicalign.errors import OptionError, TopicAlignError
 from topicalign.features.embedders.hub import load_tokenizer, model_name
+from topicalign.features.tokens.subwords import SubwordTokenizer, is_tokenizer
 
 Size = Callable[[str], int]
 # Tokenizers come from several libraries, and share no class.
@@ -27,8 +26,8 @@ def size_function(size: SizeLike) -> Size:
         return _count_words
     if isinstance(size, str | os.PathLike):
         return _named_tokens(size)
-    if isinstance(size, Tokenizer | CompiledTokenizer):
-        return _Tokens(size.compile() if isinstance(size, Tokenizer) else size)
+    if is_tokenizer(size):
+        return SubwordTokenizer.copy_of(size).count
     if hasattr(size, "encode") and not isinstance(size, type):
         return _Encoded(size)
     if callable(size):
@@ -44,12 +43,6 @@ def _named_tokens(given: str | os.PathLike[str]) -> Size:
     return _NamedTokens(name)
 
 
-def _count_tokens(tokenizer: CompiledTokenizer, text: str) -> int:
-    # JSON can hold half an emoji, which a tokenizer refuses.
-    whole = text if text.isascii() else text.encode(errors="replace").decode()
-    return len(tokenizer.encode(whole, padding=None, truncation=None))
-
-
 def _count_words(text: str) -> int:
     return len(text.split())
 
@@ -61,15 +54,7 @@ class _NamedTokens:
     name: str
 
     def __call__(self, text: str) -> int:
-        return _count_tokens(load_tokenizer(self.name), text)
-
-
-@dataclass(frozen=True)
-class _Tokens:
-    tokenizer: CompiledTokenizer
-
-    def __call__(self, text: str) -> int:
-        return _count_tokens(self.tokenizer, text)
+        return load_tokenizer(self.name).count(text)
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from tokenizers import CompiledTokenizer, Tokenizer
-
 from topicalign.errors import TopicAlignError, missing_extra
+from topicalign.features.tokens.subwords import SubwordTokenizer
 
 
 def model_name(given: str | os.PathLike[str]) -> str:
@@ -43,14 +42,12 @@ def model_folder(name: str, files: Sequence[str]) -> Path:
 
 
 @cache
-def load_tokenizer(name: str) -> CompiledTokenizer:
+def load_tokenizer(name: str) -> SubwordTokenizer:
     """The tokenizer of a `model_name`, without the padding and truncation its file may set."""
     path = model_folder(name, ["tokenizer.json"]) / "tokenizer.json"
     try:
-        tokenizer = Tokenizer.from_file(path)
-        tokenizer.padding = tokenizer.truncation = None
-        return tokenizer.compile()
-    except (OSError, ValueError) as error:
+        return SubwordTokenizer.from_file(path)
+    except Exception as error:  # tokenizers 0.x raises nothing narrower
         raise TopicAlignError(
             f"The model {name} has no usable tokenizer.json ({first_line(error)}). "
             "Fetch or export it again, or choose another model."

@@ -62,7 +62,7 @@ class _Model:
 
     def vector(self, text: str) -> Floats:
         """A text past the length limit is the mean of equal windows, so none of it is lost."""
-        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
+        ids = self._tokenizer.ids(text)
         windows = np.array_split(ids, math.ceil(len(ids) / self._room) or 1)
         return np.asarray(np.mean([self._run(window.tolist()) for window in windows], axis=0))
 
@@ -89,8 +89,8 @@ class _Model:
 
     def _special_tokens(self) -> tuple[list[int], list[int]]:
         """What the tokenizer puts before and after a text."""
-        whole = self._tokenizer.encode("a").ids
-        bare = self._tokenizer.encode("a", add_special_tokens=False).ids
+        whole = self._tokenizer.ids("a", special_tokens=True).tolist()
+        bare = self._tokenizer.ids("a").tolist()
         start = whole.index(bare[0])
         return whole[:start], whole[start + len(bare) :]
 

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
 from itertools import accumulate, pairwise
-from typing import Any
 
 import numpy as np
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
 
 from topicalign.features.tokens.runs import Rows, Runs, Translation, find_runs
+from topicalign.features.tokens.subwords import SubwordTokenizer
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.compiled import kernel, vector_kernel
 from topicalign.text.words import RUN_END, tidy
@@ -53,27 +52,24 @@ def _vectors(tokens: Rows, weights: Floats) -> Floats:
 
 
 @cache
-def _model() -> tuple[Any, Ints, Floats]:
+def _model() -> tuple[SubwordTokenizer, Ints, Floats]:
     """The tokenizer, a row a token, and each row's balance."""
     # Importing wordllama would set the root logger to INFO.
     locate = distribution("wordllama").locate_file
-    tokenizer = Tokenizer.from_file(
-        str(locate("wordllama/tokenizers/l2_supercat_tokenizer_config.json"))
+    tokenizer = SubwordTokenizer.from_file(
+        str(locate("wordllama/tokenizers/l2_supercat_tokenizer_config.json")), [RUN_END]
     )
-    # What lies between special tokens is tokenised as a text of its own.
-    tokenizer.add_special_tokens([RUN_END])
     (halves,) = load_file(str(locate("wordllama/weights/l2_supercat_256.safetensors"))).values()
     # Pooling waits on memory, so the table stays at 16 bits, as integers: numba has no half floats.
     table = np.empty(halves.shape, np.int16)
     np.multiply(halves, _FIXED_POINT, out=table, dtype=np.float32, casting="unsafe")
     # The model gives rare tokens long vectors. Rarity in the document takes over half of that job.
     squares = np.einsum("ij,ij->i", table, table, dtype=np.float32)
-    return tokenizer.compile(), table, (squares + 1) ** -0.25
+    return tokenizer, table, (squares + 1) ** -0.25
 
 
 def _tokenise(runs: str) -> Ints:
-    encoded = _model()[0].encode(tidy(runs).replace("\n", " "), add_special_tokens=False)
-    return np.from_dlpack(encoded.ids_dlpack).astype(np.int32)
+    return _model()[0].ids(tidy(runs).replace("\n", " "))
 
 
 @kernel
