@@ -1,11 +1,13 @@
 """One correction: what a reviewer decided about one document and one topic."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 FORMAT = 1
 VERDICTS = ("covered", "missing")
 NO_VALUE = "none"  # as a corrected value: the passage gives no answer
+_SHORT_QUOTE = 50
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,21 @@ class Correction:
     reviewer: str | None = None
     origin: str = field(default="", compare=False)
 
+    @property
+    def short_quote(self) -> str:
+        """The quote's start, for messages."""
+        line = " ".join((self.quote or "").split())
+        return repr(line if len(line) <= _SHORT_QUOTE else f"{line[:_SHORT_QUOTE]}…")
+
     def to_dict(self) -> dict[str, Any]:
         """A line of the corrections file. Keys with nothing to say are left out."""
         rejected = [dict(vars(passage)) for passage in self.rejected]
         fields = {"format": FORMAT, **vars(self), "rejected": rejected or None, "origin": None}
         return {key: value for key, value in fields.items() if value is not None}
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> "Correction":
+        """Restore what `to_dict()` gave. What a person wrote goes through `fields.parse`."""
+        fields = {key: saved[key] for key in cls.__dataclass_fields__ if key in saved}
+        rejected = tuple(Rejected(p["text"], p.get("heading")) for p in saved.get("rejected") or ())
+        return cls(**fields | {"rejected": rejected})

@@ -1,0 +1,41 @@
+"""The cells of a workbook, as text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+
+from topicalign.documents.refusals import ContentError
+
+SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """`rows` maps the number that a spreadsheet shows to the row's cells. None is blank."""
+
+    name: str
+    rows: dict[int, list[str]]
+
+
+def read_sheets(data: bytes) -> Iterator[Worksheet]:
+    """Every sheet, hidden ones too, in order."""
+    try:
+        with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
+            for name in book.sheet_names:
+                sheet = book.get_sheet_by_name(name)
+                rows = enumerate(sheet.iter_rows() if sheet.start else (), 1)
+                filled = ((number, row) for number, row in rows if row.count("") < len(row))
+                yield Worksheet(name, {number: list(map(_text, row)) for number, row in filled})
+    except PasswordError:
+        raise ContentError("is locked with a password. Save a copy without one.") from None
+    except CalamineError as error:
+        raise ContentError(
+            f"cannot be read as a workbook ({error}). Open it, and save it again as .xlsx."
+        ) from None
+
+
+def _text(cell: object) -> str:
+    """A spreadsheet keeps 30 as 30.0. Dates come out as ISO 8601."""
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
