@@ -35,7 +35,7 @@ def show(display: Iterable[RenderableType]) -> None:
 
 
 def show_json(record: Mapping[str, Any]) -> None:
-    from topicalign.execution.records import json_line
+    from topicalign.text.json_lines import json_line
 
     with _writing():
         print(json_line(record), flush=True)

@@ -66,7 +66,9 @@ class CorrectionIndex:
 
     def _tried(self, document: Document) -> Iterator[Anchor]:
         digest, finder = content_digest(document.text), QuoteFinder(document)
-        for index in sorted({*self._by_digest.get(digest, ()), *self._by_name.get(document.id, ())}):
+        for index in sorted(
+            {*self._by_digest.get(digest, ()), *self._by_name.get(document.id, ())}
+        ):
             correction = self._corrections[index]
             span = finder.find(correction) if correction.quote else None
             if correction.digest not in (None, digest):

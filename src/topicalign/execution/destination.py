@@ -11,7 +11,8 @@ import fsspec
 from topicalign.atomic import replacing
 from topicalign.documents.locations import LocalFile, locate
 from topicalign.errors import OptionError, TopicAlignError
-from topicalign.execution.records import Record, json_line
+from topicalign.execution.records import Record
+from topicalign.text.json_lines import json_line
 
 SUFFIXES = (".jsonl", ".parquet")
 _DRAFT = "draft"

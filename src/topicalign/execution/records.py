@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from topicalign.errors import UnreadableError
@@ -14,14 +12,6 @@ if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
 
 Record = dict[str, Any]
-
-# JSON allows these raw, but terminals obey them, readers break lines at them, or UTF-8 lacks them.
-_ESCAPED = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def json_line(record: Mapping[str, Any]) -> str:
-    line = json.dumps(record, ensure_ascii=False)
-    return _ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
 
 
 def aligned_records(alignment: Alignment) -> Iterator[Record]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import json
 import os
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from topicalign.atomic import replacing
@@ -16,14 +17,20 @@ if TYPE_CHECKING:
 
 
 def write_csv(alignment: Alignment, path: str | os.PathLike[str]) -> None:
-    rows = coverage_rows(alignment)
+    write_rows(coverage_rows(alignment), path, COVERAGE_COLUMNS)
+
+
+def write_rows(
+    rows: Sequence[Mapping[str, object]], path: str | os.PathLike[str], columns: Sequence[str] = ()
+) -> None:
+    """`columns` are the header where there is no row."""
     # Excel reads a file as UTF-8 only if it has a byte order mark.
     with (
         replacing(path) as draft,
         draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
     ):
         writer = csv.writer(file)
-        writer.writerow(rows[0] if rows else COVERAGE_COLUMNS)
+        writer.writerow(rows[0] if rows else columns)
         writer.writerows(map(_field, row.values()) for row in rows)
 
 

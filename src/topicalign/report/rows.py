@@ -1,4 +1,4 @@
-"""An alignment as flat rows, for data frames and CSV."""
+"""Results as flat rows, for data frames and CSV."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from topicalign.report.wording import words
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
     from topicalign.results.passages import Passage
+    from topicalign.results.review import Review
 
 COVERAGE_COLUMNS = (
     *("document", "topic", "label", "group", "only_in", "verdict", "confidence", "doubtful"),
@@ -60,6 +61,39 @@ def _coverage_columns(row: Row, cell: Cell) -> dict[str, Any]:
     return dict(zip(COVERAGE_COLUMNS, values, strict=True))
 
 
+def review_rows(review: Review) -> list[dict[str, Any]]:
+    """A row for each topic and document. `text` has all the evidence, best first."""
+    metadata = _metadata_columns(review)
+    return [
+        {
+            "document": id,
+            "topic": topic.id,
+            "label": topic.label,
+            "group": topic.group,
+            "verdict": cell.verdict,
+            "confidence": cell.confidence,
+            "doubtful": cell.doubtful,
+            "value": cell.value.normal if cell.value else None,
+            "value_text": cell.value.text if cell.value else None,
+            "rule": topic.rule,
+            "meets": cell.meets,
+            "reason": cell.reason,
+            "corrected": cell.corrected,
+            "moved": cell.moved,
+            "note": cell.note,
+            "reviewer": cell.reviewer,
+            "passages": len(cell.evidence),
+            "citation": "; ".join(dict.fromkeys(p.citation for p in cell.evidence if p.citation)),
+            "text": "\n\n".join(passage.text.strip() for passage in cell.evidence),
+            "nearest_citation": cell.nearest.citation if cell.nearest else "",
+            "nearest_text": cell.nearest.text.strip() if cell.nearest else "",
+            **metadata[id],
+        }
+        for topic in review.topics
+        for id, cell in topic.coverage.items()
+    ]
+
+
 def _place_columns(passage: Passage) -> dict[str, Any]:
     pages, times = passage.pages, passage.times
     return {
@@ -75,10 +109,10 @@ def _place_columns(passage: Passage) -> dict[str, Any]:
     }
 
 
-def _metadata_columns(alignment: Alignment) -> dict[str, dict[str, Any]]:
+def _metadata_columns(result: Alignment | Review) -> dict[str, dict[str, Any]]:
     """The same columns for every document, prefixed so that none can hide one of ours."""
-    keys = dict.fromkeys(key for document in alignment.documents for key in document.metadata)
+    keys = dict.fromkeys(key for document in result.documents for key in document.metadata)
     return {
         document.id: {f"metadata.{key}": document.metadata.get(key) for key in keys}
-        for document in alignment.documents
+        for document in result.documents
     }

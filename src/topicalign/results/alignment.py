@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from topicalign.errors import TopicAlignError
+from topicalign.results.lookup import find_document, find_topic
 from topicalign.results.passages import FORMAT, Passage, Skipped, restored_place
+from topicalign.results.restoring import restoring
 from topicalign.results.topics import AlignedDocument, AlignedSegment, Coverage, Topic, Unmatched
 from topicalign.text.plurals import counted
 
@@ -60,26 +61,10 @@ class Alignment:
 
     def topic(self, topic: int | str) -> Topic:
         """The topic with this id, or this label in any letter case."""
-        wanted = str(topic).strip().casefold()
-        by_label = [
-            t for t in self.topics if isinstance(topic, str) and t.label.casefold() == wanted
-        ]
-        if found := by_label or [t for t in self.topics if str(t.id) == wanted]:
-            return found[0]
-        labels = {t.label.casefold(): t.label for t in self.topics}
-        close = [label for label in labels if wanted in label]
-        close += get_close_matches(wanted, labels, n=1, cutoff=0)
-        advice = f"The nearest is {labels[close[0]]!r}." if close else "The result has none."
-        if close and wanted.isdigit():
-            advice = f"The ids run from 0 to {len(self.topics) - 1}."
-        raise TopicAlignError(f"There is no topic {topic!r}. {advice}")
+        return find_topic(self.topics, topic)
 
     def document(self, id: str) -> AlignedDocument:
-        if id not in self._documents:
-            close = get_close_matches(str(id), self._documents, n=1, cutoff=0)
-            advice = f" The nearest is {close[0]!r}." if close else ""
-            raise TopicAlignError(f"There is no document {id!r}.{advice}")
-        return self._documents[id]
+        return find_document(self._documents, id)
 
     @cached_property
     def _documents(self) -> dict[str, AlignedDocument]:
@@ -158,11 +143,7 @@ class Alignment:
         """Restore what `to_dict()` gave. The result has no model."""
         from topicalign.results.paper import PaperTrace
 
-        try:
-            if saved["format"] > FORMAT:
-                raise TopicAlignError(
-                    f"This result has format {saved['format']}. Upgrade topicalign to open it."
-                )
+        with restoring(saved, "Alignment", "align"):
             return cls(
                 tuple(map(_restored_topic, saved["topics"])),
                 tuple(map(_restored_document, saved["documents"])),
@@ -173,13 +154,6 @@ class Alignment:
                 saved.get("template"),
                 PaperTrace.from_dict(saved["paper"]) if saved.get("paper") else None,
             )
-        except TopicAlignError:
-            raise
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise TopicAlignError(
-                f"This is not a whole alignment ({type(error).__name__}: {error}). "
-                "Pass what Alignment.to_dict() or align --json gave."
-            ) from error
 
 
 def _restored_coverage(saved: Mapping[str, Any]) -> dict[str, Coverage]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from topicalign.documents.digest import content_digest
-from topicalign.documents.document import Span
+from topicalign.documents.document import Document, Span
 from topicalign.results.passages import Passage, restored_place
 
 ReviewVerdict = Literal["covered", "missing", "empty"]
@@ -110,6 +110,12 @@ class ReviewedDocument:
     language: str = "en"
     unread_pages: tuple[int, ...] = ()
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    unread_parts: tuple[str, ...] = ()
+    ocr_pages: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, document: Document) -> ReviewedDocument:
+        return cls(**{name: getattr(document, name) for name in cls.__dataclass_fields__})
 
     @cached_property
     def digest(self) -> str:
@@ -119,9 +125,12 @@ class ReviewedDocument:
     def to_dict(self) -> dict[str, Any]:
         return {
             "id": self.id,
+            "digest": self.digest,
             "text": self.text,
             "language": self.language,
             "unread_pages": list(self.unread_pages),
+            "unread_parts": list(self.unread_parts),
+            "ocr_pages": list(self.ocr_pages),
             "metadata": dict(self.metadata),
         }
 
@@ -133,4 +142,6 @@ class ReviewedDocument:
             saved.get("language", "en"),
             tuple(saved.get("unread_pages", ())),
             dict(saved.get("metadata", {})),
+            tuple(saved.get("unread_parts", ())),
+            tuple(saved.get("ocr_pages", ())),
         )
