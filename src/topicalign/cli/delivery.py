@@ -1,57 +1,26 @@
 """What `align` and `apply` do with an alignment: write it, print it, and use it as a gate."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-from topicalign.cli.flags import OUTPUT, Html, Json, Output, flag, switch
+from topicalign.cli.flags import OUTPUT, flag
 from topicalign.cli.notices import say
 from topicalign.cli.printing import show, show_json, width
+from topicalign.cli.result_flags import GridOutputs, Require, RequireAll, write_files
 from topicalign.cli.status import Status
 from topicalign.errors import TopicAlignError
-from topicalign.options import refuse
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
 
-GATE = "As a gate"
-
 
 @dataclass(frozen=True)
-class Delivery:
-    show: Annotated[
-        list[str] | None, flag("Print a topic's passages, by label or number.", "TOPIC", OUTPUT)
-    ] = None
-    json: Json = False
-    html: Html = None
-    xlsx: Annotated[str | None, flag("Write the review workbook.", "FILE", OUTPUT)] = None
-    csv: Annotated[str | None, flag("Write a row a document and topic.", "FILE", OUTPUT)] = None
-    output: Output = None
+class Delivery(GridOutputs):
     save_model: Annotated[str | None, flag("Save the topics, for apply.", "FILE", OUTPUT)] = None
     save_checklist: Annotated[
         str | None, flag("Save the topics, to edit for --checklist.", "FILE", OUTPUT)
     ] = None
-
-    def __post_init__(self) -> None:
-        refuse("with --json, which already holds every passage", show=self.json and bool(self.show))
-
-    @property
-    def files(self) -> dict[str, str | None]:
-        return {
-            "--html": self.html,
-            "--xlsx": self.xlsx,
-            "--csv": self.csv,
-            "--output": self.output,
-            "--save-model": self.save_model,
-            "--save-checklist": self.save_checklist,
-        }
-
-    @property
-    def only_streams(self) -> bool:
-        """Whether --output is all that is asked for, so that nothing need be held in memory."""
-        return self.output is not None and self == Delivery(output=self.output)
 
     def check(self, inputs: Sequence[str]) -> None:
         from topicalign.cli.outputs import check_outputs
@@ -61,23 +30,26 @@ class Delivery:
         if self.save_checklist:
             check_checklist_path(self.save_checklist)
 
-    def write(self, alignment: Alignment) -> None:
+    def write(self, alignment: "Alignment") -> None:
         """The checklist comes last, as it alone is refused where no topic was found."""
         from topicalign.cli.streams import write_records
+        from topicalign.execution.records import aligned_records
 
-        for path, write in (
-            (self.save_model, lambda path: alignment.model.save(path)),
-            (self.output, lambda path: write_records(alignment, path)),
-            (self.csv, alignment.write_csv),
-            (self.xlsx, alignment.write_xlsx),
-            (self.html, alignment.write_html),
-            (self.save_checklist, alignment.write_checklist),
-        ):
-            if path:
-                write(path)
-                say(f"Wrote {path}")
+        def write_output(path: str) -> None:
+            write_records(aligned_records(alignment), alignment.skipped, path)
 
-    def print(self, alignment: Alignment) -> None:
+        write_files(
+            [
+                (self.save_model, lambda path: alignment.model.save(path)),
+                (self.output, write_output),
+                (self.csv, alignment.write_csv),
+                (self.xlsx, alignment.write_xlsx),
+                (self.html, alignment.write_html),
+                (self.save_checklist, alignment.write_checklist),
+            ]
+        )
+
+    def print(self, alignment: "Alignment") -> None:
         from topicalign.api.coupling import couple_pairs
         from topicalign.report.terminal.alignment import overview
         from topicalign.report.terminal.topic import compared_pairs, row_passages, rows_named
@@ -95,14 +67,10 @@ class Delivery:
 
 @dataclass(frozen=True)
 class Gate:
-    require: Annotated[
-        list[str] | None, flag("Exit with 3 if a document lacks this topic.", "TOPIC", GATE)
-    ] = None
-    require_all: Annotated[
-        bool, switch("--require-all", "Exit with 3 if a document lacks any topic.", GATE)
-    ] = False
+    require: Require = None
+    require_all: RequireAll = False
 
-    def required(self, alignment: Alignment) -> dict[int, str]:
+    def required(self, alignment: "Alignment") -> dict[int, str]:
         """The labels of the required topics, by id."""
         if self.require_all and not alignment.topics:
             raise TopicAlignError(
@@ -112,7 +80,7 @@ class Gate:
         named = [alignment.topic(name) for name in self.require or ()]
         return {t.id: t.label for t in (alignment.topics if self.require_all else named)}
 
-    def passes(self, alignment: Alignment) -> bool:
+    def passes(self, alignment: "Alignment") -> bool:
         """Name each document that lacks a required topic."""
         required = self.required(alignment)
         lacking = [
@@ -145,7 +113,7 @@ def foreseen(labels: Sequence[str], delivery: Delivery, gate: Gate) -> dict[int,
     return gate.required(topics)
 
 
-def deliver(alignment: Alignment, delivery: Delivery, gate: Gate) -> Status:
+def deliver(alignment: "Alignment", delivery: Delivery, gate: Gate) -> Status:
     """Files come first, so that a misspelt topic or a closed pipe loses none of the work."""
     delivery.write(alignment)
     delivery.print(alignment)

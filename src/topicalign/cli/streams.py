@@ -14,10 +14,10 @@ from topicalign.errors import UnreadableError
 from topicalign.execution.destination import Destination, encoded
 from topicalign.execution.fingerprints import stamp
 from topicalign.execution.mapping import Entry, outcomes
-from topicalign.execution.records import Record, aligned_records, error_in, skipped_record
+from topicalign.execution.records import Kind, Record, error_in, skipped_record
 from topicalign.execution.resuming import PART_RECORDS, Parts
 from topicalign.execution.workers import Workers
-from topicalign.results.alignment import Alignment
+from topicalign.results.passages import Skipped
 from topicalign.text.plurals import counted
 
 
@@ -28,6 +28,7 @@ class Job:
     task: str
     work: Callable[[Document], Record]
     options: Sequence[object]
+    kind: Kind = "segments"
 
     def recipe(self) -> str:
         """An option that names a file or a folder, such as a model, also depends on its state."""
@@ -36,9 +37,14 @@ class Job:
         return repr([__version__, self.task, self.options, *map(stamp, files)])
 
 
-def stream_to(output: str, job: Job, inputs: Inputs, workers: Workers) -> Iterator[Record]:
-    """Give each readable document's record. The file appears once all have been taken."""
-    parts = Parts(Destination(output), job.recipe())
+def stream_to(
+    output: str, job: Job, inputs: Inputs, workers: Workers, check: Callable[[], None] | None = None
+) -> Iterator[Record]:
+    """Give each readable document's record.
+
+    The file appears once all have been taken, unless `check` then raises.
+    """
+    parts = Parts(Destination(output, job.kind), job.recipe())
     done = 0
 
     def make(listed: Iterable[Entry]) -> Iterator[Record]:
@@ -57,6 +63,8 @@ def stream_to(output: str, job: Job, inputs: Inputs, workers: Workers) -> Iterat
         if not done and not inputs.skips:
             parts.discard()  # they hold only errors
         inputs.finish()
+        if check:
+            check()
         parts.publish()
     except BaseException:
         if done:
@@ -65,8 +73,10 @@ def stream_to(output: str, job: Job, inputs: Inputs, workers: Workers) -> Iterat
     say(f"Wrote {counted(done, 'document')} to {output}.")
 
 
-def write_records(alignment: Alignment, output: str) -> None:
+def write_records(
+    records: Iterable[Record], skipped: Iterable[Skipped], output: str, kind: Kind = "segments"
+) -> None:
     """The same records, from a result that is already whole."""
-    skipped = (skipped_record(UnreadableError(file.path, file.cause)) for file in alignment.skipped)
-    lines = map(encoded, chain(aligned_records(alignment), skipped))
-    Destination(output).publish(iter(lambda: b"".join(islice(lines, PART_RECORDS)), b""))
+    unread = (skipped_record(UnreadableError(file.path, file.cause)) for file in skipped)
+    lines = map(encoded, chain(records, unread))
+    Destination(output, kind).publish(iter(lambda: b"".join(islice(lines, PART_RECORDS)), b""))

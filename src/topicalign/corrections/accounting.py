@@ -1,10 +1,11 @@
 """What became of each correction in a run, so that none is dropped in silence."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
 from topicalign.corrections.anchoring import Anchor, Fit
 from topicalign.corrections.record import Correction
+from topicalign.text.plurals import counted
 
 _NAMED = 5
 
@@ -39,24 +40,25 @@ class Account:
             for c in self._with(Fit.OUTDATED)
         ]
 
-    def absent_notes(self, ids: Sequence[str]) -> list[str]:
-        """`ids` are the run's documents."""
-        absent = [c for index, c in enumerate(self._given) if index not in self._best]
-        if not absent:
-            return []
-        names = list(dict.fromkeys(correction.document for correction in absent))
-        more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-        note = (
-            f"{len(absent):,} of the corrections {'is' if len(absent) == 1 else 'are'} for "
-            f"documents not in this run, and still teach{'es' * (len(absent) == 1)}: "
-            f"{', '.join(names[:_NAMED])}{more}."
-        )
-        # With no digest the id was typed, and so may be mistyped.
-        if typed := next((c.document for c in absent if c.digest is None), None):
-            endings = [id for id in ids if id.endswith(f"/{typed}")]
-            if close := endings or get_close_matches(typed, ids, n=1):
-                note += f" The nearest id to {typed!r} is {close[0]!r}."
-        return [note]
-
     def _with(self, fit: Fit) -> list[Correction]:
         return [a.correction for _, a in sorted(self._best.items()) if a.fit == fit]
+
+
+def absent_notes(corrections: Iterable[Correction], digests: Mapping[str, str]) -> list[str]:
+    """Name the corrected documents that a run lacks. `digests` are its own, by id."""
+    present = set(digests.values())
+    absent = [c for c in corrections if c.document not in digests and c.digest not in present]
+    if not absent:
+        return []
+    names = list(dict.fromkeys(correction.document for correction in absent))
+    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+    note = (
+        f"Learnt from {counted(len(absent), 'correction')} of documents that are not in this run: "
+        f"{', '.join(names[:_NAMED])}{more}."
+    )
+    # With no digest the id was typed, and so may be mistyped.
+    if typed := next((c.document for c in absent if c.digest is None), None):
+        endings = [id for id in digests if id.endswith(f"/{typed}")]
+        if close := endings or get_close_matches(typed, digests, n=1):
+            note += f" The nearest id to {typed!r} is {close[0]!r}."
+    return [note]

@@ -5,18 +5,20 @@ so sorting, filtering and moving columns cannot part a row from its facts.
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from topicalign.corrections.fields import Entry
 from topicalign.corrections.quotes import overlap
 from topicalign.corrections.record import FORMAT
-from topicalign.documents.refusals import ContentError
+from topicalign.documents.refusals import ContentError, printable
 from topicalign.documents.spreadsheet import Worksheet, read_sheets
 
 FACTS_SHEET = "topicalign"
 FACTS_TITLE = ("topicalign review", str(FORMAT))
+_LONGEST_TEXT = 8_000
 DOCUMENT, TOPIC = "Document", "Topic"
 REVIEWER_COLUMNS = {
     "verdict": "Reviewer's verdict",
@@ -43,7 +45,23 @@ class CellFacts:
     saved: dict[str, Any] | None
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), separators=(",", ":"))
+        """In ASCII, and with no "_x0041_", which is a workbook's own escape."""
+        return json.dumps(vars(self), separators=(",", ":")).replace("_x", "\\u005fx")
+
+
+def clipped(text: str) -> str:
+    """Text short enough that a cell's row is never continued in a second one."""
+    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+
+
+def sheet_names(names: Mapping[str, str]) -> dict[str, str]:
+    """Documents' names by id, numbered where a spreadsheet's save could make two the same."""
+    shown = {id: clipped(printable(name)) for id, name in names.items()}
+    uses = Counter(map(_key, shown.values()))
+    return {
+        id: name if uses[_key(name)] == 1 else f"{name} ({number})"
+        for number, (id, name) in enumerate(shown.items(), 1)
+    }
 
 
 def workbook_entries(data: bytes, name: str, *, only_edits: bool = False) -> list[Entry]:
@@ -55,14 +73,15 @@ def workbook_entries(data: bytes, name: str, *, only_edits: bool = False) -> lis
     edited_cells = set()
     for origin, row in _reviewed_rows(sheets, name):
         cell = facts.get((_key(row[DOCUMENT]), _key(row[TOPIC])))
-        typed = {key: row[header].strip() for key, header in REVIEWER_COLUMNS.items()}
         if cell is None:
             fault = (
                 f"the review had no cell for {row[DOCUMENT]!r} and {row[TOPIC]!r}. "
                 "Put back the row's document and topic."
             )
             edited.append(Entry(origin, fault))
-        elif cell.saved and all(_key(cell.saved.get(k, "")) == _key(typed[k]) for k in typed):
+            continue
+        typed = _typed(row, cell.saved or {})
+        if cell.saved and all(cell.saved.get(key, "") == typed[key] for key in typed):
             untouched.append((cell, Entry(origin, cell.saved)))
         else:
             edited.append(Entry(origin, _fields(cell, typed)))
@@ -70,6 +89,15 @@ def workbook_entries(data: bytes, name: str, *, only_edits: bool = False) -> lis
     # Identical copies share a correction, so an edit of one replaces it for all.
     kept = [entry for cell, entry in untouched if (cell.digest, cell.topic) not in edited_cells]
     return edited if only_edits else kept + edited
+
+
+def _typed(row: Mapping[str, str], saved: Mapping[str, Any]) -> dict[str, str]:
+    """The reviewer's columns. One that was left as it was gives back its exact text."""
+    pairs = {key: (row[header], saved.get(key, "")) for key, header in REVIEWER_COLUMNS.items()}
+    return {
+        key: before if _key(now) == _key(clipped(before)) else now.strip()
+        for key, (now, before) in pairs.items()
+    }
 
 
 def _key(text: str) -> str:
@@ -91,7 +119,7 @@ def _facts(sheets: list[Worksheet]) -> dict[tuple[str, str], CellFacts]:
                 f"has a damaged hidden sheet, {sheet.name!r}. Write the workbook again under "
                 "another name, and copy the reviewer's columns into it."
             ) from None
-        return {(_key(cell.name), _key(cell.topic)): cell for cell in cells}
+        return {(_key(cell.name), _key(clipped(cell.topic))): cell for cell in cells}
     raise ContentError(
         "is not a workbook that topicalign review wrote, or has lost its hidden sheet. "
         "Write one with review --xlsx, and fill in the reviewer's columns there."
@@ -113,9 +141,10 @@ def _reviewed_rows(sheets: list[Worksheet], name: str) -> Iterator[tuple[str, di
             )
         for number, cells in sheet.rows.items():
             row = dict(zip(headers, cells, strict=True))
-            if number != top and any(row[header].strip() for header in telling):
-                if number > top or (row[DOCUMENT] and row[TOPIC]):  # else a title above the header
-                    yield f"{name}, sheet {sheet.name}, row {number}", row
+            # A sort may move the header down among the rows. Anything else above it is a title.
+            is_cell = number > top or (number < top and row[DOCUMENT] and row[TOPIC])
+            if is_cell and any(row[header].strip() for header in telling):
+                yield f"{name}, sheet {sheet.name}, row {number}", row
 
 
 def _header_row(sheet: Worksheet) -> int | None:
@@ -132,7 +161,7 @@ def _fields(cell: CellFacts, typed: Mapping[str, str]) -> dict[str, Any]:
     fields |= {**typed, "verdict": verdict}
     saved, shown = cell.saved or {}, cell.shown
     if verdict == "missing":  # what an earlier "covered" left in the row
-        fields |= {k: "" for k in ("quote", "value") if _key(typed[k]) == _key(saved.get(k, ""))}
+        fields |= {k: "" for k in ("quote", "value") if typed[k] == saved.get(k)}
     rejected = list(saved.get("rejected", ()))
     if shown and verdict == "covered" and _key(typed["quote"]) in ("", _key(shown["quote"])):
         fields |= shown

@@ -11,7 +11,7 @@ import fsspec
 from topicalign.atomic import replacing
 from topicalign.documents.locations import LocalFile, locate
 from topicalign.errors import OptionError, TopicAlignError
-from topicalign.execution.records import Record
+from topicalign.execution.records import Kind, Record
 from topicalign.text.json_lines import json_line
 
 SUFFIXES = (".jsonl", ".parquet")
@@ -29,8 +29,9 @@ def decoded(lines: bytes) -> Iterator[Record]:
 class Destination:
     """The file, and a hidden folder beside it that holds its parts until it is whole."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, kind: Kind = "segments") -> None:
         self.name = name
+        self._kind = kind
         self._suffix = PurePosixPath(name).suffix.lower()
         if self._suffix not in SUFFIXES:
             raise OptionError(f"output must end in {' or '.join(SUFFIXES)}, unlike {name!r}.")
@@ -83,7 +84,7 @@ class Destination:
                 if self._suffix == ".parquet":
                     from topicalign.execution.parquet import write_parquet
 
-                    write_parquet(map(decoded, parts), stream)
+                    write_parquet(map(decoded, parts), stream, self._kind)
                 else:
                     for lines in parts:
                         stream.write(lines)

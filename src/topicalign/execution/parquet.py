@@ -8,7 +8,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from topicalign.execution.records import Record
+from topicalign.execution.records import Kind, Record
 
 _PAIR = pa.list_(pa.int64())
 _PASSAGE = {
@@ -48,13 +48,28 @@ SCHEMA = pa.schema(
     }
     | dict.fromkeys(_AS_JSON, pa.string())
 )
+_VALUE = {"kind": pa.string(), "text": pa.string(), "span": _PAIR, "normal": pa.string()}
+_CELL = (
+    _TOPIC
+    | {"evidence": pa.list_(pa.struct(_PASSAGE)), "value": pa.struct(_VALUE)}
+    | dict.fromkeys(("doubtful", "meets", "corrected", "moved"), pa.bool_())
+    | dict.fromkeys(("group", "reason", "note", "reviewer"), pa.string())
+)
+_REVIEW_SCHEMA = pa.schema(
+    {"format": pa.int64()}
+    | dict.fromkeys(("id", "digest", "language"), pa.string())
+    | dict.fromkeys(("unread_pages", "ocr_pages"), pa.list_(pa.int64()))
+    | {"unread_parts": pa.list_(pa.string()), "topics": pa.list_(pa.struct(_CELL))}
+    | dict.fromkeys(("skipped", "metadata"), pa.string())
+)
 
 
-def write_parquet(groups: Iterable[Iterable[Record]], stream: IO[bytes]) -> None:
+def write_parquet(groups: Iterable[Iterable[Record]], stream: IO[bytes], kind: Kind) -> None:
     """Each group of records becomes a row group. Only one is in memory at a time."""
-    with pq.ParquetWriter(stream, SCHEMA, compression="zstd") as writer:
+    schema = _REVIEW_SCHEMA if kind == "review" else SCHEMA
+    with pq.ParquetWriter(stream, schema, compression="zstd") as writer:
         for group in groups:
-            writer.write_table(_table([_row(record) for record in group]))
+            writer.write_table(_table([_row(record) for record in group], schema))
 
 
 def _row(record: Record) -> Record:
@@ -62,10 +77,10 @@ def _row(record: Record) -> Record:
     return record | {key: json.dumps(record[key], ensure_ascii=False) for key in loose}
 
 
-def _table(rows: list[Record]) -> Any:
+def _table(rows: list[Record], schema: Any) -> Any:
     try:
-        return pa.Table.from_pylist(rows, SCHEMA)
+        return pa.Table.from_pylist(rows, schema)
     except UnicodeEncodeError:
         # Parquet cannot hold half of a surrogate pair. One character for each keeps spans true.
         mended = re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(rows, ensure_ascii=False))
-        return pa.Table.from_pylist(json.loads(mended), SCHEMA)
+        return pa.Table.from_pylist(json.loads(mended), schema)

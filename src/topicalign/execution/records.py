@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from topicalign.errors import UnreadableError
 from topicalign.results.passages import FORMAT
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
+    from topicalign.results.review import Review
 
 Record = dict[str, Any]
+Kind = Literal["segments", "review"]  # each has its own Parquet schema
 
 
 def aligned_records(alignment: Alignment) -> Iterator[Record]:
@@ -24,6 +26,18 @@ def aligned_records(alignment: Alignment) -> Iterator[Record]:
         record["topics"] = [
             {"id": topic.id, "label": topic.label, **topic.coverage[document.id].to_dict()}
             for topic in alignment.topics
+        ]
+        yield record
+
+
+def reviewed_records(review: Review) -> Iterator[Record]:
+    """Each document with its cells, but without its whole text."""
+    for document in review.documents:
+        record = {"format": FORMAT, **document.to_dict()}
+        del record["text"]
+        record["topics"] = [
+            {"id": t.id, "label": t.label, "group": t.group, **t.coverage[document.id].to_dict()}
+            for t in review.topics
         ]
         yield record
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from topicalign.report import summary
-from topicalign.report.grid import grid_rows
+from topicalign.report import review_cells, review_summary, summary
+from topicalign.report.grid import SYMBOLS, grid_rows
 from topicalign.report.names import short_ids
 from topicalign.report.phrases import excerpt, segment_label
 from topicalign.report.shell import render
@@ -14,6 +14,7 @@ from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
+    from topicalign.results.review import Review
     from topicalign.results.segmentation import Segmentation
     from topicalign.results.shared import SharedTopics
 
@@ -33,6 +34,20 @@ def alignment_html(alignment: Alignment) -> str:
         names=summary.document_names(alignment),
         unmatched_title=summary.unmatched_title(alignment),
         verdicts=lambda row: Counter(cell.verdict for cell in row.cells.values()),
+    )
+
+
+def review_html(review: Review) -> str:
+    return _view(
+        "review",
+        title=review_summary.title(review),
+        tally=review_summary.tally(review),
+        notes=summary.cautions(review),
+        rows=review.topics,
+        names=summary.document_names(review),
+        symbols=SYMBOLS,
+        cells=review_cells,
+        counts=review_summary.counts,
     )
 
 

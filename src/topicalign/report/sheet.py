@@ -1,10 +1,18 @@
 """A worksheet written row by row, in which text stays text and none is lost."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import date
+from io import BytesIO
 from itertools import zip_longest
 from math import ceil
 from typing import Any
+
+from xlsxwriter import Workbook
+
+from topicalign.atomic import replacing
 
 # A cell holds 32,767 UTF-16 units, and a character takes up to two.
 _CELL_CHARACTERS = 16_000
@@ -32,6 +40,10 @@ _STYLES: dict[str, dict[str, Any]] = {
     "label": {"bold": True, "bg_color": "#F4F5F6"},
     "missing": {"bg_color": "#FCEAE7"},
     "unsure": {"bg_color": "#FDF2D5"},
+    "breach": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#B3342B"},
+    "entry header": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F5FA8"},
+    # As text, so that a spreadsheet makes no date of "3/4" and no formula of "-30 days".
+    "entry": {"bg_color": "#EEF4FC", "num_format": "@", "quote_prefix": False},
     "percent": {"num_format": "0%", "align": "right", "quote_prefix": False},
     "number": {"num_format": "#,##0", "align": "right", "quote_prefix": False},
 }
@@ -41,10 +53,11 @@ Run = tuple[str, str]  # a style's name and its text
 
 @dataclass(frozen=True)
 class Box:
-    """A cell: a number, or runs of styled text."""
+    """A cell: a number, a date, or runs of styled text."""
 
-    content: float | Sequence[Run] = ()
+    content: float | date | Sequence[Run] = ()
     style: str = "plain"
+    number_format: str | None = None
 
 
 def text_box(text: str | None, style: str = "plain") -> Box:
@@ -57,6 +70,8 @@ class Sheet:
     def __init__(self, book: Any, name: str, widths: Sequence[int], most_lines: int) -> None:
         self.worksheet = book.add_worksheet(name)
         self.rows = 0
+        self._book = book
+        self._typed: dict[tuple[str, str], Any] = {}
         self._widths = widths
         self._most_lines = most_lines
         self._fonts = {name: book.add_format(_FONT | style) for name, style in _STYLES.items()}
@@ -70,10 +85,13 @@ class Sheet:
         self.worksheet.set_margins(0.4, 0.4, 0.5, 0.6)
         self.worksheet.set_footer("&L&A&R&P / &N")
 
-    def add_header(self, names: Sequence[str], frozen_columns: int) -> None:
-        self.add_row([text_box(name, "header") for name in names])
-        self.worksheet.freeze_panes(1, frozen_columns)
-        self.worksheet.repeat_rows(0)
+    def add_header(
+        self, names: Sequence[str], frozen_columns: int, marked: Collection[str] = ()
+    ) -> None:
+        """`marked` are the columns that a reader is to fill in."""
+        self.worksheet.repeat_rows(self.rows)
+        self.worksheet.freeze_panes(self.rows + 1, frozen_columns)
+        self.add_row([text_box(n, "entry header" if n in marked else "header") for n in names])
 
     def add_band(self, heading: str) -> None:
         self.add_row([text_box(heading, "band")] + [Box(style="band")] * (len(self._widths) - 1))
@@ -92,10 +110,12 @@ class Sheet:
         """Returns about how many lines the cell needs."""
         at, style = (self.rows, column), self._boxes[box.style]
         if not isinstance(box.content, Sequence):
-            self.worksheet.write_number(*at, box.content, style)
+            self.worksheet.write(*at, box.content, self._number_style(box))
             return 1
         runs = [(name, text.encode(errors="replace").decode()) for name, text in box.content]
         whole = "".join(text for _, text in runs)
+        if len(runs) == 1 and whole.startswith("<r>"):  # XlsxWriter would take it for its own XML
+            runs = [(runs[0][0], whole[:1]), (runs[0][0], whole[1:])]
         if len(runs) > 1:
             parts = [part for name, text in runs for part in (self._fonts[name], text)]
             self.worksheet.write_rich_string(*at, *parts, style)
@@ -106,6 +126,36 @@ class Sheet:
         if box.style == "band":
             return 1
         return sum(ceil(len(line) / self._widths[column]) or 1 for line in whole.split("\n"))
+
+    def _number_style(self, box: Box) -> Any:
+        if box.number_format is None:
+            return self._boxes[box.style]
+        if (key := (box.style, box.number_format)) not in self._typed:
+            typed = {"num_format": box.number_format, "quote_prefix": False}
+            self._typed[key] = self._book.add_format(_FONT | _BOX | _STYLES[box.style] | typed)
+        return self._typed[key]
+
+
+@contextmanager
+def written_book(path: str | os.PathLike[str]) -> Iterator[Any]:
+    content = BytesIO()
+    with Workbook(content, {"in_memory": True}) as book:
+        yield book
+    with replacing(path) as draft:
+        draft.write_bytes(content.getvalue())
+
+
+def add_about(
+    book: Any, title: str, facts: Mapping[str, list[tuple[str, str]]], names: Mapping[str, str]
+) -> None:
+    """The facts of a run under their headings, and each document's name beside its id."""
+    sheet = Sheet(book, "About", [36, 100], most_lines=30)
+    sheet.add_header(["About this run", title], frozen_columns=0)
+    for heading, pairs in {**facts, "Documents": [(n, id) for id, n in names.items()]}.items():
+        sheet.add_band(heading)
+        for name, value in pairs:
+            sheet.add_row([text_box(name), text_box(value)])
+    sheet.worksheet.fit_to_pages(1, 0)
 
 
 def _pieces(box: Box) -> Iterator[Box]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from topicalign import __version__
@@ -13,6 +13,7 @@ from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
+    from topicalign.results.review import Review
 
 MEANINGS = {
     "Covered": "The document has a passage on the topic.",
@@ -23,7 +24,7 @@ MEANINGS = {
 }
 
 
-def document_names(alignment: Alignment) -> dict[str, str]:
+def document_names(alignment: Alignment | Review) -> dict[str, str]:
     return short_ids(document.id for document in alignment.documents)
 
 
@@ -56,7 +57,7 @@ def tally(alignment: Alignment, rows: Sequence[Row]) -> str:
     return " · ".join(parts)
 
 
-def cautions(alignment: Alignment) -> list[str]:
+def cautions(alignment: Alignment | Review) -> list[str]:
     """What a reader must know before trusting the grid."""
     found = list(alignment.notes)
     if alignment.skipped:
@@ -66,7 +67,9 @@ def cautions(alignment: Alignment) -> list[str]:
     return found
 
 
-def run_facts(alignment: Alignment) -> dict[str, list[tuple[str, str]]]:
+def run_facts(
+    alignment: Alignment | Review, meanings: Mapping[str, str] = MEANINGS
+) -> dict[str, list[tuple[str, str]]]:
     """Names and values under headings. A heading with nothing under it is left out."""
     settings = [
         (name, str(value)) for name, value in alignment.settings.items() if value is not None
@@ -80,6 +83,6 @@ def run_facts(alignment: Alignment) -> dict[str, list[tuple[str, str]]]:
             if document.unread_pages
         ],
         "Settings": [("topicalign", __version__), *settings],
-        "Verdicts": list(MEANINGS.items()),
+        "Verdicts": list(meanings.items()),
     }
     return {heading: pairs for heading, pairs in facts.items() if pairs}

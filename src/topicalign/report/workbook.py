@@ -1,21 +1,17 @@
-"""The review workbook: the grid, a row a passage, and the facts of the run."""
+"""An alignment's workbook: the grid, a row a passage, and the facts of the run."""
 
 from __future__ import annotations
 
 import os
 import re
-from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
-from xlsxwriter import Workbook
-
-from topicalign.atomic import replacing
 from topicalign.errors import TopicAlignError
 from topicalign.report import summary
 from topicalign.report.grid import Cell, Row, grid_rows
 from topicalign.report.phrases import excerpt, unwrapped
 from topicalign.report.rows import passage_rows
-from topicalign.report.sheet import Box, Run, Sheet, text_box
+from topicalign.report.sheet import Box, Run, Sheet, add_about, text_box, written_book
 from topicalign.report.wording import CLOSE, changes, likeness, words
 from topicalign.text.plurals import counted
 
@@ -40,13 +36,11 @@ def write_workbook(alignment: Alignment, path: str | os.PathLike[str]) -> None:
             f"A workbook holds at most {MOST_DOCUMENTS:,} documents and {MOST_PASSAGES:,} "
             "passages. Write a CSV file instead."
         )
-    content = BytesIO()
-    with Workbook(content, {"in_memory": True}) as book:
+    with written_book(path) as book:
         _add_review(book, alignment)
         _add_passages(book, alignment)
-        _add_about(book, alignment)
-    with replacing(path) as draft:
-        draft.write_bytes(content.getvalue())
+        names = summary.document_names(alignment)
+        add_about(book, summary.title(alignment), summary.run_facts(alignment), names)
 
 
 def _add_review(book: Any, alignment: Alignment) -> None:
@@ -136,15 +130,4 @@ def _add_passages(book: Any, alignment: Alignment) -> None:
             ]
         )
     sheet.worksheet.autofilter(0, 0, sheet.rows - 1, len(widths) - 1)
-    sheet.worksheet.fit_to_pages(1, 0)
-
-
-def _add_about(book: Any, alignment: Alignment) -> None:
-    sheet = Sheet(book, "About", [36, 100], most_lines=30)
-    sheet.add_header(["About this run", summary.title(alignment)], frozen_columns=0)
-    documents = [(name, id) for id, name in summary.document_names(alignment).items()]
-    for heading, pairs in (summary.run_facts(alignment) | {"Documents": documents}).items():
-        sheet.add_band(heading)
-        for name, value in pairs:
-            sheet.add_row([text_box(name), text_box(value)])
     sheet.worksheet.fit_to_pages(1, 0)

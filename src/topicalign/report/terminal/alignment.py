@@ -1,17 +1,17 @@
 """What `align` and `apply` print."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from topicalign.report.grid import Row, grid_rows
 from topicalign.report.summary import document_names
-from topicalign.report.terminal.grid import grid
+from topicalign.report.terminal.cells import legend, mark
+from topicalign.report.terminal.grid import MOST_GRID_DOCUMENTS, Line, Mark, draw_grid
 from topicalign.report.terminal.summary import summary
 from topicalign.report.terminal.text import Display, listed, notes, plain
 from topicalign.report.wording import CLOSE, likeness
 from topicalign.results.alignment import Alignment
 from topicalign.text.plurals import counted
-
-MOST_GRID_DOCUMENTS = 12  # as many marked columns as fit in 80 characters
 
 
 def overview(alignment: Alignment, width: int) -> Display:
@@ -23,11 +23,20 @@ def overview(alignment: Alignment, width: int) -> Display:
         yield from summary(alignment)
     else:
         rows = grid_rows(alignment)
-        yield from grid(alignment, rows, width)
+        lines = [_line(row, alignment) for row in rows]
+        yield from draw_grid(document_names(alignment), lines, width, partial(legend, rows))
         if alignment.template:
             yield from _differences(alignment, rows, alignment.template)
     blank = [document.id for document in alignment.documents if not document.text.strip()]
     yield from notes([*alignment.notes, *([f"Empty: {listed(blank)}."] if blank else [])])
+
+
+def _line(row: Row, alignment: Alignment) -> Line:
+    marks = {id: Mark(mark(cell, True), mark(cell, False)) for id, cell in row.cells.items()}
+    if row.topic is not None:
+        return Line(str(row.topic), row.label, row.group, marks)
+    section = "Not in the template" if alignment.template else "Passages on none of the topics"
+    return Line("", row.label, section, marks)
 
 
 def _differences(alignment: Alignment, rows: Sequence[Row], template: str) -> Display:

@@ -1,7 +1,7 @@
 """The marks in the grid's cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.columns import Columns
 from rich.text import Text
@@ -10,20 +10,20 @@ from topicalign.report.grid import Cell, Row
 from topicalign.report.terminal.text import plain
 from topicalign.results.passages import Passage
 
-_STYLES = {"covered": "green", "mentioned": "yellow", "missing": "bold red", "empty": "dim"}
-_MARKS = {"covered": "✓", "mentioned": "~", "missing": "-", "empty": "empty"}
+STYLES = {"covered": "green", "mentioned": "yellow", "missing": "bold red", "empty": "dim"}
+MARKS = {"covered": "✓", "mentioned": "~", "missing": "-", "empty": "empty"}
 
 
 def mark(cell: Cell, cited: bool) -> Text:
-    shown = _MARKS[cell.verdict]
+    shown = MARKS[cell.verdict]
     if cited and cell.passages:
-        shown = (_place(cell.passages[0]) or shown) + "+" * (len(cell.passages) > 1)
+        shown = (place(cell.passages[0]) or shown) + "+" * (len(cell.passages) > 1)
     elif cited and cell.verdict == "mentioned" and cell.nearest:
-        shown += _place(cell.nearest)
-    return plain(shown + "?" * bool(cell.doubt), _STYLES[cell.verdict])
+        shown += place(cell.nearest)
+    return plain(shown + "?" * bool(cell.doubt), STYLES[cell.verdict])
 
 
-def _place(passage: Passage) -> str:
+def place(passage: Passage) -> str:
     """Where a passage starts, in few characters: "§4.2 p.3"."""
     parts = [part.split("–")[0] for part in passage.citation.split(", ")]
     return " ".join(re.sub(r"^pp?\. ", "p.", part) for part in parts)
@@ -41,4 +41,8 @@ def legend(rows: Sequence[Row], cited: bool) -> Columns:
         "- missing": "missing" in verdicts,
         "? doubtful": any(cell.doubt for cell in cells),
     }
+    return used_marks(meanings)
+
+
+def used_marks(meanings: Mapping[str, object]) -> Columns:
     return Columns([Text(meaning, "dim") for meaning, used in meanings.items() if used], (0, 3))

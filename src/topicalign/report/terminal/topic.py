@@ -17,7 +17,7 @@ from topicalign.results.terms import TermMap
 
 MOST_COUPLES = 8
 _NEAREST_LENGTH = 300
-_INDENT = 2
+INDENT = 2
 
 
 def rows_named(alignment: Alignment, name: str) -> list[Row]:
@@ -59,20 +59,28 @@ def _title(name: str, detail: str, cell: Cell) -> Text:
 def _quoted(name: str, cell: Cell) -> Display:
     for passage in cell.passages:
         yield ""
-        yield _title(name, _cited(passage), cell)
-        for line in filter(str.strip, unwrapped(passage.text).splitlines()):
-            yield Padding.indent(flowed(line), _INDENT)
+        yield _title(name, cited(passage), cell)
+        yield from quotation(passage.text)
+
+
+def quotation(text: str) -> Display:
+    for line in filter(str.strip, unwrapped(text).splitlines()):
+        yield Padding.indent(flowed(line), INDENT)
 
 
 def _absent(name: str, cell: Cell) -> Display:
     yield ""
     yield _title(name, cell.verdict, cell)
-    if nearest := cell.nearest:
-        quotation = f"Nearest, at {_cited(nearest)}: {excerpt(nearest.text, _NEAREST_LENGTH)}"
-        yield Padding.indent(plain(quotation, "dim"), _INDENT)
+    if cell.nearest:
+        yield nearest_line(cell.nearest)
 
 
-def _cited(passage: Passage) -> str:
+def nearest_line(nearest: Passage) -> Padding:
+    line = f"Nearest, at {cited(nearest)}: {excerpt(nearest.text, _NEAREST_LENGTH)}"
+    return Padding.indent(plain(line, "dim"), INDENT)
+
+
+def cited(passage: Passage) -> str:
     return passage.citation or "characters {:,}–{:,}".format(*passage.span)
 
 
@@ -82,4 +90,4 @@ def _wording(wordings: Sequence[TermMap], names: dict[str, str]) -> Display:
     for terms in wordings:
         differing = [str(couple) for couple in terms.couples if couple.differs]
         found = listed(differing, "; ", MOST_COUPLES) or "no differing words were coupled"
-        yield Padding.indent(plain(f"{names[terms.documents[1]]}: {found}"), _INDENT)
+        yield Padding.indent(plain(f"{names[terms.documents[1]]}: {found}"), INDENT)
