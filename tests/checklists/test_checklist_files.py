@@ -5,7 +5,7 @@ import pytest
 from samples import FIRE, PETS, RENT
 
 import topicalign as ta
-from topicalign.checklists.checklist import ListedTopic, as_checklist
+from topicalign.checklists.checklist import ListedTopic, as_checklist, checklist_to_align
 from topicalign.results.topics import AlignedDocument, AlignedSegment, Topic
 
 NAMES = ["Rent", "Fees, charges", "Café pets"]
@@ -47,7 +47,8 @@ def test_python_values_give_names_descriptions_and_examples():
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ("Rent", "lone str"),
+        ("Rent", "commercial, nda, saas.*as a list"),
+        (["Rent", "???"], "no word in it"),
         ({"Rent", "Pets"}, "no order"),
         ([], "empty"),
         (["Rent", " rent "], "'rent' is repeated"),
@@ -160,7 +161,7 @@ def test_a_topic_is_not_taken_for_a_header(read):
     [
         ("a.txt", "\n# nothing\n", "empty"),
         ("a.csv", HEADER, "empty"),
-        ("a.txt", "- Rent\n- RENT\n", "repeated"),
+        ("a.txt", "- Rent\n\n- RENT\n", "line 3.*repeated"),
         ("a.csv", "name,description\nRent,x\n,orphan\n", "line 3: the topic has no name"),
         ("a.csv", "name,description\nRent,When, and how\n", "line 2: has more cells"),
         ("a.csv", 'name,description\nRent,"open\nPets,x\n', "quotation marks"),
@@ -168,7 +169,8 @@ def test_a_topic_is_not_taken_for_a_header(read):
         ("a.toml", "[Rent]\n[Rent]\n", "twice"),
         ("a.toml", "[Late rent]\n", "line 1"),
         ("a.toml", "a = " + "[" * 5000, "not valid TOML"),
-        ("a.xlsx", "PK", "Save it as .csv"),
+        ("a.docx", "PK", "Save it as .csv"),
+        ("a.xlsx", "PK", "cannot be read as a workbook"),
     ],
 )
 def test_a_faulty_file_is_named_with_its_cause(read, name, text, message):
@@ -189,7 +191,7 @@ def alignment_of(labels, passages=()):
     return ta.Alignment(topics, documents)
 
 
-@pytest.mark.parametrize("suffix", [".toml", ".csv", ".txt"])
+@pytest.mark.parametrize("suffix", [".toml", ".csv", ".txt", ".xlsx"])
 def test_written_names_read_back_whatever_they_hold(tmp_path, suffix):
     labels = [
         "topics",
@@ -204,7 +206,7 @@ def test_written_names_read_back_whatever_they_hold(tmp_path, suffix):
         "\\",
     ]
     alignment_of(labels).write_checklist(tmp_path / f"found{suffix}")
-    assert names(as_checklist(tmp_path / f"found{suffix}")) == labels
+    assert names(checklist_to_align(tmp_path / f"found{suffix}")) == labels
 
 
 @pytest.mark.parametrize("suffix", [".toml", ".csv"])
@@ -232,7 +234,7 @@ def test_a_refused_write_leaves_the_old_file(tmp_path):
     with pytest.raises(ta.TopicAlignError, match="no topic was found"):
         alignment_of([]).write_checklist(old)
     with pytest.raises(ta.TopicAlignError, match=r"\.toml, \.csv, \.txt"):
-        alignment_of(["Rent"]).write_checklist(tmp_path / "found.xlsx")
+        alignment_of(["Rent"]).write_checklist(tmp_path / "found.docx")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
         ("found.txt", "Rent\n")
     ]

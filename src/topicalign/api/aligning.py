@@ -12,7 +12,7 @@ from topicalign.alignment.sun.settings import PaperSettings
 from topicalign.api.align_options import AlignOptions
 from topicalign.api.auto_alignment import align_by_own_method
 from topicalign.api.gathering import gather, language_notes
-from topicalign.checklists.checklist import ChecklistLike, as_checklist
+from topicalign.checklists.checklist import ChecklistLike, checklist_to_align
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, DocumentsLike, as_document
 from topicalign.execution.workers import Workers
@@ -49,7 +49,8 @@ def align(
     Args:
         documents: The `Path` of a folder or a table, or any iterable of documents.
         n_topics: The most topics there may be. Left out, the count is found.
-        checklist: The topics by name: a list, a mapping to descriptions or examples, or a file.
+        checklist: The topics by name: a list, a mapping to descriptions or examples, a file,
+            or the name of a built-in checklist.
         template: A document whose titled clauses are the topics. It comes first in the result.
         level: The depth of the template's headings that are topics. Left out, the deepest.
         method: "auto", or "mi" or "wmi" as Sun et al. published them, which need `n_topics`.
@@ -64,7 +65,7 @@ def align(
     """
     options = AlignOptions(
         n_topics,
-        None if checklist is None else as_checklist(checklist),
+        None if checklist is None else checklist_to_align(checklist),
         None if template is None else as_document(template, language=language, id="template"),
         level,
         method,

@@ -1,9 +1,12 @@
 """Which rows of a checklist table are topics, and what each column holds."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 
-from topicalign.errors import TopicAlignError
+from topicalign.checklists.details import ANSWERS, TRUTHS
+from topicalign.checklists.topic import REVIEW_KEYS
+from topicalign.errors import TopicAlignError, warn
 
 _MOST_TITLE_ROWS = 20
 
@@ -19,7 +22,9 @@ _ROLES = {
     "|beschreibung|descripción",
     "example": "(example|sample)s?( passages?| text| wording| clauses?)?"
     "|beispiele?|exemples?|ejemplos?",
-}
+} | {key: key.replace("_", " ?") for key in REVIEW_KEYS}
+# Tables have long had such columns for other things, so these are read only if a cell fits.
+_USUAL_CELLS = {"answer": list(ANSWERS), "forbidden": list(filter(None, TRUTHS))}
 _NAMING_ROLES = ("name", "clause", "maybe_name", "group", None)
 _TICKS = {"x", "true", "false", "yes", "no"}
 
@@ -28,6 +33,10 @@ _TICKS = {"x", "true", "false", "yes", "no"}
 class Row:
     line: int
     cells: list[str]
+    unjoined: list[str]
+    """The cells with their line breaks, which part the items of a list."""
+    place: str
+    """ "line 3" or "row 3"."""
 
     def __getitem__(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -44,6 +53,7 @@ class Columns:
     examples: list[int]
     group: int | None
     has_header: bool
+    keys: dict[str, int] = field(default_factory=dict)
 
 
 def find_header(rows: list[Row]) -> int | None:
@@ -58,7 +68,7 @@ def _is_header(row: Row, above: list[Row]) -> bool:
         # In a single column, "Name" may be a topic, unless it heads the list.
         heads_list = not above or (len(above) <= 2 and above[-1].line < row.line - 1)
         return heads_list and roles in (["name"], ["clause"])
-    is_sure = bool(set(roles) - {"maybe_name", "group"})
+    is_sure = bool(set(roles) - {"maybe_name", "group", *_USUAL_CELLS})
     return len(roles) > 1 or (is_sure and all(title.filled == 1 for title in above))
 
 
@@ -74,10 +84,30 @@ def lay_out(rows: list[Row], source: str) -> tuple[list[Row], Columns]:
     for row in rows:
         if any(row.cells[len(roles) :]):
             raise TopicAlignError(
-                f"{source}, line {row.line}: has more cells than the header. Put quotation marks "
+                f"{source}, {row.place}: has more cells than the header. Put quotation marks "
                 "around text that holds the separator, or give each column a header."
             )
-    return rows, _named_columns(roles, rows, source)
+    columns = _named_columns(roles, rows, source)
+    return rows, replace(columns, keys=_key_columns(header, rows, f"{source}, {header.place}"))
+
+
+def _key_columns(header: Row, rows: list[Row], where: str) -> dict[str, int]:
+    """The columns that `review` reads. Warns of one that was perhaps meant to be read."""
+    keys: dict[str, int] = {}
+    for column, title in enumerate(header.cells):
+        role, cells = _role(title), {row[column].casefold() for row in rows} - {""}
+        if not cells:
+            continue
+        if role in keys:
+            raise TopicAlignError(f"{where}: two columns are headed {role}. Join them into one.")
+        usual = _USUAL_CELLS.get(role or "")
+        if usual and not any(get_close_matches(cell, usual, cutoff=0.8) for cell in cells):
+            warn(f"{where}: the column {title!r} is not read: no cell is {' or '.join(usual[:6])}.")
+        elif role in REVIEW_KEYS:
+            keys[role] = column
+        elif not role and (close := get_close_matches(title.lower(), REVIEW_KEYS, cutoff=0.75)):
+            warn(f"{where}: the column {title!r} is not read. Did you mean {close[0]}?")
+    return keys
 
 
 def _named_columns(roles: list[str | None], rows: list[Row], source: str) -> Columns:

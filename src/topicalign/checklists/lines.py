@@ -16,9 +16,10 @@ _MAYBE_NUMBER = re.compile(r"(?i)(?:\(?(?:[a-z]|[ivx]{2,5})[.)]|\d{1,3}(?:\.\d{1
 _EMPHASIS = re.compile(r'(\*\*|__|")(?P<name>[^*"]+)\1')
 
 
-def names_in_lines(lines: Iterable[str]) -> list[str]:
-    """Leave out list markers, blank lines, rules, # lines, and the lines that introduce a list."""
-    kept = [line for line in map(str.strip, lines) if _has_content(line)]
+def names_in_lines(lines: Iterable[str]) -> dict[int, str]:
+    """By line number. Leave out markers, blank lines, rules, # lines, and a list's lead-in."""
+    numbered = {n: line for n, line in enumerate(map(str.strip, lines), 1) if _has_content(line)}
+    kept = list(numbered.values())
     names = without_markers(kept)
     marked = [name != _plain(line) for name, line in zip(names, kept, strict=True)]
     title_lines = marked.index(True) if any(marked) else 0
@@ -30,7 +31,7 @@ def names_in_lines(lines: Iterable[str]) -> list[str]:
             return False
         return marked[number + 1] or (number == 0 and not _has_colon(kept[1]))
 
-    return [name for n, name in enumerate(names) if name and n >= title_lines and not leads_in(n)]
+    return {line: name for n, (line, name) in enumerate(zip(numbered, names, strict=True)) if name and n >= title_lines and not leads_in(n)}
 
 
 def without_markers(lines: Sequence[str]) -> list[str]:

@@ -7,7 +7,9 @@ from collections import Counter
 from dataclasses import replace
 from itertools import dropwhile
 
-from topicalign.checklists.checklist import ListedTopic, listed_topic, one_line
+from collections.abc import Iterable
+from topicalign.checklists.details import listed_topic, one_line
+from topicalign.checklists.topic import ListedTopic
 from topicalign.checklists.columns import Columns, Row, find_header, lay_out
 from topicalign.checklists.lines import without_markers
 from topicalign.errors import TopicAlignError
@@ -29,14 +31,19 @@ def topics_in_table(text: str, source: str, separators: str = _SEPARATORS) -> li
             f"{source}: cannot be read as a table ({error}). Check that its quotation marks "
             "are in pairs, or save it again from a spreadsheet."
         ) from error
-    return _topics(*lay_out(rows, source), source) if rows else []
+    return topics_in_rows(*lay_out(rows, source), source) if rows else []
 
 
 def _rows(text: str, separator: str, *, strict: bool = False) -> list[Row]:
     reader = csv.reader(
         io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
     )
-    rows = [Row(reader.line_num, [one_line(cell) for cell in cells]) for cells in reader]
+    return rows_of(((reader.line_num, cells) for cells in reader), "line")
+
+
+def rows_of(numbered: Iterable[tuple[int, list[str]]], noun: str) -> list[Row]:
+    """Without empty rows and opening comments. Messages call a row by `noun` and its number."""
+    rows = [Row(n, list(map(one_line, cells)), cells, f"{noun} {n}") for n, cells in numbered]
     filled = (row for row in rows if row.filled)
     return list(dropwhile(lambda row: row[0].startswith("# "), filled))
 
@@ -61,7 +68,7 @@ def _separator(text: str, candidates: str) -> str:
     return best if header_width > 1 or even_rows >= 1 else _NO_SEPARATOR
 
 
-def _topics(rows: list[Row], columns: Columns, source: str) -> list[ListedTopic]:
+def topics_in_rows(rows: list[Row], columns: Columns, source: str) -> list[ListedTopic]:
     names = [row[columns.name] for row in rows]
     if not columns.has_header:
         names = without_markers(names)
@@ -69,16 +76,17 @@ def _topics(rows: list[Row], columns: Columns, source: str) -> list[ListedTopic]
     for name, row in zip(names, rows, strict=True):
         description = unguarded(row[columns.description])
         examples = tuple(unguarded(row[column]) for column in columns.examples if row[column])
+        keys = {key: unguarded(row.unjoined[at]) for key, at in columns.keys.items() if row[at]}
         if name:
-            details = {
+            details = keys | {
                 "description": description,
                 "examples": examples,
                 "group": unguarded(row[columns.group]),
             }
-            topics.append(listed_topic(unguarded(name), details, f"{source}, line {row.line}"))
-        elif description or (examples and not topics):
+            topics.append(listed_topic(unguarded(name), details, f"{source}, {row.place}"))
+        elif description or keys or (examples and not topics):
             raise TopicAlignError(
-                f"{source}, line {row.line}: the topic has no name. Name it, or delete its row."
+                f"{source}, {row.place}: the topic has no name. Name it, or delete its row."
             )
         elif examples:
             topics[-1] = replace(topics[-1], examples=topics[-1].examples + examples)

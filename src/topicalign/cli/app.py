@@ -7,6 +7,7 @@ import typer
 from topicalign import __version__
 from topicalign.cli.commands.align import align
 from topicalign.cli.commands.apply import apply
+from topicalign.cli.commands.checklists import checklists
 from topicalign.cli.commands.evaluate import evaluate
 from topicalign.cli.commands.segment import segment
 from topicalign.cli.commands.shared import shared
@@ -41,5 +42,5 @@ def _topicalign(
     """Split documents by topic, align the topics across them, and find what each leaves out."""
 
 
-for command in align, segment, shared, terms, apply, evaluate:
+for command in align, segment, shared, terms, apply, checklists, evaluate:
     app.command()(with_groups(command))

@@ -24,7 +24,7 @@ class Delivery(GridOutputs):
 
     def check(self, inputs: Sequence[str]) -> None:
         from topicalign.cli.outputs import check_outputs
-        from topicalign.report.checklist_file import check_checklist_path
+        from topicalign.checklists.writer import check_checklist_path
 
         check_outputs(self.files, inputs)
         if self.save_checklist:

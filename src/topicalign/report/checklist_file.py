@@ -14,7 +14,10 @@ from typing import TYPE_CHECKING
 import tomli_w
 
 from topicalign.atomic import replacing
-from topicalign.checklists.checklist import ListedTopic, one_line
+from topicalign.checklists.builtin import BuiltinChecklist
+from topicalign.checklists.details import one_line
+from topicalign.checklists.topic import ListedTopic
+from topicalign.checklists.writer import check_checklist_path, write_topics
 from topicalign.checklists.lines import as_line
 from topicalign.errors import OptionError, TopicAlignError
 from topicalign.text.formulas import guarded
@@ -28,27 +31,18 @@ if TYPE_CHECKING:
 _EXAMPLES = 3
 _EXAMPLE_CHARACTERS = 1_000
 
-_TOML_PREAMBLE = "# Rename or delete any topic. Its description and examples still find it.\n\n"
+_PREAMBLE = "Rename or delete any topic. Its description and examples still find it."
 
 
 def write_checklist(alignment: Alignment, path: str | os.PathLike[str]) -> None:
-    """Write TOML, CSV or bare names, as the suffix says."""
+    """Write TOML, CSV, a workbook or bare names, as the suffix says."""
     check_checklist_path(path)
     if not alignment.topics:
         raise TopicAlignError(
             f"{Path(path).as_posix()}: not written, since no topic was found. "
             "Align documents that have a subject in common."
         )
-    text = _FORMATS[Path(path).suffix.lower()](_listed(alignment))
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8", errors="replace", newline="")
-
-
-def check_checklist_path(path: str | os.PathLike[str]) -> None:
-    if Path(path).suffix.lower() not in _FORMATS:
-        raise OptionError(
-            f"{Path(path).as_posix()}: a checklist's name must end in one of {', '.join(_FORMATS)}."
-        )
+    write_topics(_listed(alignment), path, _PREAMBLE)
 
 
 def _listed(alignment: Alignment) -> list[ListedTopic]:
@@ -88,33 +82,3 @@ def _shortened(text: str) -> str:
     if len(line) <= _EXAMPLE_CHARACTERS:
         return line
     return line[:_EXAMPLE_CHARACTERS].rsplit(" ", 1)[0]
-
-
-def _as_toml(topics: Sequence[ListedTopic]) -> str:
-    tables = {
-        topic.name: ({"group": topic.group} if topic.group else {})
-        | {"description": topic.description, "examples": topic.examples}
-        for topic in topics
-    }
-    return _TOML_PREAMBLE + tomli_w.dumps(tables)
-
-
-def _as_csv(topics: Sequence[ListedTopic]) -> str:
-    text = io.StringIO(newline="")
-    writer = csv.writer(text)
-    writer.writerow(
-        ["name", "group", "description", *(f"example {n + 1}" for n in range(_EXAMPLES))]
-    )
-    for topic in topics:
-        cells = [topic.name, topic.group or "", topic.description, *topic.examples]
-        cells += [""] * (_EXAMPLES - len(topic.examples))
-        writer.writerow(map(guarded, cells))
-    # Excel reads a file as UTF-8 only if it has a byte order mark.
-    return "\ufeff" + text.getvalue()
-
-
-def _as_lines(topics: Sequence[ListedTopic]) -> str:
-    return "".join(f"{as_line(topic.name)}\n" for topic in topics)
-
-
-_FORMATS = {".toml": _as_toml, ".csv": _as_csv, ".txt": _as_lines}

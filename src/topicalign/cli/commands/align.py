@@ -16,7 +16,7 @@ from topicalign.options import refuse
 class Topics:
     n_topics: flags.TopicCount = None
     checklist: Annotated[
-        str | None, flag("Your own topics: a name a line, CSV or TOML.", "FILE")
+        str | None, flag("Your own topics in a file, or a built-in checklist.", "FILE|NAME")
     ] = None
     template: Annotated[str | None, flag("A document whose clauses are the topics.", "FILE")] = None
     level: Annotated[int | None, flag("The depth of the template's clauses.", "N")] = None
@@ -36,7 +36,8 @@ def align(
     paper: flags.Paper,
 ) -> int:
     """Line up the topics of several documents, and show what each lacks."""
-    from topicalign.checklists.checklist import as_checklist
+    from topicalign.checklists.checklist import checklist_to_align
+    from topicalign.cli.checklist_flag import file_or_name
     from topicalign.cli.inputs import Inputs, one_document
 
     if topics.method in ("mi", "wmi"):
@@ -44,7 +45,7 @@ def align(
     settings = paper.settings(topics.method)
     inputs = Inputs(paths, reading, topics.checklist, topics.template)
     delivery.check(inputs.files)
-    checklist = None if topics.checklist is None else as_checklist(Path(topics.checklist))
+    checklist = None if topics.checklist is None else checklist_to_align(file_or_name(topics.checklist))
     template = None
     if topics.template is not None:
         template = one_document(topics.template, "a template", reading.language)

@@ -22,6 +22,7 @@ _EXAMPLES = {
     "number": 'a number, such as "12"',
     "place": 'a country, state or province, such as "New York"',
 }
+_AROUND_PLACE = r"(?i)\b(?:the|(?:state|commonwealth|province|republic|kingdom|laws?|courts?)(?: of)?)\b"
 _UNITS = {
     "d": "days", "w": "weeks", "wk": "weeks", "m": "months", "mo": "months", "mth": "months",
     "y": "years", "h": "hours", "min": "minutes", "bd": "business days",
@@ -43,15 +44,14 @@ def parse_figure(typed: str, kind: Kind, conventions: Conventions | None = None)
         raise TopicAlignError(
             f"{typed!r} could be {found[0].normal} or {found[0].rival}. Write one of the two."
         )
+    if kind == "percent" and re.fullmatch(r"0?[.,]\d+", typed):
+        raise TopicAlignError(f"{typed!r} could be a fraction or a percentage. Write it with %.")
     return replace(found[0], text=typed, span=(0, len(typed)))
 
 
 def _candidates(typed: str, kind: Kind, conventions: Conventions | None) -> list[Figure]:
     if kind == "place":
-        if place := place_named(typed):
-            return [Figure("place", typed, (0, 0), place.name, unit=place.country)]
-        places = find_figures(typed.title(), kinds=["place"])
-        return [p for p in places if all(p.normal != other.unit for other in places)]
+        return _places(typed)
     if re.match(r"[-−]\s?\D?\d", typed):
         return []
     if kind == "date":
@@ -66,6 +66,20 @@ def _candidates(typed: str, kind: Kind, conventions: Conventions | None) -> list
     if kind == "number" and any(text[f.span[1] :][:1].isalpha() for f in found):
         return []
     return found if any(figure.kind == kind for figure in found) else []
+
+
+def _places(typed: str) -> list[Figure]:
+    """Nothing unless each part is a place, lest a misspelt one be dropped unseen."""
+    parts = [typed] if place_named(typed) else typed.split(",")
+    named = [place_named(part) or place_named(re.sub(_AROUND_PLACE, "", part)) for part in parts]
+    if len(places := [place for place in named if place]) < len(named):
+        return []
+    countries = {place.country for place in places}
+    return [
+        Figure("place", typed, (0, 0), place.name, unit=place.country)
+        for place in places
+        if place.name not in countries
+    ]
 
 
 def _as(kind: Kind, number: Figure) -> Figure:

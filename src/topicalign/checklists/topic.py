@@ -1,0 +1,35 @@
+"""One topic of a checklist."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from topicalign.text.values import Kind
+
+# The keys that `review` reads and `align` does not.
+REVIEW_KEYS = (
+    "must_contain", "must_not_contain", "answer", "at_least", "at_most", "one_of", "forbidden",
+)  # fmt: skip
+KEYS = ("description", "examples", "group", *REVIEW_KEYS)
+
+
+@dataclass(frozen=True)
+class ListedTopic:
+    """A topic by name, with whatever else says what it is about and what it should say."""
+
+    name: str
+    description: str = ""
+    examples: tuple[str, ...] = ()
+    group: str | None = None
+    must_contain: tuple[str, ...] = ()
+    must_not_contain: tuple[str, ...] = ()
+    answer: "Kind | None" = None
+    at_least: str | None = None
+    at_most: str | None = None
+    one_of: tuple[str, ...] = ()
+    forbidden: bool = False
+    source: str = field(default="checklist", compare=False, repr=False)
+    """The file and line, for messages."""
+
+    def review_details(self) -> dict[str, Any]:
+        return {key: value for key in REVIEW_KEYS if (value := getattr(self, key))}
