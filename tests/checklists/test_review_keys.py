@@ -94,7 +94,9 @@ def test_a_column_that_is_not_ours_is_left_with_a_warning(tmp_path, column):
 
 def test_align_says_which_keys_it_does_not_use():
     with pytest.warns(ta.TopicAlignWarning, match="answer, forbidden. Run review"):
-        ta.align([RENT, PETS], checklist={"Rent": {"answer": "amount"}, "Pets": {"forbidden": True}})
+        ta.align(
+            [RENT, PETS], checklist={"Rent": {"answer": "amount"}, "Pets": {"forbidden": True}}
+        )
 
 
 @pytest.mark.filterwarnings("error:align does not use")

@@ -26,7 +26,7 @@ def as_checklist(given: ChecklistLike) -> tuple[ListedTopic, ...]:
     for topic in topics:
         if not any(map(str.isalpha, topic.name)):
             raise TopicAlignError(
-                f"{topic.source}: the name {topic.name!r} has no word in it. Name the topic in words."
+                f"{topic.source}: the name {topic.name!r} has no word in it. Name it in words."
             )
     return topics
 

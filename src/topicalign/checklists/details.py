@@ -115,7 +115,7 @@ def _rule_value(key: str, value: object, kind: Kind | None) -> str:
         return ""
     if kind is None:
         raise TopicAlignError(
-            f'has {key} but no answer. Say what kind of value {text!r} is, as in answer = "duration".'
+            f'has {key} but no answer. Name the kind of {text!r}, as in answer = "duration".'
         )
     from topicalign.text.values import parse_figure
 

@@ -31,7 +31,11 @@ def names_in_lines(lines: Iterable[str]) -> dict[int, str]:
             return False
         return marked[number + 1] or (number == 0 and not _has_colon(kept[1]))
 
-    return {line: name for n, (line, name) in enumerate(zip(numbered, names, strict=True)) if name and n >= title_lines and not leads_in(n)}
+    return {
+        line: name
+        for n, (line, name) in enumerate(zip(numbered, names, strict=True))
+        if name and n >= title_lines and not leads_in(n)
+    }
 
 
 def without_markers(lines: Sequence[str]) -> list[str]:

@@ -4,14 +4,14 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import dropwhile
 
-from collections.abc import Iterable
-from topicalign.checklists.details import listed_topic, one_line
-from topicalign.checklists.topic import ListedTopic
 from topicalign.checklists.columns import Columns, Row, find_header, lay_out
+from topicalign.checklists.details import listed_topic, one_line
 from topicalign.checklists.lines import without_markers
+from topicalign.checklists.topic import ListedTopic
 from topicalign.errors import TopicAlignError
 from topicalign.text.formulas import unguarded
 

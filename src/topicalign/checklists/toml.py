@@ -33,7 +33,9 @@ def topics_in_toml(text: str, source: str) -> list[ListedTopic]:
     if isinstance(listed, Mapping):
         named = list(listed.items())
     else:
-        entries = [dict(entry) if isinstance(entry, Mapping) else {"name": entry} for entry in listed]
+        entries = [
+            dict(entry) if isinstance(entry, Mapping) else {"name": entry} for entry in listed
+        ]
         named = [(entry.pop("name", ""), entry) for entry in entries]
 
     lines, line, topics = _lines_of_tokens(text), 0, []

@@ -23,7 +23,7 @@ _NARROW_COLUMN = 16
 def check_checklist_path(path: str | os.PathLike[str]) -> None:
     if Path(path).suffix.lower() not in _SUFFIXES:
         raise OptionError(
-            f"{Path(path).as_posix()}: a checklist's name must end in one of {', '.join(_SUFFIXES)}."
+            f"{Path(path).as_posix()}: a checklist's name ends in one of {', '.join(_SUFFIXES)}."
         )
 
 
@@ -100,6 +100,8 @@ def _as_workbook(rows: list[list[str]]) -> bytes:
         for number, row in enumerate(rows):
             for column, cell in enumerate(row):
                 if cell:
-                    sheet.write_string(number, column, _encoded(cell).decode(), text if number else bold)
+                    sheet.write_string(
+                        number, column, _encoded(cell).decode(), text if number else bold
+                    )
         sheet.freeze_panes(1, 1)
     return data.getvalue()

@@ -23,8 +23,8 @@ class Delivery(GridOutputs):
     ] = None
 
     def check(self, inputs: Sequence[str]) -> None:
-        from topicalign.cli.outputs import check_outputs
         from topicalign.checklists.writer import check_checklist_path
+        from topicalign.cli.outputs import check_outputs
 
         check_outputs(self.files, inputs)
         if self.save_checklist:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import os
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,16 +9,10 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING
 
-import tomli_w
-
-from topicalign.atomic import replacing
-from topicalign.checklists.builtin import BuiltinChecklist
 from topicalign.checklists.details import one_line
 from topicalign.checklists.topic import ListedTopic
 from topicalign.checklists.writer import check_checklist_path, write_topics
-from topicalign.checklists.lines import as_line
-from topicalign.errors import OptionError, TopicAlignError
-from topicalign.text.formulas import guarded
+from topicalign.errors import TopicAlignError
 from topicalign.text.labels import distinct_label
 
 if TYPE_CHECKING:

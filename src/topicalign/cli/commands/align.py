@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import topicalign
@@ -45,7 +44,9 @@ def align(
     settings = paper.settings(topics.method)
     inputs = Inputs(paths, reading, topics.checklist, topics.template)
     delivery.check(inputs.files)
-    checklist = None if topics.checklist is None else checklist_to_align(file_or_name(topics.checklist))
+    checklist = (
+        None if topics.checklist is None else checklist_to_align(file_or_name(topics.checklist))
+    )
     template = None
     if topics.template is not None:
         template = one_document(topics.template, "a template", reading.language)

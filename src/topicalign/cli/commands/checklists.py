@@ -20,8 +20,8 @@ def checklists(
 ) -> int:
     """List the built-in checklists, show one, or save one to edit."""
     from topicalign.checklists.builtin import CAVEAT, NAMES, builtin_checklist
-    from topicalign.cli.outputs import check_outputs
     from topicalign.checklists.writer import write_topics
+    from topicalign.cli.outputs import check_outputs
     from topicalign.report.terminal.checklists import catalogue, contents
 
     if name is None:

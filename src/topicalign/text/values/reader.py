@@ -13,7 +13,8 @@ from topicalign.text.values.quantities import find_quantities, normal_form
 _REFERENCE = (
     r"(?i)(?:\b(?:(?:sub-?)?(?:section|clause|paragraph)|article|exhibit|schedule|annex|appendix"
     r"|attachment|chapter|part|item|page|rule|form|table|figure|sec\.|art\.|para\.)s?|[§¶])\s*"
-    r"(?:\d[\d.]*(?:\s?\([\w -]{1,40}\))*(?:\s*(?:[,&–-]|and/or|and|or|through|to|of)\s*){1,2})*\(?\Z"
+    r"(?:\d[\d.]*(?:\s?\([\w -]{1,40}\))*"
+    r"(?:\s*(?:[,&–-]|and/or|and|or|through|to|of)\s*){1,2})*\(?\Z"
 )
 _LOOK_BACK = 120
 # A period with no number in it. "A month" is one after "within", but a rate after "$900".

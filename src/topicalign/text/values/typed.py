@@ -22,7 +22,9 @@ _EXAMPLES = {
     "number": 'a number, such as "12"',
     "place": 'a country, state or province, such as "New York"',
 }
-_AROUND_PLACE = r"(?i)\b(?:the|(?:state|commonwealth|province|republic|kingdom|laws?|courts?)(?: of)?)\b"
+_AROUND_PLACE = (
+    r"(?i)\b(?:the|(?:state|commonwealth|province|republic|kingdom|laws?|courts?)(?: of)?)\b"
+)
 _UNITS = {
     "d": "days", "w": "weeks", "wk": "weeks", "m": "months", "mo": "months", "mth": "months",
     "y": "years", "h": "hours", "min": "minutes", "bd": "business days",
