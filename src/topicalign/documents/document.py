@@ -1,6 +1,6 @@
 """A text with its structure. Every position is a code-point index into `Document.text`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -100,13 +100,8 @@ class Document:
     @cached_property
     def body(self) -> str:
         """The text with its ignored spans turned to spaces, so that positions still hold."""
-        return blanked(self.text, self.ignored)
-
-
-def blanked(text: str, spans: Iterable[Span]) -> str:
-    """The text with spaces in place of the spans, which are in order and apart."""
-    parts, position = [], 0
-    for start, end in spans:
-        parts += [text[position:start], " " * (end - start)]
-        position = end
-    return "".join(parts) + text[position:]
+        parts, position = [], 0
+        for start, end in self.ignored:
+            parts += [self.text[position:start], " " * (end - start)]
+            position = end
+        return "".join(parts) + self.text[position:]
