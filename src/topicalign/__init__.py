@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from topicalign.alignment.sun.settings import PaperSettings as PaperSettings
     from topicalign.api.aligning import align as align
+    from topicalign.api.comparing import compare as compare
     from topicalign.api.coupling import couple_terms as couple_terms
     from topicalign.api.model import TopicModel as TopicModel
     from topicalign.api.reading import iter_documents as iter_documents
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from topicalign.errors import TopicAlignWarning as TopicAlignWarning
     from topicalign.errors import UnreadableError as UnreadableError
     from topicalign.results.alignment import Alignment as Alignment
+    from topicalign.results.comparison import Comparison as Comparison
     from topicalign.results.segmentation import Segment as Segment
     from topicalign.results.segmentation import Segmentation as Segmentation
     from topicalign.results.shared import SharedTopics as SharedTopics
@@ -30,6 +32,7 @@ __version__ = "0.1.0"
 # Names load on first use, so that importing the package costs neither numba nor a model.
 _HOMES = {
     "Alignment": "results.alignment",
+    "Comparison": "results.comparison",
     "Document": "documents.document",
     "PaperSettings": "alignment.sun.settings",
     "Segment": "results.segmentation",
@@ -41,6 +44,7 @@ _HOMES = {
     "TopicModel": "api.model",
     "UnreadableError": "errors",
     "align": "api.aligning",
+    "compare": "api.comparing",
     "couple_terms": "api.coupling",
     "find_shared": "api.sharing",
     "iter_documents": "api.reading",

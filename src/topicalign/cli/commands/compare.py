@@ -1,0 +1,45 @@
+"""`topicalign compare`."""
+
+from typing import Annotated
+
+import typer
+
+import topicalign
+from topicalign.cli import flags
+from topicalign.cli.flags import OUTPUT, flag, switch
+from topicalign.cli.notices import say
+from topicalign.cli.printing import show, show_json
+from topicalign.cli.status import Status
+
+
+def compare(
+    old: Annotated[str, typer.Argument(metavar="OLD", help="A file, or - for standard input.")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The later version.")],
+    *,
+    fail_on_change: Annotated[
+        bool, switch("--fail-on-change", "Exit with 3 if anything changed.")
+    ] = False,
+    json: flags.Json = False,
+    html: Annotated[str | None, flag("Write a redline that works offline.", "FILE", OUTPUT)] = None,
+    xlsx: Annotated[str | None, flag("Write the changes as a workbook.", "FILE", OUTPUT)] = None,
+    language: flags.Language = None,
+) -> int:
+    """Show what changed between two versions of a document, and nothing else."""
+    from topicalign.cli.inputs import check_read_once, expanded, one_document
+    from topicalign.cli.outputs import check_outputs
+    from topicalign.report.comparison.terminal import changes
+
+    check_read_once(old, new)
+    check_outputs({"--html": html, "--xlsx": xlsx}, expanded([old, new]))
+    result = topicalign.compare(*(one_document(path, "each version", language) for path in (old, new)))
+    for path, write in (html, result.write_html), (xlsx, result.write_xlsx):
+        if path:
+            write(path)
+            say(f"Wrote {path}")
+    if json:
+        show_json(result.to_dict())
+    else:
+        show(changes(result))
+    if fail_on_change and result.changes:
+        return Status.CHANGED
+    return Status.FILES_SKIPPED if fail_on_change and not result.is_complete else Status.DONE

@@ -1,0 +1,101 @@
+"""Differences that come of the format or of reading it, and are no change of wording."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+
+from topicalign.comparison.links import Link
+from topicalign.comparison.tokens import find_tokens, is_word
+from topicalign.comparison.version import REFERENCE, Version
+
+_PAGE_NUMBER = re.compile(r"(?:page |p \. |seite |- )?\d{1,4}(?: (?:of|von|/) \d{1,4}| -)?")
+_CONTENTS = re.compile(r"(?i:\W*(?:table\s+of\s+)?contents)|.*?(?:\.\.\.|\. \. \.)", re.DOTALL)
+_HYPHEN_IN_WORD = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
+_DIGITS = re.compile(r"\d+")
+
+
+def is_restyled(old: Version, new: Version, i: int, j: int) -> bool:
+    """Whether two tokens differ in case only as a style does. "services" is not "Services"."""
+    return any(
+        at in version.heading_tokens or _is_in_capitals(version, at)
+        for version, at in ((old, i), (new, j))
+    )
+
+
+def _is_in_capitals(version: Version, at: int) -> bool:
+    neighbours = (form for form in version.forms[max(0, at - 2) : at + 3] if form.isupper())
+    is_alone = {at, at + 1} <= version.paragraph_starts
+    return version.forms[at].isupper() and (sum(1 for _ in neighbours) > 1 or is_alone)
+
+
+class Formatting:
+    def __init__(self, old: Version, new: Version) -> None:
+        self._versions = old, new
+        self._is_printed = bool(old.document.pages or new.document.pages)
+        self._recurring = [
+            Counter(_DIGITS.sub("", own.document.text[a:b]) for a, b in own.document.ignored)
+            for own in self._versions
+        ]
+        self._page_edges = [
+            {own.token_at(page.start) for page in own.document.pages} | {len(own)}
+            for own in self._versions
+        ]
+
+    def explains(self, edit: Link) -> bool:
+        if self._is_spacing(edit):
+            return True
+        return all(self._is_no_wording(side, edit) for side in (0, 1) if edit[side])
+
+    def _is_spacing(self, edit: Link) -> bool:
+        """A hyphen at a line's end may or may not be part of the word, and a PDF holds no spaces."""
+        old, new = self._versions
+        (i, end_i), (j, end_j) = ((edit[side].start, edit[side].stop) for side in (0, 1))
+        around = old.keys[max(0, i - 1) : end_i + 1], new.keys[max(0, j - 1) : end_j + 1]
+        if not (edit.old and edit.new):
+            before, after = (_HYPHEN_IN_WORD.sub("", "".join(keys)) for keys in around)
+            is_hyphen = old.keys_in(edit.old) + new.keys_in(edit.new) == ["-"]
+            return self._is_printed and is_hyphen and before == after
+        before, after = ("".join(own.keys_in(edit[s])) for s, own in enumerate(self._versions))
+        if _HYPHEN_IN_WORD.sub("", before) != _HYPHEN_IN_WORD.sub("", after):
+            return False
+        written = (own.body[slice(*own.span(edit[s]))] for s, own in enumerate(self._versions))
+        is_reference = REFERENCE in before
+        return not is_reference and (self._is_printed or any("\n" in text for text in written))
+
+    def _is_no_wording(self, side: int, edit: Link) -> bool:
+        own, other, tokens = self._versions[side], self._versions[1 - side], edit[side]
+        keys, place = own.keys_in(tokens), edit[1 - side]
+        if keys in (["."], [":"], ["-"]) and (
+            {tokens.start - 1, tokens.start} & own.heading_tokens
+            or place.start - 1 in other.heading_tokens
+        ):
+            return tokens.stop in own.paragraph_starts or place.stop in other.paragraph_starts
+        if own.document.pages and self._page_edges[side] & {tokens.start, tokens.stop}:
+            is_line = {tokens.start, tokens.stop} <= own.paragraph_starts
+            if is_line and _PAGE_NUMBER.fullmatch(" ".join(keys)):
+                return True
+        return not place and self._is_left_out(1 - side, place.start, own.quote(tokens))
+
+    def _is_left_out(self, side: int, at: int, text: str) -> bool:
+        """Whether this version has the text too, but as a label, a footer or a table of contents."""
+        own = self._versions[side]
+        start = own.ends[at - 1] if at else 0
+        end = own.starts[at] if at < len(own) else len(own.body)
+        wanted, between = _squashed(text), own.body[start:end]
+        if wanted == _squashed(between) or (text == "-" and "-" in between):
+            return True
+        spans, whole = own.document.ignored, own.document.text
+        first = bisect_right(spans, start, key=lambda span: span[1])
+        skipped = [whole[a:b] for a, b in spans[first : bisect_left(spans, (end, 0))]]
+        if wanted in ("&", '"', "<", ">", "-"):  # written as an entity
+            return any(part.startswith("&") for part in skipped)
+        footers = [part for part in skipped if self._recurring[side][_DIGITS.sub("", part)] > 1]
+        if wanted in (_squashed(" ".join(footers)), *map(_squashed, footers)):
+            return True
+        contents = _DIGITS.sub("", _squashed(" ".join(skipped)))
+        is_contents = any(_CONTENTS.match(part) for part in skipped)
+        return is_contents and _DIGITS.sub("", wanted) in contents and any(map(is_word, wanted))
+
+
+def _squashed(text: str) -> str:
+    return "".join(find_tokens(text)[2]).casefold()

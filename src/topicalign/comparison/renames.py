@@ -1,0 +1,158 @@
+"""Terms that were replaced throughout, such as Vendor by Supplier. Links are ranges of tokens."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from topicalign.comparison.links import Link
+from topicalign.comparison.version import REFERENCE, Version
+from topicalign.text.values import find_figures
+from topicalign.text.words import stop_words
+
+Words = tuple[str, ...]
+
+_LONGEST_TERM = 5
+_FEWEST_USES = 3
+# A word of grammar, such as "shall", changes here and there by chance.
+_FEWEST_GRAMMAR_USES = 10
+# The share of the old term's uses that may remain, and of the new term's that may be older.
+_STRAGGLERS = 0.25
+# How many capitalised words before and after the replaced ones belong to the term: Covered Code.
+_CONTEXTS = ((0, 0), (1, 0), (0, 1), (2, 0), (1, 1), (0, 2))
+
+
+@dataclass
+class Rename:
+    """`remaining` counts the old term's uses in the new version."""
+
+    old: str
+    new: str
+    remaining: int
+    edits: list[Link] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Substitution:
+    """The forms `old` became `new`, between the forms `before` and `after`."""
+
+    old: Words
+    new: Words
+    before: Words
+    after: Words
+
+    def variants(self) -> Iterator["_Substitution"]:
+        """Itself, its plural, and both in capitals, as a heading may have them."""
+        plural = [(*words[:-1], _plural(words[-1])) for words in (self.old, self.new)]
+        for old, new in (self.old, self.new), plural:
+            yield _Substitution(old, new, self.before, self.after)
+            parts = old, new, self.before, self.after
+            yield _Substitution(*(tuple(map(str.upper, words)) for words in parts))
+
+
+class Renames:
+    def __init__(self, old: Version, new: Version, edits: Sequence[Link]) -> None:
+        self._old, self._new = old, new
+        self.found: list[Rename] = []
+        self._by_form: dict[str, list[tuple[_Substitution, Rename]]] = defaultdict(list)
+        bare = map(self._without_article, edits)
+        short = [e for e in bare if e.old and e.new and len(e.old) <= _LONGEST_TERM >= len(e.new)]
+        if len(short) >= _FEWEST_USES:
+            self._places = _places(old), _places(new)
+            for before, after in _CONTEXTS:
+                self._find(short, before, after)
+
+    def take_from(self, edit: Link) -> Link | None:
+        """What is left of an edit, once renamed terms at its ends have gone to their renames."""
+        while True:
+            bare = self._without_article(edit)
+            if found := self._at_end(bare, first=True):
+                rename, own = found
+                rename.edits.append(Link(*(range(edit[s].start, own[s].stop) for s in (0, 1))))
+                edit = Link(*(range(own[s].stop, edit[s].stop) for s in (0, 1)))
+            elif found := self._at_end(bare, first=False):
+                rename, own = found
+                rename.edits.append(own)
+                edit = Link(*(range(edit[s].start, own[s].start) for s in (0, 1)))
+            else:
+                return edit if edit.old or edit.new else None
+
+    def _without_article(self, edit: Link) -> Link:
+        """The "a" before Vendor is "an" before Operator."""
+        firsts = {*self._old.keys_in(edit.old[:1]), *self._new.keys_in(edit.new[:1])}
+        return Link(edit.old[1:], edit.new[1:]) if firsts == {"a", "an"} else edit
+
+    def _substitution(self, edit: Link, before: int, after: int) -> _Substitution:
+        forms, start, stop = self._old.forms, edit.old.start, edit.old.stop
+        return _Substitution(
+            tuple(forms[start:stop]),
+            tuple(self._new.forms[edit.new.start : edit.new.stop]),
+            tuple(forms[max(0, start - before) : start]),
+            tuple(forms[stop : stop + after]),
+        )
+
+    def _at_end(self, edit: Link, first: bool) -> tuple[Rename, Link] | None:
+        if not edit.old:
+            return None
+        for known, rename in self._by_form.get(self._old.forms[edit.old[0 if first else -1]], ()):
+            a, b = len(known.old), len(known.new)
+            own = Link(edit.old[:a], edit.new[:b]) if first else Link(edit.old[-a:], edit.new[-b:])
+            if self._substitution(own, len(known.before), len(known.after)) == known:
+                return rename, own
+        return None
+
+    def _find(self, edits: list[Link], before: int, after: int) -> None:
+        uses: dict[_Substitution, list[Link]] = defaultdict(list)
+        for edit in edits:
+            found = self._substitution(edit, before, after)
+            if sum(map(str.istitle, found.before + found.after)) == before + after:
+                uses[found].append(edit)
+        for found, own in sorted(uses.items(), key=lambda use: -len(use[1])):
+            first = own[0]
+            if len(own) < _FEWEST_USES or any(self._at_end(first, end) for end in (True, False)):
+                continue
+            old, new = (
+                " ".join([*found.before, version.quote(first[side]), *found.after])
+                for side, version in enumerate((self._old, self._new))
+            )
+            if self._is_throughout(found, len(own)) and not self._is_figure(first):
+                self.found.append(Rename(old, new, self._count(1, found, found.old)))
+                for variant in dict.fromkeys(found.variants()):
+                    for form in {variant.old[0], variant.old[-1]}:
+                        self._by_form[form].append((variant, self.found[-1]))
+
+    def _is_throughout(self, found: _Substitution, count: int) -> bool:
+        had, remaining = (self._count(side, found, found.old) for side in (0, 1))
+        older, has = (self._count(side, found, found.new) for side in (0, 1))
+        stops = stop_words(self._old.document.language)
+        if all(word.lower() in stops or not word.isalpha() for word in found.old):
+            return count >= _FEWEST_GRAMMAR_USES and not remaining
+        return remaining <= _STRAGGLERS * had and older <= _STRAGGLERS * has
+
+    def _count(self, side: int, context: _Substitution, words: Words) -> int:
+        term, forms = [*context.before, *words, *context.after], (self._old, self._new)[side].forms
+        return sum(forms[at : at + len(term)] == term for at in self._places[side].get(term[0], ()))
+
+    def _is_figure(self, edit: Link) -> bool:
+        """A sum, a period or a place that changed in three clauses is three changes that matter."""
+        for side, version in enumerate((self._old, self._new)):
+            tokens, (start, end) = edit[side], version.span(edit[side])
+            around = range(max(0, tokens.start - 3), min(len(version), tokens.stop + 3))
+            figures = find_figures(version.body, *version.span(around))
+            if REFERENCE in version.keys_in(tokens) or any(
+                figure.span[0] <= start and end <= figure.span[1] for figure in figures
+            ):
+                return True
+        return False
+
+
+def _plural(word: str) -> str:
+    if word.endswith("y") and word[-2:-1] not in "aeiou":
+        return f"{word[:-1]}ies"
+    return word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def _places(version: Version) -> dict[str, list[int]]:
+    places: dict[str, list[int]] = defaultdict(list)
+    for at, form in enumerate(version.forms):
+        places[form].append(at)
+    return places

@@ -1,0 +1,159 @@
+"""Pairing wholly rewritten clauses, by a logistic model of their meaning and their place.
+
+training/comparison.py fits weights.json.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import log, sqrt
+
+import numpy as np
+from rapidfuzz.distance import Indel, Prefix
+
+from topicalign.comparison.candidates import Leftovers
+from topicalign.comparison.exact import FEWEST_TELLING_WORDS
+from topicalign.comparison.links import Link, Pairing
+from topicalign.comparison.reworded import widen
+from topicalign.comparison.sentences import Sentences
+from topicalign.comparison.tokens import is_word
+from topicalign.features.embedders.resolve import load_embedder
+from topicalign.numeric.arrays import Floats
+from topicalign.numeric.weights import load_weights
+from topicalign.text.words import stem_words, stop_words
+
+EVIDENCE = (
+    "bias",
+    "meaning",  # the cosine of their vectors, titles included
+    "lead",  # how far that is above the next best of either piece
+    "terms",  # the cosine of their stems, weighted by rarity
+    "wording",  # the share of tokens in common and in order
+    "opening",  # whether they start alike, as two definitions of one term do
+    "lengths",  # how far these differ, as a log ratio
+    "same_title",
+    "same_gap",
+    "same_place",  # whether the text before them is paired, and the text after
+)
+# Vectors are compared in blocks, each with the pieces this far from its place, to stay linear.
+_BLOCK = 256
+_REACH = 512
+_NEAREST = 3
+_OPENING_TOKENS = 3
+
+
+def pair_rewritten(pairing: Pairing) -> None:
+    links, evidence = weigh_candidates(pairing)
+    weights = load_weights(__package__)["rewritten"]
+    log_odds = evidence @ np.array([weights[name] for name in EVIDENCE])
+    for at in np.argsort(-log_odds, kind="stable").tolist():
+        if log_odds[at] > 0 and pairing.are_free(links[at]):
+            pairing.add(links[at])
+            widen(pairing, links[at])
+
+
+def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
+    """Pairs of unpaired pieces, and a row of `EVIDENCE` for each."""
+    leftovers = Leftovers(pairing)
+    usable = [
+        [_is_prose(own, piece) for piece in leftovers.pieces[side]]
+        for side, own in enumerate(pairing.sides)
+    ]
+    if not all(map(any, usable)):
+        return [], np.zeros((0, len(EVIDENCE)))
+    titled = [[_with_title(pairing, side, p) for p in leftovers.pieces[side]] for side in (0, 1)]
+    old, new = (
+        load_embedder().embed([own.version.quote(own.tokens(piece)).lower() for piece in titled[side]])
+        * np.array(usable[side])[:, None]
+        for side, own in enumerate(pairing.sides)
+    )
+    proposed = {*leftovers.near(), *leftovers.sharing_phrases(), *_nearest(leftovers, old, new)}
+    pairs = sorted((i, j) for i, j in proposed if usable[0][i] and usable[1][j])
+    meanings = [float(old[i] @ new[j]) for i, j in pairs]
+    terms = _term_vectors(pairing, titled)
+    rows = [
+        (
+            1,
+            meaning,
+            lead,
+            sum(weight * terms[1][j].get(stem, 0) for stem, weight in terms[0][i].items()),
+            *_wording(pairing, leftovers.link(i, j)),
+            _have_one_title(pairing, leftovers.link(i, j)),
+            leftovers.share_a_gap(i, j),
+            _have_one_place(pairing, leftovers.link(i, j)),
+        )
+        for (i, j), meaning, lead in zip(pairs, meanings, _leads(pairs, meanings), strict=True)
+    ]
+    return [leftovers.link(i, j) for i, j in pairs], np.array(rows).reshape(-1, len(EVIDENCE))
+
+
+def _is_prose(sentences: Sentences, piece: range) -> bool:
+    return sentences.word_count(piece) >= FEWEST_TELLING_WORDS and not sentences.is_heading(piece)
+
+
+def _with_title(pairing: Pairing, side: int, piece: range) -> range:
+    has_title = piece.start and pairing.sides[side].is_heading(range(piece.start - 1, piece.start))
+    return range(piece.start - has_title, piece.stop)
+
+
+def _nearest(leftovers: Leftovers, old: Floats, new: Floats) -> Iterator[tuple[int, int]]:
+    for first in range(0, len(old), _BLOCK):
+        start = max(0, min(leftovers.expected(first), len(new) - 1) - _REACH)
+        cosines = old[first : first + _BLOCK] @ new[start : start + _BLOCK + 2 * _REACH].T
+        for i, best in enumerate(np.argsort(-cosines)[:, :_NEAREST].tolist(), first):
+            yield from ((i, start + j) for j in best)
+
+
+def _leads(pairs: list[tuple[int, int]], meanings: list[float]) -> list[float]:
+    """A pair's meaning less its best rival's: 0 for the best pair of both pieces, else negative."""
+    best: tuple[dict[int, float], ...] = ({}, {})
+    for pair, meaning in zip(pairs, meanings, strict=True):
+        for side, piece in enumerate(pair):
+            best[side][piece] = max(meaning, best[side].get(piece, -1))
+    return [m - max(best[0][i], best[1][j]) for (i, j), m in zip(pairs, meanings, strict=True)]
+
+
+def _term_vectors(pairing: Pairing, pieces: list[list[range]]) -> list[list[dict[str, float]]]:
+    """Unit vectors of stems, each weighted by its rarity in both versions."""
+    language = pairing.old.version.document.language
+    uses = Counter(pairing.old.version.keys) + Counter(pairing.new.version.keys)
+    words = [key for key in uses if is_word(key) and key not in stop_words(language)]
+    stem_of = dict(zip(words, stem_words(words, language), strict=True))
+    stem_uses: Counter[str] = Counter()
+    for word, stem in stem_of.items():
+        stem_uses[stem] += uses[word]
+    total = uses.total()
+
+    def vector(keys: list[str]) -> dict[str, float]:
+        stems = dict.fromkeys(stem_of[key] for key in keys if key in stem_of)
+        weights = {stem: log(1 + total / stem_uses[stem]) for stem in stems}
+        length = sqrt(sum(weight * weight for weight in weights.values()))
+        return {stem: weight / length for stem, weight in weights.items()}
+
+    return [[vector(own.keys(p)) for p in pieces[side]] for side, own in enumerate(pairing.sides)]
+
+
+def _wording(pairing: Pairing, link: Link) -> tuple[float, float, float]:
+    old, new = pairing.old.keys(link.old), pairing.new.keys(link.new)
+    return (
+        Indel.normalized_similarity(old, new),
+        Prefix.similarity(old, new) >= _OPENING_TOKENS,
+        abs(log(len(old) / len(new))),
+    )
+
+
+def _have_one_title(pairing: Pairing, link: Link) -> bool:
+    title = pairing.link_at(0, link.old.start - 1)
+    return (
+        title is not None
+        and title is pairing.link_at(1, link.new.start - 1)
+        and (pairing.old.is_heading(title.old) or pairing.new.is_heading(title.new))
+    )
+
+
+def _have_one_place(pairing: Pairing, link: Link) -> bool:
+    before = [_with_title(pairing, side, link[side]).start - 1 for side in (0, 1)]
+    after = [link[side].stop for side in (0, 1)]
+    return all(
+        pairing.link_at(0, old) is pairing.link_at(1, new)
+        and not (pairing.is_free(0, old) or pairing.is_free(1, new))
+        for old, new in (before, after)
+    )

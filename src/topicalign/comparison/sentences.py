@@ -1,0 +1,93 @@
+"""Cutting two versions into sentences alike, although their readers may have cut differently."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from zlib import crc32
+
+from topicalign.comparison.version import Version
+
+# Tokens each side of a cut. Wherever they recur, in either version, the cut recurs.
+_CONTEXT = 3
+# A longer sentence is cut about once in `_CHUNK` tokens, so that no diff grows large.
+_LONGEST = 400
+_CHUNK = 50
+
+
+class Sentences:
+    """`bounds` are token positions, and `opens_paragraph` has an entry for each."""
+
+    def __init__(self, version: Version, bounds: list[int]) -> None:
+        self.version = version
+        self.bounds = bounds
+        self.wordings = [" ".join(version.keys[start:stop]) for start, stop in pairwise(bounds)]
+        self.opens_paragraph = [bound in version.paragraph_starts for bound in bounds]
+
+    def __len__(self) -> int:
+        return len(self.wordings)
+
+    def tokens(self, sentences: range) -> range:
+        return range(self.bounds[sentences.start], self.bounds[sentences.stop])
+
+    def keys(self, sentences: range) -> list[str]:
+        return self.version.keys_in(self.tokens(sentences))
+
+    def word_count(self, sentences: range) -> int:
+        return self.version.word_count(self.tokens(sentences))
+
+    def is_heading(self, sentences: range) -> bool:
+        tokens = self.tokens(sentences)
+        return self.version.headings.get(tokens.start) == tokens.stop
+
+    def is_paragraph(self, sentences: range) -> bool:
+        return self.opens_paragraph[sentences.start] and self.opens_paragraph[sentences.stop]
+
+
+def cut_alike(old: Version, new: Version) -> tuple[Sentences, Sentences]:
+    """Equal runs of tokens get equal cuts."""
+    own = [_own_cuts(version) for version in (old, new)]
+    own[0].update(_beside_holes(new, old))
+    own[1].update(_beside_holes(old, new))
+    contexts = {
+        tuple(version.keys[cut - _CONTEXT : cut + _CONTEXT])
+        for version, cuts in zip((old, new), own, strict=True)
+        for cut in cuts
+        if cut >= _CONTEXT
+    }
+    first, second = (
+        Sentences(version, sorted(cuts.union(_recurring(version, contexts))))
+        for version, cuts in zip((old, new), own, strict=True)
+    )
+    return first, second
+
+
+def _beside_holes(holed: Version, other: Version) -> Iterator[int]:
+    """An unread page may start or end in mid-sentence. Cut the other version there too."""
+    if holed.holes:
+        width = 2 * _CONTEXT
+        before = {tuple(holed.keys[max(0, hole - width) : hole]) for hole in holed.holes}
+        after = {tuple(holed.keys[hole : hole + width]) for hole in holed.holes}
+        yield from (middle + _CONTEXT for middle in _recurring(other, before))
+        yield from (middle - _CONTEXT for middle in _recurring(other, after))
+
+
+def _recurring(version: Version, contexts: set[tuple[str, ...]]) -> Iterator[int]:
+    """The middle of each place where a context occurs."""
+    windows = zip(*(version.keys[shift:] for shift in range(2 * _CONTEXT)), strict=False)
+    return (cut for cut, window in enumerate(windows, _CONTEXT) if window in contexts)
+
+
+def _own_cuts(version: Version) -> set[int]:
+    cuts = {*version.sentence_starts, *version.paragraph_starts, *version.holes}
+    for start, stop in pairwise(sorted(cuts)):
+        if stop - start > _LONGEST:
+            cuts.update(_chunked(version.keys, start, stop))
+    return cuts
+
+
+def _chunked(keys: list[str], start: int, stop: int) -> Iterator[int]:
+    """Content-defined chunking: an edit moves no cut but those beside it."""
+    for at in range(start + _CONTEXT, stop):
+        digest = crc32(" ".join(keys[at - _CONTEXT : at]).encode(errors="replace"))
+        if keys[at - 1] == ";" or digest % _CHUNK == 0 or at - start == _LONGEST:
+            yield at
+            start = at

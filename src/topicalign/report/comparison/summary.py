@@ -1,0 +1,130 @@
+"""The words in which every display sums up a comparison."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from topicalign.report.comparison.redline import one_line
+from topicalign.report.names import short_ids
+from topicalign.text.plurals import counted
+
+if TYPE_CHECKING:
+    from topicalign.results.comparison import Change, Comparison, Highlight
+
+# In the order of the summary.
+TITLES = {
+    "amount": "Amount",
+    "percent": "Percentage",
+    "duration": "Period",
+    "date": "Date",
+    "place": "Place",
+    "negation": "Negation",
+    "modal": "Obligation",
+    "number": "Number",
+}
+
+
+@dataclass
+class Point:
+    """A line of the summary, and the indices of the changes that it tells of."""
+
+    title: str
+    old: str
+    new: str
+    changes: list[int] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        if self.old and self.new:
+            return f"{self.old} → {self.new}"
+        return f"{self.new} (new)" if self.new else f"{self.old} (gone)"
+
+
+def names(comparison: Comparison) -> tuple[str, str]:
+    old, new = comparison.old.id, comparison.new.id
+    if (old, new) == ("0", "1"):
+        return "Old version", "New version"
+    short = short_ids([old, new])
+    return short[old], short[new]
+
+
+def title(comparison: Comparison) -> str:
+    return " → ".join(names(comparison))
+
+
+def tally(comparison: Comparison) -> str:
+    changes = comparison.changes
+    kinds = Counter("renamed" if change.is_rename else change.kind for change in changes)
+    parts = [f"{kinds[k]:,} {k}" for k in ("reworded", "added", "removed", "moved") if kinds[k]]
+    if kinds["renamed"]:
+        parts.append(f"{counted(kinds['renamed'], 'term')} renamed")
+    text = f"{counted(len(changes), 'change')}" if changes else "No changes"
+    text += "" if comparison.is_complete else " in what could be read"
+    text += f": {', '.join(parts)}." if parts else "."
+    if count := comparison.renumbered:
+        text += f" {counted(count, 'clause')} {'was' if count == 1 else 'were'} only renumbered."
+    return text
+
+
+def point(comparison: Comparison, highlight: Highlight) -> Point:
+    old, new = one_line(comparison.old, highlight.old), one_line(comparison.new, highlight.new)
+    return Point(TITLES[highlight.kind], old, new)
+
+
+def points(comparison: Comparison) -> list[Point]:
+    """What matters most, first. The same edit in several clauses is one point."""
+    found: dict[tuple[str, str], Point] = {}
+    for at, change in enumerate(comparison.changes):
+        for highlight in change.highlights:
+            own = point(comparison, highlight)
+            own = found.setdefault((own.title, own.text), own)
+            own.changes += [at] * (at not in own.changes[-1:])
+    order = list(TITLES.values())
+    return sorted(found.values(), key=lambda own: order.index(own.title))
+
+
+def of_kind(comparison: Comparison, kind: str) -> list[int]:
+    return [at for at, change in enumerate(comparison.changes) if change.kind == kind]
+
+
+def renames(comparison: Comparison) -> list[Change]:
+    return [change for change in comparison.changes if change.is_rename]
+
+
+def uses(rename: Change) -> str:
+    return f"throughout, {counted(len(rename.edits), 'time')}"
+
+
+def name(change: Change) -> str:
+    """Such as "§4 Rent"."""
+    passage = change.new or change.old
+    return f"§{passage.clause} {change.label}" if passage and passage.clause else change.label
+
+
+def verb(change: Change) -> str:
+    """Such as "Moved and rewritten"."""
+    words: list[str] = [] if change.kind == "reworded" else [change.kind]
+    words += change.details
+    if change.edits and not change.details:
+        words.append("reworded")
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]])).capitalize()
+
+
+def citations(change: Change) -> str:
+    """Both, such as "old §3, p. 2 → new §4, p. 2". Empty where the texts have no numbers or pages."""
+    sides = ("old", change.old), ("new", change.new)
+    return " → ".join(f"{side} {own.citation}" for side, own in sides if own and own.citation)
+
+
+def notes(comparison: Comparison) -> list[str]:
+    """The comparison's own, and the passages that could not be compared."""
+    found = list(comparison.notes)
+    for side, document in ("old", comparison.old), ("new", comparison.new):
+        for own in document.unchecked:
+            words = one_line(document, own.span).split()
+            extent = " ".join(words if len(words) <= 12 else [*words[:6], "…", *words[-6:]])
+            where = f" ({own.citation})" if own.citation else ""
+            found.append(f"Not compared, in the {side} version{where}: “{extent}”")
+    return found

@@ -1,0 +1,65 @@
+"""What `compare` prints. Edits are marked as wdiff marks them, so that colour is only a help."""
+
+from collections.abc import Iterable
+
+from rich.padding import Padding
+from rich.text import Text
+
+from topicalign.documents.refusals import printable
+from topicalign.report.comparison import summary
+from topicalign.report.comparison.redline import Run, one_side, redline, shortened
+from topicalign.report.terminal.text import Display, column, listed, notes, plain, table
+from topicalign.results.comparison import Change, Comparison
+
+_CONTEXT_WORDS = 10
+_MARKS = {"kept": ("", "", ""), "deleted": ("[-", "-]", "red"), "inserted": ("{+", "+}", "green")}
+_COLOURS = {"added": "green", "removed": "red", "moved": "blue", "reworded": "yellow"}
+_INDENT = (0, 0, 0, 2)
+
+
+def changes(comparison: Comparison) -> Display:
+    yield plain(summary.title(comparison), "bold")
+    yield plain(summary.tally(comparison))
+    yield from _what_matters(comparison)
+    yield from notes(summary.notes(comparison))
+    for change in comparison.changes:
+        if not change.is_rename:
+            yield ""
+            yield from _change(comparison, change)
+
+
+def _what_matters(comparison: Comparison) -> Display:
+    def places(indices: Iterable[int]) -> Text:
+        names = dict.fromkeys(summary.name(comparison.changes[at]) for at in indices)
+        return plain(listed(list(names), "; "), "dim")
+
+    drawn = table(column("", width=len("Percentage")), column(""), column(""), header=False)
+    for point in summary.points(comparison):
+        drawn.add_row(plain(point.title, "bold"), plain(point.text), places(point.changes))
+    for rename in summary.renames(comparison):
+        drawn.add_row(plain("Renamed", "bold"), plain(rename.label), plain(summary.uses(rename), "dim"))
+    if drawn.row_count:
+        yield ""
+        yield drawn
+
+
+def _change(comparison: Comparison, change: Change) -> Display:
+    heading = plain(summary.verb(change), f"bold {_COLOURS[change.kind]}") + "  "
+    heading += plain(change.label, "bold")
+    yield heading + plain(f"  ({cited})", "dim") if (cited := summary.citations(change)) else heading
+    if "rewritten" in change.details:
+        for side, mark in ("old", "deleted"), ("new", "inserted"):
+            text = "".join(run.text for run in one_side(comparison, change, side))
+            yield Padding(_marked([Run(mark, text)]), _INDENT, expand=False)
+    else:
+        runs = shortened(redline(comparison, change), _CONTEXT_WORDS)
+        yield Padding(_marked(runs), _INDENT, expand=False)
+
+
+def _marked(runs: Iterable[Run]) -> Text:
+    text = Text()
+    for run in runs:
+        opening, closing, colour = _MARKS[run.mark]
+        lines = "\n".join(map(printable, run.text.split("\n")))
+        text.append(f"{opening}{lines}{closing}", colour)
+    return text
