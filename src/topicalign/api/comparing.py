@@ -7,6 +7,7 @@ from topicalign.api.comparison_result import comparison_of, passage
 from topicalign.comparison.pipeline import Differences, find_differences
 from topicalign.comparison.version import Version
 from topicalign.documents.document import Document
+from topicalign.documents.formats import page_ranges
 from topicalign.documents.given import DocumentLike, as_document
 from topicalign.documents.refusals import printable
 from topicalign.errors import TopicAlignError, warn
@@ -55,9 +56,10 @@ def _within_limit(document: Document) -> Document:
 
 
 def _warnings(old: Version, new: Version, differences: Differences) -> Iterator[str]:
-    for own, other, outcome in (old, new, "added"), (new, old, "removed"):
-        if not own.keys and other.keys and not own.holes:
-            yield f"The {'old' if own is old else 'new'} version is blank, so everything is {outcome}."
+    if new.keys and not old.keys:
+        yield "The old version is blank, so everything is added."
+    if old.keys and not new.keys:
+        yield "The new version is blank, so everything is removed."
     if min(len(old), len(new)) >= _SHORTEST_JUDGED and differences.shared < _LEAST_SHARED:
         yield (
             "The two documents seem unrelated: they have almost no wording in common. "

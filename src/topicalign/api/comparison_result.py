@@ -52,7 +52,7 @@ def _change(old: Version, new: Version, stretch: Stretch, highlighter: Highlight
             Edit(_span(old, edit.old, tokens.old), _span(new, edit.new, tokens.new))
             for edit in stretch.edits
         ),
-        highlights=tuple(Highlight(*found) for found in highlighter.find(tokens, stretch.edits)),
+        highlights=tuple(Highlight(*found) for found in highlighter.find(stretch)),
         details=tuple(details(old, new, stretch)),
         position=new.start_with_label(at) if at < len(new) else len(new.body),
     )
@@ -88,7 +88,9 @@ def _document(version: Version, unchecked: list[range]) -> ComparedDocument:
         id=document.id,
         text=document.text,
         ignored=not_wording(document),
-        paragraphs=tuple(version.start_with_label(at) for at in sorted(starts) if at < len(version)),
+        paragraphs=tuple(
+            version.start_with_label(at) for at in sorted(starts) if at < len(version)
+        ),
         headings=tuple(document.sentences[heading.sentence] for heading in document.headings),
         unread_pages=document.unread_pages,
         unread_parts=document.unread_parts,

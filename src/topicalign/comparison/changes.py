@@ -12,6 +12,8 @@ Kind = Literal["added", "removed", "reworded", "moved"]
 
 # Words. Lines this short, such as those of an address, come and go together.
 _SHORT_LINE = 8
+# With less than this share of its tokens kept, a clause reads better whole than as edits.
+_KEPT_UNLESS_REWRITTEN = 0.4
 
 
 @dataclass
@@ -26,6 +28,12 @@ class Stretch:
     @property
     def is_change(self) -> bool:
         return self.kind != "reworded" or bool(self.edits)
+
+    @property
+    def is_rewritten(self) -> bool:
+        kept = len(self.tokens.old) - sum(len(edit.old) for edit in self.edits)
+        shorter = min(len(self.tokens.old), len(self.tokens.new))
+        return shorter >= _SHORT_LINE and kept < _KEPT_UNLESS_REWRITTEN * shorter
 
     def take(self, later: "Stretch") -> None:
         self.tokens = self.tokens.joined(later.tokens)
@@ -44,7 +52,9 @@ def find_stretches(pairing: Pairing) -> list[Stretch]:
         keyed.append((tokens.new.start, 1, 0, stretch))
     for piece in pairing.pieces(0):
         own, place = pairing.old.tokens(piece), _place(pairing, staying, 0, piece.start)
-        keyed.append((place, 0, own.start, Stretch("removed", Link(own, range(place, place)), place)))
+        keyed.append(
+            (place, 0, own.start, Stretch("removed", Link(own, range(place, place)), place))
+        )
     for piece in pairing.pieces(1):
         own, at = pairing.new.tokens(piece), _place(pairing, staying, 1, piece.start)
         keyed.append((own.start, 1, 0, Stretch("added", Link(range(at, at), own), own.start)))
@@ -101,7 +111,12 @@ def _continues_clause(old: Version, new: Version, first: Stretch, second: Stretc
         return head.start in version.clause_starts
     is_short = version.word_count(rest) < _SHORT_LINE
     is_sentence = rest.start not in version.written_paragraphs
-    is_item = rest.start in version.numerals and version.keys[rest.start - 1] in (":", ";", "and", "or")
+    is_item = rest.start in version.numerals and version.keys[rest.start - 1] in (
+        ":",
+        ";",
+        "and",
+        "or",
+    )
     return head.start in version.clause_starts or is_item or is_short or is_sentence
 
 

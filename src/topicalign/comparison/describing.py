@@ -8,9 +8,6 @@ from typing import Literal
 from topicalign.comparison.changes import Stretch
 from topicalign.comparison.version import Version
 
-# With less than this share of its tokens kept, a clause reads better whole than as edits.
-_KEPT_UNLESS_REWRITTEN = 0.4
-_SHORTEST_REWRITE = 8
 _LABEL_WORDS = 7
 # Characters. A heading over more is the title of the whole text, and names no clause in it.
 _LONGEST_SECTION = 8000
@@ -22,12 +19,18 @@ def label(version: Version, tokens: range) -> str:
     document, opening = version.document, version.quote(tokens[: 4 * _LABEL_WORDS])
     if term := _DEFINED_TERM.match(opening):
         return f"“{term[1].strip()}”"
-    at = bisect_right(document.headings, version.sentence_of(tokens.start), key=lambda h: h.sentence)
+    at = bisect_right(
+        document.headings, version.sentence_of(tokens.start), key=lambda h: h.sentence
+    )
     if at and (heading := document.headings[at - 1]).title:
         start = document.sentences[heading.sentence][0]
         is_last = at == len(document.headings)
-        end = len(document.text) if is_last else document.sentences[document.headings[at].sentence][0]
-        is_title = heading.clause is None and (len(document.headings) == 1 or end - start > _LONGEST_SECTION)
+        end = (
+            len(document.text) if is_last else document.sentences[document.headings[at].sentence][0]
+        )
+        is_title = heading.clause is None and (
+            len(document.headings) == 1 or end - start > _LONGEST_SECTION
+        )
         if tokens.start in version.headings or not is_title:
             return heading.title
     words = opening.split()
@@ -54,7 +57,5 @@ def details(
         for side, version in enumerate((old, new))
     ):
         yield "retitled"
-    kept = len(tokens.old) - sum(len(edit.old) for edit in change.edits)
-    shorter = min(len(tokens.old), len(tokens.new))
-    if shorter >= _SHORTEST_REWRITE and kept < _KEPT_UNLESS_REWRITTEN * shorter:
+    if change.is_rewritten:
         yield "rewritten"

@@ -45,7 +45,9 @@ def without_chaff(old: Version, edits: Sequence[Link]) -> list[Link]:
         while joined:
             kept = old.keys[joined[-1].old.stop : edit.old.start]
             smaller = min(max(len(own.old), len(own.new)) for own in (joined[-1], edit))
-            is_chaff = all(key in stops or not key.isalnum() for key in kept) and len(kept) < smaller
+            is_chaff = (
+                all(key in stops or not key.isalnum() for key in kept) and len(kept) < smaller
+            )
             if len(kept) > _LONGEST_CHAFF or not (is_chaff or 4 * len(kept) <= smaller):
                 break
             edit = joined.pop().joined(edit)

@@ -51,7 +51,9 @@ def _grow(pairing: Pairing, across_paragraphs: bool) -> None:
         ends = (link.old.stop, link.new.stop, 1), (link.old.start - 1, link.new.start - 1, -1)
         for i, j, step in ends:
             while pairing.is_free(0, i) and pairing.is_free(1, j):
-                crossed = old.opens_paragraph[i + (step < 0)] and new.opens_paragraph[j + (step < 0)]
+                crossed = (
+                    old.opens_paragraph[i + (step < 0)] and new.opens_paragraph[j + (step < 0)]
+                )
                 if old.wordings[i] != new.wordings[j] or (crossed and not across_paragraphs):
                     break
                 pairing.add(_single(i, j))

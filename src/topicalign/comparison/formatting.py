@@ -47,7 +47,7 @@ class Formatting:
         return all(self._is_no_wording(side, edit) for side in (0, 1) if edit[side])
 
     def _is_spacing(self, edit: Link) -> bool:
-        """A hyphen at a line's end may or may not be part of the word, and a PDF holds no spaces."""
+        """A hyphen at a line's end may be no part of the word, and a PDF holds no spaces."""
         old, new = self._versions
         (i, end_i), (j, end_j) = ((edit[side].start, edit[side].stop) for side in (0, 1))
         around = old.keys[max(0, i - 1) : end_i + 1], new.keys[max(0, j - 1) : end_j + 1]
@@ -58,6 +58,8 @@ class Formatting:
         before, after = ("".join(own.keys_in(edit[s])) for s, own in enumerate(self._versions))
         if _HYPHEN_IN_WORD.sub("", before) != _HYPHEN_IN_WORD.sub("", after):
             return False
+        if any(sign in before for sign in "$£€¥%"):
+            return before == after
         written = (own.body[slice(*own.span(edit[s]))] for s, own in enumerate(self._versions))
         is_reference = REFERENCE in before
         return not is_reference and (self._is_printed or any("\n" in text for text in written))
@@ -77,7 +79,7 @@ class Formatting:
         return not place and self._is_left_out(1 - side, place.start, own.quote(tokens))
 
     def _is_left_out(self, side: int, at: int, text: str) -> bool:
-        """Whether this version has the text too, but as a label, a footer or a table of contents."""
+        """Whether this version has the text too, but as a label, a footer or in its contents."""
         own = self._versions[side]
         start = own.ends[at - 1] if at else 0
         end = own.starts[at] if at < len(own) else len(own.body)

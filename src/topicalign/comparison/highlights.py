@@ -1,27 +1,19 @@
 """The edits that a reviewer wants first: figures, negations and modal verbs."""
 
+import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.resources import files
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
+from topicalign.comparison.changes import Stretch
 from topicalign.comparison.links import Link
 from topicalign.comparison.version import Version
 from topicalign.documents.document import Span
 from topicalign.text.values import Conventions, Figure, conventions_of, find_figures
 
-_WORDS = {
-    "negation": frozenset(
-        "not no never neither nor none nothing cannot non without unless except "
-        "nicht kein keine keinen keiner ohne pas aucun aucune jamais sans ningún ninguna".split()
-    ),
-    "modal": frozenset(
-        "shall must will may should can cannot might could would "
-        "muss müssen kann können darf dürfen soll sollen doit doivent peut peuvent "
-        "debe deben deberá puede pueden podrá".split()
-    ),
-}
 # Tokens. In a longer edit a "not" belongs to other words, and turns nothing round.
 _LONGEST_TURN = 6
 # Tokens each side of an edit that may be part of its figure, as "days" is of "thirty (30)".
@@ -36,6 +28,12 @@ class Highlight(NamedTuple):
     new: Span | None
 
 
+@cache
+def _turning_words(kind: str) -> frozenset[str]:
+    lists = tomllib.loads(files(__package__).joinpath("turning_words.toml").read_text("utf-8"))
+    return frozenset(lists[kind].split())
+
+
 class Highlighter:
     def __init__(self, old: Version, new: Version) -> None:
         self._versions = old, new
@@ -44,9 +42,11 @@ class Highlighter:
     def _conventions(self) -> list[Conventions]:
         return [conventions_of(version.body) for version in self._versions]
 
-    def find(self, passages: Link, edits: Sequence[Link]) -> list[Highlight]:
-        turns = (found for edit in edits if (found := self._turn(passages, edit)))
-        return [*self._figures(passages, edits), *turns]
+    def find(self, change: Stretch) -> list[Highlight]:
+        found = list(self._figures(change.tokens, change.edits))
+        if not change.is_rewritten:
+            found += filter(None, (self._turn(change.tokens, edit) for edit in change.edits))
+        return found
 
     def _figures(self, passages: Link, edits: Sequence[Link]) -> Iterator[Highlight]:
         """Figures in one edit are set against each other first, and then any that are left."""
@@ -54,7 +54,11 @@ class Highlighter:
         spare: tuple[list[Figure], ...] = ([], [])
         for edit in edits:
             touched = [
-                [f for f in self._touched(side, passages[side], edit[side]) if f.span not in seen[side]]
+                [
+                    f
+                    for f in self._touched(side, passages[side], edit[side])
+                    if f.span not in seen[side]
+                ]
                 for side in (0, 1)
             ]
             for side in 0, 1:
@@ -85,8 +89,8 @@ class Highlighter:
         if max(len(edit.old), len(edit.new)) > _LONGEST_TURN:
             return None
         keys = [_spelled_out(own, edit[side]) for side, own in enumerate(self._versions)]
-        negations = [sum(key in _WORDS["negation"] for key in own) for own in keys]
-        modals = [[key for key in own if key in _WORDS["modal"]] for own in keys]
+        negations = [sum(key in _turning_words("negation") for key in own) for own in keys]
+        modals = [[key for key in own if key in _turning_words("modal")] for own in keys]
         if negations[0] == negations[1] and modals[0] == modals[1]:
             return None
         # A word each side shows what "not" was put into, or taken from.

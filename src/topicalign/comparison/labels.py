@@ -14,7 +14,9 @@ _PART = re.compile(
     r"|annex(?:es?)?|appendix|appendices|attachments?|sec|art|para|§"
     r"|artikel|abschnitts?|absatz|abs|ziffern?|anlagen?|anhang|artículos?|cláusulas?|anexos?"
 )
-_NUMBER = re.compile(rf"(?:\d{{1,4}}(?:\.\d{{1,3}})*[A-Za-z]?|[IVXL]{{1,7}}|[A-Z])?(?:{ENUMERATOR})*")
+_NUMBER = re.compile(
+    rf"(?:\d{{1,4}}(?:\.\d{{1,3}})*[A-Za-z]?|[IVXL]{{1,7}}|[A-Z])?(?:{ENUMERATOR})*"
+)
 _DOTTED = re.compile(rf"\d{{1,3}}(?:\.\d{{1,3}})+(?:{ENUMERATOR})*")
 _BEFORE_DOTTED = frozenset({"see", "under"})
 _IN_LIST = frozenset({",", "-", "and", "or", "to", "through", "und", "bis", "et", "y"})
@@ -26,7 +28,7 @@ _LARGEST_STEP = 2
 
 @dataclass(frozen=True)
 class Numeral:
-    """A label in the text. `number` is what a reference calls it, such as "4.2" for a nested "2"."""
+    """A label. `number` is what a reference calls it, such as "4.2" for a nested "2"."""
 
     start: int
     end: int

@@ -86,7 +86,9 @@ class Pairing:
     def in_order(self) -> list[Link]:
         """The links that did not move: the most text that has one order in both versions."""
         links = self.links()
-        weights = [len(self.old.tokens(link.old)) + len(self.new.tokens(link.new)) for link in links]
+        weights = [
+            len(self.old.tokens(link.old)) + len(self.new.tokens(link.new)) for link in links
+        ]
         return [links[at] for at in heaviest_increasing([k.new.start for k in links], weights)]
 
     def gaps(self) -> Iterator[Link]:

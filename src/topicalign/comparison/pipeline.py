@@ -59,7 +59,9 @@ def find_differences(old: Version, new: Version) -> Differences:
     renames = Renames(old, new, [edit for stretch in stretches for edit in stretch.edits])
     for stretch in stretches:
         left = filter(None, map(renames.take_from, stretch.edits))
-        stretch.edits = without_chaff(old, list(left)) if stretch.tokens.old and stretch.tokens.new else []
+        stretch.edits = (
+            without_chaff(old, list(left)) if stretch.tokens.old and stretch.tokens.new else []
+        )
 
     changes = gather(old, new, stretches)
     return Differences(

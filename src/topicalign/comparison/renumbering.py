@@ -33,7 +33,8 @@ class Renumbering:
         """Whether a reference such as "4.2(b)" and its new form point at the same text."""
         parts = zip_longest(_PARTS.findall(before), _PARTS.findall(after), fillvalue="")
         return all(
-            a == b or (self._is_now(a, b) if not (at or before[0] == "(") else (a, b) in self._items)
+            a == b
+            or (self._is_now(a, b) if not (at or before[0] == "(") else (a, b) in self._items)
             for at, (a, b) in enumerate(parts)
         )
 

@@ -21,10 +21,14 @@ _FEWEST_STRADDLING_WORDS = 3
 
 def pair_reworded(pairing: Pairing) -> None:
     leftovers = Leftovers(pairing)
-    keys = [[own.keys(piece) for piece in leftovers.pieces[at]] for at, own in enumerate(pairing.sides)]
+    keys = [
+        [own.keys(piece) for piece in leftovers.pieces[at]] for at, own in enumerate(pairing.sides)
+    ]
     scored = []
     for i, j in {*leftovers.near(), *leftovers.sharing_phrases()}:
-        likeness = Indel.normalized_similarity(keys[0][i], keys[1][j], score_cutoff=_MOSTLY_THE_SAME)
+        likeness = Indel.normalized_similarity(
+            keys[0][i], keys[1][j], score_cutoff=_MOSTLY_THE_SAME
+        )
         is_telling = likeness and pairing.old.word_count(leftovers.old[i]) >= FEWEST_TELLING_WORDS
         if is_telling or (likeness and leftovers.share_a_gap(i, j)):
             scored.append((-likeness, abs(j - leftovers.expected(i)), i, j))
@@ -39,7 +43,7 @@ def pair_reworded(pairing: Pairing) -> None:
 
 
 def widen(pairing: Pairing, link: Link) -> None:
-    """Take in each neighbour that the other side of the link has the words of: a split or a merge."""
+    """Take in each neighbour whose words the link's other side has: a split or a merge."""
     for side, step in product((0, 1), (1, -1)):
         while wider := _widened(pairing, link, side, step):
             pairing.add(link := wider)

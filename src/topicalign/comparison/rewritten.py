@@ -61,7 +61,9 @@ def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
         return [], np.zeros((0, len(EVIDENCE)))
     titled = [[_with_title(pairing, side, p) for p in leftovers.pieces[side]] for side in (0, 1)]
     old, new = (
-        load_embedder().embed([own.version.quote(own.tokens(piece)).lower() for piece in titled[side]])
+        load_embedder().embed(
+            [own.version.quote(own.tokens(piece)).lower() for piece in titled[side]]
+        )
         * np.array(usable[side])[:, None]
         for side, own in enumerate(pairing.sides)
     )

@@ -11,9 +11,7 @@ from topicalign.text.words import UNSPACED_SCRIPTS, combining_marks, tidy
 ENUMERATOR = r"\((?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5}|aa|bb|cc)\)"
 
 _ADDRESS = re.compile(r"<?(https?://[^\s<>]+)>?")
-_STYLES = str.maketrans(
-    dict.fromkeys("‘’‚‛“”„‟«»‹›'′", '"') | dict.fromkeys("‐‑‒–—―−", "-")
-)
+_STYLES = str.maketrans(dict.fromkeys("‘’‚‛“”„‟«»‹›'′", '"') | dict.fromkeys("‐‑‒–—―−", "-"))
 # Rules, blanks to fill in, dot leaders, the walls of a table, bullets and Markdown's marks.
 _DECORATION = (
     r"[_*|`\\•◦▪▫‣●○■□·⁃\u2500-\u257f\ue000-\uf8ff\u00ad\u200b-\u200f\u2060\ufeff]++"
@@ -66,4 +64,6 @@ def _pattern(is_ascii: bool) -> re.Pattern[str]:
     letters = rf"(?:[^\W_{UNSPACED_SCRIPTS}]++|[{combining_marks(is_ascii)}])++"
     wrap = r"(?<=[^\W\d])[-\u2010][^\S\n\r]*+[\n\r]\s*+(?=[a-z])"
     word = rf"{letters}(?:(?:{wrap}|(?<=\d)[.,](?=\d)){letters})*+(?:(?<=\d)(?:{ENUMERATOR})++)?"
-    return re.compile(rf"{_DECORATION}|({word}|(?:{ENUMERATOR})++|--|''|\S)", re.MULTILINE)
+    return re.compile(
+        rf"{_DECORATION}|((?:[$£€¥](?=\d))?{word}%?|(?:{ENUMERATOR})++|--|''|\S)", re.MULTILINE
+    )

@@ -25,7 +25,7 @@ _MOST_COLUMNS = 10
 
 def alignment_html(alignment: Alignment) -> str:
     rows = grid_rows(alignment)
-    return _view(
+    return view(
         "alignment",
         title=summary.title(alignment),
         tally=summary.tally(alignment, rows),
@@ -38,7 +38,7 @@ def alignment_html(alignment: Alignment) -> str:
 
 
 def review_html(review: Review) -> str:
-    return _view(
+    return view(
         "review",
         title=review_summary.title(review),
         tally=review_summary.tally(review),
@@ -53,7 +53,7 @@ def review_html(review: Review) -> str:
 
 def segmentation_html(segmentation: Segmentation) -> str:
     unread = ", ".join(map(str, segmentation.unread_pages))
-    return _view(
+    return view(
         "segmentation",
         title=segmentation.id,
         tally=counted(len(segmentation.segments), "segment"),
@@ -64,7 +64,7 @@ def segmentation_html(segmentation: Segmentation) -> str:
 
 
 def shared_html(shared: SharedTopics) -> str:
-    return _view(
+    return view(
         "shared",
         title=counted(len(shared.documents), "document"),
         tally=f"{counted(len(shared.pairs), 'pair')} with shared topics",
@@ -75,7 +75,7 @@ def shared_html(shared: SharedTopics) -> str:
     )
 
 
-def _view(name: str, **values: object) -> str:
+def view(name: str, **values: object) -> str:
     return render(
         f"assets/notebook/{name}.html",
         most_rows=_MOST_ROWS,

@@ -35,6 +35,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "alert": {"bold": True, "font_color": "#A82A22"},
     "caution": {"bold": True, "font_color": "#7D5200"},
     "good": {"bold": True, "font_color": "#2E6F57"},
+    "deleted": {"font_color": "#A82A22", "font_strikeout": True},
+    "inserted": {"font_color": "#1F5A94", "underline": 1},
     "header": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#27384A"},
     "band": {"bold": True, "bg_color": "#E4E8EC", "text_wrap": False, "border": 0},
     "label": {"bold": True, "bg_color": "#F4F5F6"},

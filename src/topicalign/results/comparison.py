@@ -181,7 +181,9 @@ def _restored_change(saved: Mapping[str, Any]) -> Change:
         new=saved["new"] and Passage(**restored_place(saved["new"])),
         edits=tuple(Edit(_span(edit["old"]), _span(edit["new"])) for edit in saved["edits"]),
         highlights=tuple(
-            Highlight(own["kind"], own["old"] and _span(own["old"]), own["new"] and _span(own["new"]))
+            Highlight(
+                own["kind"], own["old"] and _span(own["old"]), own["new"] and _span(own["new"])
+            )
             for own in saved["highlights"]
         ),
         details=tuple(saved["details"]),

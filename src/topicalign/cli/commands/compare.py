@@ -7,8 +7,8 @@ import typer
 import topicalign
 from topicalign.cli import flags
 from topicalign.cli.flags import OUTPUT, flag, switch
-from topicalign.cli.notices import say
 from topicalign.cli.printing import show, show_json
+from topicalign.cli.result_flags import write_files
 from topicalign.cli.status import Status
 
 
@@ -31,11 +31,10 @@ def compare(
 
     check_read_once(old, new)
     check_outputs({"--html": html, "--xlsx": xlsx}, expanded([old, new]))
-    result = topicalign.compare(*(one_document(path, "each version", language) for path in (old, new)))
-    for path, write in (html, result.write_html), (xlsx, result.write_xlsx):
-        if path:
-            write(path)
-            say(f"Wrote {path}")
+    result = topicalign.compare(
+        *(one_document(path, "each version", language) for path in (old, new))
+    )
+    write_files([(html, result.write_html), (xlsx, result.write_xlsx)])
     if json:
         show_json(result.to_dict())
     else:

@@ -45,7 +45,7 @@ def read_file(data: bytes, suffix: str, id: str, language: str | None) -> Docume
     if unread := document.unread_pages:
         warn(
             f"{printable(id)}: no text could be read on page{'s' * (len(unread) > 1)} "
-            f"{_ranges(unread)}, probably scanned. Run the file through OCR to include it all."
+            f"{page_ranges(unread)}, probably scanned. Run the file through OCR to include it all."
         )
     if parts := document.unread_parts:
         warn(
@@ -76,7 +76,7 @@ def _choose_reader(head: bytes, suffix: str) -> str:
     return named or found or "text"
 
 
-def _ranges(numbers: tuple[int, ...]) -> str:
+def page_ranges(numbers: tuple[int, ...]) -> str:
     """Such as "2, 5-9"."""
     present = set(numbers)
     firsts = [number for number in numbers if number - 1 not in present]

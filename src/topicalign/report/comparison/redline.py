@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from topicalign.documents.document import Span
-    from topicalign.results.comparison import Change, ComparedDocument, Comparison
+    from topicalign.results.comparison import Change, ComparedDocument, Comparison, Edit
 
 _SPACE = re.compile(r"\s+")
 _BREAK = re.compile(r" *\n[ \n]*")
@@ -49,12 +49,17 @@ def redline(comparison: Comparison, change: Change) -> list[Run]:
     """The new wording, with the deleted words where they stood."""
     if not (change.old and change.new):
         return one_side(comparison, change, "new" if change.new else "old")
-    return [run for run in _interleaved(comparison, change, change.new.span) if run.text]
+    return marked_up(comparison, change.new.span, change.edits)
 
 
-def _interleaved(comparison: Comparison, change: Change, span: Span) -> Iterator[Run]:
+def marked_up(comparison: Comparison, span: Span, edits: Iterable[Edit]) -> list[Run]:
+    """A span of the new text, with edits that lie in it, in order."""
+    return [run for run in _interleaved(comparison, span, edits) if run.text]
+
+
+def _interleaved(comparison: Comparison, span: Span, edits: Iterable[Edit]) -> Iterator[Run]:
     old, new, (position, end) = comparison.old, comparison.new, span
-    for edit in change.edits:
+    for edit in edits:
         kept, deleted = wording(new, (position, edit.new[0])), wording(old, edit.old)
         inserted = wording(new, edit.new)
         if inserted:

@@ -113,7 +113,7 @@ def verb(change: Change) -> str:
 
 
 def citations(change: Change) -> str:
-    """Both, such as "old §3, p. 2 → new §4, p. 2". Empty where the texts have no numbers or pages."""
+    """Both, such as "old §3, p. 2 → new §4, p. 2". Empty if there are no numbers or pages."""
     sides = ("old", change.old), ("new", change.new)
     return " → ".join(f"{side} {own.citation}" for side, own in sides if own and own.citation)
 

@@ -37,7 +37,9 @@ def _what_matters(comparison: Comparison) -> Display:
     for point in summary.points(comparison):
         drawn.add_row(plain(point.title, "bold"), plain(point.text), places(point.changes))
     for rename in summary.renames(comparison):
-        drawn.add_row(plain("Renamed", "bold"), plain(rename.label), plain(summary.uses(rename), "dim"))
+        drawn.add_row(
+            plain("Renamed", "bold"), plain(rename.label), plain(summary.uses(rename), "dim")
+        )
     if drawn.row_count:
         yield ""
         yield drawn
@@ -46,7 +48,9 @@ def _what_matters(comparison: Comparison) -> Display:
 def _change(comparison: Comparison, change: Change) -> Display:
     heading = plain(summary.verb(change), f"bold {_COLOURS[change.kind]}") + "  "
     heading += plain(change.label, "bold")
-    yield heading + plain(f"  ({cited})", "dim") if (cited := summary.citations(change)) else heading
+    yield (
+        heading + plain(f"  ({cited})", "dim") if (cited := summary.citations(change)) else heading
+    )
     if "rewritten" in change.details:
         for side, mark in ("old", "deleted"), ("new", "inserted"):
             text = "".join(run.text for run in one_side(comparison, change, side))
