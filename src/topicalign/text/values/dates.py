@@ -16,7 +16,9 @@ _MONTH = (
 )
 # Forms are filled in on a line of underscores.
 _GAP = r"[\s_]{0,20}"
-_DAY = rf"\d{{1,2}}(?!\d)(?:{_GAP}(?:st|nd|rd|th)\b)?|{ORDINAL}"
+# A PDF's raised letters come apart, as in "17t h".
+_RAISED = r"(?:s ?t|n ?d|r ?d|t ?h)\b"
+_DAY = rf"\d{{1,2}}(?!\d)(?:{_GAP}{_RAISED})?|{ORDINAL}"
 _YEAR = r"(?:1[6-9]|2[01])\d\d(?![\d]|[.,]\d)"
 _IN_DIGITS = (
     r"(?<![\w/.-])(?=\d)(?:(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)"
@@ -75,7 +77,9 @@ def _with_month_names(text: str, start: int, end: int) -> Iterator[Figure]:
             continue
         before = day_before.search(text, max(start, left - _LOOK_BACK), left)
         after = day_after.match(text, right, end)
-        # In "Section 5 March 1, 2026" the day follows, and in "1-Mar-26" the year does.
+        # In "Section 5 March 1, 2026" the day follows, and in "by 1 March 30 units" it does not.
+        if after and before and not year_after.match(text, after.end(), end):
+            after = None
         if after:
             day, right = after["day"], after.end()
         elif before:

@@ -18,7 +18,8 @@ from topicalign.text.values.numerals import (
     value_of_ordinal,
 )
 
-_GAP = r"[\s\-‐‑–]{0,12}"
+# Wide enough for the blanked-out footer of a page that ends inside a figure.
+_GAP = r"[\s\-‐‑–~]{0,200}+"
 _NUMBER = (
     rf"(?:(?P<currency>{currencies.BEFORE})\s{{0,4}}|(?<![a-z\d]))"
     rf"(?:(?P<time>\d\d?(?:[:.]\d\d)?\s?[ap]\.?m\b\.?|\d\d?:\d\d\b)"
