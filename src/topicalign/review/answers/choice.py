@@ -1,0 +1,31 @@
+"""Chooses a topic's value among the candidates, or none: a conditional logit."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from topicalign.review.answers.candidates import Candidate
+
+
+@dataclass(frozen=True)
+class Choice:
+    candidate: Candidate
+    chance: float
+
+
+def choose(candidates: Sequence[Candidate], weights: Mapping[str, float]) -> Choice | None:
+    """The likeliest value, unless it is likelier that the text has none or has it blanked out.
+
+    "No value" has odds of 1. Mentions of one value pool their odds.
+    """
+    odds = [
+        math.exp(sum(weights[name] * value for name, value in candidate.features.items()))
+        for candidate in candidates
+    ]
+    if not odds:
+        return None
+    best = candidates[odds.index(max(odds))]
+    pooled = sum(o for c, o in zip(candidates, odds, strict=True) if c.figure.key == best.figure.key)
+    if not best.figure.normal or pooled < 1:
+        return None
+    return Choice(best, pooled / (1 + sum(odds)))

@@ -1,0 +1,67 @@
+"""The role that a topic asks for, and those that a figure plays in its sentence."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from topicalign.text.values import Figure, Kind
+
+_SHORTHANDS = {
+    "HEDGE": "(?:(?:at least|not?|less|fewer|more|later|than|an?|the|minimum|period|of|up to) )*",
+    "WORD": r"[^\s;]+",
+}
+_NEVER = "(?!)"
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A figure, and the words between it and its neighbours of the same kind, on one line."""
+
+    figure: Figure
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Role:
+    name: str
+    asked: re.Pattern[str]
+    before: re.Pattern[str]
+    after: re.Pattern[str]
+    within: re.Pattern[str]
+    near: re.Pattern[str]
+
+    def is_stated(self, mention: Mention) -> bool:
+        return bool(self.before.search(mention.before))
+
+    def is_confirmed(self, mention: Mention) -> bool:
+        return bool(self.after.match(mention.after) or self.within.search(mention.figure.text))
+
+    def is_suggested(self, mention: Mention) -> bool:
+        return bool(self.near.search(mention.before))
+
+
+@cache
+def roles_of(kind: Kind) -> tuple[Role, ...]:
+    listed = tomllib.loads(files(__package__).joinpath("roles.toml").read_text(encoding="utf-8"))
+    return tuple(_role(name, patterns) for name, patterns in listed.get(kind, {}).items())
+
+
+def role_asked(kind: Kind, wordings: Iterable[str]) -> Role | None:
+    """By the first of a topic's wordings that names a role."""
+    fitting = (role for wording in wordings for role in roles_of(kind) if role.asked.search(wording))
+    return next(fitting, None)
+
+
+def _role(name: str, patterns: dict[str, str]) -> Role:
+    def compiled(key: str, form: str = "{}") -> re.Pattern[str]:
+        pattern = patterns.get(key, _NEVER)
+        for shorthand, meaning in _SHORTHANDS.items():
+            pattern = pattern.replace(shorthand, meaning)
+        return re.compile(form.format(pattern), re.IGNORECASE)
+
+    before = compiled("before", r"\b(?:{})\Z")
+    return Role(name, compiled("asked"), before, *map(compiled, ("after", "within", "near")))

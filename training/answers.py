@@ -1,0 +1,129 @@
+"""Fits the weights that choose a topic's value among the figures in its evidence.
+
+Usage: python -m training.answers
+"""
+
+import json
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+
+from topicalign.checklists.topic import ListedTopic
+from topicalign.review.answers.candidates import Candidate, candidates
+from topicalign.review.answers.choice import choose
+from topicalign.text.values import Conventions, conventions_of, find_figures, parse_figure
+from training.corpora import ROOT, examples, records
+from training.wordings import marked_topics
+
+WEIGHTS = ROOT / "src/topicalign/review/answers/weights.json"
+KINDS = {
+    "Governing Law": "place",
+    "Renewal Term": "duration",
+    "Notice Period To Terminate Renewal": "duration",
+    "Agreement Date": "date",
+}
+WRITTEN = "model-written passages"
+FOLDS = 5
+# The variance of the normal prior on each weight.
+PRIOR_VARIANCE = 2.0
+
+
+@dataclass(frozen=True)
+class Question:
+    """`truth` is the right value's key, or None where the passages give no value."""
+
+    source: str
+    candidates: list[Candidate]
+    truth: str | None
+
+    def is_right(self, candidate: Candidate) -> bool:
+        figure = candidate.figure
+        return figure.key == self.truth if self.truth else not figure.normal
+
+
+def contract_questions() -> Iterator[Question]:
+    """Each contract is asked for each of its values, in a wording of the topic that varies."""
+    values = {record["id"]: record["values"] for record in records("contracts-labelled")}
+    wordings = marked_topics()
+    for number, example in enumerate(examples("contracts-labelled")):
+        document = example.document
+        conventions = conventions_of(document.body)
+        for name, kind in KINDS.items():
+            topic = ListedTopic(wordings[name][number % len(wordings[name])], answer=kind)
+            marks = example.marks[name]
+            spans = [s for s in document.sentences if any(a < s[1] and s[0] < b for a, b in marks)]
+            stated = values[document.id].get(name)
+            # A value that the corpus leaves out may still be there, unless it is blanked out.
+            if stated or _has_blank(document.body, marks):
+                found = candidates(topic, kind, document.body, spans, conventions)
+                yield Question(name, found, parse_figure(stated, kind).key if stated else None)
+
+
+def _has_blank(text: str, marks: list[list[int]]) -> bool:
+    figures = [f for mark in marks for f in find_figures(text, *mark, blanks=True)]
+    return bool(figures) and not any(figure.normal for figure in figures)
+
+
+def written_questions() -> Iterator[Question]:
+    cases = tomllib.loads(Path(__file__).with_name("answer_cases.toml").read_text("utf-8"))
+    for kind, topics in cases.items():
+        for wording, passages in topics.items():
+            name, _, description = wording.partition(": ")
+            topic = ListedTopic(name, description, answer=kind)
+            for marked in passages:
+                text = re.sub("[{}]", "", marked)
+                spans = [passage.span() for passage in re.finditer("[^|]+", text)]
+                answer = re.search("{(.*)}", marked)
+                found = candidates(topic, kind, text, spans, Conventions())
+                yield Question(WRITTEN, found, answer and parse_figure(answer[1], kind).key)
+
+
+def fit(questions: list[Question], names: list[str]) -> dict[str, float]:
+    """A conditional logit, in which "no value" is a choice whose features are all zero."""
+    rows, right, owners = [], [], []
+    answerable = (q for q in questions if not q.truth or any(map(q.is_right, q.candidates)))
+    for number, question in enumerate(answerable):
+        rows += [[0] * len(names)]
+        rows += [[c.features.get(name, 0) for name in names] for c in question.candidates]
+        right += [question.truth is None, *map(question.is_right, question.candidates)]
+        owners += [number] * (1 + len(question.candidates))
+    features, is_right, owner = np.array(rows), np.array(right), np.array(owners)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(features @ weights)
+        total, of_right = np.bincount(owner, odds), np.bincount(owner, odds * is_right)
+        excess = odds / total[owner] - odds * is_right / of_right[owner]
+        prior = weights / PRIOR_VARIANCE
+        return np.log(total / of_right).sum() + weights @ prior / 2, features.T @ excess + prior
+
+    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    return dict(zip(names, fitted.round(3).tolist(), strict=True))
+
+
+def cross_validate(questions: list[Question], names: list[str]) -> Iterator[tuple[Question, bool]]:
+    for fold in range(FOLDS):
+        weights = fit([q for n, q in enumerate(questions) if n % FOLDS != fold], names)
+        for question in questions[fold::FOLDS]:
+            choice = choose(question.candidates, weights)
+            yield question, (choice and choice.candidate.figure.key) == question.truth
+
+
+def main() -> None:
+    questions = [*contract_questions(), *written_questions()]
+    names = sorted({name for q in questions for c in q.candidates for name in c.features})
+    results = defaultdict(list)
+    for question, is_right in cross_validate(questions, names):
+        results[question.source].append(is_right)
+    for source, rights in results.items():
+        print(f"{source}: {np.mean(rights):.0%} of {len(rights)} right, by folds")
+    WEIGHTS.write_text(json.dumps({"value": fit(questions, names)}, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()
