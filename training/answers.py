@@ -31,7 +31,9 @@ KINDS = {
 WRITTEN = "model-written passages"
 FOLDS = 5
 # The variance of the normal prior on each weight.
-PRIOR_VARIANCE = 2.0
+PRIOR_VARIANCE = 4.0
+# Known signs, which the habits of four topics must not overturn for all the others.
+SIGNS = {"description_nearby": (0, None), "order_in_passage": (None, 0)}
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,8 @@ def fit(questions: list[Question], names: list[str]) -> dict[str, float]:
         prior = weights / PRIOR_VARIANCE
         return np.log(total / of_right).sum() + weights @ prior / 2, features.T @ excess + prior
 
-    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    bounds = [SIGNS.get(name, (None, None)) for name in names]
+    fitted = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds).x
     return dict(zip(names, fitted.round(3).tolist(), strict=True))
 
 

@@ -66,7 +66,9 @@ def _tests(topic: ListedTopic, value: Figure) -> Iterator[Outcome]:
 def _compared(value: Figure, limit: str, allowed: tuple[int, ...], fault: str) -> Outcome:
     wanted = _limit(limit, value.kind)
     try:
-        meets = _is_within(value, wanted) if value.kind == "place" else order(value, wanted) in allowed
+        meets = (
+            _is_within(value, wanted) if value.kind == "place" else order(value, wanted) in allowed
+        )
     except IncomparableError as error:
         return Outcome(None, f"{_shown(value)} cannot be compared with {limit}: {error}")
     return Outcome(meets, None if meets else f"{_shown(value)} is {fault} {limit}")

@@ -34,7 +34,9 @@ class Answerer:
         text = self._document.text[slice(*figure.span)]
         value = Value(figure.kind, text, figure.span, figure.normal)
         is_unsure = figure.doubtful or (choice.chance < _SURE_CHANCE and not cell.corrected)
-        return judged(topic, replace(cell, value=value, doubtful=cell.doubtful or is_unsure), figure)
+        return judged(
+            topic, replace(cell, value=value, doubtful=cell.doubtful or is_unsure), figure
+        )
 
     def _choice(self, topic: ListedTopic, cell: Cell) -> Choice | None:
         if topic.answer is None or cell.verdict != "covered":

@@ -32,7 +32,6 @@ class _Question:
     role: Role | None
     name: frozenset[str]
     description: frozenset[str]
-    example: frozenset[str]
 
 
 def candidates(
@@ -40,10 +39,11 @@ def candidates(
 ) -> list[Candidate]:
     """`passages` are best first. A blank is a candidate too, so that it can beat a wrong figure."""
     question = _question(topic, kind)
+    is_signing = question.role is not None and question.role.name == "made"
     found = []
     for rank, passage in enumerate(passages):
         mentions = list(_mentions(text, passage, kind, conventions))
-        countries = {m.figure.unit for m in mentions} if kind == "place" else set()
+        latest = max((mention.figure.normal for mention in mentions), default="")
         for order, mention in enumerate(mentions):
             figure = mention.figure
             features = _role_features(question, mention) | {
@@ -52,9 +52,8 @@ def candidates(
                 "order_in_passage": math.log1p(order),
                 "name_nearby": _nearness(question.name, mention),
                 "description_nearby": _nearness(question.description, mention),
-                "example_nearby": _nearness(question.example, mention),
                 "blank_of_unknown_kind": not figure.normal and figure.kind != kind,
-                "country_of_named_region": figure.normal in countries - {""},
+                "signed_before_another": is_signing and figure.normal < latest,
                 "partial_date": kind == "date" and len(figure.normal) < len("2026-03-01"),
                 "rank_or_time": figure.unit in ("ordinal", "time"),
             }
@@ -64,15 +63,25 @@ def candidates(
 
 @lru_cache(maxsize=1024)
 def _question(topic: ListedTopic, kind: Kind) -> _Question:
-    name, description = frozenset(_stems(topic.name)), frozenset(_stems(topic.description))
-    example = frozenset(_stems(" ".join(topic.examples)))
     role = role_asked(kind, (topic.name, topic.description))
-    return _Question(kind, role, name - {""}, description - name - {""}, example - name - {""})
+    others = [other for other in roles_of(kind) if role and other is not role]
+
+    def telling_stems(wording: str) -> frozenset[str]:
+        # In "Renewal term", "term" would point to the first term.
+        words = (w for w in wording.split() if not any(other.asked.search(w) for other in others))
+        return frozenset(_stems(" ".join(words))) - {""}
+
+    name = telling_stems(topic.name)
+    description = telling_stems(" ".join((topic.description, *topic.examples)))
+    return _Question(kind, role, name, description - name)
 
 
 def _mentions(text: str, passage: Span, kind: Kind, conventions: Conventions) -> Iterator[Mention]:
     found = find_figures(text, *passage, conventions=conventions, kinds=[kind], blanks=True)
     figures = [f for f in found if f.kind == kind or (f.kind == "number" and kind != "place")]
+    if kind == "place":  # a state or province says more than its country
+        countries = {figure.unit for figure in figures}
+        figures = [figure for figure in figures if figure.normal not in countries]
     edges = [passage[0], *(edge for figure in figures for edge in figure.span), passage[1]]
     gaps = [re.sub(r"\s+", " ", text[a:b]) for a, b in zip(edges[::2], edges[1::2], strict=True)]
     for figure, before, after in zip(figures, gaps, gaps[1:], strict=False):
@@ -88,13 +97,13 @@ def _role_features(question: _Question, mention: Mention) -> dict[str, float]:
     other_stated = any(role.is_stated(mention) for role in others)
     other_confirmed = any(role.is_confirmed(mention) for role in others)
     return {
-        "has_role": stated or confirmed,
+        "has_role": confirmed or (stated and not other_confirmed),
         "role_before": stated,
         "role_after": confirmed,
         "role_suggested": wanted.is_suggested(mention),
         "other_role_before": other_stated,
         "other_role_after": other_confirmed,
-        "other_role_only": (other_stated or other_confirmed) and not (stated or confirmed),
+        "other_role_only": not confirmed and (other_confirmed or (other_stated and not stated)),
     }
 
 

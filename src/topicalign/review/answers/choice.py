@@ -25,7 +25,9 @@ def choose(candidates: Sequence[Candidate], weights: Mapping[str, float]) -> Cho
     if not odds:
         return None
     best = candidates[odds.index(max(odds))]
-    pooled = sum(o for c, o in zip(candidates, odds, strict=True) if c.figure.key == best.figure.key)
+    pooled = sum(
+        o for c, o in zip(candidates, odds, strict=True) if c.figure.key == best.figure.key
+    )
     if not best.figure.normal or pooled < 1:
         return None
     return Choice(best, pooled / (1 + sum(odds)))

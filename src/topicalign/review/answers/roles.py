@@ -11,7 +11,7 @@ from topicalign.text.values import Figure, Kind
 
 _SHORTHANDS = {
     "HEDGE": "(?:(?:at least|not?|less|fewer|more|later|than|an?|the|minimum|period|of|up to) )*",
-    "WORD": r"[^\s;]+",
+    "WORD": r"(?!unless\b|provided\b|and\s+(?:will|shall)\b)[^\s;]+",
 }
 _NEVER = "(?!)"
 
@@ -52,7 +52,9 @@ def roles_of(kind: Kind) -> tuple[Role, ...]:
 
 def role_asked(kind: Kind, wordings: Iterable[str]) -> Role | None:
     """By the first of a topic's wordings that names a role."""
-    fitting = (role for wording in wordings for role in roles_of(kind) if role.asked.search(wording))
+    fitting = (
+        role for wording in wordings for role in roles_of(kind) if role.asked.search(wording)
+    )
     return next(fitting, None)
 
 

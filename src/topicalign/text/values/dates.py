@@ -15,7 +15,7 @@ _MONTH = (
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
 # Forms are filled in on a line of underscores.
-_GAP = r"[\s_]{0,20}"
+_GAP = r"[\s_]{0,100}+"
 # A PDF's raised letters come apart, as in "17t h".
 _RAISED = r"(?:s ?t|n ?d|r ?d|t ?h)\b"
 _DAY = rf"\d{{1,2}}(?!\d)(?:{_GAP}{_RAISED})?|{ORDINAL}"
@@ -25,7 +25,7 @@ _IN_DIGITS = (
     r"|(?P<first>\d\d?)(?P<sign>[-/.]| / )(?P<second>\d\d?)(?P=sign)(?P<last>\d{4}|(?<!\.)\d\d))"
     r"(?![\d/]|[.-]\d)"
 )
-_LOOK_BACK = 60
+_LOOK_BACK = 120
 # As `strptime` reads a year of two digits.
 _FIRST_SHORT_YEAR = 1969
 _LEAP_YEAR = 2000
