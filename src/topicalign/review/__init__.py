@@ -1,0 +1,1 @@
+"""Scoring a passage for a topic, verdicts, and learning from corrections."""
