@@ -1,5 +1,6 @@
 """What the library raises and warns with."""
 
+import errno
 import warnings
 from pathlib import Path
 
@@ -39,8 +40,19 @@ def missing_extra(extra: str, purpose: str) -> TopicAlignError:
     )
 
 
-def unwritable(path: Path, error: OSError) -> TopicAlignError:
-    return TopicAlignError(
-        f"{path.as_posix()}: cannot be written ({error.strerror or error}). "
-        "Close it if another program has it open, or choose another path."
-    )
+def unwritable(path: Path | str, error: Exception) -> TopicAlignError:
+    name = path.as_posix() if isinstance(path, Path) else path
+    cause = getattr(error, "strerror", None) or str(error) or "it is read-only"
+    return TopicAlignError(f"{name}: cannot be written ({cause}). {_remedy(error)}")
+
+
+def _remedy(error: Exception) -> str:
+    match getattr(error, "errno", None):
+        case errno.ENOSPC | errno.EDQUOT | errno.EFBIG:
+            return "Free some space, or write to another disk."
+        case errno.ENOENT:
+            return "Make its folder, or choose another path."
+        case errno.EACCES | errno.EPERM | errno.EBUSY:  # Windows says so of an open file too
+            return "Close it if another program has it open, or check the permissions."
+        case _:
+            return "Choose another path."

@@ -110,7 +110,7 @@ def test_a_template_with_no_headings_gives_its_segments():
         ({"template": contract(), "level": 3}, "no clauses so deep"),
         ({"checklist": []}, "checklist is empty"),
         ({"checklist": ["Rent", "rent"]}, "repeated"),
-        ({"checklist": [f"Topic {n}" for n in range(1001)]}, "limit is 1,000"),
+        ({"checklist": [f"Topic {n}" for n in range(1001)]}, "at most 1,000"),
     ],
 )
 def test_bad_topics_are_errors(options, message):

@@ -56,7 +56,7 @@ def test_python_values_give_names_descriptions_and_examples():
         ([3], "cannot name a topic"),
         ({"Rent": {"example": "x"}}, "unknown key 'example'"),
         ({"Rent": [1]}, "type int"),
-        ([f"topic {n}" for n in range(10_001)], "at most 10,000"),
+        ([f"topic {n}" for n in range(1_001)], "at most 1,000"),
         (Path("absent.txt"), "absent.txt"),
     ],
 )

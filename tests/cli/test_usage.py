@@ -63,15 +63,6 @@ def test_a_folder_is_no_single_document(run, command):
     run(command).assert_fails(1, "docs: ", "one document. Give a file")
 
 
-@pytest.mark.parametrize("flag", ["--save-model", "--save-checklist"])
-def test_a_wildcard_after_an_output_flag_destroys_no_document(run, flag):
-    for name in "ab":
-        Path(f"{name}.txt").write_text("Rent is due.")
-    run(f"align {flag} a.txt b.txt").assert_fails(2, "would replace 'a.txt'")
-    assert Path("a.txt").read_text() == "Rent is due."
-    assert run(f"align b.txt {flag} a.txt").status == 0
-
-
 def test_values_and_file_names_are_not_taken_for_flags():
     message = "size must be set, not 'with size n_topics'. See max_size.txt or a/min_size."
     assert in_flags(OptionError(message)) == f"--{message}"
@@ -91,7 +82,7 @@ def test_warnings_are_plain_lines(run):
         ("--save-model docs/../docs/a.md", 2, "is an input"),
         ("--checklist list.csv --csv list.csv", 2, "is an input"),
         ("--csv out --html ./out", 2, "both name"),
-        ("--html list.csv", 2, "another kind of file"),
+        ("--html list.csv", 2, "no earlier page"),
         ("--html -", 2, "needs a file"),
         ("--xlsx memory://r.xlsx", 2, "on this machine"),
         ("--html absent/r.html", 1, "folder does not exist"),

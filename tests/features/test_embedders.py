@@ -210,3 +210,11 @@ def test_an_unusable_cache_is_named_and_left_alone(tmp_path):
         with pytest.raises(ta.TopicAlignError, match=f"cache .*{file.name}.* cannot be used"):
             load_embedder(hashed_words, cache)
     assert file.read_text() == "something else entirely"
+
+
+def test_a_cache_changes_nothing_with_the_default_vectors(leases, tmp_path):
+    for lease in leases:
+        assert ta.segment(lease.text.replace("\n", " "), cache=tmp_path, detail=3) == ta.segment(
+            lease.text.replace("\n", " "), detail=3
+        )
+    assert not list(tmp_path.iterdir())

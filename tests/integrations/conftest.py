@@ -28,3 +28,8 @@ def repeats():
 @pytest.fixture
 def spans_of_repeats(repeats):
     return lambda **options: [segment.span for segment in ta.segment(repeats, **options).segments]
+
+
+@pytest.fixture
+def half_blank():
+    return f"{RENT}\n\n" + " \n" * 900 + f"\f{PETS}" + "\u00a0" * 900

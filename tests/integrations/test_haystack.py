@@ -55,3 +55,24 @@ def test_bad_input_is_named():
     with pytest.raises(ta.TopicAlignError, match="Document scan has no text"):
         TopicDocumentSplitter().run([Document(id="scan")])
     assert TopicDocumentSplitter().run([Document(content="")]) == {"documents": []}
+
+
+def test_a_half_blank_page_gives_no_blank_chunk_and_no_gap_in_the_ids(half_blank):
+    chunks = TopicDocumentSplitter(max_size=300).run([Document(content=half_blank)])["documents"]
+    assert [chunk.meta["split_id"] for chunk in chunks] == list(range(len(chunks)))
+    assert all(chunk.content.strip() for chunk in chunks)
+    assert "".join(chunk.content for chunk in chunks).split() == half_blank.split()
+
+
+@pytest.mark.parametrize("overlap", [0, 30])
+@pytest.mark.parametrize("max_size", [90, 300])
+def test_windows_are_whole_with_context(max_size, overlap):
+    text = f"# Lease of the flat\n\n## Rent and its payment\n\n{RENT}\n\n## Pets\n\n{PETS}"
+    splitter = TopicDocumentSplitter(max_size=max_size, overlap=overlap, with_context=True)
+    store = index(splitter, Document(content=text))
+    chunks = store.filter_documents()
+    around = SentenceWindowRetriever(store, window_size=len(chunks)).run(chunks[:1])
+    assert around["context_windows"] == [text]
+    for chunk in chunks:
+        own = chunk.content.removeprefix(chunk.meta.get("chunk_context", ""))
+        assert text.startswith(own, chunk.meta["source_idx_start"])

@@ -76,3 +76,19 @@ def test_bad_options_are_named():
         TopicTextSplitter(chunk_size=0)
     with pytest.raises(ta.TopicAlignError, match="2 texts but 1 metadatas"):
         TopicTextSplitter().create_documents([RENT, PETS], [{"source": "a"}])
+
+
+@pytest.mark.parametrize("overlap", [0, 40])
+def test_a_half_blank_page_gives_no_blank_chunk_and_chunks_can_be_stripped(half_blank, overlap):
+    loose = TopicTextSplitter(300, overlap).split_text(half_blank)
+    assert all(map(str.strip, loose))
+    chunks = TopicTextSplitter(300, overlap, strip_whitespace=True).create_documents([half_blank])
+    assert [chunk.page_content for chunk in chunks] == [text.strip() for text in loose]
+    for chunk in chunks:
+        place = slice(chunk.metadata["start_index"], chunk.metadata["end_index"])
+        assert half_blank[place] == chunk.page_content
+
+
+def test_langchains_own_embeddings_serve_as_the_embedder():
+    splitter = TopicTextSplitter(600, embedder=StaticVectors())
+    assert [text.strip() for text in splitter.split_text(f"{RENT} {PETS}")] == [RENT, PETS]

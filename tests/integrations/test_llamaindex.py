@@ -5,6 +5,7 @@ import pytest
 from llama_index.core import Document, MockEmbedding, VectorStoreIndex
 from llama_index.core.ingestion import IngestionPipeline
 from llama_index.core.schema import MetadataMode
+from llama_index.core.utils import get_tokenizer
 from llama_index.core.vector_stores import MetadataFilter, MetadataFilters
 from samples import FIRE, PETS, RENT
 
@@ -92,3 +93,17 @@ def test_bad_options_are_named():
         TopicNodeParser(max_size=0)
     with pytest.raises(ValueError, match="chunk_size"):
         TopicNodeParser(chunk_size=100)
+
+
+def test_a_half_blank_page_gives_no_blank_node(half_blank):
+    nodes = TopicNodeParser(max_size=300)([Document(text=half_blank)])
+    assert all(node.text.strip() for node in nodes)
+    assert "".join(node.text for node in nodes).split() == half_blank.split()
+
+
+def test_llamaindexs_own_embedding_and_tokenizer_are_taken():
+    tokenizer = get_tokenizer()
+    parser = TopicNodeParser(max_size=40, size=tokenizer, embedder=MockEmbedding(embed_dim=8))
+    nodes = IngestionPipeline(transformations=[parser]).run(documents=[Document(text=RENT)])
+    assert "".join(node.text for node in nodes) == RENT
+    assert 20 < max(len(tokenizer(node.text)) for node in nodes) <= 40

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from topicalign.alignment.auto.anchored import MOST_GIVEN_TOPICS
 from topicalign.alignment.sun.settings import PaperSettings
-from topicalign.checklists.checklist import ListedTopic
+from topicalign.checklists.checklist import MOST_TOPICS, ListedTopic
 from topicalign.documents.document import Document
 from topicalign.errors import OptionError, TopicAlignError
 from topicalign.options import METHODS, ORDERS, check_choice, check_count, check_positive, refuse
@@ -33,7 +32,6 @@ class AlignOptions:
             refuse(f"with method {self.method}", checklist=listed, template=templated)
         if listed:
             refuse("with a checklist", template=templated, n_topics=counted, detail=detailed)
-            check_given_count(len(self.checklist or ()), "The checklist")
         if templated:
             refuse("with a template", n_topics=counted)
         else:
@@ -64,8 +62,8 @@ def check_method(method: str, n_topics: int | None, paper: PaperSettings | None)
 
 
 def check_given_count(count: int, source: str) -> None:
-    if count > MOST_GIVEN_TOPICS:
+    if count > MOST_TOPICS:
         raise TopicAlignError(
-            f"{source} has {count:,} topics, and the limit is {MOST_GIVEN_TOPICS:,}. "
+            f"{source} has {count:,} topics, and the limit is {MOST_TOPICS:,}. "
             "Use fewer, or a template's coarser level."
         )

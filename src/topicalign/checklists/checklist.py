@@ -10,7 +10,8 @@ from topicalign.checklists.topic import REVIEW_KEYS
 from topicalign.checklists.topic import ListedTopic as ListedTopic
 from topicalign.errors import TopicAlignError, warn
 
-MAX_TOPICS = 10_000
+# The one limit on given topics, from a checklist or a template.
+MOST_TOPICS = 1_000
 
 ChecklistLike = (
     str
@@ -46,9 +47,9 @@ def _checked(given: ChecklistLike) -> tuple[ListedTopic, ...]:
     source = given.as_posix() if isinstance(given, Path) else "checklist"
     if not topics:
         raise TopicAlignError(f"{source}: the checklist is empty. List at least one topic.")
-    if len(topics) > MAX_TOPICS:
+    if len(topics) > MOST_TOPICS:
         raise TopicAlignError(
-            f"{source}: {len(topics):,} topics are too many. List at most {MAX_TOPICS:,}."
+            f"{source}: {len(topics):,} topics are too many. List at most {MOST_TOPICS:,}."
         )
     seen = set()
     for topic in topics:

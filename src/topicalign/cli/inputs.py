@@ -14,7 +14,6 @@ from topicalign.cli.flags import Reading
 from topicalign.cli.notices import say
 from topicalign.cli.status import Status
 from topicalign.documents.document import Document
-from topicalign.documents.formats import suffix_of
 from topicalign.documents.locations import LocalFile, locate, walk
 from topicalign.documents.refusals import all_at_once
 from topicalign.documents.sources import ReadOptions, Source, iter_sources
@@ -84,7 +83,7 @@ class Inputs:
         if "-" in self.paths or not all(isinstance(place, LocalFile) for place in places):
             return None
         files = (file for place in places for file in walk(place, lambda _: None))
-        suffixes = [suffix_of(file.name) for file in islice(files, MOST_COUNTED)]
+        suffixes = [file.suffix for file in islice(files, MOST_COUNTED)]
         known = len(suffixes) < MOST_COUNTED and TABLE_READERS.keys().isdisjoint(suffixes)
         return len(suffixes) if known else None
 

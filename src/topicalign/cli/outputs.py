@@ -1,18 +1,18 @@
 """Checking, before the long work, that each output can be written and would destroy nothing."""
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from topicalign.cli.overwriting import check_replaceable
 from topicalign.documents.locations import LocalFile, locate
 from topicalign.errors import OptionError, TopicAlignError, unwritable, warn
 
-_SUFFIXES = {"--html": (".html", ".htm"), "--csv": (".csv",), "--xlsx": (".xlsx",)}
-
 
 def check_outputs(outputs: Mapping[str, str | None], inputs: Sequence[str]) -> None:
-    """`outputs` maps flags to their values."""
+    """`outputs` maps flags to their values. Each flag has its kind of file in `overwriting`."""
     given = {flag: name for flag, name in outputs.items() if name is not None}
     taken: dict[Path, str] = {}
     for flag, name in given.items():
@@ -58,12 +58,17 @@ def _check_apart(flag: str, name: str, inputs: Sequence[str]) -> None:
             raise OptionError(f"{flag} {name!r} is an input, and would be lost. Choose another.")
         if listed:
             warn(f"{name} lies in an input folder, so a later run will read it as a document.")
-    # As in "--html a.txt b.pdf", where the output's name was forgotten.
-    if exists and flag in _SUFFIXES and path.suffix.lower() not in _SUFFIXES[flag]:
-        raise OptionError(
-            f"{flag} would replace {name!r}, which is another kind of file. "
-            f"Give a name that ends in {_SUFFIXES[flag][0]}."
-        )
+    if exists and "-" in inputs and _is_standard_input(path):
+        raise OptionError(f"{flag} {name!r} is standard input, and would be lost. Choose another.")
+    if exists:
+        check_replaceable(flag, name, path, inputs)
+
+
+def _is_standard_input(path: Path) -> bool:
+    try:
+        return os.path.samestat(os.fstat(sys.stdin.fileno()), path.stat())
+    except OSError:  # it is no file
+        return False
 
 
 def _check_writable(name: str) -> None:

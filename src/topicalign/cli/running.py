@@ -15,7 +15,6 @@ from topicalign.cli.messages import in_flags
 from topicalign.cli.notices import reporting, say
 from topicalign.cli.printing import use_utf8
 from topicalign.cli.status import Status
-from topicalign.cli.wildcards import check_no_document_is_output
 from topicalign.documents.refusals import UnreadableFilesError
 from topicalign.errors import OptionError, TopicAlignError
 
@@ -56,7 +55,6 @@ def _own_the_process() -> None:
 def _run(arguments: list[str]) -> int:
     command = typer.main.get_command(app)
     try:
-        check_no_document_is_output(arguments)
         with reporting(), command.make_context("topicalign", arguments or ["--help"]) as context:
             status: int = command.invoke(context)
     except typer.Exit as stop:

@@ -11,7 +11,7 @@ from topicalign.cli.notices import say
 from topicalign.documents.document import Document
 from topicalign.documents.locations import locate, walk
 from topicalign.errors import UnreadableError
-from topicalign.execution.destination import Destination, encoded
+from topicalign.execution.destination import Destination, PartsRemovedError, encoded
 from topicalign.execution.fingerprints import stamp
 from topicalign.execution.mapping import Entry, outcomes
 from topicalign.execution.records import Kind, Record, error_in, skipped_record
@@ -66,9 +66,13 @@ def stream_to(
         if check:
             check()
         parts.publish()
+    except PartsRemovedError:
+        parts.discard()
+        raise
     except BaseException:
-        if done:
-            say(f"{output} was not written. The finished work is saved: run again to go on.")
+        if done and (saved := parts.count_saved()):
+            work = "The finished work" if saved >= done else f"Work on {counted(saved, 'document')}"
+            say(f"{output} was not written. {work} is saved: run again to go on.")
         raise
     say(f"Wrote {counted(done, 'document')} to {output}.")
 

@@ -98,12 +98,12 @@ class Lexicon:
 
 
 def build_lexicon(left: TextTerms, right: TextTerms, embedder: Embedder) -> Lexicon:
-    ids = {name: i for i, name in enumerate(dict.fromkeys(left.names + right.names))}
+    ids = {(name, True): i for i, name in enumerate(dict.fromkeys(left.names + right.names))}
     n_terms = len(ids)
     sides = _side(left, ids), _side(right, ids)
-    return Lexicon(
-        *sides, list(ids), n_terms, _spread(embedder.embed([*ids, *_BALLAST]))[: len(ids)]
-    )
+    names = [name for name, _ in ids]
+    vectors = _spread(embedder.embed([*names, *_BALLAST]))[: len(names)]
+    return Lexicon(*sides, names, n_terms, vectors)
 
 
 def _spread(vectors: Floats) -> Floats:
@@ -116,14 +116,19 @@ def _spread(vectors: Floats) -> Floats:
     return unit_length((vectors - float(1 - kept) * mean) * vectors.any(axis=1, keepdims=True))
 
 
-def _side(text: TextTerms, ids: dict[str, int]) -> Side:
-    """Stop words take new ids as they come."""
+def _side(text: TextTerms, ids: dict[tuple[str, bool], int]) -> Side:
+    """Stop words take new ids as they come.
+
+    `ids` is keyed by a name and whether it is a term: "outing" is a stop word by its lemma "out",
+    and also the term for "outings".
+    """
     words: list[int] = []
     endings: list[int] = []
     capitals: list[bool] = []
     offsets, seen = [0], set()
     for sentence in text.sentences:
-        row = tuple([ids.setdefault(word.lemma or word.form, len(ids)) for word in sentence])
+        keys = [(word.lemma or word.form, bool(word.lemma)) for word in sentence]
+        row = tuple([ids.setdefault(key, len(ids)) for key in keys])
         if row in seen:
             continue
         seen.add(row)
@@ -132,5 +137,5 @@ def _side(text: TextTerms, ids: dict[str, int]) -> Side:
         words += row
         endings += [ord(word.form[-1]) for word in sentence]
         capitals += [word.capital for word in sentence]
-    terms = [ids[name] for name in text.names]
+    terms = [ids[name, True] for name in text.names]
     return Side(*map(np.array, (terms, words, endings, capitals, offsets)))

@@ -29,7 +29,11 @@ def read_bytes(stream: IO[bytes]) -> bytes:
 
 def check_size(size: int) -> None:
     if size > LARGEST_DOCUMENT:
-        raise ContentError(_TOO_LARGE)
+        raise too_large()
+
+
+def too_large() -> ContentError:
+    return ContentError(_TOO_LARGE)
 
 
 def decode(data: bytes) -> str:

@@ -13,7 +13,7 @@ from topicalign.documents.records import as_record
 from topicalign.documents.refusals import OnUnreadable, all_at_once, printable
 from topicalign.documents.sources import Source, as_sources
 from topicalign.errors import TopicAlignError, UnreadableError
-from topicalign.text.language import check_language
+from topicalign.text.language import checked_language
 
 DocumentLike = Document | Source | str | Path | Mapping[str, Any]
 DocumentsLike = Path | Iterable[DocumentLike]
@@ -24,7 +24,7 @@ _MOST_ERRORS = 1000
 
 def as_document(given: DocumentLike, *, language: str | None = None, id: str = "0") -> Document:
     """One document. `id` names a text or mapping that has no id of its own."""
-    check_language(language)
+    language = checked_language(language)
     if isinstance(given, Document):
         return Source(given.id, given, language).load()
     if isinstance(given, Source):

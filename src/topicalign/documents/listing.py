@@ -8,7 +8,6 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from topicalign.documents.document import Document
-from topicalign.documents.formats import suffix_of
 from topicalign.documents.ids import Ids
 from topicalign.documents.limits import LARGEST_DOCUMENT, MEGABYTE
 from topicalign.documents.locations import Location, locate, walk
@@ -68,7 +67,7 @@ class Listing:
     def _of_location(self, location: Location) -> Iterator[Listed]:
         before = (self._count, self._errors)
         for file in walk(location, self._report):
-            if suffix_of(file.name) in TABLE_READERS:
+            if file.suffix in TABLE_READERS:
                 yield from self._of_table(file.name, self._file_rows(file))
             else:
                 yield self.claim(file.name, file)
@@ -99,7 +98,7 @@ class Listing:
 
     def _file_rows(self, file: Location) -> Iterator[Row]:
         with file.open() as stream:
-            yield from self._stream_rows(stream, suffix_of(file.name))
+            yield from self._stream_rows(stream, file.suffix)
 
     def _of_table(self, name: str, rows: Iterator[Row]) -> Iterator[Listed]:
         given_again = name in self.tables  # then its ids gain "#2", as a file's would

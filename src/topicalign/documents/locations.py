@@ -2,18 +2,24 @@
 
 import os
 import re
+import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, cast
+from tarfile import TarError
+from typing import IO, Any
+from zipfile import BadZipFile
 
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError, OnUnreadable, blamed_on
-from topicalign.errors import TopicAlignError, UnreadableError, missing_extra
+from topicalign.errors import TopicAlignError, UnreadableError
 
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+]+(?:://|::)")
 # Hidden files, Office's lock files, and what Windows and macOS leave in folders.
 _CLUTTER = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx|_success)$", re.IGNORECASE)
+# zipfile raises RuntimeError for a password, and its subclass for an unknown compression.
+_ARCHIVE_ERRORS = BadZipFile, TarError, zlib.error, EOFError, RuntimeError
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,10 @@ class LocalFile:
 
     name: str
     path: Path
+
+    @property
+    def suffix(self) -> str:
+        return _suffix(self.name)
 
     def open(self) -> IO[bytes]:
         return self.path.open("rb")
@@ -42,35 +52,65 @@ class LocalFile:
 
 @dataclass(frozen=True)
 class RemoteFile:
+    """`name` is a URL, or a chain of them such as zip://docs/a.txt::all.zip."""
+
     name: str
 
-    def open(self) -> IO[bytes]:
-        system, path = self._resolve()
-        return cast(IO[bytes], system.open(path, "rb"))
+    @property
+    def suffix(self) -> str:
+        return _suffix(self._around_path()[0])
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        # An archive closes with its file system, which must therefore outlive the stream.
+        with self._resolved() as (system, path), system.open(path, "rb") as stream:
+            yield stream
 
     def names(self) -> list[str] | None:
-        system, path = self._resolve()
-        if not system.isdir(path):
-            return None
-        entries = {entry.rstrip("/") for entry in system.ls(path, detail=False)}
+        with self._resolved() as (system, path):
+            if not system.isdir(path):
+                return None
+            entries = {entry.rstrip("/") for entry in system.ls(path, detail=False)}
         return [PurePosixPath(entry).name for entry in entries - {path.rstrip("/")}]
 
     def child(self, name: str) -> "RemoteFile":
-        return RemoteFile(f"{self.name.removesuffix('/')}/{name}")
+        folder, container = self._around_path()
+        slash = "" if folder.endswith("/") else "/"
+        return RemoteFile(f"{folder}{slash}{name}{container}")
 
     def real_name(self) -> str:
         return self.name
 
-    def _resolve(self) -> tuple[Any, str]:
+    def stamp(self) -> str:
+        """Changes when the file does."""
+        with self._resolved() as (system, path):
+            return str(system.ukey(path))
+
+    def _around_path(self) -> tuple[str, str]:
+        """The name up to the end of this file's own path, and the links of the chain after it."""
+        end = self.name.find("::", self.name.find("://")) if "://" in self.name else -1
+        return (self.name, "") if end < 0 else (self.name[:end], self.name[end:])
+
+    @contextmanager
+    def _resolved(self) -> Iterator[tuple[Any, str]]:
+        import fsspec
+
         try:
-            import fsspec
-        except ImportError:
-            raise missing_extra("dask", f"Reading {self.name}") from None
-        try:
-            system, path = fsspec.url_to_fs(self.name)
-        except (ImportError, ValueError) as error:
-            raise ContentError(f"this kind of URL cannot be opened ({error}).") from None
-        return system, path
+            try:
+                found = fsspec.url_to_fs(self.name)
+            except (ImportError, ValueError) as error:
+                raise ContentError(f"this kind of URL cannot be opened ({error}).") from None
+            yield found
+        except KeyError:  # as zipfile and tarfile say that they have no such member
+            raise FileNotFoundError(self.name) from None
+        except _ARCHIVE_ERRORS as error:
+            raise ContentError(
+                f"its archive cannot be opened ({error}). Unpack it, and give the files."
+            ) from None
+
+
+def _suffix(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
 
 
 Location = LocalFile | RemoteFile

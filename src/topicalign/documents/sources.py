@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from topicalign.documents.decoding import check_size, read_bytes
 from topicalign.documents.document import Document
-from topicalign.documents.formats import read_file, suffix_of
+from topicalign.documents.formats import read_file
 from topicalign.documents.listing import Content, Listing
 from topicalign.documents.records import Record
 from topicalign.documents.refusals import (
@@ -18,7 +18,7 @@ from topicalign.documents.refusals import (
 from topicalign.documents.tables.columns import Columns
 from topicalign.documents.tables.frames import is_frame
 from topicalign.errors import OptionError, TopicAlignError, UnreadableError
-from topicalign.text.language import check_language
+from topicalign.text.language import checked_language
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class ReadOptions:
     language: str | None = None
 
     def __post_init__(self) -> None:
-        check_language(self.language)
+        object.__setattr__(self, "language", checked_language(self.language))
         for name in ("text_column", "id_column"):
             if not isinstance(value := getattr(self, name), str | None) or value == "":
                 raise OptionError(f"{name} must be the name of a column, not {value!r}.")
@@ -55,7 +55,7 @@ class Source:
                 check_size(len(content))
                 return read_file(content, "", self.id, self.language)
         with blamed_on(content.name), content.open() as stream:
-            return read_file(read_bytes(stream), suffix_of(content.name), self.id, self.language)
+            return read_file(read_bytes(stream), content.suffix, self.id, self.language)
 
 
 def _raise(error: UnreadableError) -> NoReturn:
@@ -84,7 +84,7 @@ def as_sources(
     given: Any, language: str | None = None, on_unreadable: OnUnreadable | None = None
 ) -> Iterator[Source]:
     """The documents in a `Path`, a data frame or an iterable. Here a `str` is always text."""
-    check_language(language)
+    language = checked_language(language)
     if isinstance(given, os.PathLike) or is_frame(given):
         given = [given]
     if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):

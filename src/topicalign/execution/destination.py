@@ -5,17 +5,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
 from typing import IO
+from uuid import uuid4
 
 import fsspec
 
 from topicalign.atomic import replacing
 from topicalign.documents.locations import LocalFile, locate
-from topicalign.errors import OptionError, TopicAlignError
+from topicalign.errors import OptionError, TopicAlignError, unwritable
 from topicalign.execution.records import Kind, Record
 from topicalign.text.json_lines import json_line
 
 SUFFIXES = (".jsonl", ".parquet")
-_DRAFT = "draft"
+
+
+class PartsRemovedError(TopicAlignError):
+    """Work that this run had saved is no longer there."""
 
 
 def encoded(record: Record) -> bytes:
@@ -48,22 +52,24 @@ class Destination:
                 ) from error
         parent, slash, file = self._path.rpartition("/")
         self._folder = f"{parent}{slash}.{file}.parts"
+        self._draft = f"draft-{uuid4().hex}"
 
     def check(self) -> None:
         """Fail now, not after the work, if nothing can be written here."""
         with self._blamed():
             self._system.makedirs(self._folder, exist_ok=True)
-            self._system.pipe_file(self._part(_DRAFT), b"")
-        self.remove_parts([_DRAFT])
+            self._system.pipe_file(self._part(self._draft), b"")
+        self.remove_parts([self._draft])
 
     def part_names(self) -> list[str]:
+        """Those of every run, and drafts."""
         with self._blamed(), suppress(FileNotFoundError):
             paths = self._system.ls(self._folder, detail=False, refresh=True)
-            return sorted({PurePosixPath(path).name for path in paths} - {_DRAFT})
+            return sorted({PurePosixPath(path).name for path in paths})
         return []
 
     def read_part(self, name: str) -> bytes:
-        with self._blamed():
+        with self._blamed(), self._shared():
             return bytes(self._system.cat_file(self._part(name)))
 
     def write_part(self, name: str, lines: bytes) -> None:
@@ -73,7 +79,8 @@ class Destination:
     def remove_parts(self, names: Iterable[str]) -> None:
         with self._blamed():
             for name in names:
-                self._system.rm_file(self._part(name))
+                with suppress(FileNotFoundError):
+                    self._system.rm_file(self._part(name))
             if not self.part_names():
                 self._clear()
 
@@ -94,7 +101,7 @@ class Destination:
         return f"{self._folder}/{name}"
 
     def _clear(self) -> None:
-        with suppress(FileNotFoundError):
+        with suppress(OSError):  # another run may be removing it, or adding to it
             self._system.rm(self._folder, recursive=True)
 
     @contextmanager
@@ -109,17 +116,31 @@ class Destination:
     @contextmanager
     def _through_draft(self, path: str) -> Iterator[IO[bytes]]:
         self._system.makedirs(self._folder, exist_ok=True)
-        with self._system.open(self._part(_DRAFT), "wb") as stream:
-            yield stream
-        self._system.mv(self._part(_DRAFT), path)
+        draft = self._part(self._draft)
+        try:
+            with self._shared():
+                with self._system.open(draft, "wb") as stream:
+                    yield stream
+                self._system.mv(draft, path)
+        except OSError:
+            with suppress(OSError):
+                self._system.rm_file(draft)  # on a full disk, it holds the last free space
+            raise
+
+    @contextmanager
+    def _shared(self) -> Iterator[None]:
+        """A run that finishes removes the folder of parts, whoever else is using it."""
+        try:
+            yield
+        except FileNotFoundError as error:
+            raise PartsRemovedError(
+                f"{self.name}: this run's saved parts are gone. Another run with the same output "
+                "finished first, or they were deleted. Give each run its own output."
+            ) from error
 
     @contextmanager
     def _blamed(self) -> Iterator[None]:
         try:
             yield
         except (OSError, NotImplementedError) as error:
-            cause = getattr(error, "strerror", None) or str(error) or "it is read-only"
-            raise TopicAlignError(
-                f"{self.name}: cannot be written ({cause}). "
-                "Check the path, its permissions and the free space."
-            ) from error
+            raise unwritable(self.name, error) from error

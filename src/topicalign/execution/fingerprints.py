@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from hashlib import blake2b
 
-import fsspec
-
 from topicalign.documents.locations import LocalFile, Location, RemoteFile
+from topicalign.documents.refusals import ContentError
 from topicalign.errors import UnreadableError
 from topicalign.execution.mapping import Entry
 
@@ -28,7 +27,6 @@ def stamp(file: Location) -> str:
         if isinstance(file, LocalFile):
             status = file.path.stat()
             return f"{file.path} {status.st_size} {status.st_mtime_ns} {status.st_mode}"
-        system, path = fsspec.url_to_fs(file.name)
-        return str(system.ukey(path))
-    except OSError as error:  # reading it will say more
+        return file.stamp()
+    except (OSError, ContentError) as error:  # reading it will say more
         return type(error).__name__

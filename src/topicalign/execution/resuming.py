@@ -9,9 +9,10 @@ import re
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from topicalign import progress
+from topicalign.errors import TopicAlignError
 from topicalign.execution.destination import Destination, decoded, encoded
 from topicalign.execution.fingerprints import digest, fingerprint
 from topicalign.execution.mapping import Entry
@@ -53,6 +54,14 @@ class Parts:
         """Join the parts into the output. Call it only once `records` is exhausted."""
         names = progress.track(self._names, "Writing", len(self._names))
         self._destination.publish(map(self._destination.read_part, names))
+
+    def count_saved(self) -> int:
+        """How many of this run's records a later run would find."""
+        try:
+            present = set(self._destination.part_names())
+        except TopicAlignError:
+            return 0
+        return sum(int(name.split("-")[1]) for name in takewhile(present.__contains__, self._names))
 
     def discard(self) -> None:
         """Remove this run's parts, and leave those of other runs."""

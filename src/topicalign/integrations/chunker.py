@@ -1,5 +1,6 @@
 """What the three frameworks share: a text becomes chunks with offsets and flat metadata."""
 
+import re
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
@@ -9,9 +10,12 @@ from topicalign.api.segmenting import SegmentOptions, build_segments, cut_docume
 from topicalign.documents.given import as_document
 from topicalign.errors import OptionError
 from topicalign.results.segmentation import Segment
+from topicalign.text.language import checked_language
 
 # About 200 tokens of English, which small embedding models read whole.
 DEFAULT_MAX_SIZE = 1000
+
+_VISIBLE = re.compile(r"[^\s\u200b\u2060\ufeff]")
 
 KEYS = (
     "chunk_topic",
@@ -34,13 +38,16 @@ class Chunk:
 
 
 class Chunker:
-    def __init__(self, *, with_context: bool, language: str | None, **options: Any) -> None:
+    def __init__(
+        self, *, with_context: bool, language: str | None, strip: bool = False, **options: Any
+    ) -> None:
         self._options = SegmentOptions(**options)
-        self._with_context, self._language = with_context, language
+        self._with_context, self._strip = with_context, strip
+        self._language = checked_language(language)
 
     def split(self, text: str, metadata: Mapping[Any, Any], id: str) -> list[Chunk]:
-        """Each chunk gets its own copy of `metadata`. A blank text has no chunks."""
-        if not text.strip():
+        """Each chunk gets its own copy of `metadata`. Blank stretches give no chunks."""
+        if not _VISIBLE.search(text):
             return []
         document = as_document(text, language=self._language, id=id)
         cuts, _ = cut_document(document, self._options)
@@ -48,8 +55,12 @@ class Chunker:
         kept = {key: value for key, value in metadata.items() if key not in KEYS}
         chunks = []
         for segment, context in zip(segments, cuts.contexts, strict=True):
+            if not _VISIBLE.search(segment.text):
+                continue
             passage, end = segment.embed_text[len(context) :], segment.span[1]
-            content = segment.embed_text if self._with_context else passage
+            if self._strip:
+                passage, end = passage.strip(), end - (len(passage) - len(passage.rstrip()))
+            content = context + passage if self._with_context else passage
             described = deepcopy(kept) | _described(segment, context)
             chunks.append(Chunk(content, end - len(passage), end, described))
         return chunks

@@ -1,7 +1,7 @@
 """A Haystack component."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from inspect import isroutine
 from typing import Any, Self
 
@@ -10,7 +10,7 @@ from topicalign.chunking.budget import check_sizes
 from topicalign.chunking.sizes import SizeLike
 from topicalign.errors import TopicAlignError, missing_extra
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
-from topicalign.integrations.chunker import DEFAULT_MAX_SIZE, Chunker, unsavable
+from topicalign.integrations.chunker import DEFAULT_MAX_SIZE, Chunk, Chunker, unsavable
 
 try:
     from haystack import Document, component, default_from_dict, default_to_dict
@@ -68,21 +68,23 @@ class TopicDocumentSplitter:
 
     @component.output_types(documents=list[Document])
     def run(self, documents: list[Document]) -> dict[str, list[Document]]:
-        """Each chunk's meta has `source_id`, `split_id`, `split_idx_start` and `page_number`."""
+        """Each chunk's meta has the keys of Haystack's own splitter, and `source_idx_start`."""
         return {"documents": [chunk for whole in documents for chunk in self._split(whole)]}
 
     def _split(self, whole: Document) -> Iterator[Document]:
         if (text := whole.content) is None:
             raise TopicAlignError(f"Document {whole.id} has no text. Convert it to text first.")
         page, counted = 1, 0
-        for number, chunk in enumerate(self._loaded().split(text, whole.meta, whole.id)):
+        chunks = self._loaded().split(text, whole.meta, whole.id)
+        for number, (chunk, start) in enumerate(zip(chunks, _window_starts(chunks), strict=True)):
             # Haystack's converters end a page with a form feed.
             first_word = max(counted, chunk.end - len(text[chunk.start : chunk.end].lstrip()))
             page, counted = page + text.count("\f", counted, first_word), first_word
             place = {
                 "source_id": whole.id,
                 "split_id": number,
-                "split_idx_start": chunk.start,
+                "split_idx_start": start,
+                "source_idx_start": chunk.start,
                 "page_number": page,
             }
             yield Document(content=chunk.content, meta=chunk.metadata | place)
@@ -98,6 +100,20 @@ class TopicDocumentSplitter:
             for name, value in data["init_parameters"].items()
         }
         return default_from_dict(cls, data | {"init_parameters": options})
+
+
+def _window_starts(chunks: Sequence[Chunk]) -> Iterator[int]:
+    """Where each chunk's content starts, context included, as `SentenceWindowRetriever` needs.
+
+    It orders chunks by this, and drops from each as much as lies before the last one's end.
+    A context longer than the chunk before it therefore moves all later chunks on.
+    """
+    start, shift = -1, 0
+    for chunk in chunks:
+        natural = chunk.end - len(chunk.content)
+        shift = max(shift, start + 1 - natural)
+        start = natural + shift
+        yield start
 
 
 def _saved(name: str, value: Any) -> Any:

@@ -27,7 +27,8 @@ class TopicTextSplitter(TextSplitter):
 
     `chunk_size`, `chunk_overlap` and `length_function` are LangChain's names for the `max_size`,
     `overlap` and `size` of `topicalign.segment`. `with_context` puts each chunk's heading path
-    and a cut table's header row before its content. The other options are those of `segment`.
+    and a cut table's header row before its content. `strip_whitespace` trims each chunk, and its
+    offsets with it. The other options are those of `segment`.
     """
 
     def __init__(
@@ -37,6 +38,7 @@ class TopicTextSplitter(TextSplitter):
         length_function: SizeLike = len,
         *,
         add_start_index: bool = True,
+        strip_whitespace: bool = False,
         min_size: int | None = None,
         detail: float = 1.0,
         embedder: EmbedderLike = None,
@@ -57,8 +59,14 @@ class TopicTextSplitter(TextSplitter):
             model=model,
             language=language,
             with_context=with_context,
+            strip=strip_whitespace,
         )
-        super().__init__(chunk_size, chunk_overlap, add_start_index=add_start_index)
+        super().__init__(
+            chunk_size,
+            chunk_overlap,
+            add_start_index=add_start_index,
+            strip_whitespace=strip_whitespace,
+        )
 
     def split_text(self, text: str) -> list[str]:
         return [chunk.content for chunk in self._chunker.split(text, {}, "0")]

@@ -1,10 +1,12 @@
 """The one way kernels are compiled. Importing this module loads numba."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 from topicalign import progress
 
@@ -13,27 +15,56 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and cache on disk. Kernels check no bounds, so validate first."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function, fastmath=False)
 
 
 def vector_kernel(function: Function) -> Function:
     """A kernel whose sums may be reordered, so that they use the processor's vector units."""
-    compile_ = numba.njit(
-        cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"}
-    )
-    return cast(Function, compile_(function))
+    return _compiled(function, fastmath={"reassoc", "contract"})
+
+
+def _compiled(function: Function, fastmath: bool | set[str]) -> Function:
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
+    try:
+        dispatcher._cache = _OptionalCache(function)  # as `cache=True` does, with numba's class
+    except RuntimeError:  # no folder can be written
+        _NOTICE.is_cached = False
+    return cast(Function, dispatcher)
+
+
+class _OptionalCache(FunctionCache):
+    """A cache that is damaged or full costs a compilation, where numba's own would raise."""
+
+    def load_overload(self, sig: object, target_context: object) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling a damaged file may raise anything
+            with suppress(OSError):
+                self.flush()  # an empty index, so that the next save mends the cache
+            return None
+
+    def save_overload(self, sig: object, data: object) -> None:
+        with suppress(Exception):  # saving reads the index too
+            super().save_overload(sig, data)
 
 
 class _CompileNotice(event.Listener):
     given = False
+    is_cached = True
 
     def on_start(self, _: object) -> None:
         if not self.given:
             self.given = True
-            progress.notice("Compiling for this machine. Only a first run does this.")
+            progress.notice(
+                "Compiling for this machine. Only a first run does this."
+                if self.is_cached
+                else "Compiling for this machine. To do so only once, set NUMBA_CACHE_DIR to a "
+                "folder that can be written."
+            )
 
     def on_end(self, _: object) -> None:
         pass
 
 
-event.register("numba:compile", _CompileNotice())  # type: ignore[no-untyped-call]
+_NOTICE = _CompileNotice()
+event.register("numba:compile", _NOTICE)  # type: ignore[no-untyped-call]

@@ -4,6 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from topicalign.errors import OptionError
+from topicalign.text.words import find_words, language_code, stop_words
 
 if TYPE_CHECKING:
     from turbohtml.detect import LanguageDetection
@@ -30,15 +31,18 @@ _FEWEST_WORDS = 8
 _LEAST_CONFIDENCE = 0.5
 
 
-def check_language(language: object) -> None:
-    """Accept None, which asks for detection."""
-    if language is not None and language not in LANGUAGES:
-        raise OptionError(f"language must be one of {', '.join(LANGUAGES)}, not {language!r}.")
+def checked_language(language: object) -> str | None:
+    """The code for a tag such as "DE" or "en-GB". None stays None, and asks for detection."""
+    if language is None:
+        return None
+    if isinstance(language, str) and (code := language_code(language)) in LANGUAGES:
+        return code
+    raise OptionError(f"language must be one of {', '.join(LANGUAGES)}, not {language!r}.")
 
 
 def detect_language(text: str) -> str:
     """Judge by a bounded sample. Short or unclear text counts as English."""
-    sample = _sample(text)
+    sample = " ".join(_sample(text).split())  # no-break spaces too
     if sample.count(" the ") * _CHARACTERS_PER_THE >= len(sample):
         return DEFAULT
     is_short = len(set(sample.split())) < _FEWEST_WORDS
@@ -47,9 +51,27 @@ def detect_language(text: str) -> str:
     from turbohtml import detect
 
     match = detect.detect_language(sample, _candidates())
-    if match.script == "Latin" and (match.confidence < _LEAST_CONFIDENCE or is_short):
-        return DEFAULT
-    return _CODES.get(match.language or "", DEFAULT)
+    guess = _CODES.get(match.language or "", DEFAULT)
+    if match.script != "Latin":
+        return guess
+    is_clear = match.confidence >= _LEAST_CONFIDENCE and not is_short
+    return guess if is_clear and _outweighs_english(sample, guess) else DEFAULT
+
+
+def _outweighs_english(sample: str, language: str) -> bool:
+    """The detector counts letter trigrams, which mislead in a short text. Function words do not.
+
+    A lower-case word with an accent speaks against English too, as some languages have no list.
+    """
+    own, english = stop_words(language), stop_words(DEFAULT)
+    return (
+        sum(
+            (word in own or not (word.isascii() or sample[start].isupper())) - (word in english)
+            for start, _, word in find_words(sample)
+            if len(word) > 1
+        )
+        > 0
+    )
 
 
 def _sample(text: str) -> str:

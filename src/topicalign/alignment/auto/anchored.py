@@ -25,7 +25,6 @@ from topicalign.features.extract import Features
 from topicalign.numeric.arrays import Floats, Ints
 
 # The search over topics takes time by the square of their number.
-MOST_GIVEN_TOPICS = 1000
 # A template's clauses are many and fixed, so a passage must match one well to be put under it.
 TEMPLATE_DETAIL = 1.3
 

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from topicalign.alignment.auto import outlines
-from topicalign.alignment.auto.anchored import MOST_GIVEN_TOPICS
 from topicalign.alignment.auto.learned import Solution, solution
 from topicalign.alignment.auto.outlines import Assignment
 from topicalign.alignment.auto.profiles import View, view, whitening
@@ -20,6 +19,7 @@ from topicalign.alignment.breaks import Break
 from topicalign.alignment.findings import renumbered
 from topicalign.alignment.keywords import rank_stems
 from topicalign.alignment.naming import name_topics
+from topicalign.checklists import checklist
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import Features
 from topicalign.numeric.arrays import Bools, Floats, Ints
@@ -72,7 +72,7 @@ def _alone(features: Features, embedder: Embedder, goal: Goal) -> Assignment:
     breaks[starts] = Break.SECTION
     units = make_units([features], embedder, breaks)
     numbers = np.arange(len(units))
-    topics = numbers if len(units) <= MOST_GIVEN_TOPICS else -1 - numbers
+    topics = numbers if len(units) <= checklist.MOST_TOPICS else -1 - numbers
     return Assignment(units, topics, np.ones(len(units), np.float32))
 
 

@@ -2,7 +2,6 @@
 
 import re
 from importlib import import_module
-from pathlib import PurePosixPath
 
 from topicalign.documents.document import Document
 from topicalign.documents.refusals import ContentError, printable
@@ -33,10 +32,6 @@ _SIGNATURES = {
 _BINARY = {"pdf": "a PDF", "word": "a Word document or another zip archive"}
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _HEAD = 1024
-
-
-def suffix_of(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
 
 
 def read_file(data: bytes, suffix: str, id: str, language: str | None) -> Document:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import IO, Any
 
+from topicalign.documents.decoding import too_large
+from topicalign.documents.limits import LARGEST_DOCUMENT
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.tables.columns import Columns, Row
 
@@ -17,9 +19,29 @@ def parquet_rows(stream: IO[bytes], columns: Columns) -> Iterator[Row]:
     try:
         file = parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
         columns.check(file.schema_arrow.names)
-        yield from _numbered(_batch_rows(file.iter_batches(_BATCH, use_threads=False)))
+        first = 1
+        for group in range(file.num_row_groups):
+            yield from _group_rows(file, group, first)
+            first += file.metadata.row_group(group).num_rows
     except pyarrow.ArrowException:
         raise ContentError("is not Parquet, or is damaged or cut off. Export it again.") from None
+
+
+def _group_rows(file: Any, group: int, first: int) -> Iterator[Row]:
+    """The footer gives a row group's unpacked size, which bounds each of its rows."""
+    about = file.metadata.row_group(group)
+    count = about.num_rows
+    size = sum(about.column(at).total_uncompressed_size for at in range(about.num_columns))
+    if count and size > count * LARGEST_DOCUMENT:
+        place = f"row {first}" if count == 1 else f"rows {first} to {first + count - 1}"
+        yield place, too_large()
+        return
+    at_a_time = min(max(LARGEST_DOCUMENT // max(size, 1), 1), _BATCH)
+    for batch in file.iter_batches(at_a_time, row_groups=[group], use_threads=False):
+        is_over = len(batch) == 1 and batch.nbytes > LARGEST_DOCUMENT
+        for row in [too_large()] if is_over else batch.to_pylist():
+            yield f"row {first}", row
+            first += 1
 
 
 def is_frame(value: object) -> bool:

@@ -85,7 +85,7 @@ class CachedEmbedder:
         except (OSError, sqlite3.Error) as error:
             raise TopicAlignError(
                 f"The cache {self._path.as_posix()} cannot be used ({error}). "
-                "Give a folder that can be written, or delete this file if it is damaged."
+                "Give a folder that can be written and has room, or delete this file if damaged."
             ) from error
 
 

@@ -1,4 +1,4 @@
-"""A user's function as an embedder, with its answers checked."""
+"""A user's function or a framework's embedding object as an embedder, its answers checked."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,9 +13,16 @@ from topicalign.numeric.arrays import Floats
 FUNCTION_PREFIX = "function:"
 
 
+def batch_method(given: Any) -> Callable[[list[str]], Any] | None:
+    """What embeds a list of texts: a function itself, or a method of a framework's object."""
+    # LlamaIndex's can be called, but on nodes.
+    method = getattr(given, "get_text_embedding_batch", None)
+    return method or (given if callable(given) else getattr(given, "embed_documents", None))
+
+
 class FunctionEmbedder:
-    def __init__(self, function: Callable[[list[str]], Any]) -> None:
-        named = function.func if isinstance(function, partial) else function
+    def __init__(self, given: object, function: Callable[[list[str]], Any]) -> None:
+        named = given.func if isinstance(given, partial) else given
         self.name = FUNCTION_PREFIX + getattr(named, "__name__", type(named).__name__)
         self._function = function
         self._width: int | None = None

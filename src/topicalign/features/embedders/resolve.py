@@ -7,7 +7,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from topicalign.errors import OptionError
 from topicalign.features.embedders.cache import CachedEmbedder
-from topicalign.features.embedders.function import FUNCTION_PREFIX, FunctionEmbedder
+from topicalign.features.embedders.function import FUNCTION_PREFIX, FunctionEmbedder, batch_method
 from topicalign.features.embedders.hub import model_name
 from topicalign.features.embedders.onnx import OnnxEmbedder
 from topicalign.features.embedders.static import StaticEmbedder
@@ -25,7 +25,8 @@ class Embedder(Protocol):
         ...
 
 
-EmbedderLike = str | os.PathLike[str] | Callable[[list[str]], Any] | Embedder | None
+# Frameworks' embedding objects share no class.
+EmbedderLike = str | os.PathLike[str] | Callable[[list[str]], Any] | Embedder | Any | None
 CacheLike = str | os.PathLike[str] | None
 
 
@@ -37,7 +38,10 @@ def load_embedder(embedder: EmbedderLike = None, cache: CacheLike = None) -> Emb
     if not isinstance(cache, str | os.PathLike | None):
         raise OptionError(f"cache must be a folder's path, not {cache!r}.")
     loaded = _uncached(embedder)
-    return loaded if cache is None else CachedEmbedder(loaded, Path(cache))
+    # Static vectors are quicker to add up than to look up, and methods use their tokens too.
+    if cache is None or isinstance(loaded, StaticEmbedder):
+        return loaded
+    return CachedEmbedder(loaded, Path(cache))
 
 
 def _uncached(embedder: EmbedderLike) -> Embedder:
@@ -52,8 +56,8 @@ def _uncached(embedder: EmbedderLike) -> Embedder:
         return OnnxEmbedder(model_name(embedder))
     if isinstance(embedder, Embedder):
         return embedder
-    if callable(embedder):
-        return FunctionEmbedder(embedder)
+    if function := batch_method(embedder):
+        return FunctionEmbedder(embedder, function)
     raise OptionError(
         "embedder must be a model's name on the Hugging Face hub, its folder, or a function "
         f"from a list of texts to an array, not a {type(embedder).__name__}."
