@@ -5,6 +5,7 @@ import lzma
 import os
 import pickle
 import tempfile
+import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -57,3 +58,8 @@ def _example(record: dict, is_markdown: bool) -> Example:
     else:
         document = as_document(record["text"])
     return Example(record["kind"], replace(document, id=record["id"]), record.get("topics", {}))
+
+
+def held_out(example: Example) -> bool:
+    """No vectors are tuned on one document in five, so that later fits meet unseen text."""
+    return zlib.crc32(example.document.id.encode()) % 5 == 0

@@ -11,6 +11,7 @@ from topicalign.features.embedders.function import FUNCTION_PREFIX, FunctionEmbe
 from topicalign.features.embedders.hub import model_name
 from topicalign.features.embedders.onnx import OnnxEmbedder
 from topicalign.features.embedders.static import StaticEmbedder
+from topicalign.features.embedders.tables import TRAINED, WORDLLAMA
 from topicalign.numeric.arrays import Floats
 
 
@@ -45,8 +46,10 @@ def load_embedder(embedder: EmbedderLike = None, cache: CacheLike = None) -> Emb
 
 
 def _uncached(embedder: EmbedderLike) -> Embedder:
-    if embedder is None or embedder == StaticEmbedder.name:
+    if embedder is None:
         return StaticEmbedder()
+    if isinstance(embedder, str) and embedder in (TRAINED, WORDLLAMA):
+        return StaticEmbedder(embedder)
     if isinstance(embedder, str) and embedder.startswith(FUNCTION_PREFIX):
         raise OptionError(
             f"The embedder was the function {embedder.removeprefix(FUNCTION_PREFIX)}, "

@@ -1,75 +1,85 @@
-"""The default vectors: wordllama's, read from its wheel so that nothing is downloaded."""
+"""Static vectors: a table with a row for each piece of a word. Nothing is downloaded."""
 
 from collections.abc import Sequence
-from functools import cache
-from importlib.metadata import distribution
+from functools import cache, partial
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
-from safetensors.numpy import load_file
 
+from topicalign.features.embedders import tables
 from topicalign.features.tokens.runs import Rows, Runs, Translation, find_runs
-from topicalign.features.tokens.subwords import SubwordTokenizer
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.compiled import kernel, vector_kernel
-from topicalign.text.words import RUN_END, tidy
+from topicalign.text.words import tidy
 
-_FIXED_POINT = 4000  # the largest value in the table is just above 8
+_LARGEST_LEVEL = 32767
+
+
+class Tokens(NamedTuple):
+    """Each text's pieces, as rows of the table with this name."""
+
+    table: str
+    rows: Rows
 
 
 class StaticEmbedder:
     """A text's vector is the sum of its tokens' vectors, scaled to length 1."""
 
-    name = "static"
+    def __init__(self, name: str = tables.WORDLLAMA) -> None:
+        self.name = name
 
     def embed(self, texts: Sequence[str]) -> Floats:
         spans = pairwise(accumulate(map(len, texts), initial=0))
         with find_runs("".join(texts), spans) as runs:
-            return plain_vectors(tokens_of(runs))
+            return plain_vectors(self.tokens_of(runs))
+
+    def tokens_of(self, runs: Runs) -> Tokens:
+        """No token spans a space, so each distinct run is tokenised on its own."""
+        known = runs.memory(_translation_for(self.name))
+        return Tokens(self.name, known.translate(runs, partial(_tokenise, self.name)))
 
 
-def tokens_of(runs: Runs) -> Rows:
-    """No token spans a space, so each distinct run is tokenised on its own."""
-    return runs.memory(Translation).translate(runs, _tokenise)
+@cache
+def _translation_for(table: str) -> "partial[Translation]":
+    """Each table numbers its tokens otherwise, so each needs a memory of its own."""
+    return partial(Translation)
 
 
-def plain_vectors(tokens: Rows) -> Floats:
-    return _vectors(tokens, np.ones(len(tokens.values), np.float32))
+def plain_vectors(tokens: Tokens) -> Floats:
+    return _vectors(tokens, np.ones(len(tokens.rows.values), np.float32))
 
 
-def contrast_vectors(tokens: Rows) -> Floats:
+def contrast_vectors(tokens: Tokens) -> Floats:
     """Vectors that favour what sets each row apart from the others."""
-    balance, weights = _model()[2], np.empty(len(tokens.values), np.float32)
-    _weigh(tokens.values, len(tokens.offsets) - 1, balance, np.zeros_like(balance), weights)
+    (offsets, values), balance = tokens.rows, _model(tokens.table)[1]
+    weights = np.empty(len(values), np.float32)
+    _weigh(values, len(offsets) - 1, balance, np.zeros_like(balance), weights)
     return _vectors(tokens, weights)
 
 
-def _vectors(tokens: Rows, weights: Floats) -> Floats:
-    table = _model()[1]
-    vectors = np.zeros((len(tokens.offsets) - 1, table.shape[1]), np.float32)
-    _pool(*tokens, weights, table, vectors)
+def _vectors(tokens: Tokens, weights: Floats) -> Floats:
+    table = _model(tokens.table)[0]
+    vectors = np.zeros((len(tokens.rows.offsets) - 1, table.shape[1]), np.float32)
+    _pool(*tokens.rows, weights, table, vectors)
     return vectors
 
 
 @cache
-def _model() -> tuple[SubwordTokenizer, Ints, Floats]:
-    """The tokenizer, a row a token, and each row's balance."""
-    # Importing wordllama would set the root logger to INFO.
-    locate = distribution("wordllama").locate_file
-    tokenizer = SubwordTokenizer.from_file(
-        str(locate("wordllama/tokenizers/l2_supercat_tokenizer_config.json")), [RUN_END]
-    )
-    (halves,) = load_file(str(locate("wordllama/weights/l2_supercat_256.safetensors"))).values()
+def _model(name: str) -> tuple[Ints, Floats]:
+    """A row a token, and each row's balance."""
+    rows = tables.piece_vectors(name)
     # Pooling waits on memory, so the table stays at 16 bits, as integers: numba has no half floats.
-    table = np.empty(halves.shape, np.int16)
-    np.multiply(halves, _FIXED_POINT, out=table, dtype=np.float32, casting="unsafe")
+    table = np.empty(rows.shape, np.int16)
+    fixed_point = min(4000, _LARGEST_LEVEL / np.abs(rows).max())
+    np.multiply(rows, fixed_point, out=table, dtype=np.float32, casting="unsafe")
     # The model gives rare tokens long vectors. Rarity in the document takes over half of that job.
     squares = np.einsum("ij,ij->i", table, table, dtype=np.float32)
-    return tokenizer, table, (squares + 1) ** -0.25
+    return table, (squares + 1) ** -0.25
 
 
-def _tokenise(runs: str) -> Ints:
-    return _model()[0].ids(tidy(runs).replace("\n", " "))
+def _tokenise(table: str, runs: str) -> Ints:
+    return tables.piece_splitter(table)(tidy(runs).replace("\n", " "))
 
 
 @kernel
