@@ -52,6 +52,11 @@ def plain(quantity: Decimal) -> str:
     return f"{quantity.normalize():f}"
 
 
+def lowered(text: str) -> str:
+    """Lower case, letter for letter."""
+    return text.replace("İ", "i").lower()
+
+
 def folded(word: str) -> str:
-    """Lower case. A pattern that ignores case takes both Turkish forms of i for i, as this does."""
-    return word.replace("İ", "i").replace("ı", "i").casefold()
+    """As a pattern that ignores case reads it, which takes both Turkish forms of i for i."""
+    return lowered(word).replace("ı", "i").casefold()

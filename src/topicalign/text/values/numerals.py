@@ -40,6 +40,12 @@ BLANK = (
     r"|\*(?: ?\*){2,40}|_{2,}+|[●█]++|x{3,}\b"
 )
 
+# In lower-case text, ends with a character that may open one of the above.
+OPENING = (
+    r"[^a-z](?:(?<=[\[*_●█¼½¾])|(?<=\d)(?<!\d\d)|(?<=\.)(?=\d)"
+    rf"|(?={_CARDINALS}|{'|'.join(_RANKS)}|a\s{_SCALE}|xxx).)"
+)
+
 _MOST_DIGITS = 24
 _GROUPED = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[,.'’\s])(?:\d{2,3}(?P=mark))*\d{3})"

@@ -12,7 +12,6 @@ from topicalign.text.values.figure import Figure
 _WORD = re.compile(r"[^\W\d_]+|&")
 _CAPITALISED = re.compile(r"\b[A-ZÅ][^\W\d_]*")
 _JOINT = re.compile(r"[\s.,'’-]{0,12}")
-_MOST_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Place:
 @dataclass(frozen=True)
 class Gazetteer:
     by_words: dict[tuple[str, ...], Place]
-    first_words: frozenset[str]
+    openings: frozenset[tuple[str, ...]]
     by_code: dict[str, Place]
     by_adjective: dict[str, Place]
 
@@ -39,7 +38,7 @@ def gazetteer() -> Gazetteer:
     by_words = {_words(name): place for name, place in names.items()}
     return Gazetteer(
         by_words,
-        frozenset(words[0] for words in by_words),
+        frozenset(words[: n + 1] for words in by_words for n in range(len(words))),
         {code: places[name] for code, name in listed["codes"].items()},
         {word.casefold(): places[name] for word, name in listed["adjectives"].items()},
     )
@@ -61,7 +60,7 @@ def find_places(text: str, start: int, end: int) -> Iterator[Figure]:
         word, place, stop = first[0].casefold(), None, first.end()
         if first.start() < start:
             continue
-        if word in known.first_words:
+        if (word,) in known.openings:
             place, stop = _longest_name(text, first.start(), end)
         # "English" is a place before "law", and a language elsewhere.
         if not place and word in known.by_adjective:
@@ -76,7 +75,7 @@ def _longest_name(text: str, start: int, end: int) -> tuple[Place | None, int]:
     words: tuple[str, ...] = ()
     position = start
     best: tuple[Place | None, int] = None, start
-    while len(words) < _MOST_WORDS and (word := _WORD.match(text, position, end)):
+    while (word := _WORD.match(text, position, end)) and (not words or words in gazetteer().openings):
         words += _words(word[0])
         if place := gazetteer().by_words.get(words):
             best = place, word.end()

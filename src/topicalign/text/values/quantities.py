@@ -7,10 +7,11 @@ from decimal import Decimal
 from functools import cache
 
 from topicalign.text.values import currencies
-from topicalign.text.values.figure import Figure, Kind, folded, plain
+from topicalign.text.values.figure import Figure, Kind, folded, lowered, plain
 from topicalign.text.values.numerals import (
     BLANK,
     DIGITS,
+    OPENING,
     ORDINAL,
     WORDS,
     leading_number,
@@ -26,6 +27,8 @@ _NUMBER = (
     rf"|(?P<ordinal>\d{{1,3}}(?:st|nd|rd|th)\b|{ORDINAL})"
     rf"|\[?(?P<digits>{DIGITS})\]?|(?P<words>{WORDS})|(?P<blank>{BLANK}))"
 )
+_CURRENCY_BEFORE = rf"(?:{currencies.BEFORE})\s{{0,4}}\Z"
+_LONGEST_CURRENCY = 10
 _SCALE = r"\s{0,2}(?:thousand|million|billion)\b|(?P<short>k|mm?|bn?)\b"
 _SCALES = {"t": 10**3, "k": 10**3, "m": 10**6, "b": 10**9}
 _UNIT = (
@@ -61,11 +64,15 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 def find_quantities(text: str, start: int, end: int, dollar: str) -> Iterator[Figure]:
-    # Trying every form at every character would take five times as long.
-    numbers = _pattern(rf"(?:(?<![a-z])(?=\w)|(?![a-z\s,]))(?:{_NUMBER})")
-    while found := numbers.search(text, start, end):
-        reading = _read(found, end)
-        start = found.end()
+    # Trying every form at every character would take three times as long.
+    offset = start
+    for opening in re.compile(OPENING).finditer(" " + lowered(text[start:end])):
+        if (at := offset + opening.end() - 2) < start:
+            continue
+        sign = _pattern(_CURRENCY_BEFORE).search(text, max(start, at - _LONGEST_CURRENCY), at)
+        if not (found := _pattern(_NUMBER).match(text, sign.start() if sign else at, end)):
+            continue
+        reading, start = _read(found, end), found.end()
         if reading is None:
             continue
         reading = _with_months(_with_echo(reading, text, end), text, end)

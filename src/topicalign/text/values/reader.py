@@ -6,12 +6,12 @@ from decimal import Decimal
 
 from topicalign.text.values.conventions import Conventions
 from topicalign.text.values.dates import find_dates
-from topicalign.text.values.figure import KINDS, Figure, Kind, folded
+from topicalign.text.values.figure import KINDS, Figure, Kind, lowered
 from topicalign.text.values.places import find_places
 from topicalign.text.values.quantities import find_quantities, normal_form
 
 _REFERENCE = (
-    r"(?i)(?:\b(?:(?:sub-?)?(?:section|clause|paragraph)|article|exhibit|schedule|annex|appendix"
+    r"(?:\b(?:(?:sub-?)?(?:section|clause|paragraph)|article|exhibit|schedule|annex|appendix"
     r"|attachment|chapter|part|item|page|rule|form|table|figure|sec\.|art\.|para\.)s?|[§¶])\s*"
     r"(?:\d[\d.]*(?:\s?\([\w -]{1,40}\))*"
     r"(?:\s*(?:[,&–-]|and/or|and|or|through|to|of)\s*){1,2})*\(?\Z"
@@ -19,7 +19,7 @@ _REFERENCE = (
 _LOOK_BACK = 120
 # A period with no number in it. "A month" is one after "within", but a rate after "$900".
 _IMPLIED_PERIOD = (
-    r"(?i)\b(?:(?:within|for|least|than|of|after|giving|give|by|upon)\s+"
+    r"\b(?:(?:within|for|least|than|of|after|giving|give|by|upon)\s+"
     r"(?P<one>(?:an?|another)\s+(?:(?:additional|further|full|calendar)\s+)?"
     r"(?P<unit>hour|day|week|fortnight|month|year))"
     r"|(?P<rolling>(?P<each>week|month|year)[\s-]+(?:to|by)[\s-]+(?P=each))"
@@ -73,7 +73,7 @@ def _is_figure(figure: Figure, text: str) -> bool:
         return not _is_pronoun(before, after)
     if re.match(r"[A-Za-z]|-[A-Z]\b", after) or re.search(r"[A-Z]-\Z", before[-2:]):
         return False
-    if re.search(_REFERENCE, before):
+    if re.search(_REFERENCE, before.lower()):
         return False
     return not _is_label(figure.text, before if start > _LOOK_BACK else f"\n{before}", after)
 
@@ -99,10 +99,11 @@ def _is_label(number: str, before: str, after: str) -> bool:
 
 
 def _implied_periods(text: str, start: int, end: int) -> Iterator[Figure]:
-    for found in re.compile(_IMPLIED_PERIOD).finditer(text, start, end):
+    for found in re.compile(_IMPLIED_PERIOD).finditer(lowered(text[start:end])):
         group = next(name for name in ("one", "rolling", "adjective") if found[name])
-        word = folded(found["unit"] or found["each"] or found["adjective"])
+        word = found["unit"] or found["each"] or found["adjective"]
         unit = "year" if word == "annual" else word.removesuffix("ly")
         quantity, unit = (Decimal(2), "week") if unit == "fortnight" else (Decimal(1), unit)
         normal = normal_form("duration", quantity, unit)
-        yield Figure("duration", found[group], found.span(group), normal, quantity, unit)
+        span = start + found.start(group), start + found.end(group)
+        yield Figure("duration", text[slice(*span)], span, normal, quantity, unit)
