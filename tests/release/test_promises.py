@@ -1,0 +1,115 @@
+"""What a release offered keeps working, and what it saved still opens. Additions are free."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+from release import surface
+
+import topicalign as ta
+from topicalign.checklists.checklist import as_checklist
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/signatures.json"))
+POSITIONAL = "POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD"
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+def loaded(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def breaks(before, now):
+    """The parameters by which a call that worked would now fail or mean something else."""
+    current = {p["name"]: p for p in now}
+    order = [p["name"] for p in now if p["kind"] in POSITIONAL]
+    for place, old in enumerate(before):
+        new = current.pop(old["name"], None)
+        if (
+            new is None
+            or new["kind"] not in (old["kind"], "POSITIONAL_OR_KEYWORD")
+            or ("default" in old and new.get("default") != old["default"])
+            or (old["kind"] in POSITIONAL and order[place : place + 1] != [old["name"]])
+        ):
+            yield old["name"]
+    for name, added in current.items():
+        if "default" not in added and not added["kind"].startswith("VAR"):
+            yield name
+
+
+@pytest.mark.parametrize(
+    ("later", "broken"),
+    [
+        (lambda a, b=1, d=0, *, c=2, e=0: 0, []),
+        (lambda a, d=0, b=1, *, c=2: 0, ["b"]),
+        (lambda a, b=3, *, c=2: 0, ["b"]),
+        (lambda a, b=1, *, e: 0, ["c", "e"]),
+    ],
+)
+def test_growth_is_told_from_a_break(later, broken):
+    before = surface.parameters(lambda a, b=1, *, c=2: 0)
+    assert list(breaks(before, surface.parameters(later))) == broken
+
+
+def test_names_and_arguments(release):
+    pinned, now = loaded(release / "signatures.json"), surface.signatures()
+    assert pinned.keys() - now.keys() == set()
+    assert [(name, p) for name in pinned for p in breaks(pinned[name], now[name])] == []
+
+
+def test_commands_and_flags(release):
+    now = surface.commands()
+    for name, pinned in loaded(release / "commands.json").items():
+        assert now[name]["arguments"] == pinned["arguments"]
+        assert {flag: now[name]["flags"].get(flag) for flag in pinned["flags"]} == pinned["flags"]
+
+
+def test_attributes_json_keys_and_columns(release):
+    pinned = (release / "outputs.txt").read_text(encoding="utf-8").splitlines()
+    assert sorted(set(pinned) - set(surface.outputs())) == []
+
+
+def as_saved(value, saved):
+    """`value` without the keys that later releases added."""
+    if isinstance(saved, dict):
+        return {key: as_saved(value[key], item) for key, item in saved.items()}
+    if isinstance(saved, list):
+        return [as_saved(*pair) for pair in zip(value, saved, strict=True)]
+    return value
+
+
+@pytest.mark.parametrize("method", ["auto", "wmi"])
+def test_a_saved_result_opens_whole_and_can_be_reported(release, method, tmp_path):
+    saved = loaded(release / f"result-{method}.json")
+    result = ta.Alignment.from_dict(saved)
+    assert as_saved(result.to_dict(), saved) == saved
+    result.write_html(tmp_path / "page.html")
+    assert result.topics[0].label in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_a_saved_model_applies_and_can_be_saved_again(release, tmp_path):
+    model = ta.TopicModel.load(release / "model.topics")
+    assert model.labels == tuple(surface.CHECKLIST)
+    result = model.apply([surface.LEASES / "elm-cottage.txt"])
+    verdicts = [cell.verdict for topic in result.topics for cell in topic.coverage.values()]
+    assert verdicts == ["covered", "covered", "missing"]
+    assert result.topics[0].group == "Money"
+    assert model.classify("May I keep a dog?")[0].label == "Pets"
+    model.save(tmp_path / "again.topics")
+    again = ta.TopicModel.load(tmp_path / "again.topics")
+    assert again.apply([surface.LEASES / "elm-cottage.txt"]).to_dict() == result.to_dict()
+
+
+@pytest.mark.parametrize("suffix", [".toml", ".csv", ".txt"])
+def test_a_saved_checklist_opens_whole(release, suffix):
+    topics = as_checklist(release / f"checklist{suffix}")
+    assert [topic.name for topic in topics] == list(surface.CHECKLIST)
+    if suffix != ".txt":
+        saved = tomllib.loads((release / "checklist.toml").read_text(encoding="utf-8"))
+        assert [(t.description, list(t.examples), t.group) for t in topics] == [
+            (t["description"], t["examples"], t.get("group")) for t in saved.values()
+        ]
