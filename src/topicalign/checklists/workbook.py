@@ -12,6 +12,9 @@ from topicalign.documents.refusals import ContentError
 from topicalign.documents.spreadsheet import read_sheets
 from topicalign.errors import TopicAlignError, UnreadableError
 
+# A limit of 300% is likely enough, but a cell that holds 5 means 5%.
+_MOST_LIKELY_MULTIPLE = 3
+
 
 def topics_in_workbook(path: Path) -> list[ListedTopic]:
     source = path.as_posix()
@@ -36,10 +39,13 @@ def _restore_percentages(row: Row, limits: list[int | None], source: str) -> Non
     """A spreadsheet stores 5% as 0.05."""
     for column in limits:
         if column is not None and re.fullmatch(r"\d+(?:\.\d+)?", row[column]):
-            percent = f"{(Decimal(row[column]) * 100).normalize():f}"
-            if Decimal(row[column]) > 1:
+            stored = Decimal(row[column])
+            percent = f"{(stored * 100).normalize():f}"
+            if stored > _MOST_LIKELY_MULTIPLE:
+                continue
+            if stored > 1:
                 raise TopicAlignError(
-                    f"{source}, {row.place}: the cell could mean {row[column]}% or {percent}%. "
-                    f'Write it in words, as "{percent} percent".'
+                    f"{source}, {row.place}: the cell could mean {stored}% or {percent}%. "
+                    f'Write "{stored} percent" or "{percent} percent".'
                 )
             row.cells[column] = row.unjoined[column] = f"{percent}%"
