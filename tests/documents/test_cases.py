@@ -10,16 +10,7 @@ import topicalign as ta
 
 FOLDER = Path(__file__).with_name("cases")
 EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
-NOT_YET_MENDED_PDF = {
-    "pdf-fake-bold.pdf",
-    "pdf-form.pdf",
-    "pdf-line-numbers.pdf",
-    "pdf-struck.pdf",
-    "pdf-three-columns.pdf",
-    "pdf-two-columns.pdf",
-    "pdf-typed-rider.pdf",
-    "superscript.pdf",
-}
+NOT_YET_MENDED_PDF = set()
 
 
 NOT_YET_MENDED = {

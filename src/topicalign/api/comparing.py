@@ -7,9 +7,8 @@ from topicalign.api.comparison_result import comparison_of, passage
 from topicalign.comparison.pipeline import Differences, find_differences
 from topicalign.comparison.version import Version
 from topicalign.documents.document import Document
-from topicalign.documents.formats import page_ranges
 from topicalign.documents.given import DocumentLike, as_document
-from topicalign.documents.refusals import printable
+from topicalign.documents.refusals import page_list, printable
 from topicalign.errors import TopicAlignError, warn
 from topicalign.results.comparison import Comparison
 from topicalign.text.plurals import counted
@@ -85,7 +84,7 @@ def _unread(old: Version, new: Version) -> Iterator[str]:
 
 
 def _pages(numbers: tuple[int, ...]) -> str:
-    return f"Page{'s' * (len(numbers) > 1)} {page_ranges(numbers)}"
+    return page_list(numbers).capitalize()
 
 
 def _oversights(new: Version, differences: Differences) -> Iterator[str]:

@@ -37,6 +37,15 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def page_list(numbers: Sequence[int]) -> str:
+    """Such as "pages 2, 5-9"."""
+    present = set(numbers)
+    firsts = [number for number in numbers if number - 1 not in present]
+    lasts = [number for number in numbers if number + 1 not in present]
+    ranges = (f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))
+    return f"page{'s' * (len(numbers) > 1)} {', '.join(ranges)}"
+
+
 def unreadable(name: str, cause: str) -> UnreadableError:
     return UnreadableError(printable(name), printable(cause))
 

@@ -4,7 +4,7 @@ import re
 from importlib import import_module
 
 from topicalign.documents.document import Document
-from topicalign.documents.refusals import ContentError, printable
+from topicalign.documents.refusals import ContentError, page_list, printable
 from topicalign.documents.structure.assembly import assemble
 from topicalign.errors import warn
 
@@ -39,8 +39,8 @@ def read_file(data: bytes, suffix: str, id: str, language: str | None) -> Docume
     document = assemble(reader.read(data), id, language, {})
     if unread := document.unread_pages:
         warn(
-            f"{printable(id)}: no text could be read on page{'s' * (len(unread) > 1)} "
-            f"{page_ranges(unread)}, probably scanned. Run the file through OCR to include it all."
+            f"{printable(id)}: no text could be read on {page_list(unread)}, "
+            "probably scanned. Run the file through OCR to include it all."
         )
     if parts := document.unread_parts:
         warn(
@@ -69,11 +69,3 @@ def _choose_reader(head: bytes, suffix: str) -> str:
             f"is named {suffix}, but is {actual}. Fetch it again, or correct its extension."
         )
     return named or found or "text"
-
-
-def page_ranges(numbers: tuple[int, ...]) -> str:
-    """Such as "2, 5-9"."""
-    present = set(numbers)
-    firsts = [number for number in numbers if number - 1 not in present]
-    lasts = [number for number in numbers if number + 1 not in present]
-    return ", ".join(f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))

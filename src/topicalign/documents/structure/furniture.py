@@ -38,8 +38,8 @@ def page_label_lines(lines: Sequence[str]) -> set[int]:
     for index in [index for index in short if len(lines[index]) <= longest]:
         line = lines[index]
         match = _PAGE_NUMBER.fullmatch(line) or (has_words and _PAGE_LABEL.search(line))
-        if match and not _is_sentence(line):
-            groups[_pattern(line)].append((index, int(match[1])))
+        if match and not is_sentence(line):
+            groups[pattern_of(line)].append((index, int(match[1])))
     found: set[int] = set()
     for pattern, group in groups.items():
         steps = [(b - a, m - n) for (a, n), (b, m) in pairwise(group)]
@@ -71,26 +71,44 @@ def running_lines(pages: Sequence[Sequence[str]]) -> set[tuple[int, int]]:
     """The page and line of each header and footer. Pages hold their lines that are not blank."""
     groups: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for page, index in _edges(pages):
-        groups[_pattern(pages[page][index])].append((page, index))
-    everywhere = Counter(_pattern(line) for page in pages for line in page if len(line) <= _LONGEST)
-    needed = max(2, min(_SURE_COUNT, sum(map(bool, pages)) * _LEAST_SHARE))
+        groups[pattern_of(pages[page][index])].append((page, index))
+    everywhere = Counter(
+        pattern_of(line) for page in pages for line in page if len(line) <= _LONGEST
+    )
+    needed = pages_needed(sum(map(bool, pages)))
     found: set[tuple[int, int]] = set()
     for pattern, places in groups.items():
         lines = {page: pages[page][index] for page, index in places}
         line = next(iter(lines.values()))
         once_a_page = everywhere[pattern] <= 1.2 * len(lines)
-        if _is_sentence(line):
-            fits = len(lines) > needed and len(set(lines.values())) == 1
-        else:
-            enough = len(lines) >= (2 if _PAGE_LABEL.search(line) else needed)
-            fits = enough and _numbers_follow_pages(lines) and not _is_numbered(line)
-        if fits and once_a_page:
+        if once_a_page and is_running(lines, needed):
             found.update(places)
         elif _PAGE_NUMBER.fullmatch(line):
             found.update((p, i) for p, i in places if _numbers(pages[p][i])[0] == p + 1)
     # A page that holds nothing else has no margin for them to be in.
     counts = Counter(page for page, _ in found)
-    return {(p, i) for p, i in found if counts[p] < len(pages[p]) or not _is_sentence(pages[p][i])}
+    return {(p, i) for p, i in found if counts[p] < len(pages[p]) or not is_sentence(pages[p][i])}
+
+
+def pages_needed(page_count: int) -> float:
+    """On how many pages a line must stand to be a header or a footer."""
+    return max(2, min(_SURE_COUNT, page_count * _LEAST_SHARE))
+
+
+def is_running(lines: dict[int, str], needed: float, *, is_in_margin: bool = False) -> bool:
+    """Whether lines of one pattern, by page, are a header or a footer and not repeated text."""
+    line = next(iter(lines.values()))
+    if is_sentence(line) and not is_in_margin:
+        return len(lines) > needed and len(set(lines.values())) == 1
+    enough = len(lines) >= (2 if _PAGE_LABEL.search(line) else needed)
+    is_heading = _is_numbered(line) and not (is_in_margin and len(set(lines.values())) == 1)
+    return enough and _numbers_follow_pages(lines) and not is_heading
+
+
+def is_page_label(line: str, number: int) -> bool:
+    """Whether a line says that its page has this number."""
+    match = _PAGE_NUMBER.fullmatch(line) or _PAGE_LABEL.search(line)
+    return match is not None and int(match[1]) == number and not is_sentence(line)
 
 
 def _edges(pages: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
@@ -116,7 +134,7 @@ def _is_numbered(line: str) -> bool:
     return label is not None and label.family != "bare" and not _PAGE_NUMBER.fullmatch(line)
 
 
-def _is_sentence(line: str) -> bool:
+def is_sentence(line: str) -> bool:
     return ends_with_stop(line) and sum(word.islower() for word in line.split()) > 2
 
 
@@ -124,5 +142,6 @@ def _numbers(line: str) -> list[int]:
     return [int(digits) for digits in _DIGITS.findall(line)]
 
 
-def _pattern(line: str) -> str:
+def pattern_of(line: str) -> str:
+    """What stays the same in a running line from page to page."""
     return _DIGITS.sub("#", "".join(line.split()))

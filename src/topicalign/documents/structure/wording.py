@@ -30,7 +30,7 @@ ASIDE = re.compile(
     r"(?:note|nb|tip|warning|caution|important|(?:for )?example|source|fig(?:ure)?|table"
     r"|by|sincerely|regards|signed|name|date|title|yes|no|okay|thanks)"
     r"\b\s*[\d.]*(?:$|:|(?<=[\d.]))"
-    r"|(?:action|decision|present|attendees|apologies):"
+    r"|(?:action|decision|present|attendees|apologies|dated|its|attention|signature):"
     r"|version \d|copyright [(©\[\d]|last (?:updated|modified|revised)|sent from "
     r"|(?:dear|hi|hello|yours|sehr geehrter?|hallo|chère|cher|bonjour)(?: |$)",
     re.IGNORECASE,

@@ -1,0 +1,217 @@
+"""From pages to one running text: sentences and words that a page or a line cut are made whole."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from topicalign.documents.document import Page
+from topicalign.documents.formats.pdf.line_numbers import remove_line_numbers
+from topicalign.documents.formats.pdf.lines import (
+    Row,
+    Sheet,
+    body_size,
+    is_larger,
+    with_words_joined,
+)
+from topicalign.documents.formats.pdf.margins import remove_margins
+from topicalign.documents.formats.pdf.paragraphs import Body, Part, line_spacing, parts_of
+from topicalign.documents.structure.draft import Draft
+from topicalign.documents.structure.labels import BULLET, find_label
+from topicalign.documents.structure.wording import ends_with_stop, runs_on, title_case
+from topicalign.documents.structure.writer import Run, Writer
+
+_LONGEST_TITLE = 80
+_SHORTEST_PROSE = 100
+_FEWEST_WORDS = 5
+_RARE_DIVISIONS = 2000  # characters of text for each
+_SAME_SIZE_IN_SCANS = 1.3
+_TYPED_RULE = re.compile(r"[-_= ]{3,}")
+_WHOLE_SENTENCES = re.compile(r".*[a-z]{4}\)?[.!?](?= [A-Z])")
+_WRAPPED_WORD = re.compile(r"-(?<=[^\W\d_]{2}-) ++(?!(?:and|or|to|und|oder|et|ou) )(?=([a-zà-ÿ]+))")
+_WORD_BEFORE = re.compile(r"[^\W\d_]+$")
+_COMPOUND = re.compile(r"-(?<=[^\W\d_]-)([^\W\d_]+)")
+
+
+def draft_of(sheets: Sequence[Sheet]) -> Draft:
+    remove_line_numbers(sheets)
+    for sheet in sheets:
+        if sheet.is_scanned:
+            _level_sizes(sheet)
+        sheet.rows = list(_with_words(sheet.rows))
+    size = body_size(row for sheet in sheets for row in sheet.rows)
+    for sheet in sheets:
+        if sheet.is_scanned:
+            _level_sizes(sheet, size)
+    remove_margins(sheets, size)
+    body = Body(size, next(filter(None, (line_spacing(sheet.rows) for sheet in sheets)), None))
+    pages: list[list[Part]] = []
+    for number, sheet in enumerate(sheets, 1):
+        parts = parts_of(sheet, body)
+        if (
+            pages
+            and pages[-1]
+            and len(parts) > 1
+            and _is_lone_header(parts[0], number, pages[-1][-1])
+        ):
+            parts[:2] = [replace(parts[1], opens_column=True)]
+        pages.append(_with_notes_lifted([*parts, *(Part("prose", x) for x in sheet.asides)]))
+    return _write(_with_words_whole(pages))
+
+
+def _with_words(rows: Sequence[Row]) -> Iterator[Row]:
+    """The rows as lines, without those that are struck out or that only underline another."""
+    last_kept = last = None
+    for pieces in rows:
+        row = with_words_joined(pieces)
+        if row and not (
+            row[0].text[0] in "-_=" and all(_TYPED_RULE.fullmatch(x.text) for x in row)
+        ):
+            if last_kept is not None and last is not None:
+                row[0].skipped = last_kept - last
+            last_kept = pieces[0].baseline
+            yield row
+        last = pieces[0].baseline
+
+
+def _level_sizes(sheet: Sheet, usual: float = 0.0) -> None:
+    """OCR only estimates the size of type, so small differences mean nothing."""
+    usual = usual or body_size([line] for row in sheet.rows for line in row)
+    for line in (line for row in sheet.rows for line in row):
+        if max(line.size, usual) < _SAME_SIZE_IN_SCANS * min(line.size, usual):
+            line.size = usual
+
+
+def _is_lone_header(part: Part, number: int, before: Part) -> bool:
+    """A header that is seen only once, known by its page number and the sentence it cuts."""
+    words = part.text.split()
+    is_line = (
+        part.kind == "prose" and len(part.text) <= _LONGEST_TITLE and not ends_with_stop(part.text)
+    )
+    return (
+        is_line
+        and str(number) in (words[0], words[-1])
+        and _breaks_off(before)
+        and not _is_labelled(part)
+    )
+
+
+def _with_notes_lifted(page: list[Part]) -> list[Part]:
+    """Put small print at the foot of a column before the sentence that it would cut."""
+    parts: list[Part] = []
+    for index, part in enumerate(page):
+        last = parts[-1] if parts else part
+        if _is_unfinished(last) and _is_note(page, index, last.size):
+            if whole := _WHOLE_SENTENCES.match(last.text):
+                rest = Part("prose", last.text[whole.end() + 1 :], size=last.size)
+                parts[-1:] = replace(last, text=whole[0]), rest
+            # Sized as none, it does not take up the sentence before it or after it.
+            parts.insert(-1, replace(part, size=0.0))
+        else:
+            parts.append(part)
+    return parts
+
+
+def _is_note(page: Sequence[Part], index: int, size: float) -> bool:
+    """Whether only smaller print follows, down to the end of the column."""
+    for part in page[index:]:
+        if part.opens_column:
+            return part is not page[index]
+        if part.kind != "prose" or not is_larger(size, part.size):
+            return False
+    return True
+
+
+def _is_unfinished(part: Part) -> bool:
+    return part.kind == "prose" and not (ends_with_stop(part.text) or _is_title(part.text))
+
+
+def _is_title(text: str) -> bool:
+    return len(text) < _LONGEST_TITLE and title_case(text) is not None
+
+
+def _breaks_off(part: Part) -> bool:
+    is_long = part.kind == "prose" and (
+        len(part.text) > _SHORTEST_PROSE
+        or (
+            part.text.count(" ") >= _FEWEST_WORDS
+            and part.text[-1].isalpha()
+            and ":" not in part.text
+            and title_case(part.text) in (None, "sentence")
+        )
+    )
+    return is_long and not ends_with_stop(part.text) and part.text[-1] not in ":;"
+
+
+def _with_words_whole(pages: list[list[Part]]) -> list[list[Part]]:
+    """Join the words that were divided at the end of a line, unless they are compounds."""
+    text = "\n".join([part.text for page in pages for part in page])
+    wraps = [_word_before(text, m.start()) + m[1] for m in _WRAPPED_WORD.finditer(text)]
+    if not wraps:
+        return pages
+    # Most word processors divide no words, so that every hyphen is the writer's.
+    if len(wraps) * _RARE_DIVISIONS < len(text) and not any(word in text for word in wraps):
+        return _mended(pages, lambda _: "-")
+    compounds = {(_word_before(text, m.start()), m[1].lower()) for m in _COMPOUND.finditer(text)}
+
+    def join(wrap: re.Match[str]) -> str:
+        first = _word_before(wrap.string, wrap.start())
+        return "-" if (first, wrap[1]) in compounds or first in ("non", "self") else ""
+
+    return _mended(pages, join)
+
+
+def _mended(pages: list[list[Part]], join: Callable[[re.Match[str]], str]) -> list[list[Part]]:
+    def mended(part: Part) -> Part:
+        is_divided = part.kind != "code" and "- " in part.text
+        return replace(part, text=_WRAPPED_WORD.sub(join, part.text)) if is_divided else part
+
+    return [[mended(part) for part in page] for page in pages]
+
+
+def _word_before(text: str, end: int) -> str:
+    word = _WORD_BEFORE.search(text, max(0, end - 30), end)
+    return word[0].lower() if word else ""
+
+
+def _write(pages: Sequence[Sequence[Part]]) -> Draft:
+    sizes = sorted({round(x.size) for page in pages for x in page if x.kind == "heading"})[::-1]
+    writer, starts = Writer(), []
+    previous: Part | None = None
+    for number, page in enumerate(pages, 1):
+        if page:
+            starts.append(Page(writer.length, number))
+        for part in page:
+            if part.kind == "table":
+                writer.table([row.split("\t") for row in part.text.split("\n")], has_header=True)
+            elif part.kind == "code":
+                writer.code(part.text)
+            elif previous and _goes_on(previous, part):
+                writer.extend(part.text)
+            else:
+                bold, rest = part.text[: part.bold_length], part.text[part.bold_length :]
+                level = sizes.index(round(part.size)) + 1 if part.kind == "heading" else 0
+                writer.paragraph([Run(bold, True), Run(rest)], level)
+            previous = part
+    draft = writer.draft()
+    draft.pages = starts
+    return draft
+
+
+def _goes_on(previous: Part, part: Part) -> bool:
+    """Whether a page, a column or a stray line break has cut a sentence in two."""
+    if previous.kind != "prose" or part.kind != "prose" or not (previous.size and part.size):
+        return False
+    if BULLET.match(part.text) or _is_labelled(part):
+        return False
+    is_bold_passage = previous.bold_length >= len(previous.text) > _LONGEST_TITLE
+    if part.bold_length and not (part.text[0].islower() or (part.opens_column and is_bold_passage)):
+        return False
+    if previous.text[-1] == ":" or _LONGEST_TITLE > previous.bold_length >= len(previous.text):
+        return part.opens_column and part.text[0].islower()
+    is_cut = part.opens_column and _breaks_off(previous) and not _is_title(part.text)
+    return is_cut or runs_on(previous.text, part.text)
+
+
+def _is_labelled(part: Part) -> bool:
+    label = find_label(part.text, 0, len(part.text))
+    return label is not None and label.family != "bare"
