@@ -7,10 +7,10 @@ from contextlib import closing, contextmanager
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from topicalign.documents.formats.pdf.flow import draft_of
-from topicalign.documents.formats.pdf.lines import Sheet
 from topicalign.documents.formats.pdf.runs import find_runs, garbled_pages
 from topicalign.documents.formats.pdf.sheets import Reading, read_page
+from topicalign.documents.pages.flow import draft_of
+from topicalign.documents.pages.lines import Sheet
 from topicalign.documents.refusals import ContentError, page_list
 from topicalign.documents.structure.draft import Draft
 

@@ -17,7 +17,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from topicalign.documents.formats.pdf.drawings import Box
-from topicalign.documents.formats.pdf.lines import (
+from topicalign.documents.pages.lines import (
     WATERMARK_SIZE,
     Line,
     Rule,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import pdf_inspector
 from pdf_inspector import TextItem
 
-from topicalign.documents.formats.pdf.lines import (
+from topicalign.documents.pages.lines import (
     WATERMARK_SIZE,
     Line,
     Sheet,

@@ -22,8 +22,8 @@ from topicalign.documents.formats.pdf.letters import (
     sideways_runs,
     words_of,
 )
-from topicalign.documents.formats.pdf.lines import Line, Row, Rule, Sheet, is_sideways, rows_of
 from topicalign.documents.formats.pdf.runs import pieces_of
+from topicalign.documents.pages.lines import Line, Row, Rule, Sheet, is_sideways, rows_of
 
 _THICKEST_RULE = 4.0  # points, with the room that PDFium leaves around a stroke
 _LEAST_ON_A_PAGE = 200  # characters; a scan with fewer has only a stamp or a caption to read

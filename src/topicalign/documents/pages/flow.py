@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from topicalign.documents.document import Page
-from topicalign.documents.formats.pdf.line_numbers import remove_line_numbers
-from topicalign.documents.formats.pdf.lines import (
+from topicalign.documents.pages.line_numbers import remove_line_numbers
+from topicalign.documents.pages.lines import (
     Row,
     Sheet,
     body_size,
     is_larger,
     with_words_joined,
 )
-from topicalign.documents.formats.pdf.margins import remove_margins
-from topicalign.documents.formats.pdf.paragraphs import Body, Part, line_spacing, parts_of
+from topicalign.documents.pages.margins import remove_margins
+from topicalign.documents.pages.paragraphs import Body, Part, line_spacing, parts_of
 from topicalign.documents.structure.draft import Draft
 from topicalign.documents.structure.labels import BULLET, find_label
 from topicalign.documents.structure.wording import ends_with_stop, runs_on, title_case

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from topicalign.documents.formats.pdf.lines import NARROWEST_GUTTER, Line, Row, Rule, joined
+from topicalign.documents.pages.lines import NARROWEST_GUTTER, Line, Row, Rule, joined
 from topicalign.documents.structure.wording import runs_on
 
 Cell = list[Line]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from topicalign.documents.formats.pdf.columns import in_reading_order
-from topicalign.documents.formats.pdf.lines import Line, Row, Sheet, is_larger
-from topicalign.documents.formats.pdf.tables import split_tables
+from topicalign.documents.pages.columns import in_reading_order
+from topicalign.documents.pages.lines import Line, Row, Sheet, is_larger
+from topicalign.documents.pages.tables import split_tables
 from topicalign.documents.structure.draft import Kind
 from topicalign.documents.structure.labels import BULLET, find_label, split_title
 from topicalign.documents.structure.wording import ends_with_stop, runs_on, title_case

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
-from topicalign.documents.formats.pdf.lines import Line, Row, Sheet
+from topicalign.documents.pages.lines import Line, Row, Sheet
 
 _FEWEST = {1: 5, 2: 4, 5: 3, 10: 3}  # numbers on a page, by the step between them
 _WIDEST_SPACING = 2.8  # ems

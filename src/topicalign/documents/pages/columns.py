@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median
 
-from topicalign.documents.formats.pdf.lines import (
+from topicalign.documents.pages.lines import (
     NARROWEST_GUTTER,
     Line,
     Row,
@@ -61,8 +61,7 @@ def _best_gutter(rows: Sequence[Row], rules: Sequence[Rule]) -> tuple[int, int, 
 def _clear_stretches(rows: Sequence[Row], gutter: float) -> Iterator[tuple[int, int]]:
     """The stretches of rows with no text just left of `gutter`."""
     crossed = [
-        any(x.left < gutter < x.right + NARROWEST_GUTTER * x.size - 2 for x in row)
-        for row in rows
+        any(x.left < gutter < x.right + NARROWEST_GUTTER * x.size - 2 for x in row) for row in rows
     ]
     end = 0
     for is_crossed, group in groupby(crossed):
@@ -132,7 +131,9 @@ def _wraps(lines: Sequence[Line]) -> list[Line]:
         line
         for line in lines
         if _has_words(line)
-        and ((line.text[0].isalpha() and not line.text[0].isupper()) or _is_long_capitals(line.text))
+        and (
+            (line.text[0].isalpha() and not line.text[0].isupper()) or _is_long_capitals(line.text)
+        )
     ]
 
 

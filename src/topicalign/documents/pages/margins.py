@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from topicalign.documents.formats.pdf.lines import Row, Sheet, is_larger, text_of
+from topicalign.documents.pages.lines import Row, Sheet, is_larger, text_of
 from topicalign.documents.structure import furniture
 
 _DEEPEST = 5  # rows of one header or footer
