@@ -17,9 +17,12 @@ _BEST_SHARERS = 3
 class Leftovers:
     """The unpaired pieces of each side, and where they lie among the links that are in order."""
 
-    def __init__(self, pairing: Pairing) -> None:
+    def __init__(self, pairing: Pairing, by_sentence: bool = False) -> None:
         self.pairing = pairing
-        self.pieces = self.old, self.new = pairing.pieces(0), pairing.pieces(1)
+        self.pieces = [pairing.pieces(0), pairing.pieces(1)]
+        if by_sentence:
+            self.pieces = [[range(at, at + 1) for p in own for at in p] for own in self.pieces]
+        self.old, self.new = self.pieces
         gaps = list(pairing.gaps())
         starts = [[gap[side].start for gap in gaps] for side in (0, 1)]
         self.gap_of = [

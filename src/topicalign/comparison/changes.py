@@ -107,17 +107,10 @@ def _continues_clause(old: Version, new: Version, first: Stretch, second: Stretc
     head, rest = first.tokens[side], second.tokens[side]
     if rest.start in version.clause_starts:
         return first.kind != "reworded" and _is_subclause(version, head.start, rest.start)
-    if first.kind == "reworded":
-        return head.start in version.clause_starts
-    is_short = version.word_count(rest) < _SHORT_LINE
+    if head.start in version.clause_starts or version.clause_of(rest.start) is not None:
+        return rest.start not in version.row_starts or first.kind != "reworded"
     is_sentence = rest.start not in version.written_paragraphs
-    is_item = rest.start in version.numerals and version.keys[rest.start - 1] in (
-        ":",
-        ";",
-        "and",
-        "or",
-    )
-    return head.start in version.clause_starts or is_item or is_short or is_sentence
+    return first.kind != "reworded" and (is_sentence or version.word_count(rest) < _SHORT_LINE)
 
 
 def _is_subclause(version: Version, head: int, at: int) -> bool:

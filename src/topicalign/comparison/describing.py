@@ -9,33 +9,31 @@ from topicalign.comparison.changes import Stretch
 from topicalign.comparison.version import Version
 
 _LABEL_WORDS = 7
-# Characters. A heading over more is the title of the whole text, and names no clause in it.
-_LONGEST_SECTION = 8000
 _DEFINED_TERM = re.compile(r"[\"“]([^\"“”]{2,60})[\"”]")
 
 
 def label(version: Version, tokens: range) -> str:
-    """The term that the passage defines, or the heading over it, or else its first words."""
-    document, opening = version.document, version.quote(tokens[: 4 * _LABEL_WORDS])
-    if term := _DEFINED_TERM.match(opening):
+    """The term that the clause defines, or the heading over it, or else its first words."""
+    clause = version.clause_of(tokens.start)
+    start = tokens.start if clause is None else clause
+    opening = _opening(version, start)
+    if term := _DEFINED_TERM.match(_opening(version, tokens.start)) or _DEFINED_TERM.match(opening):
         return f"“{term[1].strip()}”"
-    at = bisect_right(
-        document.headings, version.sentence_of(tokens.start), key=lambda h: h.sentence
-    )
-    if at and (heading := document.headings[at - 1]).title:
-        start = document.sentences[heading.sentence][0]
-        is_last = at == len(document.headings)
-        end = (
-            len(document.text) if is_last else document.sentences[document.headings[at].sentence][0]
-        )
-        is_title = heading.clause is None and (
-            len(document.headings) == 1 or end - start > _LONGEST_SECTION
-        )
-        if tokens.start in version.headings or not is_title:
+    headings = version.document.headings
+    at = bisect_right(headings, version.sentence_of(start), key=lambda heading: heading.sentence)
+    if at and (heading := headings[at - 1]).title:
+        # A clause with no title goes by that of its numbered parent, not by that of the text.
+        if start in version.headings or (clause is not None and heading.clause):
             return heading.title
     words = opening.split()
     text = " ".join(words[:_LABEL_WORDS])[: 10 * _LABEL_WORDS]
     return text if text == opening else text.rstrip(",;:.") + "…"
+
+
+def _opening(version: Version, start: int) -> str:
+    stops = range(start + 1, min(len(version), start + 4 * _LABEL_WORDS))
+    stop = next((at for at in stops if at in version.paragraph_starts), stops.stop)
+    return version.quote(range(start, stop))
 
 
 def details(

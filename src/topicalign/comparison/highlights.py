@@ -91,7 +91,9 @@ class Highlighter:
         keys = [_spelled_out(own, edit[side]) for side, own in enumerate(self._versions)]
         negations = [sum(key in _turning_words("negation") for key in own) for own in keys]
         modals = [[key for key in own if key in _turning_words("modal")] for own in keys]
-        if negations[0] == negations[1] and modals[0] == modals[1]:
+        # A modal that comes or goes among other words is part of a rephrasing.
+        is_swapped = all(modals) or any(own and own == keys[at] for at, own in enumerate(modals))
+        if negations[0] == negations[1] and not (is_swapped and modals[0] != modals[1]):
             return None
         # A word each side shows what "not" was put into, or taken from.
         reach = 0 if edit.old and edit.new and "t" not in keys[0] + keys[1] else 1

@@ -20,7 +20,14 @@ _FEWEST_STRADDLING_WORDS = 3
 
 
 def pair_reworded(pairing: Pairing) -> None:
-    leftovers = Leftovers(pairing)
+    """Sentence with sentence, and then what is left of a paragraph with what is left of another."""
+    added = _pair_alike(Leftovers(pairing, by_sentence=True)) + _pair_alike(Leftovers(pairing))
+    for link in added:
+        widen(pairing, link)
+
+
+def _pair_alike(leftovers: Leftovers) -> list[Link]:
+    pairing = leftovers.pairing
     keys = [
         [own.keys(piece) for piece in leftovers.pieces[at]] for at, own in enumerate(pairing.sides)
     ]
@@ -38,8 +45,7 @@ def pair_reworded(pairing: Pairing) -> None:
         if pairing.are_free(link):
             pairing.add(link)
             added.append(link)
-    for link in added:
-        widen(pairing, link)
+    return added
 
 
 def widen(pairing: Pairing, link: Link) -> None:

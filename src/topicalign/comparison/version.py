@@ -14,6 +14,7 @@ from topicalign.documents.structure.draft import blank_out
 REFERENCE = "§ref"
 # Tokens. A longer paragraph is a page that lost its breaks, and each of its sentences stands alone.
 LONGEST_PARAGRAPH = 600
+_LONGEST_SECTION = 1500
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,19 @@ class Version:
         """The tokens that open a heading or a numbered clause."""
         numbered = (at for at, own in self.numerals.items() if not all(n.is_item for n in own))
         return {*self.headings, *numbered}
+
+    def clause_of(self, token: int) -> int | None:
+        """The token that opens a token's clause or section, unless that is the title of it all."""
+        starts = self._clause_bounds
+        at = bisect_right(starts, token) - 1
+        if at < 0:
+            return None
+        is_whole = len(starts) == 2 or starts[at + 1] - starts[at] > _LONGEST_SECTION
+        return None if is_whole and starts[at] not in self.numerals else starts[at]
+
+    @cached_property
+    def _clause_bounds(self) -> list[int]:
+        return sorted({*self.clause_starts, len(self)})
 
     @cached_property
     def written_paragraphs(self) -> set[int]:

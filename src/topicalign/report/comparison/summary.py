@@ -107,7 +107,9 @@ def verb(change: Change) -> str:
     """Such as "Moved and rewritten"."""
     words: list[str] = [] if change.kind == "reworded" else [change.kind]
     words += change.details
-    if change.edits and not change.details:
+    if change.is_rename:
+        return "Renamed"
+    if change.edits and "rewritten" not in words and len(change.edits) > len(change.details):
         words.append("reworded")
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]])).capitalize()
 

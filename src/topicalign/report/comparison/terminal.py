@@ -8,12 +8,15 @@ from rich.text import Text
 from topicalign.documents.refusals import printable
 from topicalign.report.comparison import summary
 from topicalign.report.comparison.redline import Run, one_side, redline, shortened
-from topicalign.report.terminal.text import Display, column, listed, notes, plain, table
+from topicalign.report.terminal.text import Display, column, notes, plain, table
 from topicalign.results.comparison import Change, Comparison
 
 _CONTEXT_WORDS = 10
+# So few changes fit a screen, and need no list of them first.
+_SEEN_AT_ONCE = 6
 _MARKS = {"kept": ("", "", ""), "deleted": ("[-", "-]", "red"), "inserted": ("{+", "+}", "green")}
 _COLOURS = {"added": "green", "removed": "red", "moved": "blue", "reworded": "yellow"}
+_NAMED = 20
 _INDENT = (0, 0, 0, 2)
 
 
@@ -31,7 +34,8 @@ def changes(comparison: Comparison) -> Display:
 def _what_matters(comparison: Comparison) -> Display:
     def places(indices: Iterable[int]) -> Text:
         names = dict.fromkeys(summary.name(comparison.changes[at]) for at in indices)
-        return plain(listed(list(names), "; "), "dim")
+        rest = f", and {len(names) - _NAMED:,} more below" if len(names) > _NAMED else ""
+        return plain("; ".join(list(names)[:_NAMED]) + rest)
 
     drawn = table(column("", width=len("Percentage")), column(""), column(""), header=False)
     for point in summary.points(comparison):
@@ -40,9 +44,13 @@ def _what_matters(comparison: Comparison) -> Display:
         drawn.add_row(
             plain("Renamed", "bold"), plain(rename.label), plain(summary.uses(rename), "dim")
         )
-    if drawn.row_count:
+    clauses = table(column("", width=len("Percentage")), column(""), header=False)
+    for kind in ("added", "removed", "moved") if len(comparison.changes) > _SEEN_AT_ONCE else ():
+        if indices := summary.of_kind(comparison, kind):
+            clauses.add_row(plain(kind.capitalize(), "bold"), places(indices))
+    if filled := [own for own in (drawn, clauses) if own.row_count]:
         yield ""
-        yield drawn
+        yield from filled
 
 
 def _change(comparison: Comparison, change: Change) -> Display:
