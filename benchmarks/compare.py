@@ -68,10 +68,15 @@ def is_reported(revision, edit, changes):
         [(revision.old, edit.old, edit.gone), (revision.new, edit.new, edit.come)]
     ):
         marks = [m for change in changes for m in change.marks[side] if overlap(m, spans)]
-        moves = [own for c in changes if c.is_move and overlap(own := (c.old, c.new)[side], spans)]
+        others = (edit.new, edit.old)[side]
+        moves = [  # text that is paired with text elsewhere is told as a whole
+            pair[side]
+            for change in changes
+            if all(pair := (change.old, change.new)) and not change.rename
+            if overlap(pair[side], spans)
+            and (change.is_move or not overlap(pair[1 - side], others))
+        ]
         marked = Counter(word for a, b in marks + moves for word in words(text[a:b]))
-        if revision.renamed and not side:
-            marked[revision.renamed[1].lower()] = marked[revision.renamed[0].lower()]
         if wanted - marked or (edit.kind == "moved" and not (marks or moves)):
             return False
     return True
@@ -130,7 +135,9 @@ def quality(revisions):
         return [title, sum(counts["compare"][kind] for kind in kinds), *cells]
 
     both, moved = ("reported", "paired"), (*TO_PAIR[:2], *REWRITTEN)
-    rows = [row(k, [k], both if k in (*TO_PAIR, *REWRITTEN, "replaced") else both[:1]) for k in KINDS]
+    rows = [
+        row(k, [k], both if k in (*TO_PAIR, *REWRITTEN, "replaced") else both[:1]) for k in KINDS
+    ]
     rows += [row("All moved or rewritten", moved, both), row("All", KINDS, both[:1])]
     print_table(["Edit", "Made", "Reported", "by diff", "Paired", "by diff"], rows)
     false = [[name, count["false"] / len(revisions)] for name, count in counts.items()]

@@ -12,7 +12,15 @@ from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Indel
 
-IN_PLACE = ("figure", "modal", "negation", "words", "sentence added", "sentence removed", "retitled")
+IN_PLACE = (
+    "figure",
+    "modal",
+    "negation",
+    "words",
+    "sentence added",
+    "sentence removed",
+    "retitled",
+)
 WHOLE = ("added", "removed", "replaced")
 TO_PAIR = ("moved", "moved and reworded", "split", "merged")
 REWRITTEN = ("rewritten", "rewritten and moved", "rewritten and retitled")
@@ -20,9 +28,12 @@ KINDS = (*REWRITTEN, *TO_PAIR, *WHOLE, *IN_PLACE)
 
 _CLAUSE = re.compile(
     r"(?P<label>(?:Section )?\d{1,2}(?:\.\d{1,2})*\.?\s+|\([a-z]\)\s+)?"
-    r"(?:(?P<title>[A-Z][A-Za-z-]+(?:,? (?:[A-Z][A-Za-z-]+|of|and|to|on)){0,4})\.\s+)?"
+    r"(?:(?P<title>[A-Z][A-Za-z-]+(?:,? (?:[A-Z][A-Za-z-]+|of|and|to|on)){0,4})"
+    r"(?P<joint>\.?\n\n|\.\s+))?"
     r"(?P<body>[A-Z][^|]*[a-z)]\.)",
 )
+_ITEM = re.compile(r"\((?:[a-z]|[ivx]+|\d)\)")
+_HEADING = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?\s+[A-Z][A-Za-z, -]{2,50}\.?")
 _NUMBER = re.compile(r"(?:Section )?(\d{1,2}(?:\.\d{1,2})+|\d{1,2}(?=\.))\.?\s+[A-Z]")
 _REFERENCE = re.compile(r"(?<=\b[Ss]ection )\d+(?:\.\d+)*+(?!\w| of (?!this))")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3}\.)\s+(?=[A-Z][a-z])")
@@ -39,10 +50,11 @@ class Clause:
     label: str
     title: str
     body: str
+    joint: str = ". "
 
     def text(self, **changed):
-        label, title, body = (vars(self) | changed).values()
-        return f"{label}{title}. {body}" if title else label + body
+        label, title, body, joint = (vars(self) | changed).values()
+        return f"{label}{title}{joint}{body}" if title else label + body
 
 
 @dataclass
@@ -65,16 +77,27 @@ class Revision:
 
 
 def words(text):
-    return re.findall(r"[a-z]+|\d+", text.lower())
+    return re.findall(r"[a-z]+|\d+", _ITEM.sub("", text.lower()))
 
 
 def paragraphs(text):
-    return [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]
+    """A numbered heading stays with the paragraph under it."""
+    found = []
+    for part in filter(None, map(str.strip, re.split(r"\n\s*\n", text))):
+        if found and _HEADING.fullmatch(found[-1]) and part[0].isalpha():
+            found[-1] += f"\n\n{part}"
+        else:
+            found.append(part)
+    return found
 
 
 def as_clause(paragraph):
-    if _FEWEST_WORDS <= len(paragraph.split()) <= _MOST_WORDS and (m := _CLAUSE.fullmatch(paragraph)):
-        return Clause(m["label"] or "", m["title"] or "", " ".join(m["body"].split()))
+    if _FEWEST_WORDS <= len(paragraph.split()) <= _MOST_WORDS and (
+        m := _CLAUSE.fullmatch(paragraph)
+    ):
+        return Clause(
+            m["label"] or "", m["title"] or "", " ".join(m["body"].split()), m["joint"] or ". "
+        )
     return None
 
 
@@ -149,7 +172,9 @@ class _Draft:
         taken = {"added": [], "merged": [at, at + 1]}.get(kind, [at])
         before = Counter(word for own in taken for word in words(_unlabelled(self.base[own])))
         after = Counter(word for text in texts for word in words(_unlabelled(text)))
-        self.edits.append(edit := Edit(kind, taken, [], before - after, after - before))
+        written = Counter(word for own in taken for word in words(self.old[own]))
+        edit = Edit(kind, taken, [], (before - after) & written, after - (before | written))
+        self.edits.append(edit)
         for own in taken:
             self.slots[own] = []
         target = self._far_from(at) if "moved" in kind.split() else at
@@ -189,8 +214,10 @@ class _Draft:
             case "added" | "replaced":
                 other = self._stranger()
                 label = clause.label if kind == "replaced" else ""
-                return [other.text(label=label, title=other.title if clause.title else "")]
-            case "removed":
+                return [
+                    clause.text(label=label, title=clause.title and other.title, body=other.body)
+                ]
+            case "removed" if not self._is_referred_to(clause):
                 return []
             case "moved":
                 return [clause.text()]
@@ -198,12 +225,21 @@ class _Draft:
                 cut = chance.randrange(1, len(sentences))
                 rest = Clause("", chance.choice(_NEW_TITLES), " ".join(sentences[cut:]))
                 return [clause.text(body=self._reworded(" ".join(sentences[:cut]))), rest.text()]
-            case "merged" if following := self.free.get(at + 1):
+            case "merged" if (following := self.free.get(at + 1)) and not self._is_referred_to(
+                following
+            ):
                 return [clause.text(body=f"{body[:-1]}; and furthermore {following.body}")]
-            case _ if kind in REWRITTEN and (others := self.reviser.counterparts(self.number, clause)):
+            case _ if kind in REWRITTEN and (
+                others := self.reviser.counterparts(self.number, clause)
+            ):
                 title = chance.choice(_NEW_TITLES) if "retitled" in kind else clause.title
                 return [clause.text(title=title, body=chance.choice(others).body)]
         return None
+
+    def _is_referred_to(self, clause):
+        """A reference to a number that has gone would have nothing to follow."""
+        number = _NUMBER.match(clause.text())
+        return number and any(number[1] in _REFERENCE.findall(text) for text in self.base)
 
     def _stranger(self):
         other = self.reviser.stranger(self.number, self.chance, self.titles)
@@ -231,7 +267,9 @@ class _Draft:
         def renumbered(text):
             found = _NUMBER.match(text)
             head = text[: found.start(1)] + raised(found[1]) if found else ""
-            return head + _REFERENCE.sub(lambda m: raised(m[0]), text[found.end(1) if found else 0 :])
+            return head + _REFERENCE.sub(
+                lambda m: raised(m[0]), text[found.end(1) if found else 0 :]
+            )
 
         return list(map(renumbered, texts))
 
@@ -240,7 +278,7 @@ class _Draft:
         parties = Counter(party for text in texts for party in _PARTY.findall(text))
         if self.chance.random() > 1 / 3 or not parties or parties.most_common(1)[0][1] < 3:
             return texts
-        self.renamed = party, name = parties.most_common(1)[0][0], "Counterpart"
+        self.renamed = party, name = parties.most_common(1)[0][0], "Obligant"
         return [re.sub(rf"\b{party}\b", name, text) for text in texts]
 
     def _restyled(self, texts):

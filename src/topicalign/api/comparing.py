@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from topicalign.api.comparison_result import comparison_of, passage
 from topicalign.comparison.pipeline import Differences, find_differences
-from topicalign.comparison.version import Version
+from topicalign.comparison.version import Version, versions_of
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, as_document
 from topicalign.documents.refusals import page_list, printable
@@ -36,7 +36,7 @@ def compare(old: DocumentLike, new: DocumentLike, *, language: str | None = None
     second = as_document(new, language=language, id="1")
     if second.id == first.id:
         second = replace(second, id=f"{second.id}#2")
-    versions = Version.of(_within_limit(first)), Version.of(_within_limit(second))
+    versions = versions_of(_within_limit(first), _within_limit(second))
     differences = find_differences(*versions)
     warnings = list(_warnings(*versions, differences))
     for message in warnings:

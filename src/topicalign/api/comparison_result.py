@@ -8,7 +8,6 @@ from topicalign.comparison.highlights import Highlighter
 from topicalign.comparison.links import Link
 from topicalign.comparison.pipeline import Differences
 from topicalign.comparison.renames import Rename
-from topicalign.comparison.tokens import not_wording
 from topicalign.comparison.version import Version
 from topicalign.documents.document import Span
 from topicalign.results.comparison import Change, ComparedDocument, Comparison, Edit, Highlight
@@ -87,7 +86,7 @@ def _document(version: Version, unchecked: list[range]) -> ComparedDocument:
     return ComparedDocument(
         id=document.id,
         text=document.text,
-        ignored=not_wording(document),
+        ignored=tuple(version.ignored),
         paragraphs=tuple(
             version.start_with_label(at) for at in sorted(starts) if at < len(version)
         ),

@@ -2,15 +2,17 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from functools import cached_property
 
 from topicalign.comparison.links import Link
 from topicalign.comparison.tokens import find_tokens, is_word
 from topicalign.comparison.version import REFERENCE, Version
+from topicalign.documents.structure.draft import blank_out
 
 _PAGE_NUMBER = re.compile(r"(?:page |p \. |seite |- )?\d{1,4}(?: (?:of|von|/) \d{1,4}| -)?")
 _CONTENTS = re.compile(r"(?i:\W*(?:table\s+of\s+)?contents)|.*?(?:\.\.\.|\. \. \.)", re.DOTALL)
 _HYPHEN_IN_WORD = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
+_LABEL = re.compile(r"\d{1,3}(?:\.\d{1,3})+\.?|\d{1,3}\.|\(?(?:[a-z]|[ivx]+)\)")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -32,19 +34,32 @@ class Formatting:
     def __init__(self, old: Version, new: Version) -> None:
         self._versions = old, new
         self._is_printed = bool(old.document.pages or new.document.pages)
-        self._recurring = [
-            Counter(_DIGITS.sub("", own.document.text[a:b]) for a, b in own.document.ignored)
-            for own in self._versions
-        ]
         self._page_edges = [
             {own.token_at(page.start) for page in own.document.pages} | {len(own)}
             for own in self._versions
         ]
 
     def explains(self, edit: Link) -> bool:
-        if self._is_spacing(edit):
+        if self._is_spacing(edit) or self._is_read_differently(edit):
             return True
         return all(self._is_no_wording(side, edit) for side in (0, 1) if edit[side])
+
+    def _is_read_differently(self, edit: Link) -> bool:
+        """The texts are equal here, and only one reader took some for a label or a footer."""
+        spans = [own.around(edit[side]) for side, own in enumerate(self._versions)]
+        return any(
+            find_tokens(old[slice(*spans[0])])[2] == find_tokens(new[slice(*spans[1])])[2]
+            for old, new in self._texts
+        )
+
+    @cached_property
+    def _texts(self) -> list[list[str]]:
+        """Both versions as they are written, and both without their labels."""
+        written = [own.document.text for own in self._versions]
+        labels = [
+            [(n.start, n.end) for at in v.numerals.values() for n in at] for v in self._versions
+        ]
+        return [written, list(map(blank_out, written, labels))]
 
     def _is_spacing(self, edit: Link) -> bool:
         """A hyphen at a line's end may be no part of the word, and a PDF holds no spaces."""
@@ -76,13 +91,16 @@ class Formatting:
             is_line = {tokens.start, tokens.stop} <= own.paragraph_starts
             if is_line and _PAGE_NUMBER.fullmatch(" ".join(keys)):
                 return True
+        is_unlabelled = place.start in other.numerals and tokens.start not in own.numerals
+        is_label = is_unlabelled and not place and _LABEL.fullmatch(own.body, *own.span(tokens))
+        if is_label and not own.forms[min(tokens.stop, len(own) - 1)].islower():
+            return True
         return not place and self._is_left_out(1 - side, place.start, own.quote(tokens))
 
     def _is_left_out(self, side: int, at: int, text: str) -> bool:
-        """Whether this version has the text too, but as a label, a footer or in its contents."""
+        """Whether this version has the text too, but as a label or in its table of contents."""
         own = self._versions[side]
-        start = own.ends[at - 1] if at else 0
-        end = own.starts[at] if at < len(own) else len(own.body)
+        start, end = own.around(range(at, at))
         wanted, between = _squashed(text), own.body[start:end]
         if wanted == _squashed(between) or (text == "-" and "-" in between):
             return True
@@ -91,9 +109,6 @@ class Formatting:
         skipped = [whole[a:b] for a, b in spans[first : bisect_left(spans, (end, 0))]]
         if wanted in ("&", '"', "<", ">", "-"):  # written as an entity
             return any(part.startswith("&") for part in skipped)
-        footers = [part for part in skipped if self._recurring[side][_DIGITS.sub("", part)] > 1]
-        if wanted in (_squashed(" ".join(footers)), *map(_squashed, footers)):
-            return True
         contents = _DIGITS.sub("", _squashed(" ".join(skipped)))
         is_contents = any(_CONTENTS.match(part) for part in skipped)
         return is_contents and _DIGITS.sub("", wanted) in contents and any(map(is_word, wanted))

@@ -18,8 +18,10 @@ _NUMBER = re.compile(
     rf"(?:\d{{1,4}}(?:\.\d{{1,3}})*[A-Za-z]?|[IVXL]{{1,7}}|[A-Z])?(?:{ENUMERATOR})*"
 )
 _DOTTED = re.compile(rf"\d{{1,3}}(?:\.\d{{1,3}})+(?:{ENUMERATOR})*")
+_PLAINLY_NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.[ \t]+[A-Z\"“]")
 _BEFORE_DOTTED = frozenset({"see", "under"})
 _IN_LIST = frozenset({",", "-", "and", "or", "to", "through", "und", "bis", "et", "y"})
+_BEFORE_ITEM = frozenset({":", ";", ",", ".", "and", "or"})
 _POINTING = frozenset({"above", "below"})
 _ITEM = re.compile(ENUMERATOR)
 # Clauses may be struck out with no renumbering.
@@ -45,12 +47,14 @@ def find_numerals(document: Document, body: str) -> list[Numeral]:
         if (start := _first_letter(body, first, end)) < end
         and (label := find_label(body, start, end))
     ]
+    paragraphs = set(document.paragraph_starts)
     in_series = set(_in_series([label for _, _, label in found]))
     numerals = []
     for at, (sentence, start, label) in enumerate(found):
         is_bracketed = ")" in body[start : label.end]
         has_words = label.end < document.sentences[sentence][1]
         is_listed = at in in_series and has_words and label.family != "bare"
+        is_listed |= sentence in paragraphs and bool(_PLAINLY_NUMBERED.match(body, start))
         if sentence in clauses or is_listed or (is_bracketed and label.family != "number"):
             is_item = label.family in ("letter", "roman") and "(" in clauses.get(sentence, "(")
             number = label.number if is_item else clauses.get(sentence, label.number)
@@ -124,6 +128,3 @@ def find_inline_items(forms: Sequence[str], references: set[int]) -> set[int]:
                 run.append(at)
                 found.update(run[-2:])
     return found
-
-
-_BEFORE_ITEM = frozenset({":", ";", ",", ".", "and", "or"})

@@ -78,7 +78,9 @@ def _absorb_fragments(pairing: Pairing) -> None:
                 continue
             host = max(found, key=lambda link: link.old.start in staying)
             stays = host.old.start in staying
-            if stays or own.is_heading(piece) or _is_lesser_part(pairing, side, piece):
+            opens = all(s.opens_paragraph[host[at].start] for at, s in enumerate(pairing.sides))
+            is_rest = host is before and opens
+            if stays or is_rest or own.is_heading(piece) or _is_lesser_part(pairing, side, piece):
                 start, stop = min(piece.start, host[side].start), max(piece.stop, host[side].stop)
                 pairing.add(wider := host.with_side(side, range(start, stop)))
                 if stays:

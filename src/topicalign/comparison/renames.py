@@ -52,6 +52,7 @@ class _Substitution:
 class Renames:
     def __init__(self, old: Version, new: Version, edits: Sequence[Link]) -> None:
         self._old, self._new = old, new
+        self._stops = stop_words(old.document.language)
         self.found: list[Rename] = []
         self._by_form: dict[str, list[tuple[_Substitution, Rename]]] = defaultdict(list)
         bare = map(self._without_article, edits)
@@ -104,7 +105,8 @@ class Renames:
         uses: dict[_Substitution, list[Link]] = defaultdict(list)
         for edit in edits:
             found = self._substitution(edit, before, after)
-            if sum(map(str.istitle, found.before + found.after)) == before + after:
+            context = found.before + found.after
+            if sum(w.istitle() and w.lower() not in self._stops for w in context) == before + after:
                 uses[found].append(edit)
         for found, own in sorted(uses.items(), key=lambda use: -len(use[1])):
             first = own[0]
@@ -123,10 +125,9 @@ class Renames:
     def _is_throughout(self, found: _Substitution, count: int) -> bool:
         had, remaining = (self._count(side, found, found.old) for side in (0, 1))
         older, has = (self._count(side, found, found.new) for side in (0, 1))
-        stops = stop_words(self._old.document.language)
-        if all(word.lower() in stops or not word.isalpha() for word in found.old):
+        if all(word.lower() in self._stops or not word.isalpha() for word in found.old):
             return count >= _FEWEST_GRAMMAR_USES and not remaining
-        return remaining <= _STRAGGLERS * had and older <= _STRAGGLERS * has
+        return not remaining or (remaining <= _STRAGGLERS * had and older <= _STRAGGLERS * has)
 
     def _count(self, side: int, context: _Substitution, words: Words) -> int:
         term, forms = [*context.before, *words, *context.after], (self._old, self._new)[side].forms

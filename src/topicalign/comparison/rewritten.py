@@ -3,12 +3,13 @@
 training/comparison.py fits weights.json.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from math import log, sqrt
 
 import numpy as np
-from rapidfuzz.distance import Indel, Prefix
+from rapidfuzz.distance import Indel
 
 from topicalign.comparison.candidates import Leftovers
 from topicalign.comparison.exact import FEWEST_TELLING_WORDS
@@ -17,6 +18,7 @@ from topicalign.comparison.reworded import widen
 from topicalign.comparison.sentences import Sentences
 from topicalign.comparison.tokens import is_word
 from topicalign.features.embedders.resolve import load_embedder
+from topicalign.features.embedders.tables import TRAINED
 from topicalign.numeric.arrays import Floats
 from topicalign.numeric.weights import load_weights
 from topicalign.text.words import stem_words, stop_words
@@ -27,17 +29,18 @@ EVIDENCE = (
     "lead",  # how far that is above the next best of either piece
     "terms",  # the cosine of their stems, weighted by rarity
     "wording",  # the share of tokens in common and in order
-    "opening",  # whether they start alike, as two definitions of one term do
     "lengths",  # how far these differ, as a log ratio
-    "same_title",
+    "same_title",  # or whether they define the same term
     "same_gap",
     "same_place",  # whether the text before them is paired, and the text after
+    "same_title_and_place",
 )
 # Vectors are compared in blocks, each with the pieces this far from its place, to stay linear.
 _BLOCK = 256
 _REACH = 512
 _NEAREST = 3
-_OPENING_TOKENS = 3
+# A title that no reader took for one, or a defined term. Keys have one kind of quote.
+_NAME = re.compile(r'(?:\w+ ){1,5}[.:]|" (?:[^"]{1,60})"')
 
 
 def pair_rewritten(pairing: Pairing) -> None:
@@ -61,7 +64,7 @@ def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
         return [], np.zeros((0, len(EVIDENCE)))
     titled = [[_with_title(pairing, side, p) for p in leftovers.pieces[side]] for side in (0, 1)]
     old, new = (
-        load_embedder().embed(
+        load_embedder(TRAINED).embed(
             [own.version.quote(own.tokens(piece)).lower() for piece in titled[side]]
         )
         * np.array(usable[side])[:, None]
@@ -78,9 +81,10 @@ def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
             lead,
             sum(weight * terms[1][j].get(stem, 0) for stem, weight in terms[0][i].items()),
             *_wording(pairing, leftovers.link(i, j)),
-            _have_one_title(pairing, leftovers.link(i, j)),
+            same_title := _have_one_title(pairing, leftovers.link(i, j)),
             leftovers.share_a_gap(i, j),
-            _have_one_place(pairing, leftovers.link(i, j)),
+            same_place := _have_one_place(pairing, leftovers.link(i, j)),
+            same_title and same_place,
         )
         for (i, j), meaning, lead in zip(pairs, meanings, _leads(pairs, meanings), strict=True)
     ]
@@ -91,8 +95,14 @@ def _is_prose(sentences: Sentences, piece: range) -> bool:
     return sentences.word_count(piece) >= FEWEST_TELLING_WORDS and not sentences.is_heading(piece)
 
 
+def _is_title(sentences: Sentences, piece: range) -> bool:
+    opens_clause = sentences.bounds[piece.start] in sentences.version.clause_starts
+    is_short = sentences.word_count(piece) < FEWEST_TELLING_WORDS
+    return sentences.is_heading(piece) or (opens_clause and is_short)
+
+
 def _with_title(pairing: Pairing, side: int, piece: range) -> range:
-    has_title = piece.start and pairing.sides[side].is_heading(range(piece.start - 1, piece.start))
+    has_title = piece.start and _is_title(pairing.sides[side], range(piece.start - 1, piece.start))
     return range(piece.start - has_title, piece.stop)
 
 
@@ -133,21 +143,20 @@ def _term_vectors(pairing: Pairing, pieces: list[list[range]]) -> list[list[dict
     return [[vector(own.keys(p)) for p in pieces[side]] for side, own in enumerate(pairing.sides)]
 
 
-def _wording(pairing: Pairing, link: Link) -> tuple[float, float, float]:
+def _wording(pairing: Pairing, link: Link) -> tuple[float, float]:
     old, new = pairing.old.keys(link.old), pairing.new.keys(link.new)
-    return (
-        Indel.normalized_similarity(old, new),
-        Prefix.similarity(old, new) >= _OPENING_TOKENS,
-        abs(log(len(old) / len(new))),
-    )
+    return Indel.normalized_similarity(old, new), abs(log(len(old) / len(new)))
 
 
 def _have_one_title(pairing: Pairing, link: Link) -> bool:
+    old, new = (_NAME.match(own.wordings[link[s].start]) for s, own in enumerate(pairing.sides))
+    if old and new and old[0] == new[0]:
+        return True
     title = pairing.link_at(0, link.old.start - 1)
     return (
         title is not None
         and title is pairing.link_at(1, link.new.start - 1)
-        and (pairing.old.is_heading(title.old) or pairing.new.is_heading(title.new))
+        and (_is_title(pairing.old, title.old) or _is_title(pairing.new, title.new))
     )
 
 

@@ -45,6 +45,11 @@ def find_tokens(body: str) -> tuple[list[int], list[int], list[str]]:
     return starts, ends, forms
 
 
+def one_style(text: str) -> str:
+    """With one kind of quote and one of dash. Positions hold."""
+    return text.translate(_STYLES)
+
+
 def is_word(form: str) -> bool:
     """Figures count as words, and punctuation does not."""
     return len(form) > 1 or form.isalnum()
@@ -56,7 +61,7 @@ def _form(token: str) -> str:
         token = token[0]
     if unicodedata.category(token[0]) in ("Cc", "Cf", "Cs"):
         return ""
-    return tidy(token).translate(_STYLES)
+    return one_style(tidy(token))
 
 
 @cache

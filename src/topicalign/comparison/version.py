@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from topicalign.comparison.furniture import ignored_alike
 from topicalign.comparison.labels import Numeral, find_inline_items, find_numerals, find_references
-from topicalign.comparison.tokens import find_tokens, is_word, not_wording
+from topicalign.comparison.tokens import find_tokens, is_word
 from topicalign.documents.document import Document, Span
 from topicalign.documents.structure.draft import blank_out
 
@@ -25,6 +26,7 @@ class Version:
     """
 
     document: Document
+    ignored: list[Span]
     body: str
     starts: list[int]
     ends: list[int]
@@ -33,8 +35,8 @@ class Version:
     numerals: dict[int, list[Numeral]]
 
     @classmethod
-    def of(cls, document: Document) -> "Version":
-        body = blank_out(document.text, not_wording(document))
+    def of(cls, document: Document, ignored: list[Span]) -> "Version":
+        body = blank_out(document.text, ignored)
         numerals = find_numerals(document, body)
         starts, ends, forms = find_tokens(blank_out(body, [(n.start, n.end) for n in numerals]))
         keys = [form.casefold() for form in forms]
@@ -49,7 +51,7 @@ class Version:
         before: dict[int, list[Numeral]] = {}
         for numeral in sorted(numerals, key=lambda numeral: numeral.start):
             before.setdefault(bisect_left(starts, numeral.end), []).append(numeral)
-        return cls(document, body, starts, ends, forms, keys, before)
+        return cls(document, ignored, body, starts, ends, forms, keys, before)
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -64,6 +66,11 @@ class Version:
             return self.starts[tokens.start], self.ends[tokens.stop - 1]
         position = self.ends[tokens.start - 1] if tokens.start else 0
         return position, position
+
+    def around(self, tokens: range) -> Span:
+        """From the token before to the token after, with all that is no wording between them."""
+        start = self.ends[tokens.start - 1] if tokens.start else 0
+        return start, self.starts[tokens.stop] if tokens.stop < len(self) else len(self.body)
 
     def start_with_label(self, token: int) -> int:
         numerals = self.numerals.get(token)
@@ -147,3 +154,8 @@ class Version:
         pages = self.document.pages
         after = (bisect_right(pages, n, key=lambda p: p.number) for n in self.document.unread_pages)
         return {self.token_at(pages[at].start) if at < len(pages) else len(self) for at in after}
+
+
+def versions_of(old: Document, new: Document) -> tuple[Version, Version]:
+    first, second = ignored_alike(old, new)
+    return Version.of(old, first), Version.of(new, second)

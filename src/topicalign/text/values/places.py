@@ -75,7 +75,9 @@ def _longest_name(text: str, start: int, end: int) -> tuple[Place | None, int]:
     words: tuple[str, ...] = ()
     position = start
     best: tuple[Place | None, int] = None, start
-    while (word := _WORD.match(text, position, end)) and (not words or words in gazetteer().openings):
+    while (word := _WORD.match(text, position, end)) and (
+        not words or words in gazetteer().openings
+    ):
         words += _words(word[0])
         if place := gazetteer().by_words.get(words):
             best = place, word.end()
