@@ -4,7 +4,8 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 
-from topicalign.documents.document import Document, Span
+from topicalign.documents.document import Clause, Document, Span
+from topicalign.documents.structure.labels import find_label
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Citation:
     clause: str | None = None
     pages: Pages | None = None
     times: Times | None = None
+    last_clause: str | None = None
 
 
 def tile(document: Document, first: int, end: int) -> Span:
@@ -37,7 +39,10 @@ def tile(document: Document, first: int, end: int) -> Span:
 
 
 def cite(document: Document, first: int, end: int) -> Citation:
-    """The heading and clause in force at sentence `first`, and the run's pages and times."""
+    """The heading and clause in force at sentence `first`, and the run's pages and times.
+
+    `last_clause` is where the run ends, if that is outside the clause in which it starts.
+    """
     if first >= end:
         return Citation()
     start, stop = document.sentences[first][0], document.sentences[end - 1][1]
@@ -53,6 +58,47 @@ def cite(document: Document, first: int, end: int) -> Citation:
         clause.number if clause else None,
         _pages(document, start, stop),
         _times(document, start, stop),
+        _last_clause(document, clause, end) if clause else None,
+    )
+
+
+def _last_clause(document: Document, opening: Clause, end: int) -> str | None:
+    at = bisect_left(document.clauses, end, key=lambda clause: clause.sentence)
+    last, outer = document.clauses[at - 1].number, opening.number.removesuffix(".0")
+    is_within = last == opening.number or last.startswith(tuple(outer + mark for mark in ".(,"))
+    return None if is_within or _counts_under(last, outer) else last
+
+
+def _counts_under(number: str, outer: str) -> bool:
+    """Whether a number such as 2.01 lies in Article II."""
+    label = find_label(f"Article {outer}", 0, len(outer) + len("Article "))
+    return label is not None and outer.isalpha() and number.startswith(f"{label.ordinal}.")
+
+
+def clause_range(first: str, last: str | None = None) -> str:
+    """Such as "§4.2", "Schedule 1" or "Schedule 1, §2", or a range of them."""
+    annex, _, number = first.rpartition(", ")
+    label = find_label(number, 0, len(number))
+    is_annex = number in ("Appendix", "Annex") or (label is not None and label.family == "annex")
+    cited = number if is_annex else f"{annex}, §{number}" if annex else f"§{number}"
+    if last is None:
+        return cited
+    last_annex, _, last_number = last.rpartition(", ")
+    if last_annex == annex and not is_annex and " " not in last_number:
+        return f"{cited}–{last_number}"
+    return f"{cited} to {clause_range(last)}"
+
+
+def markup_within(document: Document, span: Span) -> tuple[Span, ...]:
+    """The ignored spans that a quotation leaves out. Speakers' names and web addresses stay."""
+    ignored = document.ignored
+    if not ignored or document.turns or document.times:
+        return ()
+    first = bisect_right(ignored, span[0], key=lambda other: other[1])
+    return tuple(
+        (max(start, span[0]), min(end, span[1]))
+        for start, end in ignored[first : bisect_left(ignored, (span[1], 0))]
+        if not document.text.startswith(("http", "<http"), start)
     )
 
 

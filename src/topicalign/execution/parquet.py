@@ -19,6 +19,8 @@ _PASSAGE = {
     "clause": pa.string(),
     "pages": pa.struct({"first": pa.int64(), "last": pa.int64()}),
     "times": pa.struct({"start": pa.float64(), "end": pa.float64()}),
+    "last_clause": pa.string(),
+    "markup": pa.list_(_PAIR),
 }
 _SEGMENT = _PASSAGE | {
     "keywords": pa.list_(pa.string()),

@@ -170,11 +170,14 @@ def _cell_boxes(topic: ReviewTopic, cell: Cell) -> dict[str, Box]:
     runs = [] if cell.evidence or not passage else [("strong", "Nearest: ")]
     if passage:
         runs.append(
-            ("plain" if cell.evidence else "muted", excerpt(passage.text, _LONGEST_PASSAGE))
+            ("plain" if cell.evidence else "muted", excerpt(passage.plain_text, _LONGEST_PASSAGE))
         )
     for other in cell.evidence[1:3]:
         place = f", {other.citation}" if other.citation else ""
-        runs += [("strong", f"\nAlso{place}: "), ("muted", excerpt(other.text, _LONGEST_PASSAGE))]
+        runs += [
+            ("strong", f"\nAlso{place}: "),
+            ("muted", excerpt(other.plain_text, _LONGEST_PASSAGE)),
+        ]
     figure = figure_of(cell.value) if cell.value else None
     rule_style = {"breach": "breach", "undecided": "unsure"}.get(standing(topic, cell) or "")
     return {

@@ -102,7 +102,7 @@ def _edit(old: str, new: str) -> str:
 
 
 def _quoted(passage: Passage, style: str) -> list[Run]:
-    lines = re.split(r"[\r\n]+", unwrapped(passage.text))
+    lines = re.split(r"[\r\n]+", unwrapped(passage.plain_text))
     text = "\n".join(" ".join(line.split()) for line in lines if line.strip())
     return [("muted", f"[{passage.citation}] " if passage.citation else ""), (style, text)]
 
@@ -113,7 +113,8 @@ def _add_passages(book: Any, alignment: Alignment) -> None:
     sheet = Sheet(book, "Passages", list(widths.values()), most_lines=30)
     sheet.add_header(list(widths), frozen_columns=1)
     names = summary.document_names(alignment)
-    for row in passage_rows(alignment):
+    segments = (segment for document in alignment.documents for segment in document.segments)
+    for row, segment in zip(passage_rows(alignment), segments, strict=True):
         label = (
             row["label"] if row["topic"] is not None else f"No counterpart: {row['label'] or '–'}"
         )
@@ -126,7 +127,7 @@ def _add_passages(book: Any, alignment: Alignment) -> None:
                 text_box(row["citation"]),
                 text_box(row["heading"]),
                 Box(row["words"], "number"),
-                text_box(row["text"].strip().replace("\r\n", "\n")),
+                text_box(segment.plain_text.strip().replace("\r\n", "\n")),
             ]
         )
     sheet.worksheet.autofilter(0, 0, sheet.rows - 1, len(widths) - 1)

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from topicalign.documents.citation import Pages, Times, cite, tile
+from topicalign.documents.citation import Pages, Times, cite, clause_range, markup_within, tile
 from topicalign.documents.document import Document, Span
+from topicalign.documents.structure.markup import without_markup
 
 FORMAT = 1
 
@@ -21,11 +22,20 @@ class Passage:
     clause: str | None = None
     pages: Pages | None = None
     times: Times | None = None
+    last_clause: str | None = None  # where it ends, if that is outside `clause`
+    markup: tuple[Span, ...] = ()  # tags, marks and page footers, as spans of the document
+
+    @property
+    def plain_text(self) -> str:
+        """`text` as its page shows it, without `markup`."""
+        offset = self.span[0]
+        plain = without_markup(self.text, [(a - offset, b - offset) for a, b in self.markup])
+        return plain if plain.strip() else self.text
 
     @property
     def citation(self) -> str:
         """Such as "§4.2, p. 3"; empty where the source has no clauses, pages or times."""
-        parts = [f"§{self.clause}"] if self.clause else []
+        parts = [clause_range(self.clause, self.last_clause)] if self.clause else []
         if pages := self.pages:
             one_page = pages.first == pages.last
             parts.append(f"p. {pages.first}" if one_page else f"pp. {pages.first}–{pages.last}")
@@ -42,6 +52,8 @@ class Passage:
             "clause": self.clause,
             "pages": dict(vars(self.pages)) if self.pages else None,
             "times": dict(vars(self.times)) if self.times else None,
+            "last_clause": self.last_clause,
+            "markup": [list(span) for span in self.markup],
         }
 
 
@@ -55,7 +67,8 @@ def place(document: Document, first: int, end: int, span: Span | None = None) ->
     """The fields of a `Passage` for sentences `first` to `end`. By default its span tiles."""
     start, stop = span or tile(document, first, end)
     where = {"span": (start, stop), "sentences": (first, end), "text": document.text[start:stop]}
-    return where | vars(cite(document, first, end))
+    markup = {"markup": markup_within(document, (start, stop))}
+    return where | markup | vars(cite(document, first, end))
 
 
 def restored_place(saved: Mapping[str, Any]) -> dict[str, Any]:
@@ -68,6 +81,8 @@ def restored_place(saved: Mapping[str, Any]) -> dict[str, Any]:
         "clause": saved.get("clause"),
         "pages": Pages(**saved["pages"]) if saved.get("pages") else None,
         "times": Times(**saved["times"]) if saved.get("times") else None,
+        "last_clause": saved.get("last_clause"),
+        "markup": tuple(map(_pair, saved.get("markup") or ())),
     }
 
 

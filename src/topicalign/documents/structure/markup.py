@@ -1,6 +1,8 @@
 """Markdown and HTML marks that stay in a text, but are no part of what it says."""
 
+import html
 import re
+from collections.abc import Iterable
 
 from topicalign.documents.document import Span
 from topicalign.documents.structure.draft import Paragraph
@@ -32,11 +34,17 @@ _PATTERNS = {
     ">": re.compile(r"(?m)(>(?:(?<=^>)|(?<=^ >)|(?<=^  >)|(?<=^   >))(?: ?>)*+)"),
     # A typewriter's underlines, in a text that has lost its line breaks.
     " ---": re.compile(r" (?<=[^\s|+-] ) *+(-{3,}+(?: ++-{3,}+)*+)(?!\S)"),
+    "~~": re.compile(r"~~(?<!~~~)(?=[^\s~])(?:[^~\n]|\n(?!\n)){1,2000}+(?<!\s)~~(?!~)"),
+    "</s": re.compile(r"<(?:s>[^<]{0,2000}+</s|strike>[^<]{0,2000}+</strike)>"),
+    "</del>": re.compile(r"<del>[^<]{0,2000}+</del>"),
+    "<sup>": re.compile(r"<sup>(?<![^\W\d]<sup>)[\d*†‡, ]{1,9}+</sup>"),  # a note's mark
+    "[^": re.compile(r"\[\^[\w-]{1,30}+\](?::(?= ))?"),
     "* ": re.compile(r"(?m)^ *+(\*) [^\n]{20,120} (\*) *+$"),  # the sides of a box
     "](#": re.compile(r"(?m)(?:^ *+(?:[-*+]|[\d.]++) ++\[[^\[\]\n]++\]\(#[^()\n]*+\) *+\n){2,}+"),
 }
 _OPENING_MARK = re.compile(r"\*\*|__|<(?:b|strong|u)>")
 _CLOSING_MARKS = {"<b>": "</b>", "<strong>": "</strong>", "<u>": "</u>"}
+_BREAKING_TAG = re.compile(r"</?(?:br|p|div|li|t[dhr]|h[1-6])\b", re.IGNORECASE)
 _LONGEST_BOLD = 300
 
 
@@ -49,6 +57,17 @@ def find_markup(text: str) -> list[Span]:
             matches = pattern.finditer(text)
             spans += [match.span(group) for match in matches for group in groups]
     return spans
+
+
+def without_markup(text: str, spans: Iterable[Span]) -> str:
+    """The text without the spans, but with the gaps and the characters that they stand for."""
+    parts, position = [], 0
+    for start, end in spans:
+        marks = text[start:end]
+        characters = html.unescape("".join(_PATTERNS["&"].findall(_PATTERNS["<"].sub("", marks))))
+        parts += [text[position:start], characters or (" " if _BREAKING_TAG.search(marks) else "")]
+        position = end
+    return "".join(parts) + text[position:]
 
 
 def bold_end(text: str, body: str, paragraph: Paragraph) -> int:

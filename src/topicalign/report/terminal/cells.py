@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from rich.columns import Columns
 from rich.text import Text
@@ -25,7 +26,7 @@ def mark(cell: Cell, cited: bool) -> Text:
 
 def place(passage: Passage) -> str:
     """Where a passage starts, in few characters: "§4.2 p.3"."""
-    parts = [part.split("–")[0] for part in passage.citation.split(", ")]
+    parts = [part.split("–")[0] for part in replace(passage, last_clause=None).citation.split(", ")]
     return " ".join(re.sub(r"^pp?\. ", "p.", part) for part in parts)
 
 

@@ -146,6 +146,6 @@ def topic_cells(review: Review, topic: ReviewTopic) -> Display:
         for line in filter(None, (rule_outcome(topic, cell), cell.note and f"Note: {cell.note}")):
             yield Padding.indent(flowed(line, "bold"), INDENT)
         for passage in cell.evidence:
-            yield from quotation(f"[{cited(passage)}] {passage.text.strip()}")
+            yield from quotation(f"[{cited(passage)}] {passage.plain_text.strip()}")
         if cell.nearest:
             yield nearest_line(cell.nearest)

@@ -60,7 +60,7 @@ def _quoted(name: str, cell: Cell) -> Display:
     for passage in cell.passages:
         yield ""
         yield _title(name, cited(passage), cell)
-        yield from quotation(passage.text)
+        yield from quotation(passage.plain_text)
 
 
 def quotation(text: str) -> Display:
@@ -76,7 +76,7 @@ def _absent(name: str, cell: Cell) -> Display:
 
 
 def nearest_line(nearest: Passage) -> Padding:
-    line = f"Nearest, at {cited(nearest)}: {excerpt(nearest.text, _NEAREST_LENGTH)}"
+    line = f"Nearest, at {cited(nearest)}: {excerpt(nearest.plain_text, _NEAREST_LENGTH)}"
     return Padding.indent(plain(line, "dim"), INDENT)
 
 
