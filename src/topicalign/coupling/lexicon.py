@@ -102,8 +102,11 @@ def build_lexicon(left: TextTerms, right: TextTerms, embedder: Embedder) -> Lexi
     n_terms = len(ids)
     sides = _side(left, ids), _side(right, ids)
     names = [name for name, _ in ids]
-    vectors = _spread(embedder.embed([*names, *_BALLAST]))[: len(names)]
-    return Lexicon(*sides, names, n_terms, vectors)
+    return Lexicon(*sides, names, n_terms, word_vectors(names, embedder))
+
+
+def word_vectors(words: list[str], embedder: Embedder) -> Floats:
+    return _spread(embedder.embed([*words, *_BALLAST]))[: len(words)]
 
 
 def _spread(vectors: Floats) -> Floats:

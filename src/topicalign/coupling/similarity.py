@@ -61,9 +61,13 @@ def _from_places(lexicon: Lexicon, places: Links) -> Links:
     return Links(met.left, met.right, np.sqrt(np.minimum(met.values, 1) * np.minimum(share, 1)))
 
 
+def chance_cosine(n_terms: int) -> float:
+    return _CHANCE * float(np.log(n_terms))
+
+
 def _from_vectors(lexicon: Lexicon) -> Links:
     vectors = lexicon.vectors[lexicon.left.terms], lexicon.vectors[lexicon.right.terms]
-    chance = _CHANCE * float(np.log(lexicon.n_terms))
+    chance = chance_cosine(lexicon.n_terms)
     near = nearest_pairs(*vectors, _NEAREST_TERMS, chance + _WEAK_FLOOR)
     ids = lexicon.left.terms[near.left], lexicon.right.terms[near.right]
     above_chance = np.maximum(lexicon.doubting_spelling(*ids, near.values) - chance, 0)
