@@ -1,31 +1,19 @@
-"""The review page and the segment page, in a real browser."""
+"""An alignment's grid and the segment page, in a real browser."""
 
-import random
 import re
 from dataclasses import replace
 from pathlib import Path
 
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
-from rapidfuzz.distance import LCSseq
 from report.built import HOSTILE, PARKING, PETS, RENT, build, collection, hostile, leases
+from report.locators import cell, column, press, topics
 
 import topicalign as ta
 from topicalign.results.topics import Coverage
 
 EXAMPLES = Path(__file__).parents[2] / "examples/leases"
-
-
-def cell(page, topic, document):
-    return page.locator(f'table.grid button[aria-label^="{topic} in {document}:"]')
-
-
-def column(page, document):
-    return page.locator(".column", has=page.get_by_role("heading", name=document, exact=True))
-
-
-def topics(page):
-    return page.locator("table.grid button.topic")
 
 
 def test_a_cell_leads_to_its_passages_in_context(show):
@@ -64,83 +52,6 @@ def test_a_mention_is_a_gap_of_its_own_kind(show):
     )
 
 
-def test_close_wording_gets_a_diff_and_other_wording_gets_coupled_terms(show):
-    page = show(leases(template="in/standard.txt"))
-    expect(cell(page, "Rent", "close")).to_contain_text("Wording differs")
-    expect(cell(page, "Deposit", "close")).to_contain_text("Same wording")
-    topics(page).first.click()
-    expect(column(page, "close").locator("ins")).to_have_text(["promptly", "$950"])
-    expect(column(page, "close").locator("del")).to_have_text(["$900"])
-    expect(column(page, "close").locator(".figure")).to_have_text(["$950"])
-
-    page.get_by_role("button", name="Next topic").click()
-    expect(column(page, "close")).to_contain_text("Identical")
-    expect(column(page, "other").locator(".figure")).to_have_text(["$75"])
-    column(page, "other").locator(".couples li", has_text="refund").focus()
-    assert "returns" in column(page, "standard").locator(".prose .lit").all_text_contents()
-    assert "refund" in column(page, "other").locator(".prose .lit").all_text_contents()
-
-
-def test_documents_and_the_baseline_can_be_chosen(show):
-    page = show(leases(template="in/standard.txt"), "#compare/1")
-    page.get_by_label("Against").select_option(label="close")
-    expect(column(page, "standard").locator("del")).to_have_text(["promptly", "$950"])
-    page.locator("#picker summary").click()
-    page.get_by_role("checkbox", name="other").uncheck()
-    expect(page.locator(".column h3")).to_have_text(["close", "standard"])
-
-
-def test_the_diff_is_the_shortest_and_loses_no_word(show):
-    dice = random.Random(0)
-    before = dice.choices("abcde", k=40)
-    versions = [before, before[3:], before[:-3], ["x", *before, "y"]]
-    for _ in range(8):
-        edits = (
-            [word] if dice.random() < 0.8 else dice.choices("ax", k=dice.randrange(3))
-            for word in before
-        )
-        versions.append([word for edit in edits for word in edit])
-    contents = {str(n): [("T", " ".join(words))] for n, words in enumerate(versions)}
-    page = show(build(["T"], contents, template="0"), "#compare/1")
-    without = """(columns, tag) => columns.map(column => {
-        const copy = column.cloneNode(true);
-        copy.querySelectorAll("del").forEach(mark => mark.replaceChildren(` ${mark.textContent} `));
-        copy.querySelectorAll(tag).forEach(mark => mark.replaceWith(" "));
-        return copy.textContent.trim().split(/\\s+/);
-    })"""
-    texts = page.locator(".column .prose")
-    assert texts.evaluate_all(without, "del") == versions
-    assert texts.evaluate_all(without, "ins") == [before] * len(versions)
-    kept = [len(words) for words in texts.evaluate_all(without, "ins, del")]
-    assert kept == [LCSseq.similarity(before, words) for words in versions]
-
-
-def test_an_inserted_sentence_is_one_insertion_though_it_shares_words(show):
-    added = "The landlord tells the tenant in writing."
-    contents = {"a": [("T", RENT)], "b": [("T", f"{added} {RENT}")]}
-    expect(show(build(["T"], contents), "#compare").locator(".prose ins")).to_have_text([added])
-
-
-def test_figures_differ_by_meaning_not_by_spelling(show):
-    pairs = {
-        "thirty (30) days": ("30 days", False),
-        "March 1, 2026": ("1st of March 2026", False),
-        "$1,000.00": ("$1000", False),
-        "five percent": ("5%", False),
-        "two hundred": ("200", False),
-        "12 months": ("12 weeks", True),
-        "€40": ("£40", True),
-        "June 3, 2026": ("July 3, 2026", True),
-        "sixty days": ("sixty (90) days", True),
-        "٣٠": ("٤٥", True),
-    }
-    left = "4.1 One may pay a third party; " + "; ".join(pairs)
-    right = "7.2 No one may pay; " + "; ".join(figure for figure, _ in pairs.values())
-    page = show(build(["T"], {"a": [("T", left)], "b": [("T", right)]}, template="a"), "#compare")
-    differing = [figure for figure, differs in pairs.values() if differs]
-    expect(column(page, "b").locator(".figure")).to_have_text(differing)
-
-
 def test_search_and_filters_narrow_the_grid(show):
     page = show(leases())
     page.get_by_role("radio", name="Gaps").check()
@@ -154,26 +65,105 @@ def test_search_and_filters_narrow_the_grid(show):
     expect(page.get_by_role("status")).to_have_text("All with “(zebra”: nothing.")
 
 
+def test_the_filter_and_the_search_outlive_a_reload_in_any_view(show):
+    page = show(leases())
+    page.get_by_role("radio", name="Missing").check()
+    page.get_by_role("searchbox").fill("close")
+    expect(page.get_by_role("status")).to_contain_text("1 topic in 1 document")
+    page.get_by_role("link", name="Side by side").click()
+    page.reload()
+    page.go_back()
+    page.reload()
+    expect(page.get_by_role("status")).to_have_text("Missing with “close”: 1 topic in 1 document.")
+    expect(topics(page)).to_have_text(["Pets"])
+
+
+@pytest.mark.parametrize("typed", ["pets", "household"])
+def test_a_search_finds_a_gap_by_its_topics_keywords_and_headings(show, typed):
+    alignment = build(["Rent", "Animals"], {"a": [("Animals", PETS)], "b": [("Rent", RENT)]})
+    (rent, animals), (a, b) = alignment.topics, alignment.documents
+    a = replace(a, segments=(replace(a.segments[0], heading="Household"),))
+    animals = replace(animals, keywords=("pet",))
+    page = show(replace(alignment, topics=(rent, animals), documents=(a, b)))
+    page.get_by_role("radio", name="Gaps").check()
+    page.get_by_role("searchbox").fill(typed)
+    expect(topics(page)).to_have_text(["Animals"])
+
+
+def test_an_addition_to_a_template_stands_in_its_place_and_is_no_gap(show):
+    page = show(leases(template="in/standard.txt"))
+    expect(topics(page)).to_have_text(["Parking", "Rent", "Deposit", "Pets"])
+    expect(cell(page, "Parking", "other")).to_contain_text("+Added")
+    expect(cell(page, "Parking", "close")).not_to_contain_text("Missing")
+    for name, shown in {"Added": "Parking", "Missing": "Pets", "Gaps": "Pets"}.items():
+        page.get_by_role("radio", name=name).check()
+        expect(topics(page)).to_have_text([shown])
+
+
+def test_long_names_keep_what_tells_them_apart(show):
+    stem = "Master Services Agreement between Acme Holdings and"
+    names = [
+        f"{stem} Vendor {n // 2} of 2026, {['draft', 'signed'][n % 2]} copy" for n in range(14)
+    ]
+    page = show(build(["Rent"], {f"{name}.pdf": [("Rent", RENT)] for name in names}))
+    shown = page.locator("table.down tbody th bdi")
+    expect(shown.nth(13)).to_have_text(re.compile("Master Services.*6.*signed"))
+    assert len(set(shown.all_text_contents())) == 14
+    assert shown.evaluate_all("all => all.every(e => e.offsetWidth < e.parentNode.clientWidth)")
+
+
+@pytest.mark.parametrize("n_topics", [5, 40])
+def test_every_printed_page_names_its_topics(show, n_topics):
+    labels = [f"Subject{n} of the agreement between the parties" for n in range(n_topics)]
+    page = show(build(labels, {f"lease-{n}": [(labels[0], RENT)] for n in range(52)}))
+    page.emulate_media(media="print")
+    printed = pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True))
+    sheets = [sheet.get_textpage().get_text_range() for sheet in printed]
+    assert len(sheets) > 1
+    assert all("Subject" in sheet for sheet in sheets)
+    assert all(f"Subject{n}" in "".join(sheets) for n in range(n_topics))
+
+
+def test_a_phone_keeps_the_focus_in_sight_and_in_the_reader(show):
+    labels = [f"T{n}" for n in range(14)]
+    page = show(build(labels, {str(n): [("T0", RENT)] for n in range(50)}), width=390)
+    is_in_sight = """element => {
+        const box = element.getBoundingClientRect();
+        return element.contains(document.elementFromPoint(box.left + 3, box.top + 3));
+    }"""
+    cell(page, "T0", "48").focus()
+    press(page, "End", *["ArrowLeft"] * 12)
+    assert cell(page, "T2", "48").evaluate(is_in_sight)
+    assert topics(page).nth(2).evaluate(is_in_sight)
+    press(page, "Enter")
+    for key in "Tab", "Tab", "Shift+Tab", "Shift+Tab":
+        press(page, key)
+        expect(page.locator("#reader :focus")).to_have_count(1)
+    page.go_back()
+    expect(page.locator("#reader")).to_be_hidden()
+    expect(cell(page, "T2", "48")).to_be_focused()
+    press(page, "Enter")
+    page.locator("#reader").get_by_role("button", name="Side by side").click()
+    expect(page.locator("#topic-title h2")).to_have_text("T2")
+    page.go_back()
+    expect(cell(page, "T2", "48")).to_be_visible()
+
+
 def test_the_keyboard_reaches_a_passage_and_a_comparison_and_comes_back(show):
     page = show(leases())
-
-    def press(*keys):
-        for key in keys:
-            page.keyboard.press(key)
-
-    press("/", "Tab", "Tab")
+    press(page, "/", "Tab", "Tab")
     expect(topics(page).first).to_be_focused()
-    press("ArrowRight", "ArrowDown", "End", "Enter")
+    press(page, "ArrowRight", "ArrowDown", "End", "Enter")
     expect(page.locator("#reader .here")).to_contain_text("Lessor shall refund")
     expect(page.locator("#reader-text")).to_be_focused()
-    press("Escape")
+    press(page, "Escape")
     expect(page.locator("#reader")).to_be_hidden()
     expect(cell(page, "Deposit", "other")).to_be_focused()
-    press("Home", "Enter")
+    press(page, "Home", "Enter")
     expect(page.locator("#topic-title h2")).to_have_text("Deposit")
     page.go_back()
     expect(topics(page).nth(1)).to_be_focused()
-    press("Tab", "ArrowRight", "ArrowRight", "Enter")
+    press(page, "Tab", "ArrowRight", "ArrowRight", "Enter")
     expect(page.locator("#reader .here .prose")).to_have_text(PETS)
 
 
@@ -201,7 +191,7 @@ def test_a_long_list_of_unmatched_passages_opens_in_full(show):
 def test_markup_stays_text(show):
     page = show(hostile())
     expect(topics(page).first).to_have_text(HOSTILE)
-    expect(page.locator("table.grid thead bdi").first).to_have_text(HOSTILE)
+    expect(page.locator("table.grid thead bdi").first).to_contain_text(HOSTILE[:25])
     page.locator("td.covered button").first.click()
     expect(page.locator("#reader .here .prose")).to_have_text(HOSTILE)
     page.get_by_role("button", name="Side by side").click()

@@ -55,5 +55,18 @@ def test_many_terms_are_shown_a_part_at_a_time(show):
     expect(page.locator("#matrix text")).to_have_text(["x299", "y299"])
 
 
+def test_a_search_finds_a_term_in_another_form(show):
+    page = show(couple_terms("The tenant pays for a repair.", "A repair falls to the lessee."))
+    page.locator("#search").fill("repairs")
+    expect(page.locator("#couples bdi")).to_have_text(["repair", "repair"])
+
+
+def test_printed_parts_do_not_overprint(show):
+    page = show(couple_terms("The tenant pays.\n" * 80, "The lessee pays.\n" * 80), width=700)
+    page.emulate_media(media="print")
+    overflows = "all => all.map(part => part.scrollHeight - part.clientHeight)"
+    assert page.locator("main > section").evaluate_all(overflows) == [0] * 4
+
+
 def test_empty_texts_give_a_plain_page(show):
     expect(show(couple_terms("", "")).locator(".note")).to_contain_text("no terms")

@@ -63,18 +63,18 @@ def couple_terms(
 
 def couple_passages(alignment: Alignment, topic_id: int, left_id: str, right_id: str) -> TermMap:
     """Couple two documents' terms within their passages on a topic. Spans index whole texts."""
-    return _couple_passages(alignment, _embedder_of(alignment), topic_id, left_id, right_id)
+    return _couple_passages(alignment, embedder_of(alignment), topic_id, left_id, right_id)
 
 
 def couple_pairs(alignment: Alignment, pairs: Sequence[tuple[int, str, str]]) -> Iterator[TermMap]:
     """`couple_passages` for each topic and two documents. No word is embedded twice."""
     if pairs:
-        embedder = remembering(_embedder_of(alignment))
+        embedder = remembering(embedder_of(alignment))
         for pair in track(pairs, "Comparing wording", len(pairs)):
             yield _couple_passages(alignment, embedder, *pair)
 
 
-def _embedder_of(alignment: Alignment) -> Embedder:
+def embedder_of(alignment: Alignment) -> Embedder:
     """The one that aligned the documents. A restored result knows only its name."""
     if alignment._model is not None:
         return alignment._model.embedder

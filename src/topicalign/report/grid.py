@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
+    from topicalign.results.cells import ReviewedDocument
     from topicalign.results.passages import Passage
     from topicalign.results.topics import (
         AlignedDocument,
@@ -26,11 +27,11 @@ SYMBOLS = {"covered": "✓", "mentioned": "◐", "missing": "✕", "empty": "–
 class Cell:
     """What one document says on one row. `doubt` is why to check the verdict, if there is cause."""
 
-    document: AlignedDocument
+    document: AlignedDocument | ReviewedDocument
     verdict: Verdict
     confidence: float | None = None
     doubt: str | None = None
-    passages: tuple[AlignedSegment, ...] = ()
+    passages: tuple[Passage, ...] = ()
     nearest: Passage | None = None
 
     @property

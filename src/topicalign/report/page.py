@@ -1,4 +1,4 @@
-"""The review page and the segment page."""
+"""The pages of an alignment and of segmentations."""
 
 from __future__ import annotations
 
@@ -8,41 +8,48 @@ from typing import TYPE_CHECKING
 
 from topicalign.report import summary
 from topicalign.report.couples import Couples
-from topicalign.report.grid import SYMBOLS, grid_rows
+from topicalign.report.grid import SYMBOLS
 from topicalign.report.notebook import alignment_html
 from topicalign.report.page_data import alignment_data, segmentation_data
 from topicalign.report.shell import page, render, write_page
+from topicalign.report.wording import RowWording
 from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
     from topicalign.results.segmentation import Segmentation
 
-_SHARED_STYLES = ("frame", "reader", "strip")
-_SHARED_SCRIPTS = ("dom", "documents", "search", "keyboard", "reader", "strip")
+_READER_STYLES = ("frame", "reader")
+_READER_SCRIPTS = ("dom", "history", "documents", "search", "keyboard", "reader")
+GRID_STYLES = ("verdicts", "grid", "collection", "compare")
+GRID_SCRIPTS = ("cells", "grid_cell", "grid", "diff", "figure_marks", "columns", "compare")
 
 
 def write_alignment_page(
-    alignment: Alignment, couples: Couples, path: str | os.PathLike[str]
+    alignment: Alignment,
+    wordings: Sequence[RowWording],
+    couples: Couples,
+    path: str | os.PathLike[str],
 ) -> None:
-    rows = grid_rows(alignment)
     title = summary.title(alignment)
+    has_template = alignment.template is not None
     body = render(
         "assets/page/alignment.html",
         title=title,
-        tally=summary.tally(alignment, rows),
+        tally=summary.tally(alignment, [wording.row for wording in wordings]),
         cautions=summary.cautions(alignment),
         facts=summary.run_facts(alignment),
-        has_template=alignment.template is not None,
+        filters=["All", "Gaps", "Missing", *["Added", "Reworded"] * has_template, "Doubtful"],
+        has_template=has_template,
         symbols=SYMBOLS,
         static_view=alignment_html(alignment),
     )
-    html = page(
+    html = reader_page(
         title,
         body,
-        styles=_files("css", "verdicts", "grid", "collection", "compare"),
-        scripts=_files("js", "cells", "grid", "diff", "figures", "columns", "compare", "alignment"),
-        data=alignment_data(alignment, rows, couples),
+        styles=["strip", *GRID_STYLES],
+        scripts=["strip", *GRID_SCRIPTS, "alignment", "views"],
+        data=alignment_data(alignment, wordings, couples),
     )
     write_page(html, path)
 
@@ -57,16 +64,24 @@ def write_segmentation_page(
         title=title,
         tally=counted(sum(len(result.segments) for result in results), "segment"),
     )
-    html = page(
+    html = reader_page(
         title,
         body,
-        styles=_files("css", "outline"),
-        scripts=_files("js", "outline"),
+        styles=["strip", "outline"],
+        scripts=["strip", "outline"],
         data=segmentation_data(results),
     )
     write_page(html, path)
 
 
-def _files(kind: str, *own: str) -> Sequence[str]:
-    shared = _SHARED_SCRIPTS if kind == "js" else _SHARED_STYLES
-    return [f"assets/page/{name}.{kind}" for name in (*shared, *own)]
+def reader_page(
+    title: str, body: str, *, styles: Sequence[str], scripts: Sequence[str], data: object
+) -> str:
+    """A page with a search box and a reader. Its own styles and scripts are in `assets/page`."""
+    return page(
+        title,
+        body,
+        styles=[f"assets/page/{name}.css" for name in (*_READER_STYLES, *styles)],
+        scripts=[f"assets/page/{name}.js" for name in (*_READER_SCRIPTS, *scripts)],
+        data=data,
+    )

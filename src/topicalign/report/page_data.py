@@ -1,158 +1,126 @@
-"""What a page's scripts are given. Each text appears once, and all else points into it.
-
-Passages and cells are lists, not objects, because a page may hold many thousands.
-`documents.js` and `cells.js` give their fields names again.
-"""
+"""The rows and cells that a page's scripts are given. `cells.js` names a cell's fields again."""
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from topicalign.report import summary
-from topicalign.report.couples import Couples, SpanPairs, marked_spans
+from topicalign.report.couples import Couples, marked_spans
 from topicalign.report.grid import SYMBOLS, Cell, Row
-from topicalign.report.names import short_ids
-from topicalign.report.phrases import opening_headings, segment_label, unwrapped
-from topicalign.report.wording import CLOSE, UNSPACED, likeness, reference_cell, words
+from topicalign.report.page_text import PageText, page_texts, trimmed, without_blanks
+from topicalign.report.phrases import segment_label
+from topicalign.report.wording import CLOSE, UNSPACED, RowWording, layout_spans
+from topicalign.text.values import KINDS, find_figures
 
 if TYPE_CHECKING:
     from topicalign.results.alignment import Alignment
-    from topicalign.results.passages import Passage
     from topicalign.results.segmentation import Segmentation
-    from topicalign.results.topics import AlignedDocument
 
 _VERDICTS = list(SYMBOLS)
+_FIGURE_KINDS = [kind for kind in KINDS if kind != "place"]
+# A search finds a topic by this many of its headings. A stray one among hundreds names nothing.
+_MOST_HEADINGS = 12
+
+GRID_CONSTANTS = {"verdicts": _VERDICTS, "symbols": SYMBOLS, "close": CLOSE, "unspaced": UNSPACED}
 
 
-class _Text:
-    """A document for a script, which counts UTF-16 units where our spans count code points."""
-
-    def __init__(self, document: AlignedDocument | Segmentation, number: int) -> None:
-        self.number = number
-        self._document = document
-        self._wide = [found.start() for found in re.finditer("[^\0-\uffff]", document.text)]
-
-    def units(self, positions: Sequence[int]) -> list[int]:
-        return [position + bisect_left(self._wide, position) for position in positions]
-
-    def passage(self, passage: Passage, *more: object) -> list[object]:
-        return _trimmed([*self.units(passage.span), passage.citation, *more])
-
-    def to_data(self, name: str, passages: list[list[object]]) -> dict[str, Any]:
-        text = self._document.text
-        return {
-            "id": self._document.id,
-            "name": name,
-            "text": unwrapped(text),
-            "words": len(words(text)),
-            "unread": self._document.unread_pages,
-            "passages": passages,
-        }
-
-
-def alignment_data(alignment: Alignment, rows: Sequence[Row], couples: Couples) -> dict[str, Any]:
-    texts = {d.id: _Text(d, number) for number, d in enumerate(alignment.documents)}
+def alignment_data(
+    alignment: Alignment, wordings: Sequence[RowWording], couples: Couples
+) -> dict[str, Any]:
+    texts = {text.id: text for text in page_texts(alignment.documents)}
     row_of = {
         (id, passage.span): number
-        for number, row in enumerate(rows)
-        for id, cell in row.cells.items()
+        for number, wording in enumerate(wordings)
+        for id, cell in wording.row.cells.items()
         for passage in cell.passages
     }
-    documents = []
-    for document, name in zip(
-        alignment.documents, summary.document_names(alignment).values(), strict=True
-    ):
-        text = texts[document.id]
-        passages = [
-            text.passage(s, _heading_length(s), row_of.get((document.id, s.span)))
-            for s in document.segments
-        ]
-        documents.append(text.to_data(name, passages))
-    references = [reference_cell(row, alignment.template) for row in rows]
-    shown = [_row(row, reference, texts) for row, reference in zip(rows, references, strict=True)]
-    for data, row, reference in zip(shown, rows, references, strict=True):
-        data["cells"] = [_cell(couples, row, reference, cell, texts) for cell in row.cells.values()]
-    return {
+    documents = [
+        texts[d.id].to_data([texts[d.id].tile(s, row_of.get((d.id, s.span))) for s in d.segments])
+        for d in alignment.documents
+    ]
+    return GRID_CONSTANTS | {
         "documents": documents,
-        "rows": shown,
-        "verdicts": list(SYMBOLS.items()),
+        "rows": [row_data(wording, texts, couples, {}) for wording in wordings],
         "hasTemplate": alignment.template is not None,
         "unmatchedTitle": summary.unmatched_title(alignment),
-        "close": CLOSE,
-        "unspaced": UNSPACED,
     }
 
 
 def segmentation_data(segmentations: Sequence[Segmentation]) -> dict[str, Any]:
-    names = short_ids(result.id for result in segmentations)
     documents = []
-    for number, result in enumerate(segmentations):
-        text = _Text(result, number)
+    for result, text in zip(segmentations, page_texts(segmentations), strict=True):
         passages = [
-            text.passage(
-                s,
-                _heading_length(s),
-                s.topic,
-                segment_label(s),
-                s.keywords,
-                s.cut == "size" or None,
-            )
+            text.tile(s, s.topic, segment_label(s), s.keywords, s.cut == "size" or None)
             for s in result.segments
         ]
-        documents.append(text.to_data(names[result.id], passages))
+        documents.append(text.to_data(passages))
     return {"documents": documents}
 
 
-def _cell(
-    couples: Couples, row: Row, reference: Cell | None, cell: Cell, texts: dict[str, _Text]
-) -> list[object]:
-    text = texts[cell.document.id]
-    fields = _verdict(cell, text)
-    if reference and cell.passages and cell is not reference and row.topic is not None:
-        alike = likeness(reference, cell)
-        marked = marked_spans(couples, row.topic, reference, cell)
-        fields += [int(100 * alike), _couples(marked, texts[reference.document.id], text)]
-    return _trimmed(fields)
-
-
-def _row(row: Row, reference: Cell | None, texts: dict[str, _Text]) -> dict[str, Any]:
-    """All but its cells."""
-    shown: dict[str, Any] = {
-        "label": row.label,
+def row_data(
+    wording: RowWording,
+    texts: Mapping[str, PageText],
+    couples: Couples,
+    own_fields: Mapping[str, object],
+) -> dict[str, Any]:
+    """`own_fields` has, for a document's id, whatever else this kind of page keeps in its cell."""
+    row, reference = wording.row, wording.reference
+    figure_keys: dict[str, int] = {}
+    cells = []
+    for id, cell in row.cells.items():
+        text = texts[id]
+        coupled = [
+            [list(map(texts[reference.document.id].units, left)), list(map(text.units, right))]
+            for left, right in marked_spans(couples, wording, cell)
+            if reference
+        ]
+        fields: list[object] = [
+            text.number,
+            _VERDICTS.index(cell.verdict),
+            None if cell.confidence is None else int(100 * cell.confidence),
+            cell.doubt,
+            text.passage(cell.nearest) if cell.nearest else None,
+            wording.numbers.get(id),
+            _layout(cell, text) or None,
+            # A passage with no other beside it has nothing to differ from.
+            (_figures(cell, text, figure_keys) or None) if len(wording.numbers) > 1 else None,
+            coupled or None,
+            own_fields.get(id),
+        ]
+        cells.append(trimmed(fields))
+    about = {
         "keywords": row.keywords,
+        "headings": _headings(row),
         "group": row.group,
-        "unmatched": row.topic is None,
+        "unmatched": row.topic is None or None,
         "reference": texts[reference.document.id].number if reference else None,
-        "cells": [],
     }
-    return {key: value for key, value in shown.items() if value is not None and value != ()}
+    return {"label": row.label, "cells": cells, **without_blanks(about)}
 
 
-def _verdict(cell: Cell, text: _Text) -> list[object]:
+def _headings(row: Row) -> list[str]:
+    uses = Counter(p.heading for cell in row.covering for p in cell.passages if p.heading)
+    return [heading for heading, _ in uses.most_common(_MOST_HEADINGS)]
+
+
+def _layout(cell: Cell, text: PageText) -> list[list[int]]:
     return [
-        text.number,
-        _VERDICTS.index(cell.verdict),
-        None if cell.confidence is None else int(100 * cell.confidence),
-        cell.doubt,
-        text.passage(cell.nearest) if cell.nearest else None,
+        text.units(passage.span[0] + edge for edge in span)
+        for passage in cell.passages
+        for span in layout_spans(passage)
     ]
 
 
-def _couples(couples: list[SpanPairs], reference: _Text, other: _Text) -> list[object] | None:
-    return [
-        [list(map(reference.units, left)), list(map(other.units, right))] for left, right in couples
-    ] or None
-
-
-def _heading_length(passage: Passage) -> int:
-    """In UTF-16 units."""
-    return len(opening_headings(passage.text).encode("utf-16-le", "replace")) // 2
-
-
-def _trimmed(fields: list[object]) -> list[object]:
-    while fields[-1] is None:
-        fields.pop()
-    return fields
+def _figures(cell: Cell, text: PageText, keys: dict[str, int]) -> list[list[int]]:
+    """Each is its start, its length, a number for its meaning within the row, and its kind."""
+    found = []
+    for passage in cell.passages:
+        for figure in find_figures(
+            text.text, *passage.span, conventions=text.conventions, kinds=_FIGURE_KINDS
+        ):
+            start, end = text.units(figure.span)
+            key = keys.setdefault(figure.key, len(keys))
+            found.append([start, end - start, key, KINDS.index(figure.kind)])
+    return found

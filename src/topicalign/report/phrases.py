@@ -29,6 +29,11 @@ def unwrapped(text: str) -> str:
     return _WRAPPED_LINE.sub(lambda line: line[1] + " " * len(line[2]), text)
 
 
+def hard_wraps(text: str) -> list[tuple[int, int]]:
+    """The spans that `unwrapped` turns to spaces."""
+    return [line.span(2) for line in _WRAPPED_LINE.finditer(text)]
+
+
 def opening_headings(text: str) -> str:
     """The titles that a passage starts with, if any."""
     found = _HEADINGS.match(text)

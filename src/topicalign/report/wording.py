@@ -2,10 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 
 from rapidfuzz.distance import Indel, Levenshtein
 
+from topicalign.documents.document import Span
 from topicalign.report.grid import Cell, Row
+from topicalign.results.passages import Passage
 
 # Below this share of words in common, and in order, a diff is harder to read than the two texts.
 CLOSE = 0.6
@@ -14,11 +20,12 @@ CLOSE = 0.6
 UNSPACED = r"\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
 _WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 _MARKUP = re.compile(r"^#{1,6}(?=\s)|\*\*", re.MULTILINE)
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_CURLY_QUOTE = re.compile("[‘’“”]")
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text)
+    return _WORD.findall(text) if _UNSPACED.search(text) else text.split()
 
 
 def likeness(left: Cell, right: Cell) -> float:
@@ -43,27 +50,79 @@ def _wording(cell: Cell) -> list[str]:
     """A cell's words. Wrapping, markup, the style of quotes and numbering are not wording."""
     found = []
     for passage in cell.passages:
-        text = _MARKUP.sub("", passage.text.translate(_STRAIGHT_QUOTES))
-        found += words(_unnumbered(text, passage.clause) if passage.clause else text)
+        edges = [0, *chain.from_iterable(layout_spans(passage)), len(passage.text)]
+        text = "".join(
+            passage.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
+        )
+        found += words(text if text.isascii() else _CURLY_QUOTE.sub(_straight, text))
     return found
 
 
-def _unnumbered(text: str, clause: str) -> str:
-    """Without the clause's number, as in "4." or "Article 4:", and those of 4.1 and 4.2 in it."""
+def _straight(quote: re.Match[str]) -> str:
+    return "'" if quote[0] in "‘’" else '"'
+
+
+def layout_spans(passage: Passage) -> list[Span]:
+    """Where its own text has markup or its clause's number: "4.", "Article 4:", 4.1 and 4.2."""
+    text = passage.text
+    spans = [found.span() for found in _MARKUP.finditer(text)] if "#" in text or "*" in text else []
+    if passage.clause:
+        # A schedule's clause is cited as "Schedule 1, 2", and written as "2".
+        numbering = _numbering(passage.clause.rpartition(", ")[2])
+        spans += [found.span() for found in numbering.finditer(text)]
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start < merged[-1][1]:
+            start, end = merged[-1][0], max(end, merged.pop()[1])
+        merged.append((start, end))
+    return merged
+
+
+@lru_cache(maxsize=4096)
+def _numbering(clause: str) -> re.Pattern[str]:
     number = re.escape(clause)
-    text = re.sub(rf"\A\s*(?:[^\W\d]+\s+)?[§(\s]*{number}[.):]*(?!\S)", "", text)
-    return re.sub(rf"(?m)^[ \t]*{number}(?:\.\d+)+\.?(?=\s+[^\sa-z])", "", text)
+    opening = rf"\A[\s#*]*(?:[^\W\d]+\s+)?[§(\s]*{number}[.):*]*(?!\S)"
+    return re.compile(rf"(?m){opening}|^[ \t#*]*{number}(?:\.\d+)+\.?\**(?=\s+[^\sa-z])")
 
 
-def reference_cell(row: Row, template: str | None) -> Cell | None:
-    """The template's cell or, failing that, the one whose words the others share most."""
-    cells = row.covering
-    if not cells:
-        return None
-    if cells[0].document.id == template:
-        return cells[0]
-    vocabularies = [set(words(cell.text.casefold())) for cell in cells]
-    users = Counter(word for vocabulary in vocabularies for word in vocabulary)
-    mean_size = users.total() / len(cells)
-    dice = [sum(users[word] - 1 for word in v) / (len(v) + mean_size or 1) for v in vocabularies]
-    return cells[dice.index(max(dice))]
+@dataclass(frozen=True)
+class RowWording:
+    """How a row's passages compare. `numbers` is equal for documents with the same words.
+
+    `unlike` are the cells too far from the reference for a diff.
+    """
+
+    row: Row
+    reference: Cell | None
+    numbers: dict[str, int]
+    unlike: list[Cell]
+
+
+def row_wording(row: Row, template: str | None = None) -> RowWording:
+    wordings = {cell.document.id: tuple(_wording(cell)) for cell in row.covering}
+    distinct = {wording: number for number, wording in enumerate(dict.fromkeys(wordings.values()))}
+    numbers = {id: distinct[wording] for id, wording in wordings.items()}
+    if not wordings:
+        return RowWording(row, None, numbers, [])
+    reference = (
+        template if template is not None and template in wordings else _most_typical(wordings)
+    )
+    unlike = [
+        row.cells[id]
+        for id, wording in wordings.items()
+        if not Indel.normalized_similarity(wordings[reference], wording, score_cutoff=CLOSE)
+    ]
+    return RowWording(row, row.cells[reference], numbers, unlike)
+
+
+def _most_typical(wordings: Mapping[str, Sequence[str]]) -> str:
+    """The document whose words the others share most."""
+    vocabularies = {id: set(map(str.casefold, wording)) for id, wording in wordings.items()}
+    users = Counter(chain.from_iterable(vocabularies.values()))
+    mean_size = users.total() / len(wordings)
+
+    def dice(id: str) -> float:
+        own = vocabularies[id]
+        return (sum(map(users.__getitem__, own)) - len(own)) / (len(own) + mean_size or 1)
+
+    return max(vocabularies, key=dice)

@@ -54,6 +54,12 @@ class Review:
 
         return review_rows(self)
 
+    def write_html(self, path: str | os.PathLike[str]) -> None:
+        """Write the page, in which a reviewer can correct cells: one file that works offline."""
+        from topicalign.report.review_page import write_review_page
+
+        write_review_page(self, path)
+
     def write_xlsx(self, path: str | os.PathLike[str]) -> None:
         """Write the workbook, in which a reviewer can correct cells."""
         from topicalign.report.review_workbook import write_review_workbook

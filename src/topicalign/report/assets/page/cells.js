@@ -1,71 +1,94 @@
-// The rows and cells of an alignment: what they say, which are wanted, and how one opens.
+// The rows and cells of a grid: which are wanted, and how one opens.
+// What a cell says depends on the page's `kind`, which alignment.js or review.js defines.
 
 const rows = data.rows.map((saved, number) => {
-  const row = { keywords: [], ...saved, number, colour: saved.unmatched ? null : number };
+  const row = { keywords: [], headings: [], ...saved, number };
   row.reference = documents[saved.reference];
   row.cells = new Map(saved.cells.map((fields) => [documents[fields[0]], toCell(row, fields)]));
   return row;
 });
 
-for (const passage of documents.flatMap((doc) => doc.passages)) {
-  const row = rows[passage.topic];
-  passage.cell = row?.cells.get(passage.doc);
-  passage.cell?.passages.push(passage);
-  passage.colour = row?.colour;
-  passage.label = row?.label ?? "No topic";
-}
-
 const template = data.hasTemplate ? documents[0] : null;
 
-/** `likeness` is the percentage of words shared with the row's reference, as are `couples`. */
-function toCell(row, [number, verdictNumber, confidence, doubt, nearest, likeness, couples = []]) {
+/**
+ * A row's cells with the same words have the same `wording`. `layout` is what does not count as
+ * wording. Figures of one meaning share a `key`. `couples` are with the row's reference.
+ */
+function toCell(row, fields) {
+  const [number, verdict, confidence, doubt, nearest, wording, layout, figures, couples, own] =
+    fields;
   const doc = documents[number];
-  const [verdict, symbol] = data.verdicts[verdictNumber];
-  const cell = { row, doc, verdict, symbol, confidence, doubt, likeness, couples, passages: [] };
-  return { ...cell, nearest: nearest && toPassage(doc, nearest) };
+  return {
+    row,
+    doc,
+    verdict: data.verdicts[verdict],
+    confidence,
+    doubt,
+    nearest: nearest && toPassage(doc, nearest),
+    wording,
+    layout: (layout ?? []).map(([start, end]) => ({ start, end })),
+    figures: (figures ?? []).map(([start, length, key, kind]) => ({
+      start,
+      end: start + length,
+      key,
+      kind,
+    })),
+    couples: couples ?? [],
+    passages: [],
+    ...own,
+  };
 }
 
-const isAgainstTemplate = (cell) => cell.row.reference === template && cell.likeness != null;
-const isReworded = (cell) => isAgainstTemplate(cell) && cell.likeness < 100;
-const isAbsent = (cell) => cell.verdict === "missing" || cell.verdict === "mentioned";
-const symbolOf = (cell) => (isReworded(cell) ? "Δ" : cell.symbol);
+const cellsOf = (row) => [...row.cells.values()];
+const isSameWording = (a, b) => a.wording != null && a.wording === b.wording;
 const citationOf = (cell) =>
   [...new Set(cell.passages.map((p) => p.citation).filter(Boolean))].join("; ");
 
-function verdictOf(cell) {
-  if (isAgainstTemplate(cell)) return isReworded(cell) ? "Wording differs" : "Same wording";
-  return cell.verdict[0].toUpperCase() + cell.verdict.slice(1);
-}
+/** A verdict as it is drawn: its symbol, its name and its CSS class. */
+const plainStatus = ({ verdict }) => ({
+  symbol: data.symbols[verdict],
+  name: verdict[0].toUpperCase() + verdict.slice(1),
+  style: verdict,
+});
 
-const cellClasses = (cell) =>
-  [cell.verdict, isReworded(cell) && "reworded", cell.doubt && "doubtful"]
-    .filter(Boolean)
-    .join(".");
+const cellClasses = (cell, status) => `${status.style}${cell.doubt ? ".doubtful" : ""}`;
 
 const FILTERS = {
   all: () => true,
-  gaps: (cell) => isAbsent(cell) || cell.row.unmatched,
+  missing: (cell) => cell.verdict === "missing" && !cell.row.unmatched,
   doubtful: (cell) => Boolean(cell.doubt),
-  reworded: isReworded,
 };
 let filter = "all";
 
 const isNarrowed = () => Boolean(query) || filter !== "all";
 
-function isWanted(cell) {
-  if (!FILTERS[filter](cell)) return false;
-  return !query || [cell.row.label, cell.doc.name, ...cell.passages.map(textOf)].some(isFoundIn);
+/** Whether the search names a topic: by its label, or by what the documents call it. */
+function isSought(row) {
+  if (row.query !== query) {
+    const names = [row.label, row.group ?? "", ...row.keywords, ...row.headings];
+    row.query = query;
+    row.isSought = names.some((name) => isFoundIn(name) || hasWords(name, byId("search").value));
+  }
+  return row.isSought;
 }
 
-const wantedRows = () => rows.filter((row) => [...row.cells.values()].some(isWanted));
+function isWanted(cell) {
+  if (!(kind.filters[filter] ?? FILTERS[filter])(cell)) return false;
+  if (!query || isSought(cell.row)) return true;
+  return [cell.doc.name, cell.value ?? "", cell.note ?? "", ...cell.passages.map(textOf)].some(
+    isFoundIn,
+  );
+}
+
+const wantedRows = () => kind.rows.filter((row) => cellsOf(row).some(isWanted));
 
 /** The verdict in full, with its confidence and any cause for doubt. */
-function verdictLine(cell) {
+function verdictLine(cell, status = kind.statusOf(cell)) {
   return el(
     "p.verdict",
     {},
-    el(`b.key.${cellClasses(cell)}`, { "aria-hidden": true }, symbolOf(cell)),
-    el("b", {}, verdictOf(cell)),
+    el(`b.key.${cellClasses(cell, status)}`, { "aria-hidden": true }, status.symbol),
+    el("b", {}, status.name),
     cell.confidence != null && el("span.muted", {}, `${cell.confidence}% confidence`),
     cell.doubt && el("b.doubt", {}, `Doubtful: ${cell.doubt}`),
   );
@@ -73,14 +96,16 @@ function verdictLine(cell) {
 
 function absenceNote(cell) {
   if (cell.verdict === "empty") return "This document has no text.";
-  if (!cell.nearest) return "No passage was found.";
+  if (!cell.nearest) return cell.corrected ? "A reviewer found none." : "No passage was found.";
+  if (cell.corrected) return "A reviewer found none. This is the nearest passage.";
   return cell.verdict === "mentioned"
     ? "It has no passage of its own, but is spoken of here."
     : "Nothing was found. This is the nearest passage.";
 }
 
+const targetsOf = (cell) => (cell.passages.length ? cell.passages : [cell.nearest].filter(Boolean));
+
 function openCell(cell, opener, passage = cell.passages.find((p) => isFoundIn(textOf(p)))) {
-  const isNearest = cell.passages.length === 0;
   const compare = () => compareTopic(cell.row, cell.doc);
   const details = () => [
     el(
@@ -89,14 +114,13 @@ function openCell(cell, opener, passage = cell.passages.find((p) => isFoundIn(te
       verdictLine(cell),
       el("button.control.screen-only", { onclick: compare }, "Side by side"),
     ),
-    isNearest && el("p", {}, absenceNote(cell)),
+    kind.detailsOf(cell),
+    cell.passages.length ? kind.passageChooser(cell) : el("p", {}, absenceNote(cell)),
   ];
-  const targets = isNearest ? [cell.nearest].filter(Boolean) : cell.passages;
+  const marks = () =>
+    cell.passages.length ? kind.evidenceMarks(cell) : marksOf(targetsOf(cell), "mark.nearest");
+  const targets = targetsOf(cell);
   const at = Math.max(0, targets.indexOf(passage));
-  openReader({ doc: cell.doc, targets, at, heading: cell.row.label, details, isNearest }, opener);
-}
-
-function openPassage(passage, opener) {
-  if (passage.cell) openCell(passage.cell, opener, passage);
-  else openReader({ doc: passage.doc, targets: [passage], heading: passage.label }, opener);
+  const view = { cell, doc: cell.doc, targets, at, heading: cell.row.label, details, marks };
+  kind.open(view, opener);
 }

@@ -1,21 +1,20 @@
 // One topic's passages in columns, each marked for how it differs from the baseline's.
 
-function comparedColumns(baseline, others) {
-  const baselineFigures = figuresOf(baseline);
-  const compared = others.map((cell) => compareWith(baseline, cell));
+/** `groups` are lists of cells with the same wording. The first is the baseline's. */
+function comparedColumns([[baseline, ...twins], ...groups]) {
+  const compared = groups.map(([cell, ...twins]) => ({ ...compareWith(baseline, cell), twins }));
+  const worded = compared.map(({ cell }) => cell).filter((cell) => cell.passages.length);
   const baselineMarks = [
     ...compared.flatMap(({ couples }) => couples.flatMap((couple) => termMarks(couple, "left"))),
-    ...figureMarks(
-      baselineFigures,
-      compared.filter((c) => c.figures).map((c) => c.figures),
-    ),
+    ...figureMarks(baseline, worded),
   ];
   return [
-    column(baseline, baselineRole(baseline), baselineMarks),
-    compared.map(({ cell, note, diff, couples, figures }) => {
+    column(baseline, { baseline, twins, note: baselineRole(baseline), marks: baselineMarks }),
+    compared.map(({ cell, twins, note, diff, couples }) => {
       const terms = couples.flatMap((couple) => termMarks(couple, "right"));
-      const marks = [...terms, ...figureMarks(figures ?? [], [baselineFigures]), ...(diff ?? [])];
-      return column(cell, note, marks, couples.length > 0 && coupleList(couples));
+      const marks = [...terms, ...(diff ?? []), ...figureMarks(cell, [baseline])];
+      const footer = couples.length > 0 && coupleList(couples);
+      return column(cell, { baseline, twins, note, marks, footer });
     }),
   ];
 }
@@ -31,18 +30,24 @@ function compareWith(baseline, cell) {
   if (!baseline.passages.length || !cell.passages.length) return { cell, couples: [] };
   const diff = diffMarks(baseline, cell);
   // Terms were coupled beforehand, with the row's reference only.
-  const isCoupled = !diff && baseline.doc === cell.row.reference;
+  const { reference } = cell.row;
+  const isCoupled = !diff && baseline.doc === reference && baseline.wording != null;
   const ranges = (doc, spans) => spans.map(([start, end]) => ({ doc, start, end }));
   const couples = (isCoupled ? cell.couples : []).map(([left, right], number) => ({
     id: `${cell.doc.number}-${number}`,
     left: ranges(baseline.doc, left),
     right: ranges(cell.doc, right),
   }));
-  const unlike = isCoupled
-    ? "Worded differently"
-    : ["Worded differently. For coupled terms, compare against ", named(cell.row.reference.name)];
-  const note = diff ? (diff.length ? "Close wording" : "Identical") : unlike;
-  return { cell, note, diff, couples, figures: figuresOf(cell) };
+  if (diff)
+    return {
+      cell,
+      diff,
+      couples,
+      note: !template && (diff.length ? "Close wording" : "Identical"),
+    };
+  const hasCouples = !isCoupled && cell.couples.length > 0 && baseline.doc !== reference;
+  const advice = hasCouples && [". For coupled terms, compare against ", named(reference.brief)];
+  return { cell, couples, note: ["Worded differently", advice] };
 }
 
 const termMarks = (couple, side) =>
@@ -65,7 +70,20 @@ function coupleList(couples) {
   );
 }
 
-function column(cell, note, marks, footer) {
+/** Documents that need no column of their own. Each name opens its cell. */
+function foldedList(summary, cells) {
+  const entry = (cell) => {
+    const link = el(
+      "button",
+      { title: cell.doc.id, onclick: () => openCell(cell, link) },
+      named(cell.doc.brief),
+    );
+    return el("li", {}, link);
+  };
+  return el("details.folded", {}, el("summary", {}, summary), el("ul", {}, cells.map(entry)));
+}
+
+function column(cell, { baseline, twins = [], note, marks = [], footer } = {}) {
   const quote = (passage, passageMarks) => {
     const onclick = () => openCell(cell, link, passage);
     const link = el(
@@ -80,15 +98,19 @@ function column(cell, note, marks, footer) {
     el("p.muted", {}, absenceNote(cell)),
     cell.nearest && quote(cell.nearest, []),
   ];
+  const status = kind.statusOf(cell, baseline);
   return el(
-    `article.column.card.${cell.verdict}`,
+    `article.column.card.${status.style}${cell === baseline ? ".baseline" : ""}`,
     {},
     el(
       "header",
       {},
       el("h3", { title: cell.doc.id }, named(cell.doc.name)),
-      verdictLine(cell),
+      verdictLine(cell, status),
+      kind.detailsOf(cell),
       note && el("p.muted", {}, note),
+      twins.length > 0 &&
+        foldedList(`Identical in ${twins.length.toLocaleString("en")} more`, twins),
     ),
     el(
       "div",

@@ -1,48 +1,91 @@
 // The side-by-side view: which topic, which documents, and against which baseline.
 
-const MOST_UNASKED_COLUMNS = 6;
-const comparison = { row: rows[0], baseline: null, chosen: null, guest: null };
+const MOST_UNASKED_COLUMNS = 12;
+const comparison = { row: rows[0], baseline: null, chosen: null, guest: null, hasAll: false };
 
 /** Opens a topic. `guest` is a document to include whether or not it was chosen. */
 function compareTopic(row, guest = null) {
-  comparison.guest = guest;
+  Object.assign(comparison, { guest, hasAll: false });
   goTo(`compare/${row.number + 1}`);
 }
 
-/** The reader's own choice or, until they make one, the first few documents worth a look. */
-function chosenDocuments(row, baseline) {
-  const cells = [...row.cells.values()].filter((cell) => cell.doc !== baseline);
-  const isTelling = (cell) => (isNarrowed() ? isWanted(cell) : cell.passages.length || !baseline);
-  const telling = cells.filter(isTelling).slice(0, MOST_UNASKED_COLUMNS - 1);
-  const usual = (documents.length <= MOST_COLUMNS ? cells : telling).map((cell) => cell.doc);
-  return new Set([comparison.guest, ...(comparison.chosen ?? usual)].filter(Boolean));
+/**
+ * The cells to show, as lists that each make a column: the baseline's first, then what differs
+ * from it, then what is absent. Until the reader chooses, identical passages share a column.
+ */
+function columnGroups(row, baseline) {
+  const { chosen, guest } = comparison;
+  const isShown = (cell) =>
+    chosen ? chosen.includes(cell.doc) : areDocumentsAcross || isWanted(cell);
+  const others = cellsOf(row).filter((cell) => cell !== baseline);
+  const cells = [
+    baseline,
+    others.find((cell) => cell.doc === guest),
+    ...others.filter((cell) => cell.doc !== guest && isShown(cell)),
+  ];
+  const groups = new Map();
+  for (const cell of cells.filter(Boolean)) {
+    const standsAlone = chosen || cell.wording == null;
+    const isGuestTwin = cell.doc === guest && cell !== baseline && groups.has(cell.wording);
+    const key = standsAlone || isGuestTwin ? cell : cell.wording;
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(cell);
+  }
+  const rank = ([cell]) => {
+    if (cell === baseline) return 0;
+    if (cell.doc === guest && !areDocumentsAcross) return 1;
+    if (!cell.passages.length) return 3;
+    return isSameWording(cell, baseline) ? 4 : 2;
+  };
+  return [...groups.values()].sort((a, b) => rank(a) - rank(b));
 }
 
 function drawComparison() {
-  const { row } = comparison;
+  const { row, chosen, hasAll } = comparison;
   if (!row) return fill(byId("compare-view"), el("p.muted", {}, "There is no topic to compare."));
-  const covers = (doc) => row.cells.get(doc)?.passages.length > 0;
-  const baseline = covers(comparison.baseline) ? comparison.baseline : row.reference;
-  const chosen = chosenDocuments(row, baseline);
-  const others = [...row.cells.values()].filter(({ doc }) => chosen.has(doc) && doc !== baseline);
+  const covering = cellsOf(row).filter((cell) => cell.passages.length);
+  const cellOf = (doc) => covering.find((cell) => cell.doc === doc);
+  const baseline = cellOf(comparison.baseline) ?? cellOf(row.reference) ?? covering[0];
+  const groups = columnGroups(row, baseline);
+  const shown = chosen || hasAll ? groups : groups.slice(0, MOST_UNASKED_COLUMNS);
   drawTopicChooser(row);
-  drawDocumentChoosers(documents.filter(covers), baseline, chosen);
+  drawDocumentChoosers(covering, baseline, new Set(shown.map(([cell]) => cell.doc)));
+  const about = [row.group, row.rule, row.description, row.keywords.join(", ")];
   fill(
     byId("topic-title"),
-    el("h2", { tabindex: -1 }, swatch(row), named(row.label)),
-    el("p.muted", {}, named([row.group, row.keywords.join(", ")].filter(Boolean).join(" · "))),
+    el("h2", { tabindex: -1 }, kind.strip && swatch(row), named(row.label)),
+    el("p.muted", {}, named(about.filter(Boolean).join(" · "))),
   );
-  const columns = baseline
-    ? comparedColumns(row.cells.get(baseline), others)
-    : others.map((c) => column(c, "", []));
-  fill(byId("columns"), columns);
+  fill(byId("columns"), baseline ? comparedColumns(shown) : shown.map(([cell]) => column(cell)));
+  fill(byId("folded"), leftOut(groups.slice(shown.length).flat()));
+}
+
+/** Says what the columns leave out, so that nothing is hidden in silence. */
+function leftOut(cells) {
+  if (!cells.length) return null;
+  const lists = [
+    ["Other wording in", cells.filter((cell) => cell.passages.length)],
+    ["No passage in", cells.filter((cell) => !cell.passages.length)],
+  ];
+  const showAll = () => {
+    comparison.hasAll = true;
+    drawComparison();
+    byId("columns").children[MOST_UNASKED_COLUMNS].querySelector("button")?.focus();
+  };
+  return [
+    lists.map(
+      ([words, own]) =>
+        own.length > 0 && foldedList(`${words} ${counted(own.length, "more document")}`, own),
+    ),
+    el("button.control.screen-only", { onclick: showAll }, "Show them too"),
+  ];
 }
 
 function drawTopicChooser(row) {
   const wanted = new Set(wantedRows());
-  const listed = rows.filter((other) => other === row || wanted.has(other));
+  const listed = kind.rows.filter((other) => other === row || wanted.has(other));
   const name = (other) =>
-    other.unmatched ? `${other.label} (only in ${other.reference.name})` : other.label;
+    other.unmatched ? `${other.label} (only in ${other.reference.brief})` : other.label;
   const option = (other) =>
     el("option", { value: other.number, selected: other === row }, name(other));
   fill(byId("topic"), listed.map(option));
@@ -56,14 +99,18 @@ function drawTopicChooser(row) {
 }
 
 function drawDocumentChoosers(covering, baseline, chosen) {
-  const option = (doc) => el("option", { value: doc.number, selected: doc === baseline }, doc.name);
+  const option = (cell) =>
+    el("option", { value: cell.doc.number, selected: cell === baseline }, cell.doc.brief);
   fill(byId("baseline"), covering.map(option)).parentElement.hidden = !baseline;
   pickBoxes.forEach((box, number) => {
-    box.disabled = documents[number] === baseline;
+    box.disabled = documents[number] === baseline?.doc;
     box.checked = box.disabled || chosen.has(documents[number]);
   });
   const count = pickBoxes.filter((box) => box.checked).length;
-  fill(byId("picker").firstElementChild, `${count} of ${counted(documents.length, "document")}`);
+  fill(
+    byId("picker").firstElementChild,
+    `Columns: ${count} of ${documents.length.toLocaleString("en")}`,
+  );
 }
 
 function choose(chosen) {

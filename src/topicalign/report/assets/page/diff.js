@@ -3,13 +3,21 @@
 const MOST_EDITS = 3000; // time and memory grow with the square of this
 const TOKEN = new RegExp(`[${data.unspaced}]|[^\\s${data.unspaced}]+`, "gu");
 
-const tokensOf = (cell) =>
-  cell.passages
-    .flatMap((passage) => matchesIn(cell.doc.text, passage, TOKEN))
-    .map((token) => ({
-      ...token,
-      word: token.match[0].replace(/[‘’]/g, "'").replace(/[“”]/g, '"'),
-    }));
+/** A cell's words, as wording.py reads them: without its clause's numbers and its markup. */
+function tokensOf({ doc, passages, layout }) {
+  const skipped = new Set(
+    layout.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at)),
+  );
+  const wordOf = ({ start, match }) =>
+    match[0]
+      .replace(/[^]/g, (unit, at) => (skipped.has(start + at) ? "" : unit))
+      .replace(/[‘’]/g, "'")
+      .replace(/[“”]/g, '"');
+  return passages
+    .flatMap((passage) => matchesIn(doc.text, passage, TOKEN))
+    .map((token) => ({ ...token, word: wordOf(token) }))
+    .filter((token) => token.word);
+}
 
 /** The index pairs of a longest common subsequence, or null if more than `most` words differ. */
 function commonWords(left, right, most) {
@@ -51,7 +59,7 @@ function gatherRuns(pairs, left, right) {
 function diffMarks(before, after) {
   const [left, right] = [tokensOf(before), tokensOf(after)];
   const most = Math.min(MOST_EDITS, (1 - data.close) * (left.length + right.length));
-  const common = commonWords(left, right, most);
+  const common = right.length > 0 && commonWords(left, right, most);
   if (!common) return null;
   gatherRuns(common, left, right);
   const marks = [];
@@ -62,12 +70,18 @@ function diffMarks(before, after) {
       const isLast = j === right.length;
       marks.push({ start: isLast ? right[j - 1].end : right[j].start, insert: dropped });
     }
-    if (nextJ > j)
-      marks.push(...marksOf([{ start: right[j].start, end: right[nextJ - 1].end }], "ins"));
+    if (nextJ > j) marks.push(...marksOf(stretches(right.slice(j, nextJ), after), "ins"));
     [i, j] = [nextI + 1, nextJ + 1];
   }
   return marks;
 }
+
+/** A run of words as one range in each passage: evidence is best first, not in reading order. */
+const stretches = (tokens, cell) =>
+  cell.passages
+    .map((passage) => tokens.filter((token) => overlaps(token, passage)))
+    .filter((own) => own.length)
+    .map((own) => ({ start: own[0].start, end: own.at(-1).end }));
 
 const joined = (tokens) =>
   tokens

@@ -3,10 +3,20 @@
 const GOLDEN_ANGLE = 137.5; // steps of this size keep neighbouring hues far apart
 
 const documents = data.documents.map((saved, number) => {
-  const doc = { ...saved, number };
+  const doc = { brief: saved.name, ...saved, number, exact: saved.text, text: unwrapped(saved) };
   doc.passages = saved.passages.map((fields) => toPassage(doc, fields));
   return doc;
 });
+
+/** Spaces in place of hard wraps. `wraps` alternates the lengths of text to keep and to blank. */
+function unwrapped({ text, wraps = [] }) {
+  let at = 0;
+  const pieces = wraps.map((length, index) => {
+    at += length;
+    return index % 2 ? " ".repeat(length) : text.slice(at - length, at);
+  });
+  return pieces.join("") + text.slice(at);
+}
 
 /** `start` and `end` leave out surrounding white space, and `bodyStart` the heading too. */
 function toPassage(
@@ -33,9 +43,9 @@ function colourOf({ colour }) {
 
 const swatch = (thing) => el("span.swatch", { style: colourOf(thing) });
 
-const unreadWarning = (doc) =>
-  doc.unread.length > 0 &&
-  el("p.caution", {}, `Pages that could not be read: ${doc.unread.join(", ")}.`);
+const overlaps = (a, b) => a.start < b.end && b.start < a.end;
+
+const readingWarning = (doc) => doc.warning && el("p.caution", {}, doc.warning);
 
 /** A passage's text, with its heading in bold and the search's matches marked. */
 function prose(passage, marks = []) {

@@ -62,6 +62,24 @@ function marked(text, { start, end }, marks) {
 const marksOf = (ranges, selector, attributes = {}) =>
   ranges.map(({ start, end }) => ({ start, end, make: () => el(selector, attributes) }));
 
+/** Whether two lower-case words are one but for an English ending, as "repairs" and "repair". */
+function shareStem(a, b) {
+  const stem = (word) =>
+    word
+      .replace(/(?<=...)(?:ies|ied|ing|ed|(?<!s)s)$/, "")
+      .replace(/(?<=...)[ey]$/, "")
+      .replace(/(?<=..)([a-z])\1$/, "$1");
+  return stem(a) === stem(b);
+}
+
+/** Whether a name has each word that was typed, in some form. */
+function hasWords(name, typed) {
+  const [own, wanted] = [name, typed].map(
+    (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [],
+  );
+  return wanted.length > 0 && wanted.every((word) => own.some((other) => shareStem(word, other)));
+}
+
 /** Every match of a global pattern within a range of a text, as ranges that carry their match. */
 const matchesIn = (text, { start, end }, pattern) =>
   Array.from(text.slice(start, end).matchAll(pattern), (match) => ({

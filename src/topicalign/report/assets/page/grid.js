@@ -5,67 +5,132 @@ const MOST_QUOTED_COLUMNS = 7;
 // A table of thousands of rows is slow to draw, so the rest wait for a click.
 const FIRST_DOCUMENTS = 500;
 const FIRST_UNMATCHED = 50;
+// In rem: a column's width by what it holds, and the room for columns on a landscape sheet.
+const COLUMN_WIDTHS = { upright: 2.1, level: 5.3, value: 6.8 };
+const SHEET_WIDTH = 56;
+
+const areDocumentsAcross = documents.length <= MOST_COLUMNS;
 
 function drawGrid() {
-  const shown = wantedRows();
-  const draw = documents.length <= MOST_COLUMNS ? documentsAcross : documentsDown;
-  fill(byId("grid"), draw(shown));
+  const draw = areDocumentsAcross ? documentsAcross : documentsDown;
+  fill(byId("grid"), draw(wantedRows(), false));
 }
+
+// Paper does not scroll, so it gets tables of its own: every row, and columns a sheet at a time.
+addEventListener("beforeprint", () => {
+  if (!areDocumentsAcross) fill(byId("sheets"), documentsDown(wantedRows(), true));
+});
+addEventListener("afterprint", () => fill(byId("sheets")));
 
 function documentsAcross(shown) {
-  const hasQuotes = documents.length <= MOST_QUOTED_COLUMNS;
-  const line = (row) => [
-    el("th", { scope: "row" }, topicButton(row)),
-    documents.map((doc) => gridCell(row.cells.get(doc), (cell) => cellInWords(cell, hasQuotes))),
-  ];
-  const bandOf = (row) => (row?.unmatched ? data.unmatchedTitle : row?.group);
-  const body = shown.map((row, index) => {
-    const band = bandOf(row);
-    const isNewBand = band && band !== bandOf(shown[index - 1]);
+  let lastBand = null;
+  const body = shown.map((row) => {
+    const band = kind.bandOf(row);
+    const isNewBand = band && band !== lastBand;
+    lastBand = band ?? lastBand;
     return [
       isNewBand && el("tr.band", {}, el("th", { colspan: documents.length + 1 }, named(band))),
-      el("tr", {}, line(row)),
+      el(
+        row.unmatched ? "tr.own" : "tr",
+        {},
+        el("th", { scope: "row" }, topicButton(row)),
+        documents.map((doc) => gridCell(row.cells.get(doc), cellInWords)),
+      ),
     ];
   });
-  const header = [el("th", {}, "Topic"), documents.map((doc) => documentHeader(doc, "col"))];
-  const strips = documents.map((doc) =>
-    el("tr", {}, documentHeader(doc, "row"), el("td", {}, documentStrip(doc, true))),
+  const header = el(
+    "tr",
+    {},
+    el("th", {}, "Topic"),
+    documents.map((doc) => documentHeader(doc, "col")),
   );
+  const stripRow = (doc) =>
+    el("tr", {}, documentHeader(doc, "row"), el("td", {}, kind.strip(doc, true)));
+  const style = `--columns:${documents.length}`;
   return [
-    shown.length > 0 && table("grid.across", "Topics by documents", header, body, documents.length),
-    el("h2", {}, "Order and length"),
-    table("strips", "Each document's passages in order", null, strips),
+    shown.length > 0 && table("grid.across", "Topics by documents", header, body, style),
+    kind.strip && [
+      el("h2", {}, "Order and length"),
+      table("strips", "Each document's passages in order", null, documents.map(stripRow)),
+    ],
   ];
 }
 
-function documentsDown(shown) {
+function documentsDown(shown, isForPaper) {
   const topics = shown.filter((row) => !row.unmatched);
   const unmatched = shown.filter((row) => row.unmatched);
-  const hasWanted = (doc) => topics.some((row) => isWanted(row.cells.get(doc)));
-  const labels = topics.length > MOST_COLUMNS ? "upright" : "level";
-  const symbols = (cell) => [symbolOf(cell), cell.doubt && "?"];
+  const wanted = documents.filter((doc) => topics.some((row) => isWanted(row.cells.get(doc))));
+  const columns = topics.map((row) => ({
+    row,
+    shape: row.answer ? "value" : topics.length > MOST_COLUMNS ? "upright" : "level",
+  }));
+  const grids = isForPaper
+    ? sheetsOf(columns).map((sheet) => downTable(sheet, wanted, true))
+    : firstOf(wanted, FIRST_DOCUMENTS, (docs) => downTable(columns, docs, false));
+  return [
+    topics.length > 0 && grids,
+    unmatched.length > 0 && [
+      el("h2", {}, data.unmatchedTitle),
+      firstOf(unmatched, isForPaper ? Infinity : FIRST_UNMATCHED, unmatchedTable),
+    ],
+  ];
+}
+
+const widthOf = (columns) => columns.reduce((sum, { shape }) => sum + COLUMN_WIDTHS[shape], 0);
+
+/** Runs of columns, about equally wide, that each fit a sheet. */
+function sheetsOf(columns) {
+  const share = widthOf(columns) / Math.ceil(widthOf(columns) / SHEET_WIDTH);
+  const sheets = [];
+  let used = 0;
+  for (const column of columns) {
+    const width = COLUMN_WIDTHS[column.shape];
+    (sheets[Math.floor((used + width / 2) / share)] ??= []).push(column);
+    used += width;
+  }
+  return sheets;
+}
+
+function downTable(columns, docs, isForPaper) {
+  const hasStrips = kind.strip && !(isForPaper && widthOf(columns) > SHEET_WIDTH - 8);
   const line = (doc) =>
     el(
       "tr",
       {},
       documentHeader(doc, "row"),
-      topics.map((row) => gridCell(row.cells.get(doc), symbols)),
-      el("td.order", {}, documentStrip(doc, false)),
+      columns.map(({ row }) => gridCell(row.cells.get(doc), cellInSymbols, isForPaper)),
+      hasStrips ? el("td.order", {}, kind.strip(doc, false)) : el("td.spare"),
     );
-  const header = () => [
-    el("th", {}, "Document"),
-    topics.map((row) => el("th", { scope: "col" }, topicButton(row), coveredShare(row))),
-    el("th", {}, "Order and length"),
+  const heading = ({ row, shape }) =>
+    el(`th.${shape}`, { scope: "col" }, topicButton(row, isForPaper), coveredShare(row));
+  const header = [
+    groupBands(columns.map(({ row }) => row.group)),
+    el(
+      "tr",
+      {},
+      el("th", {}, "Document"),
+      columns.map(heading),
+      hasStrips ? el("th", {}, "Order and length") : el("td.spare"),
+    ),
   ];
-  const grid = (docs) =>
-    table(`grid.down.${labels}`, "Documents by topics", header(), docs.map(line), topics.length);
-  return [
-    topics.length > 0 && firstOf(documents.filter(hasWanted), FIRST_DOCUMENTS, grid),
-    unmatched.length > 0 && [
-      el("h2", {}, data.unmatchedTitle),
-      firstOf(unmatched, FIRST_UNMATCHED, unmatchedTable),
-    ],
-  ];
+  const style = `--width:${widthOf(columns) + (hasStrips ? 12 : 0)}rem`;
+  const holder = table("grid.down", "Documents by topics", header, docs.map(line), style);
+  const widths = columns.map(({ shape }) =>
+    el("col", { style: `width:${COLUMN_WIDTHS[shape]}rem` }),
+  );
+  holder.firstChild.prepend(el("colgroup", {}, el("col.names"), widths, el("col")));
+  return holder;
+}
+
+/** A row of the header with each group's name over its run of columns. */
+function groupBands(groups) {
+  if (!groups.some(Boolean)) return null;
+  const starts = [...groups.keys()].filter((at) => !at || groups[at] !== groups[at - 1]);
+  const bands = starts.map((start, at) => {
+    const colspan = (starts[at + 1] ?? groups.length) - start;
+    return el("th", { colspan, title: groups[start] }, named(groups[start]));
+  });
+  return el("tr.groups", {}, el("th"), bands, el("td.spare"));
 }
 
 function firstOf(items, limit, draw) {
@@ -83,85 +148,54 @@ function firstOf(items, limit, draw) {
 function unmatchedTable(unmatched) {
   const line = (row) => {
     const cell = row.cells.get(row.reference);
-    const quote = () => [el("b", {}, citationOf(cell)), snippet(cell.passages[0])];
-    const owner = el("td", { title: cell.doc.id }, named(cell.doc.name));
+    const owner = el("td", { title: cell.doc.id }, named(cell.doc.brief));
+    const quote = () => [
+      template ? saying(cell) : el("b", {}, citationOf(cell)),
+      snippet(cell.passages[0]),
+    ];
     return el("tr", {}, el("th", { scope: "row" }, topicButton(row)), owner, gridCell(cell, quote));
   };
-  const header = ["Subject", "Document", "Passage"].map((name) => el("th", {}, name));
-  return table("grid.unmatched", data.unmatchedTitle, header, unmatched.map(line));
+  const names = ["Subject", "Document", "Passage"].map((name) => el("th", {}, name));
+  return table("grid.unmatched", data.unmatchedTitle, el("tr", {}, names), unmatched.map(line));
 }
 
-function table(classes, label, header, body, columns = 1) {
-  const attributes = { "aria-label": label, style: `--columns:${columns}` };
-  const head = header && el("thead", {}, el("tr", {}, header));
+function table(classes, label, header, body, style) {
+  const head = header && el("thead", {}, header);
+  const attributes = { "aria-label": label, style };
   const element = el(`table.${classes}`, attributes, head, el("tbody", {}, body));
   return el("div.scroller", {}, withArrowKeys(element));
 }
 
-function topicButton(row) {
-  const title = [row.group, row.label, row.keywords.join(", ")].filter(Boolean).join("\n");
+/** Chromium leaves a button blank where it repeats a header on paper. */
+function topicButton(row, isForPaper = false) {
+  const facts = [row.group, row.label, row.description, row.rule, row.keywords.join(", ")];
   return el(
-    "button.topic",
-    { title, onclick: () => compareTopic(row) },
-    swatch(row),
+    isForPaper ? "div.topic" : "button.topic",
+    { title: facts.filter(Boolean).join("\n"), onclick: () => compareTopic(row) },
+    kind.strip && swatch(row),
     named(row.label),
+    row.rule && el("span.rule", {}, named(row.rule)),
   );
 }
 
 function coveredShare(row) {
-  const covering = [...row.cells.values()].filter((cell) => cell.passages.length).length;
+  const covering = cellsOf(row).filter((cell) => cell.passages.length).length;
   const title = `Covered in ${covering} of ${counted(documents.length, "document")}`;
   const share = Math.round((100 * covering) / documents.length);
   return el(
     "span.share",
-    { title },
+    { title, "data-row": row.number },
     `${covering < documents.length ? Math.min(share, 99) : share}%`,
   );
 }
 
 function documentHeader(doc, scope) {
-  const facts = [
-    doc === template && "template",
-    counted(doc.words, "word"),
-    doc.unread.length && "partly read",
-  ];
-  const note = el("span.muted", {}, facts.filter(Boolean).join(" · "));
+  const flags = [doc === template && "template", ...(doc.flags ?? [])].filter(Boolean);
   return el(
-    doc === template ? "th.document.template" : "th.document",
+    "th.document",
     { scope, title: doc.id },
-    named(doc.name),
-    note,
+    named(doc.brief),
+    el("span.muted.size", {}, counted(doc.words, "word")),
+    flags.length > 0 && el("span.flags", { title: doc.warning }, flags.join(" · ")),
   );
-}
-
-function documentStrip(doc, labelled) {
-  const isLit = (passage) =>
-    !query || isFoundIn(passage.label) || isFoundIn(doc.name) || isFoundIn(textOf(passage));
-  return strip(doc, { open: openPassage, isLit, labelled });
-}
-
-function gridCell(cell, content) {
-  if (!cell) return el("td", { title: "Not sought here" });
-  const facts = [verdictOf(cell), cell.doubt && "doubtful", citationOf(cell)].filter(Boolean);
-  const name = `${cell.row.label} in ${cell.doc.name}: ${facts.join(", ")}`;
-  const attributes = { title: name, "aria-label": name, onclick: () => openCell(cell, button) };
-  const button = el("button", attributes, content(cell));
-  return el(`td.${cellClasses(cell)}${isWanted(cell) ? "" : ".faded"}`, {}, button);
-}
-
-function cellInWords(cell, hasQuotes) {
-  const { passages, nearest } = cell;
-  const quoted = passages.find((passage) => isFoundIn(textOf(passage))) ?? passages[0];
-  const place = passages.length > 1 ? counted(passages.length, "passage") : citationOf(cell);
-  return [
-    el(
-      "span.says",
-      {},
-      el("b", {}, el("span.symbol", {}, symbolOf(cell)), verdictOf(cell)),
-      cell.doubt && el("b.doubt", {}, "?"),
-      el("span.muted", {}, place),
-    ),
-    hasQuotes && quoted && snippet(quoted),
-    hasQuotes && nearest && snippet(nearest, cell.verdict === "missing" && "Nearest: "),
-  ];
 }

@@ -11,6 +11,8 @@ function withArrowKeys(container, rowSelector = "tr") {
     stop.tabIndex = -1;
     stop = target;
     stop.tabIndex = 0;
+    // A click must not move its button between press and release.
+    if (target.matches(":focus-visible")) reveal(target);
   });
 
   container.addEventListener("keydown", (event) => {
@@ -35,10 +37,24 @@ function withArrowKeys(container, rowSelector = "tr") {
     }[event.key];
     if (!move) return;
     event.preventDefault();
-    move()?.focus();
+    move()?.focus({ preventScroll: true });
   });
   return container;
 }
+
+/** Scroll an element into sight, clear of its table's sticky header and first column. */
+function reveal(element) {
+  const corner = element.closest("table.grid")?.querySelector("thead th");
+  if (corner) {
+    const top = element.closest("tbody") ? corner.closest("thead").offsetHeight : 0;
+    const left = element.parentElement.previousElementSibling ? corner.offsetWidth : 0;
+    element.style.scrollMargin = `${top + 4}px 4px 4px ${left + 4}px`;
+  }
+  element.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+const isTyping = ({ target }) =>
+  target.matches("textarea, select, input:is([type=search], [type=text])");
 
 function closestInColumn(buttons, from) {
   const { left } = from.getBoundingClientRect();
@@ -47,7 +63,7 @@ function closestInColumn(buttons, from) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.target.matches("input[type=search]")) {
+  if (event.key === "/" && !isTyping(event)) {
     event.preventDefault();
     byId("search").select();
   } else if (event.key === "Escape") {

@@ -56,7 +56,7 @@ function outline(doc, isOpen) {
     "article.outline.card",
     {},
     el("h2", { title: doc.id }, named(doc.name)),
-    unreadWarning(doc),
+    readingWarning(doc),
     withArrowKeys(el("div", {}, blocks), ".strip"),
     el("details", { open: isOpen, ontoggle: drawList }, el("summary.muted", {}, size), list),
   );
@@ -73,4 +73,5 @@ function drawOutlines() {
 }
 
 onSearch(drawOutlines);
+restoreSearch();
 drawOutlines();

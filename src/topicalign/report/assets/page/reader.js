@@ -1,94 +1,121 @@
 // The panel that shows a passage within its whole document.
 
 const CONTEXT_PASSAGES = 40; // on each side; a book's other passages load on request
+const narrowScreen = matchMedia("screen and (max-width: 50rem)");
 let reading = null;
 
 /**
  * `view` has `doc`; `targets`, the ranges to show; `heading`; `details`, a function giving more
- * nodes for the header; and `isNearest`, if the target only stands in for an absent passage.
+ * nodes for the header; `marks`, a function giving marks for targets that lie within passages; and
+ * `drawn`, to call whenever the header is drawn.
  */
 function openReader(view, opener) {
   reading?.opener?.removeAttribute("aria-current");
-  reading = { ...view, opener, at: view.at ?? 0, context: CONTEXT_PASSAGES };
+  reading = { ...view, opener, at: view.at ?? 0, context: view.context ?? CONTEXT_PASSAGES };
   opener?.setAttribute("aria-current", "true");
   byId("reader").hidden = false;
   redrawReader();
-  opener?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  if (opener) byId("reader-text").focus({ preventScroll: true });
+  if (opener) reveal(opener);
+  coverPage();
+  byId("reader-text").focus({ preventScroll: true });
 }
 
 function closeReader() {
   if (!reading) return;
-  byId("reader").hidden = true;
-  reading.opener?.removeAttribute("aria-current");
-  reading.opener?.focus();
+  const { opener } = reading;
   reading = null;
+  byId("reader").hidden = true;
+  coverPage();
+  opener?.removeAttribute("aria-current");
+  opener?.focus();
 }
+
+/** On a narrow screen the reader is a dialog: it keeps the focus, and Back closes it. */
+function coverPage() {
+  const isCovered = Boolean(reading) && narrowScreen.matches;
+  for (const part of document.querySelectorAll(".masthead, main")) part.inert = isCovered;
+  Object.assign(byId("reader"), isCovered ? DIALOG : { role: null, ariaModal: null });
+  if (isCovered === remembered.isCovered) return;
+  remembered.isCovered = isCovered;
+  if (isCovered) history.pushState(remembered, "");
+  else history.back();
+}
+const DIALOG = { role: "dialog", ariaModal: "true" };
+
+narrowScreen.onchange = () => matchMedia("screen").matches && coverPage();
+addEventListener("popstate", () => {
+  remember({ isCovered: false });
+  closeReader();
+});
+
+byId("reader").addEventListener("keydown", (event) => {
+  if (event.key !== "Tab" || !remembered.isCovered) return;
+  const stops = [...byId("reader").querySelectorAll(":enabled, [tabindex='0']")].filter(
+    (stop) => stop.offsetParent,
+  );
+  if (event.shiftKey) stops.reverse();
+  if (event.target !== stops.at(-1)) return;
+  event.preventDefault();
+  stops[0].focus();
+});
 
 function redrawReader() {
   if (!reading) return;
+  drawReaderHead();
+  const text = fill(byId("reader-text"), passagesInContext());
+  const selectors = ["mark.sought", "mark.shown", "mark.nearest", ".here"];
+  const target = selectors.map((selector) => text.querySelector(selector)).find(Boolean);
+  text.scrollTop = 0;
+  if (target)
+    text.scrollTop = target.getBoundingClientRect().top - text.getBoundingClientRect().top - 90;
+}
+
+function drawReaderHead() {
   const { doc, heading, details, targets, at } = reading;
-  const text = el("div", { id: "reader-text", tabindex: 0 }, passagesInContext());
   const close = el(
     "button.control.screen-only",
     { "aria-label": "Close", onclick: closeReader },
     "✕",
   );
   fill(
-    byId("reader"),
+    byId("reader-head"),
+    el("div.between", {}, el("h2", {}, named(heading)), close),
     el(
-      "header",
-      {},
-      el("div.between", {}, el("h2", {}, named(heading)), close),
-      el(
-        "p.muted",
-        { title: doc.id },
-        named(doc.name),
-        targets[at]?.citation && ` · ${targets[at].citation}`,
-      ),
-      details?.(),
-      unreadWarning(doc),
-      targets.length > 1 && stepper(),
+      "p.muted",
+      { title: doc.id },
+      named(doc.name),
+      targets[at]?.citation && ` · ${targets[at].citation}`,
     ),
-    text,
+    details?.(),
+    readingWarning(doc),
   );
-  const target = text.querySelector(".here .nearest") ?? text.querySelector(".here");
-  if (target)
-    text.scrollTop = target.getBoundingClientRect().top - text.getBoundingClientRect().top - 90;
+  reading.drawn?.();
 }
 
-function stepper() {
-  const { targets, at } = reading;
-  const step = (id, name, by) => {
-    const onclick = () => {
-      reading.at = (at + by + targets.length) % targets.length;
-      redrawReader();
-      byId(id).focus();
-    };
-    return el("button.control", { id, onclick }, name);
-  };
-  const buttons = [step("previous-passage", "Previous", -1), step("next-passage", "Next", 1)];
-  return el("p.actions.screen-only", {}, `Passage ${at + 1} of ${targets.length}`, buttons);
+/** Turn to another target, and leave the focus on the button with this id. */
+function showTarget(at, id) {
+  Object.assign(reading, { at, sought: null });
+  redrawReader();
+  byId(id).focus();
 }
 
 function passagesInContext() {
-  const { doc, targets, at, context, isNearest } = reading;
-  const overlaps = (a, b) => a.start < b.end && b.start < a.end;
-  const here = targets.length
-    ? doc.passages.findIndex((passage) => overlaps(passage, targets[at]))
-    : -1;
+  const { doc, targets, at, context, sought } = reading;
+  const shown = sought ?? targets[at];
+  const here = shown ? doc.passages.findIndex((passage) => overlaps(passage, shown)) : -1;
   const [first, end] = [Math.max(0, here - context), here + context + 1];
-  const nearest = isNearest ? marksOf(targets, "mark.nearest") : [];
+  const marks = reading.marks?.() ?? [];
   const more = () =>
     el("button.control.screen-only", { onclick: widenContext }, "Show more of the document");
   const sections = doc.passages.slice(first, end).map((passage, index) => {
     const section = el(
-      "section",
-      { style: colourOf(passage) },
-      el("h3", {}, named(passage.label ?? ""), el("span.muted", {}, passage.citation)),
-      prose(passage, nearest),
+      passage.label == null ? "section.plain" : "section",
+      { style: colourOf(passage), "data-start": passage.start },
+      passage.label != null &&
+        el("h3", {}, named(passage.label), el("span.muted", {}, passage.citation)),
+      prose(passage, marks),
     );
-    section.classList.toggle("target", !isNearest && targets.includes(passage));
+    section.classList.toggle("target", targets.includes(passage));
     section.classList.toggle(
       "wanted",
       targets.some((target) => overlaps(passage, target)),
@@ -99,8 +126,13 @@ function passagesInContext() {
   return [first > 0 && more(), sections, end < doc.passages.length && more()];
 }
 
-function widenContext() {
+/** More of the document, with the same words still in sight. */
+function widenContext({ target }) {
+  const text = byId("reader-text");
+  const beside = target.nextElementSibling ?? target.previousElementSibling;
+  const { top } = beside.getBoundingClientRect();
   reading.context *= 4;
-  redrawReader();
-  byId("reader-text").focus({ preventScroll: true });
+  fill(text, passagesInContext()).focus({ preventScroll: true });
+  const again = text.querySelector(`[data-start="${beside.dataset.start}"]`);
+  text.scrollTop += again.getBoundingClientRect().top - top;
 }

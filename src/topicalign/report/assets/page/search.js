@@ -9,10 +9,16 @@ function onSearch(redraw) {
     clearTimeout(timer);
     timer = setTimeout(() => {
       query = phrasePattern(target.value.trim());
+      remember({ search: target.value });
       redraw();
       redrawReader();
     }, TYPING_PAUSE_MS);
   });
+}
+
+function restoreSearch() {
+  byId("search").value = remembered.search ?? "";
+  query = phrasePattern(byId("search").value.trim());
 }
 
 function phrasePattern(phrase) {

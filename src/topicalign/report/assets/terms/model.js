@@ -3,6 +3,12 @@
 const sideOf = (node) => (node < data.nLeft ? 0 : 1);
 const namesOf = (nodes) => nodes.map((node) => data.names[node]);
 
+/** Each term's lemma, and the ways in which its text writes it. */
+const formsOf = data.spans.map((spans, node) => {
+  const written = spans.map((span) => data.texts[sideOf(node)].slice(...span).toLowerCase());
+  return [...new Set([data.names[node], ...written])];
+});
+
 const levels = data.levels.map(({ label, chosen, couples: saved }, index) => {
   const coupleOf = new Map();
   const couples = saved.map(([strength, left, right], rank) => {
@@ -24,8 +30,9 @@ const highest = data.cells[2][0];
 /** A level's couples that match a search, differing words first. */
 function couplesToList(level, search, sharedToo) {
   const wanted = search.trim().toLowerCase();
-  const isListed = (couple) =>
-    wanted ? namesOf(couple.nodes).some((name) => name.includes(wanted)) : couple.differs || sharedToo;
+  const isFound = (node) =>
+    hasWords(data.names[node], wanted) || formsOf[node].some((form) => form.includes(wanted));
+  const isListed = (couple) => (wanted ? couple.nodes.some(isFound) : couple.differs || sharedToo);
   return level.couples.filter(isListed).sort((a, b) => b.differs - a.differs);
 }
 

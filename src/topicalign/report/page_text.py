@@ -1,0 +1,103 @@
+"""A document as a page's scripts are given it. Its text appears once, and all else points into it.
+
+Passages are lists, not objects, because a page may hold many thousands. `documents.js` gives their
+fields names again.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, Any
+
+from topicalign.report.names import abbreviated, short_ids
+from topicalign.report.phrases import hard_wraps, opening_headings
+from topicalign.report.wording import words
+from topicalign.text.values import Conventions, conventions_of
+
+if TYPE_CHECKING:
+    from topicalign.results.cells import ReviewedDocument
+    from topicalign.results.passages import Passage
+    from topicalign.results.segmentation import Segmentation
+    from topicalign.results.topics import AlignedDocument
+
+    Shown = AlignedDocument | ReviewedDocument | Segmentation
+
+_BRIEF_NAME = 34  # characters, which about fit the grid's first column
+
+
+class PageText:
+    """A script counts UTF-16 units, where our spans count code points."""
+
+    def __init__(self, document: Shown, number: int, name: str, brief: str) -> None:
+        self.id, self.number, self.text = document.id, number, document.text
+        self._document, self._name, self._brief = document, name, brief
+        self._wide = [found.start() for found in re.finditer("[^\0-\uffff]", self.text)]
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        return conventions_of(self.text)
+
+    def units(self, positions: Iterable[int]) -> list[int]:
+        return [position + bisect_left(self._wide, position) for position in positions]
+
+    def passage(self, passage: Passage, *more: object) -> list[object]:
+        return trimmed([*self.units(passage.span), passage.citation, *more])
+
+    def tile(self, passage: Passage, *more: object) -> list[object]:
+        """A passage that may open with headings, which are drawn in bold."""
+        start = passage.span[0]
+        first, last = self.units([start, start + len(opening_headings(passage.text))])
+        return self.passage(passage, last - first, *more)
+
+    def to_data(self, passages: Sequence[object] = ()) -> dict[str, Any]:
+        edges = self.units(chain([0], *hard_wraps(self.text)))
+        caveats = _caveats(self._document)
+        return without_blanks(
+            {
+                "brief": None if self._brief == self._name else self._brief,
+                "wraps": [after - before for before, after in pairwise(edges)],
+                "flags": list(dict.fromkeys(flag for flag, _ in caveats)),
+                "warning": " ".join(sentence for _, sentence in caveats),
+            }
+        ) | {
+            "id": self.id,
+            "name": self._name,
+            "text": self.text,
+            "words": len(words(self.text)),
+            "passages": passages,
+        }
+
+
+def page_texts(documents: Sequence[Shown]) -> list[PageText]:
+    names = short_ids(document.id for document in documents)
+    briefs = abbreviated(names.values(), _BRIEF_NAME)
+    return [
+        PageText(document, number, names[document.id], briefs[names[document.id]])
+        for number, document in enumerate(documents)
+    ]
+
+
+def _caveats(document: Shown) -> list[tuple[str, str]]:
+    """How its text may fall short of its file: a word or two for the grid, and a sentence."""
+    kinds = [
+        ("partly read", "Pages that could not be read", document.unread_pages),
+        ("partly read", "Not read", getattr(document, "unread_parts", ())),
+        ("OCR", "Pages read by OCR, which may misread figures", getattr(document, "ocr_pages", ())),
+    ]
+    return [
+        (flag, f"{lead}: {', '.join(map(str, items))}.") for flag, lead, items in kinds if items
+    ]
+
+
+def trimmed(fields: list[object]) -> list[object]:
+    while fields[-1] is None:
+        fields.pop()
+    return fields
+
+
+def without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value not in (None, "", (), [])}
