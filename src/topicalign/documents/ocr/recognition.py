@@ -1,0 +1,102 @@
+"""From the picture of one page to its lines of text."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from statistics import median
+
+from topicalign.documents.ocr.engine import LINE_HEIGHT, Pixels, Quads, read_lines
+from topicalign.documents.ocr.ink import Type, find_rules, ink_of, stroke_width, type_of
+from topicalign.documents.ocr.results import Recognised
+from topicalign.documents.ocr.straightening import cut_out, sides, straightened
+from topicalign.documents.pages.lines import Line, Rule
+from topicalign.documents.structure.labels import find_label
+
+_BODY_SIZE = 11.0  # points; a picture has no scale, so its usual type is given this size
+# The network emits a letter every 8 pixels at most, and needs a pause between two that are alike.
+# With narrower letters than these, "12,000,000" comes out as "12,00,000".
+_NARROWEST_LETTER = 14.0  # pixels, on average
+_NARROWEST_EM = 36.0
+_LEGIBLE = 0.6
+_SURE = 0.85
+_BOLD = 1.22  # times the page's usual width of a stroke
+_SHORTEST_MEASURED = 4  # characters
+_FULL_WIDTH = re.compile("[\uff01-\uff5e]")
+_IDEOGRAPH = re.compile("[\u3040-\u9fff]")
+_END_OF_TITLE = re.compile(r"[.:](?= |$)|$")
+
+
+def recognise(page: Pixels, threads: int) -> Recognised:
+    page, quads = straightened(page)
+    inks = [ink_of(cut_out(page, quad)) for quad in quads]
+    types = [type_of(ink) for ink in inks]
+    readings = _read(page, quads, types, threads)
+    widths, heights = sides(quads)
+    doubtful = sum(w for w, (_, sure) in zip(widths, readings, strict=True) if sure < _SURE)
+    legible = [i for i, (text, sure) in enumerate(readings) if text and sure >= _LEGIBLE]
+    if doubtful * 2 > widths.sum() or not legible:
+        return Recognised(is_illegible=bool(widths.sum() > page.shape[1] / 4))
+    em = median(types[i].size * heights[i] for i in legible for _ in readings[i][0])
+    scale, height = _BODY_SIZE / em, page.shape[0]
+    rules = [Rule(a * scale, b * scale, (height - y) * scale) for a, b, y in find_rules(page, em)]
+    usual = median(stroke_width(inks[i]) * heights[i] for i in legible for _ in readings[i][0])
+    lines = []
+    for i in legible:
+        line = _line(readings[i][0], quads[i], types[i], height, scale)
+        line.bold_length = _bold_length(line, inks[i], usual / heights[i], rules)
+        lines.append(line)
+    return Recognised(lines, rules, height * scale)
+
+
+def _read(page: Pixels, quads: Quads, types: Sequence[Type], threads: int) -> list[tuple[str, float]]:
+    stretches = [min(1.6, max(1, _NARROWEST_EM / (x.size * LINE_HEIGHT))) for x in types]
+    pictures = [cut_out(page, *pair) for pair in zip(quads, stretches, strict=True)]
+    readings = read_lines(pictures, threads)
+    wanted = [len(text) * _NARROWEST_LETTER / x.shape[1] for (text, _), x in zip(readings, pictures, strict=True)]
+    cramped = [i for i, more in enumerate(wanted) if more > 1]
+    wider = [cut_out(page, quads[i], stretches[i] * wanted[i] * 1.15) for i in cramped]
+    for index, reading in zip(cramped, read_lines(wider, threads), strict=True):
+        readings[index] = reading
+    return [(_cleaned(text), sure) for text, sure in readings]
+
+
+def _cleaned(text: str) -> str:
+    """The network also knows Chinese, and slips its wide punctuation into other text."""
+    if not _IDEOGRAPH.search(text):
+        text = _FULL_WIDTH.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    return " ".join(text.split())
+
+
+def _line(text: str, quad: Quads, type: Type, page_height: int, scale: float) -> Line:
+    top, height = float(quad[:2, 1].mean()), float(sides(quad)[1])
+    margin = min(height, float(sides(quad)[0])) / 6  # that the network leaves around the letters
+    left, right = float(quad[:, 0].min()) + margin, float(quad[:, 0].max()) - margin
+    is_measured = sum(map(str.isalnum, text)) >= _SHORTEST_MEASURED and text != text.lower()
+    size = round(type.size * height * scale, 1) if is_measured else _BODY_SIZE
+    baseline = page_height - top - type.baseline * height
+    return Line(text, left * scale, right * scale, baseline * scale, size)
+
+
+def _bold_length(line: Line, ink: Pixels, usual_stroke: float, rules: Sequence[Rule]) -> int:
+    """Whether the whole line, or the title that may open it, is bold or underlined."""
+    length = len(line.text)
+    label = find_label(line.text, 0, length)
+    start = label.end if label and label.end < length else 0
+    title = _END_OF_TITLE.search(line.text, start)
+    end = title.end() if title else length
+
+    def is_marked(first: int, last: int) -> bool:
+        # Letters differ in width, so the ends of the stretch are left out.
+        low, high = (0.85 * first + 0.15 * last) / length, (0.2 * first + 0.8 * last) / length
+        left, right = (line.left + share * (line.right - line.left) for share in (low, high))
+        is_underlined = any(
+            line.left - line.size < x.left < left and right < x.right < line.right + line.size
+            for x in rules
+            if -0.4 * line.size < x.height - line.baseline < 0.1 * line.size
+        )
+        part = ink[:, int(low * ink.shape[1]) : int(high * ink.shape[1]) + 2]
+        return is_underlined or stroke_width(part) > _BOLD * usual_stroke
+
+    if end - start < _SHORTEST_MEASURED or not is_marked(start, end):
+        return 0
+    return length if length - end >= _SHORTEST_MEASURED and is_marked(end, length) else end
