@@ -34,10 +34,11 @@ def warn(message: str) -> None:
 
 
 def missing_extra(extra: str, purpose: str) -> TopicAlignError:
-    return TopicAlignError(
-        f"{purpose} needs the {extra} extra. In topicalign's source folder, "
-        f'run: pip install ".[{extra}]"'
-    )
+    return TopicAlignError(f"{purpose} needs the {extra} extra. {install_command(extra)}")
+
+
+def install_command(extra: str) -> str:
+    return f'In topicalign\'s source folder, run: pip install ".[{extra}]"'
 
 
 def unwritable(path: Path | str, error: Exception) -> TopicAlignError:

@@ -1,6 +1,7 @@
 """Checks of the options that several functions share."""
 
 import math
+import os
 from collections.abc import Sequence
 from numbers import Integral, Real
 
@@ -26,6 +27,12 @@ def check_count(name: str, value: object, least: int = 1) -> None:
 def check_positive(name: str, value: object) -> None:
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
         raise OptionError(f"{name} must be a number above 0, not {value!r}.")
+
+
+def thread_count() -> int:
+    """One a core, unless the user or a pool of processes has set a limit."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return (int(limit) if limit.isdecimal() else 0) or os.cpu_count() or 1
 
 
 def refuse(reason: str, **changed: bool) -> None:

@@ -15,6 +15,7 @@ from topicalign.api.gathering import gather, language_notes
 from topicalign.checklists.checklist import ChecklistLike, checklist_to_align
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, DocumentsLike, as_document
+from topicalign.documents.ocr.options import ocr_options
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
 from topicalign.features.tokens.counts import count_terms
@@ -40,6 +41,7 @@ def align(
     embedder: EmbedderLike = None,
     cache: CacheLike = None,
     language: str | None = None,
+    ocr: bool = False,
     paper: PaperSettings | None = None,
     jobs: int = 1,
     client: Client | None = None,
@@ -57,16 +59,20 @@ def align(
         order: "free", or "same" to hold every document's topics to one order.
         detail: Above 1 asks for finer topics, and below 1 for coarser ones.
         embedder: A model's name on the Hugging Face hub, its folder, or a function.
-        cache: A folder that keeps the embedder's vectors between runs.
+        cache: A folder that keeps the embedder's vectors and OCR's pages between runs.
         language: The documents' language, such as "de". Left out, each one's is detected.
+        ocr: Whether to read scanned pages and pictures, which needs the ocr extra.
         paper: The settings of "mi" and "wmi".
         jobs: How many processes read and work on documents. -1 starts one a core.
         client: A `dask.distributed.Client`, whose cluster then does that work.
     """
+    scans = ocr_options(ocr, cache)
     options = AlignOptions(
         n_topics,
         None if checklist is None else checklist_to_align(checklist),
-        None if template is None else as_document(template, language=language, id="template"),
+        None
+        if template is None
+        else as_document(template, language=language, ocr=scans, id="template"),
         level,
         method,
         order,
@@ -76,9 +82,11 @@ def align(
     workers = Workers(jobs, client)
     if method != "auto":
         refuse(f"with method {method}", embedder=embedder is not None, cache=cache is not None)
-        return _as_published(gather(documents, language, workers), options)
+        return _as_published(gather(documents, language, workers, scans), options)
     vectors = load_embedder(embedder, cache)
-    return align_by_own_method(gather(documents, language, workers), options, vectors, workers)
+    return align_by_own_method(
+        gather(documents, language, workers, scans), options, vectors, workers
+    )
 
 
 def _as_published(documents: list[Document], options: AlignOptions) -> Alignment:

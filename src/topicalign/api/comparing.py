@@ -1,5 +1,6 @@
 """Comparing two versions of a document."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from topicalign.comparison.pipeline import Differences, find_differences
 from topicalign.comparison.version import Version, versions_of
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, as_document
+from topicalign.documents.ocr.options import ocr_alone
 from topicalign.documents.refusals import page_list, printable
 from topicalign.errors import TopicAlignError, warn
 from topicalign.results.comparison import Comparison
@@ -21,7 +23,14 @@ _LEAST_SHARED = 0.1
 _SHORTEST_JUDGED = 30
 
 
-def compare(old: DocumentLike, new: DocumentLike, *, language: str | None = None) -> Comparison:
+def compare(
+    old: DocumentLike,
+    new: DocumentLike,
+    *,
+    language: str | None = None,
+    ocr: bool = False,
+    cache: str | os.PathLike[str] | None = None,
+) -> Comparison:
     """Find what was added, removed, reworded and moved, clause by clause.
 
     Format, line wraps, page furniture, the style of quotes, renumbering and references that follow
@@ -31,9 +40,12 @@ def compare(old: DocumentLike, new: DocumentLike, *, language: str | None = None
         old: The earlier version: a text, a `Path` or a `Document`.
         new: The later version.
         language: Such as "de". Left out, it is detected.
+        ocr: Whether to read scanned pages and pictures, which needs the ocr extra.
+        cache: A folder that keeps what OCR read between runs.
     """
-    first = as_document(old, language=language)
-    second = as_document(new, language=language, id="1")
+    scans = ocr_alone(ocr, cache)
+    first = as_document(old, language=language, ocr=scans)
+    second = as_document(new, language=language, ocr=scans, id="1")
     if second.id == first.id:
         second = replace(second, id=f"{second.id}#2")
     versions = versions_of(_within_limit(first), _within_limit(second))

@@ -6,6 +6,7 @@ import os
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ from topicalign.coupling.thesaurus import Thesaurus, read_entries
 from topicalign.coupling.workings import Workings
 from topicalign.documents.document import Document, Span
 from topicalign.documents.given import DocumentLike, as_document
+from topicalign.documents.ocr.options import ocr_options
 from topicalign.errors import OptionError, TopicAlignError, TopicAlignWarning
 from topicalign.features.embedders.remembering import remembering
 from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
@@ -46,6 +48,7 @@ def couple_terms(
     embedder: EmbedderLike = None,
     cache: CacheLike = None,
     language: str | None = None,
+    ocr: bool = False,
 ) -> TermMap:
     """Find which terms of two texts answer to each other (Marx, Dagan and Shamir 1999).
 
@@ -57,7 +60,8 @@ def couple_terms(
     more, or the path of a file with a word, a word and a score on each line.
     """
     settings = Settings(method, alpha, threshold, DEFAULT_SEED if seed is None else seed)
-    documents = as_document(left, language=language), as_document(right, language=language, id="1")
+    read = partial(as_document, language=language, ocr=ocr_options(ocr, cache))
+    documents = read(left), read(right, id="1")
     return _couple(documents, _measure(similarity, embedder, cache, documents), settings)
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from topicalign import progress
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
+from topicalign.documents.ocr.options import Ocr
 from topicalign.errors import TopicAlignError, warn
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.workers import Workers
@@ -17,9 +18,11 @@ from topicalign.features.extract import Features, extract
 _NAMED = 5
 
 
-def gather(documents: DocumentsLike, language: str | None, workers: Workers) -> list[Document]:
+def gather(
+    documents: DocumentsLike, language: str | None, workers: Workers, ocr: Ocr | None = None
+) -> list[Document]:
     read = map_documents(
-        _itself, documents, jobs=workers.jobs, client=workers.client, language=language
+        _itself, documents, jobs=workers.jobs, client=workers.client, language=language, ocr=ocr
     )
     if not (gathered := list(read)):
         raise TopicAlignError("There are no documents to work on. Give one at least.")

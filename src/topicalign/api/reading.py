@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from topicalign import progress
 from topicalign.documents.document import Document
 from topicalign.documents.given import load_all
+from topicalign.documents.ocr.options import ocr_alone
 from topicalign.documents.sources import ReadOptions, iter_sources
 from topicalign.errors import OptionError, UnreadableError
 
@@ -29,6 +30,8 @@ def read(
     text_column: str | None = None,
     id_column: str | None = None,
     language: str | None = None,
+    ocr: bool = False,
+    cache: str | os.PathLike[str] | None = None,
 ) -> list[Document]:
     """Read a file, a folder, a table with a row a document, or several of those.
 
@@ -39,6 +42,8 @@ def read(
         text_column: The column of a table that holds the text, if it is not "text".
         id_column: The column of a table that holds the id, if it is not "id".
         language: An ISO 639-1 code such as "de". By default each document's is detected.
+        ocr: Whether to read scanned pages and pictures, which needs the ocr extra.
+        cache: A folder that keeps what OCR read between runs.
     """
     documents = iter_documents(
         path,
@@ -46,6 +51,8 @@ def read(
         text_column=text_column,
         id_column=id_column,
         language=language,
+        ocr=ocr,
+        cache=cache,
     )
     return list(progress.track(documents, "Reading"))
 
@@ -57,11 +64,13 @@ def iter_documents(
     text_column: str | None = None,
     id_column: str | None = None,
     language: str | None = None,
+    ocr: bool = False,
+    cache: str | os.PathLike[str] | None = None,
 ) -> Iterator[Document]:
     """Like `read`, but one document at a time, in bounded memory."""
     if on_unreadable is not None and not callable(on_unreadable):
         raise OptionError(
             f"on_unreadable must be a function, such as print, not {on_unreadable!r}."
         )
-    options = ReadOptions(text_column, id_column, language)
+    options = ReadOptions(text_column, id_column, language, ocr_alone(ocr, cache))
     return load_all(partial(iter_sources, path, options), on_unreadable)

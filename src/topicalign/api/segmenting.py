@@ -18,6 +18,7 @@ from topicalign.chunking.sizes import SizeLike
 from topicalign.chunking.unit_document import sentence_ranges
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, as_document
+from topicalign.documents.ocr.options import ocr_options
 from topicalign.errors import OptionError, TopicAlignError, warn
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
 from topicalign.features.extract import extract
@@ -49,6 +50,7 @@ def segment(
     cache: CacheLike = None,
     model: ModelLike = None,
     language: str | None = None,
+    ocr: bool = False,
     paper: PaperSettings | None = None,
 ) -> Segmentation:
     """Split one document where its topic changes. The segments tile its text.
@@ -63,9 +65,10 @@ def segment(
         size: "characters", "words", a tokenizer, its hub name or folder, or a function.
         overlap: How much of the previous segment each `embed_text` may repeat.
         embedder: A model's name on the Hugging Face hub, its folder, or a function.
-        cache: A folder that keeps the embedder's vectors between runs.
+        cache: A folder that keeps the embedder's vectors and OCR's pages between runs.
         model: Saved topics, or their file, with which to label the segments.
         language: The text's language, such as "de". Left out, it is detected.
+        ocr: Whether to read scanned pages and pictures, which needs the ocr extra.
         paper: The settings of "mi" and "wmi".
     """
     options = SegmentOptions(
@@ -81,7 +84,9 @@ def segment(
         model=model,
         paper=paper,
     )
-    return segment_document(as_document(document, language=language), options)
+    return segment_document(
+        as_document(document, language=language, ocr=ocr_options(ocr, cache)), options
+    )
 
 
 class SegmentOptions:

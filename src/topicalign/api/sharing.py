@@ -17,6 +17,7 @@ from topicalign.api.align_options import check_method
 from topicalign.api.gathering import features_of, gather, language_notes, wordless_notes
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
+from topicalign.documents.ocr.options import ocr_options
 from topicalign.errors import OptionError
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.centring import without_background
@@ -40,6 +41,7 @@ def find_shared(
     embedder: EmbedderLike = None,
     cache: CacheLike = None,
     language: str | None = None,
+    ocr: bool = False,
     paper: PaperSettings | None = None,
     jobs: int = 1,
 ) -> SharedTopics:
@@ -60,7 +62,7 @@ def find_shared(
     if method != "auto":
         refuse(f"with method {method}", embedder=embedder is not None, cache=cache is not None)
     vectors, workers = without_background(load_embedder(embedder, cache)), Workers(jobs)
-    given = gather(documents, language, workers)
+    given = gather(documents, language, workers, ocr_options(ocr, cache))
     groups, notes = collection.distinct(given), language_notes(given)
     if method == "auto":
         features = features_of([given[copies[0]] for copies in groups], vectors, workers)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from topicalign.api.segmenting import SegmentOptions, segment_document
 from topicalign.chunking.sizes import SizeLike
 from topicalign.documents.given import DocumentsLike
+from topicalign.documents.ocr.options import ocr_options
 from topicalign.errors import OptionError, UnreadableError
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
@@ -36,6 +37,7 @@ def segment_many(
     cache: CacheLike = None,
     model: ModelLike = None,
     language: str | None = None,
+    ocr: bool = False,
     paper: PaperSettings | None = None,
     on_unreadable: Callable[[UnreadableError], object] | None = None,
     jobs: int = 1,
@@ -68,5 +70,11 @@ def segment_many(
     work = partial(segment_document, options=options)
     with unreadable_to(on_unreadable):
         return map_documents(
-            work, documents, jobs=jobs, client=client, language=language, task="Segmenting"
+            work,
+            documents,
+            jobs=jobs,
+            client=client,
+            language=language,
+            ocr=ocr_options(ocr, cache),
+            task="Segmenting",
         )

@@ -37,6 +37,7 @@ Order = Annotated[str, flag("free (the default), or same for one order of topics
 Detail = Annotated[float, flag("Above 1 for finer topics, below 1 for coarser ones.", "X")]
 TopicCount = Annotated[int | None, flag("The most topics. Left out, the count is found.", "N")]
 Language = Annotated[str | None, flag("Such as de. Left out, it is detected.", "CODE", READING)]
+Ocr = Annotated[bool, switch("--ocr", "Read scans and pictures too. It is slow.", READING)]
 Jobs = Annotated[int, flag("Work in N processes; -1 starts one a core.", "N", SCALING)]
 Json = Annotated[bool, switch("--json", "Print the result as JSON.", OUTPUT)]
 Html = Annotated[str | None, flag("Write a page that works offline.", "FILE", OUTPUT)]
@@ -50,6 +51,7 @@ class Reading:
     text_column: Annotated[str | None, flag("A table's column of texts.", "NAME", READING)] = None
     id_column: Annotated[str | None, flag("A table's column of ids.", "NAME", READING)] = None
     language: Language = None
+    ocr: Ocr = False
     skip_unreadable: Annotated[
         bool, switch("--skip-unreadable", "Go on past bad files, and exit with 4.", READING)
     ] = False
@@ -61,7 +63,7 @@ class Vectors:
         str | None, flag("A model's name on the Hugging Face hub, or its folder.", "NAME", VECTORS)
     ] = None
     cache: Annotated[
-        str | None, flag("Keep the embedder's vectors between runs.", "FOLDER", VECTORS)
+        str | None, flag("Keep vectors and OCR's pages between runs.", "FOLDER", VECTORS)
     ] = None
 
 

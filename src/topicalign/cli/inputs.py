@@ -9,12 +9,13 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from topicalign.api.reading import iter_documents
 from topicalign.cli.flags import Reading
 from topicalign.cli.notices import say
 from topicalign.cli.status import Status
 from topicalign.documents.document import Document
+from topicalign.documents.given import load_all
 from topicalign.documents.locations import LocalFile, locate, walk
+from topicalign.documents.ocr.options import Ocr, ocr_options
 from topicalign.documents.refusals import all_at_once
 from topicalign.documents.sources import ReadOptions, Source, iter_sources
 from topicalign.documents.tables import TABLE_READERS
@@ -43,9 +44,10 @@ def _matches(path: str) -> list[str]:
     return sorted(match for match in found if not Path(match).name.startswith("~$")) or [path]
 
 
-def one_document(path: str, role: str, language: str | None) -> Document:
+def one_document(path: str, role: str, language: str | None, ocr: Ocr | None) -> Document:
     """A file, a URL or -, read as any input is."""
-    documents = list(islice(iter_documents(expanded([path]), language=language), 2))
+    sources = partial(iter_sources, expanded([path]), ReadOptions(language=language, ocr=ocr))
+    documents = list(islice(load_all(sources, None), 2))
     if len(documents) != 1:
         raise TopicAlignError(
             f"{path}: {role} must be one document. Give a file, not a folder or a table."
@@ -61,12 +63,17 @@ def check_read_once(*paths: str) -> None:
 class Inputs:
     """`others` are the command's other files, which are no documents even in an input folder."""
 
-    def __init__(self, paths: Iterable[str], reading: Reading, *others: str | None) -> None:
+    def __init__(
+        self, paths: Iterable[str], reading: Reading, *others: str | None, cache: str | None = None
+    ) -> None:
         self.paths = expanded(paths)
         self.others = expanded(other for other in others if other is not None)
         check_read_once(*self.files)
         self.skips = reading.skip_unreadable
-        self._options = ReadOptions(reading.text_column, reading.id_column, reading.language)
+        self.ocr = ocr_options(reading.ocr, cache)
+        self._options = ReadOptions(
+            reading.text_column, reading.id_column, reading.language, self.ocr
+        )
         self._errors: list[UnreadableError] = []
 
     @property

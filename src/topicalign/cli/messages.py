@@ -11,7 +11,7 @@ _JOINED = (
 # These are also ordinary words, so they are flags only in the places below.
 _WORDS = (
     "method|order|detail|level|checklist|template|embedder|cache|language|size|overlap|model|jobs"
-    "|alpha|threshold|seed|similarity|start|task|count|output|scheduler|show|json|html"
+    "|alpha|threshold|seed|similarity|start|task|count|output|scheduler|show|json|html|ocr"
 )
 _RENAMED = {"a": "weight-a", "b": "weight-b", "client": "scheduler"}
 
@@ -37,7 +37,7 @@ def in_flags(problem: Warning | Exception | str) -> str:
 
 
 def _flag(found: re.Match[str]) -> str:
-    if not (parts := [part for part in found.groups() if part]):
+    if not (parts := [part for part in found.groups() if part and part != "True"]):
         return found[0]
     name, *value = parts
     return " ".join([f"--{_RENAMED.get(name, name).replace('_', '-')}", *value])

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from topicalign.documents.document import Document
+from topicalign.documents.ocr.options import Ocr
 from topicalign.documents.records import as_record
 from topicalign.documents.refusals import OnUnreadable, all_at_once, printable
 from topicalign.documents.sources import Source, as_sources
@@ -22,15 +23,17 @@ DocumentsLike = Path | Iterable[DocumentLike]
 _MOST_ERRORS = 1000
 
 
-def as_document(given: DocumentLike, *, language: str | None = None, id: str = "0") -> Document:
+def as_document(
+    given: DocumentLike, *, language: str | None = None, ocr: Ocr | None = None, id: str = "0"
+) -> Document:
     """One document. `id` names a text or mapping that has no id of its own."""
     language = checked_language(language)
     if isinstance(given, Document):
         return Source(given.id, given, language).load()
     if isinstance(given, Source):
-        return replace(given, language=language or given.language).load()
+        return replace(given, language=language or given.language, ocr=ocr or given.ocr).load()
     if isinstance(given, os.PathLike):
-        sources = list(islice(as_sources(given, language), 2))
+        sources = list(islice(as_sources(given, language, ocr=ocr), 2))
         if len(sources) != 1:
             raise TopicAlignError(
                 f"{printable(os.fspath(given))}: holds {'several' if sources else 'no'} documents, "

@@ -5,6 +5,8 @@ MEGABYTE = 1_000_000
 # One document: a file, or one row of a table. Tables are streamed, so they may be of any size.
 LARGEST_DOCUMENT = 200 * MEGABYTE
 LARGEST_UNPACKED = 500 * MEGABYTE
+# One scanned page. A3 at 600 dpi has 70 million.
+MOST_PIXELS = 100_000_000
 # Folders in folders, or lists and objects in metadata.
 DEEPEST_NESTING = 64
 # Pages that never close their tags nest far deeper than any folder.

@@ -10,6 +10,7 @@ from topicalign.documents.decoding import check_size, read_bytes
 from topicalign.documents.document import Document
 from topicalign.documents.formats import read_file
 from topicalign.documents.listing import Content, Listing
+from topicalign.documents.ocr.options import Ocr
 from topicalign.documents.records import Record
 from topicalign.documents.refusals import (
     OnUnreadable,
@@ -26,6 +27,7 @@ class ReadOptions:
     text_column: str | None = None
     id_column: str | None = None
     language: str | None = None
+    ocr: Ocr | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "language", checked_language(self.language))
@@ -41,6 +43,7 @@ class Source:
     id: str
     content: Content
     language: str | None = None
+    ocr: Ocr | None = None
 
     def load(self) -> Document:
         content = self.content
@@ -53,9 +56,9 @@ class Source:
         if isinstance(content, bytes):
             with blamed_on(self.id):
                 check_size(len(content))
-                return read_file(content, "", self.id, self.language)
+                return read_file(content, "", self.id, self.language, self.ocr)
         with blamed_on(content.name), content.open() as stream:
-            return read_file(read_bytes(stream), content.suffix, self.id, self.language)
+            return read_file(read_bytes(stream), content.suffix, self.id, self.language, self.ocr)
 
 
 def _raise(error: UnreadableError) -> NoReturn:
@@ -74,14 +77,20 @@ def iter_sources(
     columns = Columns(options.text_column, options.id_column)
     with closing(Listing(columns, on_unreadable or _raise)) as listing:
         for given in inputs if isinstance(inputs, Iterable) else [inputs]:
-            yield from (Source(*found, options.language) for found in listing.of_input(given))
+            yield from (
+                Source(*found, options.language, options.ocr) for found in listing.of_input(given)
+            )
         if (options.text_column or options.id_column) and not listing.tables:
             name = "text_column" if options.text_column else "id_column"
             raise OptionError(f"{name} cannot be used, since no input is a table. Leave it out.")
 
 
 def as_sources(
-    given: Any, language: str | None = None, on_unreadable: OnUnreadable | None = None
+    given: Any,
+    language: str | None = None,
+    on_unreadable: OnUnreadable | None = None,
+    *,
+    ocr: Ocr | None = None,
 ) -> Iterator[Source]:
     """The documents in a `Path`, a data frame or an iterable. Here a `str` is always text."""
     language = checked_language(language)
@@ -92,17 +101,21 @@ def as_sources(
             f"Expected several documents, but got one {type(given).__name__}. "
             "Pass a list of documents, or the pathlib.Path of a folder or a table."
         )
-    return _given_sources(given, language, on_unreadable or _raise)
+    return _given_sources(given, language, ocr, on_unreadable or _raise)
 
 
 def _given_sources(
-    given: Iterable[Any], language: str | None, on_unreadable: OnUnreadable
+    given: Iterable[Any], language: str | None, ocr: Ocr | None, on_unreadable: OnUnreadable
 ) -> Iterator[Source]:
     with closing(Listing(Columns(None, None), on_unreadable)) as listing:
         for index, item in enumerate(given):
             if isinstance(item, os.PathLike) or is_frame(item):
-                yield from (Source(*found, language) for found in listing.of_input(item))
+                yield from (Source(*found, language, ocr) for found in listing.of_input(item))
             elif isinstance(item, Source):
-                yield Source(*listing.claim(item.id, item.content), language or item.language)
+                yield Source(
+                    *listing.claim(item.id, item.content),
+                    language or item.language,
+                    ocr or item.ocr,
+                )
             else:
                 yield Source(*listing.of_document(item, f"Document {index}"), language)

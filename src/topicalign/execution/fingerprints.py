@@ -19,7 +19,7 @@ def fingerprint(entry: Entry) -> str:
         return digest([str(entry)])
     content = entry.content
     mark = stamp(content) if isinstance(content, LocalFile | RemoteFile) else repr(content)
-    return digest([entry.id, entry.language or "", mark])
+    return digest([entry.id, entry.language or "", mark, *(["ocr"] if entry.ocr else [])])
 
 
 def stamp(file: Location) -> str:

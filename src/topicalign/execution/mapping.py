@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, TypeVar
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 from topicalign import progress
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
+from topicalign.documents.ocr.options import Ocr
 from topicalign.documents.refusals import OnUnreadable
 from topicalign.documents.sources import Source, as_sources
 from topicalign.errors import UnreadableError
@@ -34,6 +36,7 @@ def map_documents(
     jobs: int = 1,
     client: Client | None = None,
     language: str | None = None,
+    ocr: Ocr | None = None,
     task: str = "Reading",
 ) -> Iterator[Result]:
     """Lazily give `work(document)` for each document, in order and in bounded memory.
@@ -42,7 +45,7 @@ def map_documents(
     with inputs by position: it goes to the handler of `skipping.unreadable_to` or, with none,
     into one error for all such files, raised after the last result.
     """
-    listed = entries(partial(as_sources, documents, language))
+    listed = entries(partial(as_sources, documents, language, ocr=ocr))
     return without_unreadable(
         outcomes(work, listed, Workers(jobs, client), task, _count(documents))
     )
@@ -77,8 +80,17 @@ def outcomes(
     total: int | None = None,
 ) -> Iterator[Result | UnreadableError]:
     """Exactly one item an entry: its result, or why it could not be read."""
+    if total and (spare := workers.processes // total) > 1:
+        listed = (_with_threads(entry, spare) for entry in listed)
     with closing(workers.map(partial(_outcome, work), listed)) as results:
         yield from progress.track(results, task, total)
+
+
+def _with_threads(entry: Entry, threads: int) -> Entry:
+    """A few long scans would leave most of the jobs idle."""
+    if isinstance(entry, Source) and entry.ocr:
+        return replace(entry, ocr=replace(entry.ocr, threads=threads))
+    return entry
 
 
 def _outcome(work: Callable[[Document], Result], entry: Entry) -> Result | UnreadableError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from numbers import Integral
@@ -37,6 +38,11 @@ class Workers:
             refuse("on a cluster, which has its own workers", jobs=self.jobs != 1)
             if not hasattr(self.client, "nthreads"):
                 raise OptionError(f"client must be a dask.distributed.Client, not {self.client!r}.")
+
+    @property
+    def processes(self) -> int:
+        """How many work on this machine."""
+        return (os.cpu_count() or 1) if self.jobs == ALL_CORES else self.jobs
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result]:
         """Give each item's result in order. Closing the generator stops the workers."""

@@ -42,14 +42,14 @@ def align(
     if topics.method in ("mi", "wmi"):
         refuse(f"with --method {topics.method}", save_model=delivery.save_model is not None)
     settings = paper.settings(topics.method)
-    inputs = Inputs(paths, reading, topics.checklist, topics.template)
+    inputs = Inputs(paths, reading, topics.checklist, topics.template, cache=vectors.cache)
     delivery.check(inputs.files)
     checklist = (
         None if topics.checklist is None else checklist_to_align(file_or_name(topics.checklist))
     )
     template = None
     if topics.template is not None:
-        template = one_document(topics.template, "a template", reading.language)
+        template = one_document(topics.template, "a template", reading.language, inputs.ocr)
     run = partial(
         topicalign.align,
         n_topics=topics.n_topics,

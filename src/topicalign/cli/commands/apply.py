@@ -30,7 +30,7 @@ def apply(
     """Check documents against saved topics."""
     from topicalign.cli.inputs import Inputs
 
-    inputs = Inputs(paths, reading, model)
+    inputs = Inputs(paths, reading, model, cache=vectors.cache)
     delivery.check(inputs.files)
     topics = topicalign.TopicModel.load(model, embedder=vectors.embedder, cache=vectors.cache)
     required = foreseen(topics.labels, delivery, gate)

@@ -6,7 +6,7 @@ import typer
 
 import topicalign
 from topicalign.cli import flags
-from topicalign.cli.flags import OUTPUT, flag, switch
+from topicalign.cli.flags import OUTPUT, READING, flag, switch
 from topicalign.cli.printing import show, show_json
 from topicalign.cli.result_flags import write_files
 from topicalign.cli.status import Status
@@ -23,16 +23,22 @@ def compare(
     html: Annotated[str | None, flag("Write a redline that works offline.", "FILE", OUTPUT)] = None,
     xlsx: Annotated[str | None, flag("Write the changes as a workbook.", "FILE", OUTPUT)] = None,
     language: flags.Language = None,
+    ocr: flags.Ocr = False,
+    cache: Annotated[str | None, flag("Keep OCR's pages between runs.", "FOLDER", READING)] = None,
 ) -> int:
     """Show what changed between two versions of a document, and nothing else."""
     from topicalign.cli.inputs import check_read_once, expanded, one_document
     from topicalign.cli.outputs import check_outputs
+    from topicalign.documents.ocr.options import ocr_alone
     from topicalign.report.comparison.terminal import changes
 
     check_read_once(old, new)
     check_outputs({"--html": html, "--xlsx": xlsx}, expanded([old, new]))
     result = topicalign.compare(
-        *(one_document(path, "each version", language) for path in (old, new))
+        *(
+            one_document(path, "each version", language, ocr_alone(ocr, cache))
+            for path in (old, new)
+        )
     )
     write_files([(html, result.write_html), (xlsx, result.write_xlsx)])
     if json:

@@ -76,7 +76,7 @@ def segment(
     from topicalign.cli.outputs import check_outputs
     from topicalign.execution.mapping import outcomes
 
-    inputs = Inputs(paths, reading, cutting.model)
+    inputs = Inputs(paths, reading, cutting.model, cache=vectors.cache)
     check_outputs({"--html": results.html, "--output": results.output}, inputs.files)
     settings = paper.settings(cutting.method)
     options = SegmentOptions(**asdict(cutting), **asdict(vectors), paper=settings)

@@ -27,7 +27,7 @@ def shared(
     from topicalign.cli.inputs import Inputs
     from topicalign.report.terminal.groups import groups
 
-    inputs = Inputs(paths, reading)
+    inputs = Inputs(paths, reading, cache=vectors.cache)
     run = partial(
         topicalign.find_shared,
         n_topics=n_topics,

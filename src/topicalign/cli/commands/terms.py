@@ -34,16 +34,19 @@ def terms(
     json: flags.Json = False,
     html: flags.Html = None,
     language: flags.Language = None,
+    ocr: flags.Ocr = False,
     vectors: flags.Vectors,
 ) -> int:
     """Couple the words of two texts, such as tenant with lessee."""
     from topicalign.cli.inputs import check_read_once, expanded, one_document
     from topicalign.cli.outputs import check_outputs
+    from topicalign.documents.ocr.options import ocr_options
     from topicalign.report.terminal.couples import couples
 
     check_read_once(left, right)
     check_outputs({"--html": html}, expanded([left, right, *filter(None, [coupling.similarity])]))
-    first, second = (one_document(path, "each side", language) for path in (left, right))
+    scans = ocr_options(ocr, vectors.cache)
+    first, second = (one_document(path, "each side", language, scans) for path in (left, right))
     if second.id == first.id:
         second = replace(second, id=f"{second.id}#2")
     result = topicalign.couple_terms(first, second, **asdict(coupling), **asdict(vectors))

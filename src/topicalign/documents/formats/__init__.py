@@ -4,6 +4,7 @@ import re
 from importlib import import_module
 
 from topicalign.documents.document import Document
+from topicalign.documents.ocr.options import Ocr, how_to_read_scans
 from topicalign.documents.refusals import ContentError, page_list, printable
 from topicalign.documents.structure.assembly import assemble
 from topicalign.errors import warn
@@ -14,11 +15,16 @@ _READERS = {
     ".docx": "word",
     ".htm": "html",
     ".html": "html",
+    ".jpeg": "picture",
+    ".jpg": "picture",
     ".markdown": "markdown",
     ".md": "markdown",
     ".pdf": "pdf",
+    ".png": "picture",
     ".srt": "captions",
     ".text": "text",
+    ".tif": "picture",
+    ".tiff": "picture",
     ".txt": "text",
     ".vtt": "captions",
     ".xhtml": "html",
@@ -26,22 +32,26 @@ _READERS = {
 _SIGNATURES = {
     "pdf": rb"\s*%PDF-\d",
     "word": rb"PK\x03\x04",
+    "picture": rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\x00|MM\x00[*+]",
     "html": rb"(?i:\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html))",
     "captions": rb"\s*(?:WEBVTT|\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->)",
 }
-_BINARY = {"pdf": "a PDF", "word": "a Word document or another zip archive"}
+_BINARY = {"pdf": "a PDF", "picture": "a picture", "word": "a Word document or another zip archive"}
+_SCANNED = ("pdf", "picture")  # the readers that may need OCR
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _HEAD = 1024
 
 
-def read_file(data: bytes, suffix: str, id: str, language: str | None) -> Document:
-    reader = import_module(f"{__name__}.{_choose_reader(data[:_HEAD], suffix)}")
-    document = assemble(reader.read(data), id, language, {})
+def read_file(
+    data: bytes, suffix: str, id: str, language: str | None, ocr: Ocr | None = None
+) -> Document:
+    name = _choose_reader(data[:_HEAD], suffix)
+    reader = import_module(f"{__name__}.{name}")
+    draft = reader.read(data, ocr) if name in _SCANNED else reader.read(data)
+    document = assemble(draft, id, language, {})
     if unread := document.unread_pages:
-        warn(
-            f"{printable(id)}: no text could be read on {page_list(unread)}, "
-            "probably scanned. Run the file through OCR to include it all."
-        )
+        cause = "even by OCR." if ocr else f"probably scanned. {how_to_read_scans()}"
+        warn(f"{printable(id)}: no text could be read on {page_list(unread)}, {cause}")
     if parts := document.unread_parts:
         warn(
             printable(f"{id}: could not read {'; '.join(parts)}. ")

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from topicalign.documents.ocr.options import Ocr, how_to_read_scans
 from topicalign.documents.ocr.scans import (
-    WORKING_PIXELS,
     check_pixels,
     draft_with_scans,
     too_many_pixels,
+    working_scale,
 )
 from topicalign.documents.pages.lines import Sheet
 from topicalign.documents.refusals import ContentError
@@ -22,8 +22,6 @@ from topicalign.documents.structure.draft import Draft
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-_LONGEST_SIDE = 20_000  # pixels; OpenCV turns no longer picture
 
 
 def read(data: bytes, ocr: Ocr | None) -> Draft:
@@ -36,7 +34,7 @@ def read(data: bytes, ocr: Ocr | None) -> Draft:
         numbers = range(1, (getattr(file, "n_frames", 1) if file.format == "TIFF" else 1) + 1)
         for number in numbers:
             file.seek(number - 1)
-            check_pixels(*file.size, number)
+            check_pixels(file.size, number)
     sheets = {number: Sheet() for number in numbers}
     return draft_with_scans(data, sheets, numbers, partial(_page, file), ocr)
 
@@ -52,12 +50,14 @@ def _page(file: Image, number: int) -> Image:
             page = file.convert("F")
             page = page.point(partial(_scaled, 255 / (page.getextrema()[1] or 1)))  # type: ignore[operator]
         elif file.has_transparency_data:
-            page = Image.alpha_composite(Image.new("RGBA", file.size, "white"), file.convert("RGBA"))
+            page = Image.alpha_composite(
+                Image.new("RGBA", file.size, "white"), file.convert("RGBA")
+            )
         page = page.convert("L")
     # A fax has half as many dots down as across.
     across, down = (float(dots) for dots in file.info.get("dpi", (1, 1)))
     width, height = page.width, page.height * (across / down if 0 < down < across < 3 * down else 1)
-    scale = min(1, (WORKING_PIXELS / (width * height)) ** 0.5, _LONGEST_SIDE / max(width, height))
+    scale = min(1, working_scale(width, height))
     size = max(1, round(width * scale)), max(1, round(height * scale))
     return ImageOps.autocontrast(page.resize(size, Image.Resampling.LANCZOS))
 
@@ -74,6 +74,6 @@ def _decoding() -> Iterator[None]:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             yield
     except Image.DecompressionBombError:
-        raise too_many_pixels("too many pixels") from None
+        raise too_many_pixels(1) from None
     except (OSError, ValueError, SyntaxError, EOFError, TypeError):
         raise ContentError("is a damaged or cut-off picture. Fetch or scan it again.") from None

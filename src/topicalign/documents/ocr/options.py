@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from topicalign.errors import OptionError, install_command, missing_extra
+from topicalign.options import refuse
 
 _LIBRARIES = ("rapidocr", "onnxruntime")
 
@@ -30,10 +31,20 @@ def ocr_options(ocr: bool, cache: str | os.PathLike[str] | None = None) -> Ocr |
     return Ocr(None if cache is None else Path(cache).expanduser().resolve())
 
 
+def ocr_alone(ocr: bool, cache: str | os.PathLike[str] | None) -> Ocr | None:
+    """For a function that has nothing else to keep in a cache."""
+    refuse("without ocr=True", cache=cache is not None and not ocr)
+    return ocr_options(ocr, cache)
+
+
 def how_to_read_scans() -> str:
     """The command line shows the argument as its flag."""
     advice = "To read it by OCR, add ocr=True."
-    return advice if _is_installed() else f"{advice} That needs the ocr extra. {install_command('ocr')}"
+    return (
+        advice
+        if _is_installed()
+        else f"{advice} That needs the ocr extra. {install_command('ocr')}"
+    )
 
 
 def _is_installed() -> bool:

@@ -48,11 +48,16 @@ def recognise(page: Pixels, threads: int) -> Recognised:
     return Recognised(lines, rules, height * scale)
 
 
-def _read(page: Pixels, quads: Quads, types: Sequence[Type], threads: int) -> list[tuple[str, float]]:
+def _read(
+    page: Pixels, quads: Quads, types: Sequence[Type], threads: int
+) -> list[tuple[str, float]]:
     stretches = [min(1.6, max(1, _NARROWEST_EM / (x.size * LINE_HEIGHT))) for x in types]
     pictures = [cut_out(page, *pair) for pair in zip(quads, stretches, strict=True)]
     readings = read_lines(pictures, threads)
-    wanted = [len(text) * _NARROWEST_LETTER / x.shape[1] for (text, _), x in zip(readings, pictures, strict=True)]
+    wanted = [
+        len(text) * _NARROWEST_LETTER / x.shape[1]
+        for (text, _), x in zip(readings, pictures, strict=True)
+    ]
     cramped = [i for i, more in enumerate(wanted) if more > 1]
     wider = [cut_out(page, quads[i], stretches[i] * wanted[i] * 1.15) for i in cramped]
     for index, reading in zip(cramped, read_lines(wider, threads), strict=True):

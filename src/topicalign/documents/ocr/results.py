@@ -35,7 +35,9 @@ def cache_folder(cache: Path, data: bytes) -> Path:
 def load(path: Path) -> Recognised | None:
     try:
         lines, rules, height, is_illegible = json.loads(path.read_bytes())
-        return Recognised([Line(*x) for x in lines], [Rule(*x) for x in rules], height, is_illegible)
+        return Recognised(
+            [Line(*x) for x in lines], [Rule(*x) for x in rules], height, is_illegible
+        )
     except (OSError, ValueError, TypeError):  # not there yet, or damaged: it is recognised again
         return None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,8 @@ from topicalign.options import thread_count
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-WORKING_PIXELS = 6e6  # an A4 page at 250 dpi; more gains nothing, even on small print
+_WORKING_PIXELS = 6e6  # an A4 page at 250 dpi
+_LONGEST_SIDE = 20_000  # pixels; OpenCV cannot turn a much longer picture
 
 
 def draft_with_scans(
@@ -64,13 +66,19 @@ def _recognise(picture: Image, ocr: Ocr) -> results.Recognised:
     return recognise(np.asarray(picture), ocr.threads or thread_count())
 
 
-def check_pixels(width: int, height: int, page: int) -> None:
+def working_scale(width: float, height: float) -> float:
+    """What brings a page of this size to as many pixels as OCR has use for."""
+    return min(math.sqrt(_WORKING_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+
+
+def check_pixels(size: tuple[int, int], page: int) -> None:
+    width, height = size
     if width * height > MOST_PIXELS:
-        raise too_many_pixels(f"{width:,} by {height:,} pixels on page {page}")
+        raise too_many_pixels(page)
 
 
-def too_many_pixels(size: str) -> ContentError:
+def too_many_pixels(page: int) -> ContentError:
     return ContentError(
-        f"has a picture of {size}, and the limit is {MOST_PIXELS // 10**6} million. "
+        f"has a picture of more than {MOST_PIXELS // 10**6} million pixels on page {page}. "
         "Scan it again at 300 dpi, or scale it down."
     )

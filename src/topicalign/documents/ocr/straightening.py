@@ -24,7 +24,10 @@ def straightened(page: Pixels) -> tuple[Pixels, Quads]:
     if not len(quads):
         return page, quads
     widths, heights = sides(quads)
-    is_small = np.median(np.minimum(widths, heights)) < _LOWEST_LINE * (page.size / _SEARCHED_PIXELS) ** 0.5
+    is_small = (
+        np.median(np.minimum(widths, heights))
+        < _LOWEST_LINE * (page.size / _SEARCHED_PIXELS) ** 0.5
+    )
     is_sideways = heights[heights > 2 * widths].sum() > widths[widths > 2 * heights].sum()
     if is_sideways:
         quads = np.roll(np.stack([quads[..., 1], page.shape[1] - quads[..., 0]], -1), -1, axis=1)
@@ -63,7 +66,9 @@ def cut_out(page: Pixels, quad: Quads, stretch: float = 1.0) -> Pixels:
     corners = np.array([(0, 0), (width, 0), (0, height)], np.float32)
     matrix = cv2.getAffineTransform(quad[[0, 1, 3]].astype(np.float32), corners)
     size = round(float(width)), round(float(height))
-    line = cv2.warpAffine(page, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    line = cv2.warpAffine(
+        page, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
     length = round(LINE_HEIGHT * min(_LONGEST_LINE, stretch * float(width / height)))
     smoothing = cv2.INTER_AREA if height > LINE_HEIGHT else cv2.INTER_CUBIC
     return cv2.resize(line, (max(1, length), LINE_HEIGHT), interpolation=smoothing)

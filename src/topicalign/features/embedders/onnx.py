@@ -1,7 +1,6 @@
 """A transformer from the Hugging Face hub or a folder, run on onnxruntime."""
 
 import math
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -15,6 +14,7 @@ from topicalign.features.embedders.batching import as_embeddings, embed_distinct
 from topicalign.features.embedders.hub import first_line, load_tokenizer, model_folder
 from topicalign.features.embedders.model_config import CONFIG_FILES, read_config
 from topicalign.numeric.arrays import Floats
+from topicalign.options import thread_count
 
 # In order of preference. The quantised file is a quarter of the size and twice as fast.
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
@@ -34,16 +34,11 @@ class OnnxEmbedder:
     def _embed_batch(self, texts: list[str]) -> Floats:
         # One text a run: a quantised model scales each layer to its whole input, so in a
         # batch a text's vector would depend on its neighbours. On a CPU, batches gain little.
-        with ThreadPoolExecutor(_thread_count()) as pool:
+        with ThreadPoolExecutor(thread_count()) as pool:
             vectors = np.array(list(pool.map(_load(self.name).vector, texts)))
         if not np.isfinite(vectors).all():
             raise TopicAlignError(f"The embedder {self.name} returned NaN. Choose another model.")
         return as_embeddings(vectors)
-
-
-def _thread_count() -> int:
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    return (int(limit) if limit.isdecimal() else 0) or os.cpu_count() or 1
 
 
 class _Model:

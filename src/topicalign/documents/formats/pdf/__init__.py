@@ -3,34 +3,45 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from topicalign.documents.formats.pdf.runs import find_runs, garbled_pages
 from topicalign.documents.formats.pdf.sheets import Reading, read_page
-from topicalign.documents.pages.flow import draft_of
+from topicalign.documents.ocr.options import Ocr
+from topicalign.documents.ocr.scans import check_pixels, draft_with_scans, working_scale
 from topicalign.documents.pages.lines import Sheet
 from topicalign.documents.refusals import ContentError, page_list
 from topicalign.documents.structure.draft import Draft
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 _PDFIUM = threading.RLock()  # it is not safe in two threads, even on different files
 
 
-def read(data: bytes) -> Draft:
+def read(data: bytes, ocr: Ocr | None) -> Draft:
     readings, unread_parts = _read_pages(data)
     sheets = {number: reading.sheet for number, reading in enumerate(readings, 1)}
     garbled = garbled_pages(data, sheets)
     sheets.update({number: Sheet() for number in garbled})
-    unread = [n for n, reading in enumerate(readings, 1) if reading.needs_ocr or n in garbled]
-    if unread and not any(sheet.rows for n, sheet in sheets.items() if n not in unread):
-        raise ContentError(
-            "has no text to read: it is a scan, or its letters are pictures. "
-            "Run it through OCR first, for example with ocrmypdf."
-        )
-    draft = draft_of(list(sheets.values()))
-    draft.unread_pages, draft.unread_parts = unread, unread_parts
+    scanned = [n for n, reading in enumerate(readings, 1) if reading.needs_ocr or n in garbled]
+    draft = draft_with_scans(data, sheets, scanned, partial(_draw, data), ocr)
+    draft.unread_parts = unread_parts
     return draft
+
+
+def _draw(data: bytes, number: int) -> "Image":
+    """Scanners and phones give pages any size in points, so the picture has a size of its own."""
+    with _opened(data) as pdf, closing(pdf[number - 1]) as page:
+        for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+            check_pixels(picture.get_px_size(), number)
+        with closing(page.render(working_scale(*page.get_size()), grayscale=True)) as bitmap:
+            grey: Image = bitmap.to_pil().copy()
+            return grey
 
 
 def _read_pages(data: bytes) -> tuple[list[Reading], list[str]]:
