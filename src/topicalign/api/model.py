@@ -15,6 +15,7 @@ from topicalign.alignment.collection import unplaced
 from topicalign.alignment.findings import Outline
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike, as_document
+from topicalign.documents.ocr.options import ocr_alone
 from topicalign.errors import TopicAlignError, UnreadableError
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
@@ -79,10 +80,21 @@ class TopicModel:
         language: str | None = None,
         jobs: int = 1,
         client: Client | None = None,
+        ocr: bool = False,
+        cache: CacheLike = None,
     ) -> Alignment:
-        """Find these topics in other documents. Each one's result depends on it alone."""
+        """Find these topics in other documents. Each one's result depends on it alone.
+
+        `ocr` reads scans too, and `cache` is a folder that keeps what it read.
+        """
         results = map_documents(
-            self._apply, documents, jobs=jobs, client=client, language=language, task="Applying"
+            self._apply,
+            documents,
+            jobs=jobs,
+            client=client,
+            language=language,
+            ocr=ocr_alone(ocr, cache),
+            task="Applying",
         )
         return self._finished(merged(list(results) or [assemble([], [], self._topics.names)]))
 
@@ -94,11 +106,19 @@ class TopicModel:
         on_unreadable: Callable[[UnreadableError], object] | None = None,
         jobs: int = 1,
         client: Client | None = None,
+        ocr: bool = False,
+        cache: CacheLike = None,
     ) -> Iterator[Alignment]:
         """Like `apply`, but lazily and in bounded memory: one result a document."""
         with unreadable_to(on_unreadable):
             results = map_documents(
-                self._apply, documents, jobs=jobs, client=client, language=language, task="Applying"
+                self._apply,
+                documents,
+                jobs=jobs,
+                client=client,
+                language=language,
+                ocr=ocr_alone(ocr, cache),
+                task="Applying",
             )
         return map(self._finished, results)
 

@@ -151,7 +151,14 @@ def segment_document(document: Document, options: SegmentOptions) -> Segmentatio
     if document.text.strip() and not any(segment.keywords for segment in segments):
         warn(f"Document {document.id} has no words that name a subject, so it has no topics.")
     return Segmentation(
-        document.id, segments, document.metadata, document.language, document.unread_pages, trace
+        document.id,
+        segments,
+        document.metadata,
+        document.language,
+        document.unread_pages,
+        trace,
+        document.unread_parts,
+        document.ocr_pages,
     )
 
 

@@ -17,6 +17,7 @@ from topicalign.api.align_options import check_method
 from topicalign.api.gathering import features_of, gather, language_notes, wordless_notes
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
+from topicalign.documents.ocr.notes import ocr_notes
 from topicalign.documents.ocr.options import ocr_options
 from topicalign.errors import OptionError
 from topicalign.execution.workers import Workers
@@ -63,7 +64,8 @@ def find_shared(
         refuse(f"with method {method}", embedder=embedder is not None, cache=cache is not None)
     vectors, workers = without_background(load_embedder(embedder, cache)), Workers(jobs)
     given = gather(documents, language, workers, ocr_options(ocr, cache))
-    groups, notes = collection.distinct(given), language_notes(given)
+    groups, notes = collection.distinct(given), language_notes(given) + ocr_notes(given)
+    ocr_pages = tuple(document.ocr_pages for document in given)
     if method == "auto":
         features = features_of([given[copies[0]] for copies in groups], vectors, workers)
         notes += wordless_notes([f.document for f in features if not f.terms.is_content.any()])
@@ -71,7 +73,9 @@ def find_shared(
         features = [f for f in features if f.terms.is_content.any()]
     if not groups:
         ids = tuple(document.id for document in given)
-        return SharedTopics(ids, (), tuple((id,) for id in ids), ((),) * len(ids), tuple(notes))
+        return SharedTopics(
+            ids, (), tuple((id,) for id in ids), ((),) * len(ids), tuple(notes), ocr_pages=ocr_pages
+        )
     if method == "auto":
         terms = join_terms([one.terms for one in features])
         topics = find_topics(features, terms, n_topics)
@@ -81,7 +85,9 @@ def find_shared(
         settings = paper or PaperSettings()
         fit = fit_shared(counted, n_topics or 1, weighted=method == "wmi", settings=settings)
         terms, topics, notes = join_terms(counted), np.concatenate(fit.labels), [*notes, *fit.notes]
-    return replace(_result(given, groups, terms, topics, threshold), notes=tuple(notes))
+    return replace(
+        _result(given, groups, terms, topics, threshold), notes=tuple(notes), ocr_pages=ocr_pages
+    )
 
 
 def _result(

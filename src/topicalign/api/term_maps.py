@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from topicalign.coupling.groups import groups
 from topicalign.coupling.workings import Workings
+from topicalign.documents.ocr.notes import ocr_notes
 from topicalign.results.terms import Couple, Merge, Term, TermMap, Uncoupled
 
 
@@ -35,7 +36,7 @@ def term_map(workings: Workings) -> TermMap:
         method=settings.method,
         alpha=level if settings.method == "cost" else None,
         threshold=level if settings.method == "single-link" else None,
-        notes=_notes(workings, couples, len(alone)),
+        notes=(*_notes(workings, couples, len(alone)), *ocr_notes(workings.documents)),
         _workings=workings,
     )
 

@@ -44,6 +44,8 @@ SCHEMA = pa.schema(
         "id": pa.string(),
         "language": pa.string(),
         "unread_pages": pa.list_(pa.int64()),
+        "unread_parts": pa.list_(pa.string()),
+        "ocr_pages": pa.list_(pa.int64()),
         "segments": pa.list_(pa.struct(_SEGMENT)),
         "topics": pa.list_(pa.struct(_TOPIC)),
         "skipped": pa.string(),

@@ -101,7 +101,7 @@ def _cell(
     document: AlignedDocument, coverage: Coverage, passages: tuple[AlignedSegment, ...] = ()
 ) -> Cell:
     doubt = None
-    if coverage.verdict == "missing" and document.unread_pages:
+    if coverage.verdict == "missing" and (document.unread_pages or document.unread_parts):
         doubt = "part of the file could not be read"
     elif coverage.doubtful:
         doubt = "low confidence"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from topicalign.documents.ocr.notes import ocr_notes
 from topicalign.report import review_cells, review_summary, summary
 from topicalign.report.grid import SYMBOLS, grid_rows
 from topicalign.report.names import short_ids
@@ -57,7 +58,8 @@ def segmentation_html(segmentation: Segmentation) -> str:
         "segmentation",
         title=segmentation.id,
         tally=counted(len(segmentation.segments), "segment"),
-        notes=[f"Pages that could not be read: {unread}."] if unread else [],
+        notes=[f"Pages that could not be read: {unread}."] * bool(unread)
+        + ocr_notes([segmentation]),
         rows=segmentation.segments,
         label=segment_label,
     )

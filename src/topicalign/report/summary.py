@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from topicalign import __version__
+from topicalign.documents.ocr.notes import ocr_notes
+from topicalign.documents.refusals import page_list
 from topicalign.report.grid import Row
 from topicalign.report.names import short_ids
 from topicalign.text.plurals import counted
@@ -64,7 +66,7 @@ def cautions(alignment: Alignment | Review) -> list[str]:
         found.append(f"Skipped {counted(len(alignment.skipped), 'file')} that could not be read.")
     if partly_read := sum(bool(document.unread_pages) for document in alignment.documents):
         found.append(f"Some pages of {counted(partly_read, 'document')} could not be read.")
-    return found
+    return [*found, *ocr_notes(alignment.documents)]
 
 
 def run_facts(
@@ -82,6 +84,10 @@ def run_facts(
             for document in alignment.documents
             if document.unread_pages
         ],
+        "Unread parts": [
+            (x.id, "; ".join(x.unread_parts)) for x in alignment.documents if x.unread_parts
+        ],
+        "Read by OCR": [(x.id, page_list(x.ocr_pages)) for x in alignment.documents if x.ocr_pages],
         "Settings": [("topicalign", __version__), *settings],
         "Verdicts": list(meanings.items()),
     }

@@ -185,6 +185,8 @@ def _restored_document(saved: Mapping[str, Any]) -> AlignedDocument:
         saved.get("language", "en"),
         tuple(saved.get("unread_pages", ())),
         dict(saved.get("metadata", {})),
+        tuple(saved.get("unread_parts", ())),
+        tuple(saved.get("ocr_pages", ())),
     )
 
 

@@ -64,7 +64,13 @@ def _aligned(document: Document, runs: Sequence[Run]) -> AlignedDocument:
         if document.text
     )
     return AlignedDocument(
-        document.id, tuple(segments), document.language, document.unread_pages, document.metadata
+        document.id,
+        tuple(segments),
+        document.language,
+        document.unread_pages,
+        document.metadata,
+        document.unread_parts,
+        document.ocr_pages,
     )
 
 
@@ -104,6 +110,6 @@ def _absent(document: Document, absence: Absence) -> Coverage:
         first, end = absence.nearest
         span = document.sentences[first][0], document.sentences[end - 1][1]
         nearest = Passage(**place(document, first, end, span))
-    if document.unread_pages and confidence is not None:
+    if document.is_partly_read and confidence is not None:
         confidence = min(confidence, _PARTLY_READ_CONFIDENCE)
     return Coverage("mentioned" if absence.mentioned else "missing", confidence, nearest)

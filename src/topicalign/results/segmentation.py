@@ -50,6 +50,8 @@ class Segmentation:
     language: str = "en"
     unread_pages: tuple[int, ...] = ()
     paper: PaperTrace | None = None
+    unread_parts: tuple[str, ...] = ()
+    ocr_pages: tuple[int, ...] = ()
 
     def __repr__(self) -> str:
         names = (s.label or s.heading or ", ".join(s.keywords[:3]) for s in self.segments[:8])
@@ -78,6 +80,8 @@ class Segmentation:
             "id": self.id,
             "language": self.language,
             "unread_pages": list(self.unread_pages),
+            "unread_parts": list(self.unread_parts),
+            "ocr_pages": list(self.ocr_pages),
             "metadata": dict(self.metadata),
             "segments": [segment.to_dict() for segment in self.segments],
             "paper": self.paper.to_dict() if self.paper else None,

@@ -18,7 +18,7 @@ class SharedPair:
 class SharedTopics:
     """The pairs of documents that share topics, and the groups that those pairs connect.
 
-    `keywords` has an entry for each group.
+    `keywords` has an entry for each group, and `ocr_pages` for each document.
     """
 
     documents: tuple[str, ...]
@@ -27,6 +27,7 @@ class SharedTopics:
     keywords: tuple[tuple[str, ...], ...] = ()
     notes: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    ocr_pages: tuple[tuple[int, ...], ...] = ()
 
     def __repr__(self) -> str:
         return (
@@ -46,6 +47,7 @@ class SharedTopics:
             "pairs": [{"documents": list(p.documents), "overlap": p.overlap} for p in self.pairs],
             "groups": [list(group) for group in self.groups],
             "keywords": [list(words) for words in self.keywords],
+            "ocr_pages": [list(pages) for pages in self.ocr_pages],
             "notes": list(self.notes),
             "skipped": [dict(vars(file)) for file in self.skipped],
         }

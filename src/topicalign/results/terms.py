@@ -114,6 +114,7 @@ class TermMap:
             "couples": [couple.to_dict() for couple in self.couples],
             "uncoupled": _sides(self.uncoupled.left, self.uncoupled.right),
             "merges": [dict(vars(merge)) for merge in self.merges],
+            "ocr_pages": [list(document.ocr_pages) for document in self._workings.documents],
             "notes": list(self.notes),
         }
 

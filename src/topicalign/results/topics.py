@@ -76,6 +76,8 @@ class AlignedDocument:
     language: str = "en"
     unread_pages: tuple[int, ...] = ()
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    unread_parts: tuple[str, ...] = ()
+    ocr_pages: tuple[int, ...] = ()
 
     @property
     def text(self) -> str:
@@ -86,6 +88,8 @@ class AlignedDocument:
             "id": self.id,
             "language": self.language,
             "unread_pages": list(self.unread_pages),
+            "unread_parts": list(self.unread_parts),
+            "ocr_pages": list(self.ocr_pages),
             "metadata": dict(self.metadata),
             "segments": [segment.to_dict() for segment in self.segments],
         }

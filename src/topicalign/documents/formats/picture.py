@@ -73,6 +73,8 @@ def _decoding() -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             yield
+    except ContentError:
+        raise
     except Image.DecompressionBombError:
         raise too_many_pixels(1) from None
     except (OSError, ValueError, SyntaxError, EOFError, TypeError):

@@ -53,7 +53,7 @@ def find_lines(page: Pixels, pixels: float) -> Quads:
     quads = getattr(_networks()(_in_colour(small)), "boxes", None)
     if quads is None:
         return np.zeros((0, 4, 2))
-    return np.asarray(quads) * (page.shape[1] / width, page.shape[0] / height)
+    return np.asarray(quads * (page.shape[1] / width, page.shape[0] / height))
 
 
 def is_upside_down(lines: Sequence[Pixels]) -> bool:

@@ -33,7 +33,7 @@ def ocr_options(ocr: bool, cache: str | os.PathLike[str] | None = None) -> Ocr |
 
 def ocr_alone(ocr: bool, cache: str | os.PathLike[str] | None) -> Ocr | None:
     """For a function that has nothing else to keep in a cache."""
-    refuse("without ocr=True", cache=cache is not None and not ocr)
+    refuse("without ocr", cache=cache is not None and not ocr)
     return ocr_options(ocr, cache)
 
 

@@ -3,16 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from statistics import median
 
 from topicalign.documents.ocr.engine import LINE_HEIGHT, Pixels, Quads, read_lines
 from topicalign.documents.ocr.ink import Type, find_rules, ink_of, stroke_width, type_of
 from topicalign.documents.ocr.results import Recognised
-from topicalign.documents.ocr.straightening import cut_out, sides, straightened
-from topicalign.documents.pages.lines import Line, Rule
+from topicalign.documents.ocr.straightening import cut_out, sides, straightened, weighted_median
+from topicalign.documents.pages.lines import BODY_SIZE, Line, Rule
 from topicalign.documents.structure.labels import find_label
 
-_BODY_SIZE = 11.0  # points; a picture has no scale, so its usual type is given this size
 # The network emits a letter every 8 pixels at most, and needs a pause between two that are alike.
 # With narrower letters than these, "12,000,000" comes out as "12,00,000".
 _NARROWEST_LETTER = 14.0  # pixels, on average
@@ -36,10 +34,10 @@ def recognise(page: Pixels, threads: int) -> Recognised:
     legible = [i for i, (text, sure) in enumerate(readings) if text and sure >= _LEGIBLE]
     if doubtful * 2 > widths.sum() or not legible:
         return Recognised(is_illegible=bool(widths.sum() > page.shape[1] / 4))
-    em = median(types[i].size * heights[i] for i in legible for _ in readings[i][0])
-    scale, height = _BODY_SIZE / em, page.shape[0]
+    em = weighted_median([types[i].size * heights[i] for i in legible], widths[legible])
+    scale, height = BODY_SIZE / em, page.shape[0]
     rules = [Rule(a * scale, b * scale, (height - y) * scale) for a, b, y in find_rules(page, em)]
-    usual = median(stroke_width(inks[i]) * heights[i] for i in legible for _ in readings[i][0])
+    usual = weighted_median([stroke_width(inks[i]) * heights[i] for i in legible], widths[legible])
     lines = []
     for i in legible:
         line = _line(readings[i][0], quads[i], types[i], height, scale)
@@ -77,7 +75,7 @@ def _line(text: str, quad: Quads, type: Type, page_height: int, scale: float) ->
     margin = min(height, float(sides(quad)[0])) / 6  # that the network leaves around the letters
     left, right = float(quad[:, 0].min()) + margin, float(quad[:, 0].max()) - margin
     is_measured = sum(map(str.isalnum, text)) >= _SHORTEST_MEASURED and text != text.lower()
-    size = round(type.size * height * scale, 1) if is_measured else _BODY_SIZE
+    size = round(type.size * height * scale, 1) if is_measured else BODY_SIZE
     baseline = page_height - top - type.baseline * height
     return Line(text, left * scale, right * scale, baseline * scale, size)
 

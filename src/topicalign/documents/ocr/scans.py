@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 
 _WORKING_PIXELS = 6e6  # an A4 page at 250 dpi
 _LONGEST_SIDE = 20_000  # pixels; OpenCV cannot turn a much longer picture
+_ILLEGIBLE = (
+    "has no text that OCR can read. It may be blank, handwritten, too faint, or in a script "
+    "other than Latin, Chinese or Japanese."
+)
 
 
 def draft_with_scans(
@@ -45,12 +49,8 @@ def draft_with_scans(
                 recognised.append(number)
     unread = sorted(set(scanned) - set(recognised))
     if scanned and not any(sheets[number].rows for number in sheets.keys() - unread):
-        raise ContentError(
-            "has no text that OCR can read. It may be blank, handwritten, too faint, or in a "
-            "script other than Latin, Chinese or Japanese."
-            if ocr
-            else f"has no text to read: it is a scan, or its letters are pictures. {how_to_read_scans()}"
-        )
+        cause = "has no text to read: it is a scan, or its letters are pictures."
+        raise ContentError(_ILLEGIBLE if ocr else f"{cause} {how_to_read_scans()}")
     draft = draft_of(list(sheets.values()))
     draft.unread_pages, draft.ocr_pages = unread, recognised
     return draft

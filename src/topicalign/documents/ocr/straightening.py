@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from topicalign.documents.ocr.engine import (
     LINE_HEIGHT,
@@ -42,7 +43,7 @@ def straightened(page: Pixels) -> tuple[Pixels, Quads]:
 def _levelled(page: Pixels, quads: Quads) -> tuple[Pixels, Quads]:
     along = quads[:, 1] - quads[:, 0] + quads[:, 2] - quads[:, 3]
     lengths, angles = np.hypot(*along.T), np.degrees(np.arctan2(along[:, 1], along[:, 0]))
-    angle = float(np.quantile(angles, 0.5, weights=lengths**2, method="inverted_cdf"))
+    angle = weighted_median(angles, lengths**2)
     height, width = page.shape
     turn = cv2.getRotationMatrix2D((width / 2, height / 2), angle, 1)
     # The page grows, so that its corners stay on it.
@@ -51,6 +52,12 @@ def _levelled(page: Pixels, quads: Quads) -> tuple[Pixels, Quads]:
     size = round(grown[0]), round(grown[1])
     level = cv2.warpAffine(page, turn, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     return level, quads @ turn[:, :2].T + turn[:, 2]
+
+
+def weighted_median(values: ArrayLike, weights: ArrayLike) -> float:
+    return float(
+        np.quantile(np.asarray(values), 0.5, weights=np.asarray(weights), method="inverted_cdf")
+    )
 
 
 def sides(quads: Quads) -> tuple[Pixels, Pixels]:

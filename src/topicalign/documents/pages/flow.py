@@ -3,11 +3,14 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from statistics import median
 
 from topicalign.documents.document import Page
 from topicalign.documents.pages.line_numbers import remove_line_numbers
 from topicalign.documents.pages.lines import (
+    BODY_SIZE,
     Row,
+    Rule,
     Sheet,
     body_size,
     is_larger,
@@ -34,14 +37,12 @@ _COMPOUND = re.compile(r"-(?<=[^\W\d_]-)([^\W\d_]+)")
 
 def draft_of(sheets: Sequence[Sheet]) -> Draft:
     remove_line_numbers(sheets)
+    typed = body_size(row for sheet in sheets if not sheet.is_scanned for row in sheet.rows)
     for sheet in sheets:
-        if sheet.is_scanned:
-            _level_sizes(sheet)
+        if sheet.is_scanned and sheet.rows:
+            _level_sizes(sheet, typed or BODY_SIZE)
         sheet.rows = list(_with_words(sheet.rows))
     size = body_size(row for sheet in sheets for row in sheet.rows)
-    for sheet in sheets:
-        if sheet.is_scanned:
-            _level_sizes(sheet, size)
     remove_margins(sheets, size)
     body = Body(size, next(filter(None, (line_spacing(sheet.rows) for sheet in sheets)), None))
     pages: list[list[Part]] = []
@@ -73,12 +74,20 @@ def _with_words(rows: Sequence[Row]) -> Iterator[Row]:
         last = pieces[0].baseline
 
 
-def _level_sizes(sheet: Sheet, usual: float = 0.0) -> None:
-    """OCR only estimates the size of type, so small differences mean nothing."""
-    usual = usual or body_size([line] for row in sheet.rows for line in row)
-    for line in (line for row in sheet.rows for line in row):
-        if max(line.size, usual) < _SAME_SIZE_IN_SCANS * min(line.size, usual):
-            line.size = usual
+def _level_sizes(sheet: Sheet, size: float) -> None:
+    """Scale a scan until its usual type has this size.
+
+    OCR only estimates the size of type, so small differences mean nothing, and are taken out.
+    """
+    lines = [line for row in sheet.rows for line in row]
+    scale = size / median(line.size for line in lines for _ in line.text or " ")
+    for line in lines:
+        line.left, line.right = line.left * scale, line.right * scale
+        line.baseline, line.size = line.baseline * scale, line.size * scale
+        if max(line.size, size) < _SAME_SIZE_IN_SCANS * min(line.size, size):
+            line.size = size
+    sheet.rules = [Rule(*(value * scale for value in rule)) for rule in sheet.rules]
+    sheet.height *= scale
 
 
 def _is_lone_header(part: Part, number: int, before: Part) -> bool:

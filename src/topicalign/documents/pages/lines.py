@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from topicalign.documents.structure.labels import BULLET, find_label
 
+BODY_SIZE = 11.0  # points, where nothing tells the size of type
 NARROWEST_GUTTER = 0.75
 WATERMARK_SIZE = 30  # points, at least
 _PALE = 150  # of 255
@@ -219,7 +220,8 @@ def body_size(rows: Iterable[Row]) -> float:
     """The font size of most of the text."""
     sizes: Counter[float] = Counter()
     for row in rows:
-        sizes[row[0].size] += len(row[0].text)
+        for line in row:
+            sizes[line.size] += len(line.text)
     return max(sizes, key=sizes.__getitem__, default=0.0)
 
 

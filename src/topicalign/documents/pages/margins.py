@@ -23,7 +23,7 @@ _ROMAN = re.compile(r"[-–( ]*[ivx]{1,5}[-–) ]*")
 
 class _Place(NamedTuple):
     page: int
-    index: int
+    row: int
     text: str
     height: float  # from the nearer edge, and negative from the top
     reach: float  # how far off another may be, and still count as level
@@ -125,7 +125,7 @@ def _counting(outermost: Sequence[_Place], sheets: Sequence[Sheet]) -> set[_Plac
     """Headers whose words change with the chapter, beside a number that counts the pages."""
     groups: dict[int, list[_Place]] = defaultdict(list)
     for place in outermost:
-        if (number := _outer_number(sheets[place.page].rows[place.index])) is not None:
+        if (number := _outer_number(sheets[place.page].rows[place.row])) is not None:
             groups[number - place.page].append(place)
     levels = (level for group in groups.values() for level in _levels(group))
     return {x for level in levels if len(level) > 1 for x in level if x.is_set_off}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from topicalign.documents.ocr.notes import ocr_notes
 from topicalign.report.grid import Row, grid_rows
 from topicalign.report.summary import document_names
 from topicalign.report.terminal.cells import legend, mark
@@ -28,7 +29,13 @@ def overview(alignment: Alignment, width: int) -> Display:
         if alignment.template:
             yield from _differences(alignment, rows, alignment.template)
     blank = [document.id for document in alignment.documents if not document.text.strip()]
-    yield from notes([*alignment.notes, *([f"Empty: {listed(blank)}."] if blank else [])])
+    yield from notes(
+        [
+            *alignment.notes,
+            *ocr_notes(alignment.documents),
+            *([f"Empty: {listed(blank)}."] if blank else []),
+        ]
+    )
 
 
 def _line(row: Row, alignment: Alignment) -> Line:

@@ -2,8 +2,17 @@
 
 from rich.text import Text
 
+from topicalign.documents.ocr.notes import ocr_notes
 from topicalign.report.phrases import excerpt
-from topicalign.report.terminal.text import Display, column, flowed, number_column, plain, table
+from topicalign.report.terminal.text import (
+    Display,
+    column,
+    flowed,
+    notes,
+    number_column,
+    plain,
+    table,
+)
 from topicalign.results.segmentation import Segment, Segmentation
 from topicalign.text.plurals import counted
 
@@ -33,6 +42,7 @@ def outline(segmentation: Segmentation) -> Display:
         )
         heading = segment.heading
     yield drawn
+    yield from notes(ocr_notes([segmentation]))
 
 
 def _description(segment: Segment, new_heading: bool) -> Text:

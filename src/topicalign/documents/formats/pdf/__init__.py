@@ -62,6 +62,8 @@ def _opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
             if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
                 pdf.init_forms()
             yield pdf
+    except ContentError:
+        raise
     except (ValueError, pdfium.PdfiumError) as error:
         if "encrypted" in str(error) or "password" in str(error):
             raise ContentError("is locked with a password. Save a copy without one.") from None

@@ -10,12 +10,11 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from topicalign.documents.formats.pdf.drawings import Box
-from topicalign.documents.pages.lines import Line
+from topicalign.documents.pages.lines import BODY_SIZE, Line
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _TICK_BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _PASSWORD = 1 << 13  # a field's flag
-_USUAL_SIZE = 11.0
 
 
 class Entry(NamedTuple):
@@ -112,7 +111,7 @@ def placed(entry: Entry, words: Sequence[Line]) -> Line | None:
     """
     left, bottom, right, top = entry.box
     level = [word for word in words if bottom <= word.baseline + word.size / 3 <= top]
-    size = sorted(word.size for word in words)[len(words) // 2] if words else _USUAL_SIZE
+    size = sorted(word.size for word in words)[len(words) // 2] if words else BODY_SIZE
     if not level:
         return Line(entry.text, left, right, max(bottom, top - size), size)
     nearest = min(level, key=lambda word: max(word.left - right, left - word.right))

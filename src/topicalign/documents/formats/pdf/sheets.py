@@ -131,7 +131,8 @@ def _upright_frame(box: Box, angle: int) -> pdfium.PdfMatrix:
 
 def _rules(shapes: Iterable[Box], frame: pdfium.PdfMatrix) -> tuple[list[Rule], list[Rule]]:
     """The horizontal strokes, and the upper and lower borders of boxes."""
-    strokes, borders = [], []
+    strokes: list[Rule] = []
+    borders: list[Rule] = []
     is_moved = frame.get() != (1, 0, 0, 1, 0, 0)
     for shape in shapes:
         left, bottom, right, top = frame.on_rect(*shape) if is_moved else shape
