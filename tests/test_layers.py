@@ -1,8 +1,9 @@
 """What import-linter cannot say about the layers in pyproject.toml."""
 
 import ast
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 
@@ -26,6 +27,8 @@ def test_a_result_reaches_upward_only_to_hand_itself_over(path):
             assert len([s for s in statements if not imports_upward(s)]) == 1, function.name
 
 
-def test_a_subpackage_does_not_hide_the_function_of_its_name():
-    ta.align = ModuleType("topicalign.align")  # what importing a subpackage does
-    assert callable(ta.align)
+@pytest.mark.parametrize("name", ta.__all__)
+def test_no_subpackage_hides_a_public_name(name):
+    with suppress(ModuleNotFoundError):
+        import_module(f"topicalign.{name}")
+    assert callable(getattr(ta, name))

@@ -1,8 +1,6 @@
 """Split documents by topic, align the topics across them, and find what each leaves out."""
 
-import sys
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -64,10 +62,6 @@ if not TYPE_CHECKING:
     def __dir__() -> list[str]:
         return [*_HOMES, "__version__"]
 
-    class _Package(ModuleType):
-        def __setattr__(self, name: str, value: object) -> None:
-            # Importing the subpackage `review` would otherwise hide the function of that name.
-            if not (name in _HOMES and isinstance(value, ModuleType)):
-                super().__setattr__(name, value)
-
-    sys.modules[__name__].__class__ = _Package
+    # The first import of the subpackage `review` binds that name here, hiding the function.
+    import_module("topicalign.review")
+    del globals()["review"]

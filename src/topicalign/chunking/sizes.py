@@ -74,11 +74,9 @@ class _Checked:
 
     def __call__(self, text: str) -> int:
         size = self.function(text)
-        if isinstance(size, list):  # LlamaIndex's tokenizers are functions that list the tokens
-            return len(size)
         if not isinstance(size, Real) or not 0 <= float(size) < math.inf:
             raise OptionError(
                 f"size returned {size!r:.60} for {text[:40]!r}. "
-                "It must return the text's size, a number of 0 or more, or a list of its tokens."
+                "It must return the text's size, a number of 0 or more."
             )
         return math.ceil(size)

@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import typer
 
@@ -19,6 +20,9 @@ from topicalign.documents.refusals import UnreadableFilesError
 from topicalign.errors import OptionError, TopicAlignError
 
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+# Click's class, which older typers take from click and newer ones from a private copy of it.
+_UsageError: Any = typer.BadParameter.__base__
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -59,7 +63,7 @@ def _run(arguments: list[str]) -> int:
             status: int = command.invoke(context)
     except typer.Exit as stop:
         return stop.exit_code
-    except typer.TyperException as error:
+    except _UsageError as error:
         say(f"error: {' '.join(error.format_message().split())} (see --help)")
         return Status.WRONG_USAGE
     except TopicAlignError as error:

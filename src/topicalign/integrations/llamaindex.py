@@ -3,7 +3,8 @@
 import hashlib
 import os
 import pickle
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
@@ -61,7 +62,10 @@ class TopicNodeParser(NodeParser):
 
     def _chunker(self) -> Chunker:
         own = TopicNodeParser.model_fields.keys() - NodeParser.model_fields.keys()
-        return Chunker(**{name: getattr(self, name) for name in own})
+        options = {name: getattr(self, name) for name in own}
+        if callable(self.size) and not hasattr(self.size, "encode") and self.size is not len:
+            options["size"] = partial(_size_by, self.size)
+        return Chunker(**options)
 
     def _parse_nodes(
         self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any
@@ -119,6 +123,12 @@ class TopicNodeParser(NodeParser):
         # The base class drops what does not pickle, and workers would then use the defaults.
         pickle.dumps([getattr(self, name) for name in _OBJECTS])
         return super().__getstate__()
+
+
+def _size_by(function: Callable[[str], Any], text: str) -> Any:
+    """To LlamaIndex, a tokenizer is a function that lists the tokens."""
+    size = function(text)
+    return len(size) if isinstance(size, list) else size
 
 
 def _with_ours(keys: list[str]) -> list[str]:
