@@ -83,6 +83,7 @@ def full(*_, **__):
 def test_a_full_disk_is_named_and_no_work_is_said_to_be_saved(run, monkeypatch):
     monkeypatch.setattr("fsspec.implementations.local.LocalFileSystem.mv", full)
     run("segment docs --output s.jsonl").assert_fails(1, "No space left", "Free some space")
+    assert [path.name for path in Path().iterdir()] == ["docs"]
     monkeypatch.setattr(Path, "replace", full)
     run("align docs --csv a.csv").assert_fails(1, "No space left", "Free some space")
 

@@ -123,8 +123,8 @@ class Destination:
                     yield stream
                 self._system.mv(draft, path)
         except OSError:
-            with suppress(OSError):
-                self._system.rm_file(draft)  # on a full disk, it holds the last free space
+            with suppress(TopicAlignError):
+                self.remove_parts([self._draft])  # on a full disk, it holds the last free space
             raise
 
     @contextmanager
