@@ -16,15 +16,14 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from unittest import mock
 
-import anydoc
 import chardet
 import docx
 import markdown_it
 import nupunkt
 import pdf_inspector
 import turbohtml.detect
-import webvtt
 from corpora import ROOT, load, raw_text
+from lxml import etree
 from measuring import cpu_seconds, peak_megabytes, print_table
 from reportlab.pdfgen.canvas import Canvas
 
@@ -36,7 +35,7 @@ from topicalign.text import sentences
 WITH_GOLD_SENTENCES = {"single/choi-3-11": 100, "single/wiki50": 50}
 CLOCK_READINGS = 20_000  # to measure what the profiler adds to each call
 LIBRARY_CALLS = [
-    (anydoc, "to_document"),
+    (etree, "fromstring"),
     (chardet, "detect"),
     (markdown_it.MarkdownIt, "parse"),
     (pdf_inspector, "extract_pages_markdown_bytes"),
@@ -44,9 +43,7 @@ LIBRARY_CALLS = [
     (nupunkt.PunktSentenceTokenizer, "text_contains_sentbreak"),
     (turbohtml, "parse"),
     (turbohtml.detect, "detect_language"),
-    (webvtt, "from_string"),
     (zipfile.ZipFile, "read"),
-    (zipfile.ZipFile, "writestr"),
 ]
 
 

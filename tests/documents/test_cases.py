@@ -13,33 +13,6 @@ EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
 NOT_YET_MENDED_PDF = set()
 
 
-NOT_YET_MENDED = {
-    "bilingual.docx",
-    "docx-altchunk.docx",
-    "docx-clause-table.docx",
-    "docx-deleted-clause.docx",
-    "docx-footnote.docx",
-    "docx-hidden.docx",
-    "docx-hyphen.docx",
-    "docx-legal-numbers.docx",
-    "docx-linked-opening.docx",
-    "docx-prose-heading.docx",
-    "docx-sdt-row.docx",
-    "docx-struck.docx",
-    "docx-style-level.docx",
-    "edgar-inline-block.html",
-    "edgar-page-break.html",
-    "html-accordion.html",
-    "html-declared-charset.html",
-    "html-stray-byte.html",
-    "html-struck.html",
-    "srt-angle-brackets.srt",
-    "superscript.html",
-    "vtt-closing-number.vtt",
-    "xhtml-empty-script.xhtml",
-}
-
-
 def flat(text):
     return " ".join(text.split())
 
@@ -48,7 +21,7 @@ def without_punctuation(numbers):
     return [re.findall(r"\w+", number) for number in numbers]
 
 
-@pytest.mark.parametrize("name", sorted(set(EXPECTED) - {*NOT_YET_MENDED, *NOT_YET_MENDED_PDF}))
+@pytest.mark.parametrize("name", sorted(set(EXPECTED) - set(NOT_YET_MENDED_PDF)))
 def test_a_file_reads_as_its_page_shows(name):
     (document,), expected = ta.read(FOLDER / name), EXPECTED[name]
     body = flat(document.body)

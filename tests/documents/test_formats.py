@@ -15,7 +15,7 @@ from samples import FIRE, PETS, RENT
 import topicalign as ta
 from topicalign.documents import decoding
 from topicalign.documents.citation import Pages, Times, cite
-from topicalign.documents.formats import word
+from topicalign.documents.formats import word_package
 
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 # A heading's level, "bold", "item" or "text", and the words. The last headings are not marked.
@@ -284,7 +284,7 @@ def test_a_bad_file_gets_its_name_cause_and_remedy(tmp_path, name, content, caus
 
 def test_size_limits(tmp_path, monkeypatch):
     save_docx(tmp_path / "a.docx", LEASE)
-    monkeypatch.setattr(word, "LARGEST_UNPACKED", 1000)
+    monkeypatch.setattr(word_package, "LARGEST_UNPACKED", 1000)
     with pytest.raises(ta.UnreadableError, match="unpacks to over the limit"):
         read(tmp_path / "a.docx")
     monkeypatch.setattr(decoding, "LARGEST_DOCUMENT", 100)

@@ -11,3 +11,6 @@ MOST_PIXELS = 100_000_000
 DEEPEST_NESTING = 64
 # Pages that never close their tags nest far deeper than any folder.
 DEEPEST_HTML = 400
+DEEPEST_XML = 256  # set by libxml2
+# Word files within Word files. A deeper one is named as unread.
+DEEPEST_EMBEDDING = 4

@@ -2,24 +2,31 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
-
-import webvtt
 
 from topicalign.documents.decoding import decode
 from topicalign.documents.document import Cue
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft, Paragraph
-from topicalign.documents.structure.turns import NAME
+from topicalign.documents.structure.turns import NAME, seconds
 from topicalign.documents.structure.wording import ends_with_stop
 
 # Numbers and blank lines are left out of cues so often that each cue is found by its times.
-_CLOCK = r"(?:\d{1,4}:)?\d\d?:\d\d?[.,]\d{1,3}"
-_TIMES = re.compile(rf"^[ \t]*+({_CLOCK})[ \t]*+-->[ \t]*+({_CLOCK}).*", re.MULTILINE)
-_CUE_NUMBER = re.compile(r"\n\d+[ \t]*\n$")
+_CLOCK = r"(?:\d{1,4}:)?\d\d?:\d\d?(?:[.,]\d{1,3})?|\d\d?:\d\d:\d\d:\d{3}"
+_TIMES = re.compile(rf"^[ \t]*+({_CLOCK})[ \t]*+--?>[ \t]*+({_CLOCK})(?![\d:]).*", re.MULTILINE)
+_BROKEN_TIMES = re.compile(r"^[ \t]*+\d++:\S*+[ \t]*+-->.*", re.MULTILINE)
+_CUE_NUMBER = re.compile(r"(?:^|\n)[ \t]*+\d++[ \t]*+\n\Z")
+_LONE_NUMBER = re.compile(r"\n[ \t]*+\n[ \t]*+\d++\s*+\Z")
+# Only the tags that captions have: any other angle bracket was said.
+_TAG = re.compile(
+    r"</?(?:[biuc]|v|ruby)(?:\.[^\s<>]*+)?>|<rt>[^<>]*+</rt>|<[\d:.]{9,13}>"
+    r"|</?(?:font|lang|span)\b[^<>]*+>|\{\\[^{}]{0,80}\}|\{/?[biu]\}",
+    re.IGNORECASE,
+)
+_LINE_END = re.compile(r"\n|<br ?/?>|\\N", re.IGNORECASE)
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?[ \t]++([^<>]++)>")
 _SPEAKER = re.compile(rf"(?:>>\s*)?(?P<name>{NAME}):\s+|>>\s*")
-_POSITION = re.compile(r"\{\\[^{}]{0,80}\}")
 _SOUND = re.compile(r"\[[^\[\]]{1,80}\]|[♪♫]+")
 
 _ROLLING_GAP = 0.1  # seconds; after a longer one, a repeated line was really said twice
@@ -60,39 +67,46 @@ def read(data: bytes) -> Draft:
     return draft
 
 
-def _captions(text: str) -> Sequence[webvtt.Caption]:
-    """Write the cues out as regular WebVTT, which the library then reads."""
-    header, *pieces = _TIMES.split(text + "\n\n")
-    if not pieces and header.strip() and not header.lstrip().startswith("WEBVTT"):
+def _captions(text: str) -> Iterator[list[_Line]]:
+    """The lines of each cue."""
+    header, *pieces = _TIMES.split(text)
+    is_webvtt = header.lstrip().startswith("WEBVTT")
+    if not pieces and header.strip() and not is_webvtt:
         raise ContentError("has no cue times, so it is not captions. Correct its extension.")
-    cues = []
-    for start, end, rest in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
-        payload = _CUE_NUMBER.sub("\n", rest).removeprefix("\n").partition("\n\n")[0]
-        if rest.startswith("\n\n") or not payload.strip():
-            continue
-        said = "\n".join(line for line in payload.split("\n") if line.strip())
-        cues.append(f"{_regular(start)} --> {_regular(end)}\n{said}")
-    try:
-        return list(webvtt.from_string("\n\n".join(["WEBVTT", *cues]), strict=True).captions)
-    except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError) as error:
-        raise ContentError(f"has a broken cue ({error}). Repair it.") from None
+    is_numbered = bool(_CUE_NUMBER.search(header))
+    for at in range(0, len(pieces), 3):
+        start, end, payload = _seconds(pieces[at]), _seconds(pieces[at + 1]), pieces[at + 2]
+        if at + 3 < len(pieces):  # the next cue's number is no speech
+            counts_on = is_numbered or payload.endswith(f"\n{at // 3 + 2}\n")
+            payload = (_CUE_NUMBER if counts_on else _LONE_NUMBER).sub("", payload)
+            payload = payload if is_webvtt else _LONE_NUMBER.sub("", payload)
+        if is_webvtt:  # notes and the next cue's name follow a blank line
+            payload = payload.partition("\n\n")[0]
+        if broken := _BROKEN_TIMES.search(payload):
+            raise ContentError(f"has a broken cue ({broken[0].strip()[:60]}). Repair its times.")
+        parts = _VOICE.split(payload)
+        yield [
+            _Line(said, start, end, voice and html.unescape(voice).strip())
+            for voice, speech in zip([None, *parts[1::2]], parts[::2], strict=True)
+            for line in _LINE_END.split(speech)
+            if (said := " ".join(html.unescape(_TAG.sub("", line)).split()))
+        ]
 
 
-def _regular(clock: str) -> str:
-    whole, _, fraction = clock.replace(",", ".").partition(".")
-    return ":".join(part.zfill(2) for part in whole.split(":")) + "." + fraction.ljust(3, "0")
+def _seconds(clock: str) -> float:
+    return seconds(".".join(clock.rsplit(":", 1)) if clock.count(":") == 3 else clock)
 
 
-def _new_lines(captions: Sequence[webvtt.Caption]) -> Iterator[_Line]:
+def _new_lines(captions: Iterable[list[_Line]]) -> Iterator[_Line]:
     """Each line once. Live captions roll up, so that a cue opens with the last one's lines."""
-    shown: list[str] = []
+    shown: list[tuple[str, str | None]] = []
     shown_until = 0.0
-    for caption in captions:
-        start, end = (t.in_milliseconds() / 1000 for t in (caption.start_time, caption.end_time))
-        said = html.unescape(_POSITION.sub("", caption.text))
-        split = (line.split() for line in said.split("\n"))
-        lines = [" ".join(words) for words in split if words]
-        counts = range(len(lines), 0, -1) if start - shown_until <= _ROLLING_GAP else ()
-        repeated = next((count for count in counts if shown[-count:] == lines[:count]), 0)
-        yield from (_Line(line, start, end, caption.voice) for line in lines[repeated:])
-        shown, shown_until = lines, end
+    for lines in filter(None, captions):
+        said = [(line.text, line.voice) for line in lines]
+        texts, before = [text for text, _ in said], [text for text, _ in shown]
+        counts = range(len(lines), 0, -1) if lines[0].start - shown_until <= _ROLLING_GAP else ()
+        repeated = next((count for count in counts if before[-count:] == texts[:count]), 0)
+        if repeated and said[0][1] not in (None, shown[-repeated][1]):
+            repeated = 0  # another voice says the same
+        yield from lines[repeated:]
+        shown, shown_until = said, lines[0].end

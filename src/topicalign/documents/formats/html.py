@@ -1,24 +1,20 @@
 """Web pages: what a reader sees of the body, without the site around it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 
-import turbohtml
-from turbohtml import Element, Text
+from turbohtml import Document, Element, Text
 
-from topicalign.documents.decoding import decode
 from topicalign.documents.formats.html_body import find_body
+from topicalign.documents.formats.html_pages import bridge_pages
+from topicalign.documents.formats.html_parsing import parse_page
+from topicalign.documents.formats.html_styles import UNSTYLED, look_of
 from topicalign.documents.formats.text import read_string
 from topicalign.documents.limits import DEEPEST_HTML
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
-from topicalign.documents.structure.writer import (
-    LINE_BREAK,
-    Run,
-    Writer,
-    lays_out_prose,
-    list_marker,
-)
+from topicalign.documents.structure.tables import Grid, write_prose_table
+from topicalign.documents.structure.writer import LINE_BREAK, Run, Writer, list_marker, raised
 
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset((
@@ -28,29 +24,69 @@ _BLOCKS = frozenset((
     "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
 ))  # fmt: skip
 _BOLD_TAGS = frozenset(("b", "strong", "u", "dt", "summary"))
-_BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)|text-decoration: ?underline")
-_PLAIN_STYLE = re.compile(r"font-weight: ?(?:normal|[1-4]00)")
+_NUMBER = re.compile(r"\s*(?:\d+(?:\.\d+)+\.?|\d+\.|\(\w{1,4}\))")
+_FRAMES = "iframe, frame, object, embed"
+_DOCUMENT_ADDRESS = re.compile(r"\.(?:pdf|docx?|txt)\b|^(?!\w+:|//).*\.x?html?\b", re.I)
 _LIST_STYLE = re.compile(r"list-style(?:-type)?: ?(lower|upper)-(alpha|latin|roman)")
 _MOSTLY = 0.8
+_LONGEST_MARK = 10  # characters
+_SHORT_PAGE = 500  # characters; with fewer, a frame is what the page is there to show
 
 
-def read(data: bytes) -> Draft:
-    body = find_body(turbohtml.parse(decode(data), positions=False))
+def read(data: bytes, encoding: str | None = None) -> Draft:
+    page = parse_page(data, encoding)
+    has_scripts = page.select_one("script") is not None
+    body = find_body(page)
+    unread = _take_out_frames(page, body)
+    draft = _read_body(body)
+    if has_scripts and not draft.text.strip():
+        unread.append("whatever text its scripts would load")
+    if garbled := draft.text.count("\ufffd"):
+        unread.append(f"{garbled} of its characters, which are not valid {page.encoding}")
+    draft.unread_parts += unread
+    return draft
+
+
+def _take_out_frames(page: Document, body: Element) -> list[str]:
+    """Name those that may show a document, unlike a video or an advertisement."""
+    names = []
+    for frame in (*body.select(_FRAMES), *page.select("frameset frame")):
+        address = frame.attr("src") or frame.attr("data") or ""
+        if (
+            frame.attr("srcdoc")
+            or _DOCUMENT_ADDRESS.search(address)
+            or len(body.text) < _SHORT_PAGE
+        ):
+            names.append(f"the frame {address[:80]}" if address else "a frame")
+    body.remove(_FRAMES)
+    return names
+
+
+def _read_body(body: Element) -> Draft:
     # An RFC or a licence is often plain text, wrapped in a page.
     plain = "\n".join(block.text for block in body.select("pre:not(pre pre, :has(code))"))
     if plain.strip() and len(plain) > _MOSTLY * len(body.text):
         for block in body.select("br"):
             block.replace_with(Text("\n"))
         return read_string(body.text.strip("\n"))
+    for mark in body.select('sup, [style*="super" i], span[style*="relative" i]'):
+        is_raised = mark.tag == "sup" or look_of(mark.attr("style") or "").is_raised
+        if is_raised and len(mark.text) <= _LONGEST_MARK:
+            mark.set_text(raised(mark.text))
     page = _Page()
     page.write(body, False, 0)
     page.end_paragraph()
-    return page.writer.draft()
+    draft = page.writer.draft()
+    if page.breaks or page.rules:
+        bridge_pages(draft, page.breaks, page.rules)
+    return draft
 
 
 class _Page:
     def __init__(self) -> None:
         self.writer = Writer()
+        self.breaks: list[int] = []  # of pages, as positions in the text
+        self.rules: list[int] = []
         self._runs: list[Run] = []
         self._level = 0
         self._in_one_line = False
@@ -67,19 +103,40 @@ class _Page:
             raise ContentError(f"nests over {DEEPEST_HTML} elements deep. Save it as text or PDF.")
         for node in element:
             if isinstance(node, Text):
-                if self._runs or not node.data.isspace():
-                    self._runs.append(Run(node.data, bold))
-            elif not isinstance(node, Element):
-                continue
-            elif (tag := node.tag) == "br":
-                self._runs.append(LINE_BREAK)
-            elif tag not in _BLOCKS:
-                self.write(node, _is_bold(node, bold), depth + 1)
-            else:
-                self.end_paragraph()
-                if self._in_one_line or not self._write_special(node, bold, depth + 1):
-                    self.write(node, _is_bold(node, bold), depth + 1)
-                self.end_paragraph()
+                self._add(node.data, bold)
+            elif isinstance(node, Element):
+                tag, style = node.tag, node.attr("style")
+                look = look_of(style) if style else UNSTYLED
+                is_bold = (bold or tag in _BOLD_TAGS) if look.bold is None else look.bold
+                if look.page_break == "before":
+                    self._break_page()
+                if tag == "br":
+                    self._runs.append(LINE_BREAK)
+                elif look.is_block or (tag in _BLOCKS and not (look.is_inline and tag == "div")):
+                    self.end_paragraph()
+                    if self._in_one_line or not self._write_special(node, bold, depth + 1):
+                        self.write(node, is_bold, depth + 1)
+                    self.end_paragraph()
+                elif look.gap_before or look.gap_after:
+                    self._add(look.gap_before, bold)
+                    self.write(node, is_bold, depth + 1)
+                    self._add(look.gap_after, bold)
+                else:
+                    self.write(node, is_bold, depth + 1)
+                if look.page_break == "after":
+                    self._break_page()
+
+    def _add(self, text: str, bold: bool) -> None:
+        runs = self._runs
+        # A style sheet may make the gap between a clause's number and its words.
+        if len(runs) == 1 and text[:1].isupper() and _NUMBER.fullmatch(runs[0].text):
+            text = f" {text}"
+        if runs or text.strip():
+            runs.append(Run(text, bold))
+
+    def _break_page(self) -> None:
+        self.end_paragraph()
+        self.breaks.append(self.writer.length)
 
     def _write_special(self, element: Element, bold: bool, depth: int) -> bool:
         """Write a heading, a list, code or a table. Other blocks only hold paragraphs."""
@@ -90,6 +147,8 @@ class _Page:
             self._write_list(element, bold, depth + 2)
         elif tag == "pre":
             self.writer.code(element.to_text())
+        elif tag == "hr":
+            self.rules.append(self.writer.length)
         elif tag == "table":
             return self._write_table(element, bold, depth)
         else:
@@ -122,34 +181,50 @@ class _Page:
         self.writer.marker = ""
 
     def _write_table(self, table: Element, bold: bool, depth: int) -> bool:
-        if table.select_one(f"table, pre, {', '.join(_LEVELS)}"):
+        if table.select_one("table, pre"):
             return False  # it only lays the page out
-        rows = [(row, list(_cells(row))) for row in table.select("tr")]
-        rows = [(row, cells) for row, cells in rows if any(cells)]
-        if lays_out_prose([cells for _, cells in rows]):
-            return False
+        rows = table.select("tr")
+        grid = _grid(rows)
         if caption := table.select_one("caption"):
             self._write_line(caption, 0, bold, depth)
-        if len(rows) == 1:  # such as a number and its heading, set side by side
-            self._write_line(rows[0][0], 0, bold, depth)
-        else:
-            has_header = rows[0][0].matches("thead > tr, :has(th):not(:has(td))")
-            self.writer.table([cells for _, cells in rows], has_header)
+
+        def write_cell(cell: Element) -> None:
+            look = look_of(cell.attr("style") or "")
+            self.write(cell, bold if look.bold is None else look.bold, depth + 3)
+            self.end_paragraph()
+
+        has_sections = table.select_one(", ".join(_LEVELS)) is not None
+        if not write_prose_table(grid, self.writer, write_cell, has_sections):
+            filled = [row for row, cells in zip(rows, grid.contents, strict=True) if cells]
+            if len(filled) == 1:  # such as a number and its heading, set side by side
+                self._write_line(filled[0], 0, bold, depth)
+            else:
+                has_header = filled[0].matches("thead > tr, :has(th):not(:has(td))")
+                self.writer.table(grid.texts, has_header)
         return True
 
 
-def _cells(row: Element) -> Iterator[str]:
-    for cell in row:
-        if isinstance(cell, Element):
-            yield " ".join(cell.to_text().replace("\u200b", "").split())
-            yield from [""] * (min(_number(cell, "colspan", 1), 50) - 1)
+def _grid(rows: Sequence[Element]) -> Grid[Element]:
+    grid: Grid[Element] = Grid()
+    spans: dict[int, tuple[int, int]] = {}  # by column: the last row that it covers, and its width
 
+    def repeat_spanning() -> None:
+        while (span := spans.get(len(grid.texts[-1]))) and span[0] >= len(grid.texts):
+            grid.repeat_above(span[1])
 
-def _is_bold(element: Element, inherited: bool) -> bool:
-    style = element.attr("style")
-    if style and _BOLD_STYLE.search(style):
-        return True
-    return (inherited or element.tag in _BOLD_TAGS) and not (style and _PLAIN_STYLE.search(style))
+    for number, row in enumerate(rows):
+        grid.add_row()
+        for cell in row:
+            if isinstance(cell, Element):
+                if spans:
+                    repeat_spanning()
+                columns = _number(cell, "colspan", 1)
+                if cell.attr("rowspan"):
+                    spans[len(grid.texts[-1])] = (number + _number(cell, "rowspan", 1), columns)
+                words = cell.to_text().replace("\u200b", "").split() if len(cell) else ()
+                grid.add_cell(cell, " ".join(words), columns)
+        repeat_spanning()
+    return grid
 
 
 def _list_style(element: Element) -> str | None:

@@ -2,18 +2,15 @@
 
 from turbohtml import Document, Element
 
-_UNSEEN = (
-    "script, style, noscript, template, svg, canvas, iframe, object, video, audio, select, "
-    "textarea, del, rt, rp, dialog:not([open]), [hidden]:not([hidden=until-found]), "
-    '[style*="display:none" i], [style*="display: none" i], '
-    '[style*="visibility:hidden" i], [style*="visibility: hidden" i]'
-)
+from topicalign.documents.formats.html_unseen import remove_unseen
+
 _AROUND = (
     "nav, [role=navigation], [role=banner], [role=contentinfo], [role=search], [role=menu], "
     "[role=dialog], [role=doc-toc], [aria-hidden=true], div[title=header], div[title=footer], "
     "[role=complementary]:not(article *), "
     "footer:not(blockquote footer), header:has(nav):not(:has(h1)), "
-    "aside:not(main aside, article aside, section aside), button:not(:is(h1, h2, h3, h4) button), "
+    "aside:not(main aside, article aside, section aside), "
+    "button:not(:is(h1, h2, h3, h4, h5, h6) button), "
     "#footer, #sidebar, #toc, #nav, #navigation, #menu, #cookie-banner, "
     ".footer, .sidebar, .toc, .nav, .navbar, .navigation, .menu, .breadcrumb, .breadcrumbs, "
     ".cookie-banner, .share, .noprint, .sr-only, .visually-hidden, .skip-link, .headerlink, "
@@ -32,7 +29,7 @@ _FEWEST_LINKS = 2
 def find_body(page: Document) -> Element:
     """The element that holds the body, cleared of everything else."""
     body = page.select_one("body") or Element("body")
-    body.remove(_UNSEEN)
+    remove_unseen(page, body)
     length = _length(body)
     for element in body.select(_AROUND):
         if _length(element) < _SHARE_OF_THE_BODY * length or element.tag == "nav":

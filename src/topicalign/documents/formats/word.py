@@ -1,138 +1,160 @@
-"""Word documents. anydoc resolves automatic numbers and tracked changes."""
+"""Word documents, read from their XML as the page shows them with all changes accepted."""
 
-import io
-import re
-import zipfile
-import zlib
-from collections.abc import Iterator, Sequence
+import email
+import email.policy
+from collections.abc import Iterator
 
-import anydoc
-
-from topicalign.documents.limits import LARGEST_UNPACKED, MEGABYTE
+from topicalign.documents.formats.word_numbering import Numbering
+from topicalign.documents.formats.word_package import (
+    OFF,
+    Element,
+    Package,
+    W,
+    relationship_id,
+    value_of,
+    whole_number,
+)
+from topicalign.documents.formats.word_revisions import accept_changes
+from topicalign.documents.formats.word_runs import read_paragraph
+from topicalign.documents.formats.word_styles import Styles
+from topicalign.documents.limits import DEEPEST_EMBEDDING
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
-from topicalign.documents.structure.writer import (
-    LINE_BREAK,
-    Run,
-    Writer,
-    lays_out_prose,
-    list_marker,
-    plain_text,
-)
+from topicalign.documents.structure.tables import WIDEST_SPAN, Grid, write_prose_table
+from topicalign.documents.structure.writer import Run, Writer, list_marker
 
-_LIST_STYLES = {
-    "decimal": "1",
-    "lower_alpha": "a",
-    "upper_alpha": "A",
-    "lower_roman": "i",
-    "upper_roman": "I",
-}
-_BODY = "word/document.xml"
-_UNDERLINE = re.compile(rb'<w:u w:val="(?!none)[^<>]*/>')
-# zipfile has no one error for a member that it cannot unpack.
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
-_DAMAGED = "is damaged or cut off. Fetch it again, or open it in Word and save it again."
+_PARAGRAPH, _TABLE, _ROW, _CELL, _CHUNK = (W + tag for tag in ("p", "tbl", "tr", "tc", "altChunk"))
 
 
 def read(data: bytes) -> Draft:
-    _check_archive(data)
-    try:
-        document = anydoc.to_document(_underlines_as_bold(data), "docx")
-    except anydoc.ResourceLimitError as error:
-        raise ContentError(f"is too large or nests too deep ({error}). Split it.") from None
-    except (anydoc.ConvertError, *_ZIP_ERRORS):
-        raise ContentError(_DAMAGED) from None
-    writer = Writer()
-    _write(document.blocks, writer)
-    for note in document.notes:
-        _write(note.blocks, writer)
-    return writer.draft()
+    return _Reader(data, [], 0).read()
 
 
-def _check_archive(data: bytes) -> None:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-    except _ZIP_ERRORS:
-        raise ContentError(_DAMAGED) from None
-    if unpacked > LARGEST_UNPACKED:
-        limit = LARGEST_UNPACKED // MEGABYTE
-        raise ContentError(
-            f"unpacks to over the limit of {limit} MB. Split it, or remove pictures."
-        )
-    kind = anydoc.format_from_bytes(data)
-    if kind is None:
-        raise ContentError("is a zip archive, not a Word document. Unpack it, and give the folder.")
-    if kind != "docx":
-        raise ContentError(f"is in the .{kind} format. Save it as .docx, PDF or CSV.")
+class _Reader:
+    """`unpacked` has the size of each archive opened so far, and `depth` counts those around it."""
+
+    def __init__(self, data: bytes, unpacked: list[int], depth: int) -> None:
+        self._package = Package(data, sum(unpacked))
+        unpacked.append(self._package.size)
+        self._unpacked, self._depth = unpacked, depth
+        self._styles = Styles(self._package.related_xml("styles"))
+        self._numbering = Numbering(self._package.related_xml("numbering"), self._styles)
+        self._notes: dict[str, dict[str | None, Element]] = {}
+        self._pending_notes: list[tuple[str, str]] = []
+        self._chunks_read: set[str] = set()
+        self._unread: list[str] = []
+
+    def read(self) -> Draft:
+        body, writer = self._package.body(), Writer()
+        self._unread += accept_changes(body)
+        self._write(body, writer)
+        draft = writer.draft()
+        draft.unread_parts += self._unread
+        return draft
+
+    def _write(self, container: Element, writer: Writer, in_cell: bool = False) -> None:
+        for block in _within(container, _PARAGRAPH, _TABLE, _CHUNK):
+            if (tag := block.tag) == _PARAGRAPH:
+                self._write_paragraph(block, writer, in_cell)
+            elif tag == _TABLE:
+                self._write_table(block, writer, in_cell)
+            elif draft := self._embedded(relationship_id(block)):
+                writer.include(draft)
+                self._unread += draft.unread_parts
+            if self._pending_notes and not in_cell:
+                self._write_notes(writer)
+
+    def _write_paragraph(self, paragraph: Element, writer: Writer, in_cell: bool) -> None:
+        shown = read_paragraph(paragraph, self._styles)
+        self._pending_notes += shown.notes
+        if shown.is_contents or (shown.is_hidden and not shown.runs):
+            return
+        runs, list_id = shown.runs, shown.list_id or shown.style.list_id
+        if list_id and (number := self._numbering.count(list_id, shown.depth, shown.style)):
+            label, writer.depth = number.label, number.depth + 1
+            if any(run.text.strip() for run in runs):
+                writer.marker = list_marker(None, 0) if label is None else label and f"{label} "
+            elif label and (in_cell or " " in label):  # its words are in the next cell or line
+                runs = [Run(label)]
+        if runs:
+            writer.paragraph(runs, shown.level)
+        writer.depth, writer.marker = 0, ""
+
+    def _write_notes(self, writer: Writer) -> None:
+        """A note follows the paragraph or table that refers to it, and is cited with that."""
+        while self._pending_notes:
+            part, id = self._pending_notes.pop(0)
+            if part not in self._notes:
+                root = self._package.related_xml(part)
+                self._unread += accept_changes(root)
+                self._notes[part] = {note.get(f"{W}id"): note for note in root}
+            if (note := self._notes[part].pop(id, None)) is not None:
+                self._write(note, writer, in_cell=True)
+
+    def _write_table(self, table: Element, writer: Writer, in_cell: bool) -> None:
+        grid: Grid[Draft] = Grid()
+        has_header = has_sections = False
+        notes: dict[int, list[tuple[str, str]]] = {}
+        earlier, self._pending_notes = self._pending_notes, []
+        for row in _within(table, _ROW):
+            if not grid.texts:
+                has_header = value_of(row, "trPr", "tblHeader") not in (None, *OFF)
+            grid.add_row(min(whole_number(value_of(row, "trPr", "gridBefore"), 0), WIDEST_SPAN))
+            for cell in _within(row, _CELL):
+                inner = Writer()
+                self._write(cell, inner, in_cell=True)
+                draft = inner.draft()
+                notes[id(draft)], self._pending_notes = self._pending_notes, []
+                has_sections |= any(p.kind in ("heading", "table") for p in draft.paragraphs)
+                columns = whole_number(value_of(cell, "tcPr", "gridSpan"), 1)
+                if not draft.text and value_of(cell, "tcPr", "vMerge") in ("", "continue"):
+                    grid.repeat_above(columns)
+                else:
+                    grid.add_cell(draft, " ".join(draft.text.split()), columns)
+
+        def write_cell(cell: Draft) -> None:
+            writer.include(cell)
+            if not in_cell:
+                self._pending_notes = notes.pop(id(cell), [])
+                self._write_notes(writer)
+
+        if not write_prose_table(grid, writer, write_cell, has_sections):
+            writer.table(grid.texts, has_header)
+        self._pending_notes = [*earlier, *(note for left in notes.values() for note in left)]
+
+    def _embedded(self, key: str) -> Draft | None:
+        """A web page, a text or another Word file that Word shows in place."""
+        from topicalign.documents.formats import html, text
+
+        name = self._package.name_of(key)
+        if name and name in self._chunks_read:
+            return None
+        self._chunks_read.add(name)
+        data, suffix = self._package.related(key) or b"", name.rpartition(".")[2].lower()
+        try:
+            if data.startswith(b"PK") and self._depth < DEEPEST_EMBEDDING:
+                return _Reader(data, self._unpacked, self._depth + 1).read()
+            if suffix in ("mht", "mhtml") or data.lstrip().startswith(b"MIME-Version"):
+                message = email.message_from_bytes(data.lstrip(), policy=email.policy.default)
+                pages = (part for part in message.walk() if part.get_content_subtype() == "html")
+                if page := next(pages, None):
+                    content = page.get_payload(decode=True)
+                    if isinstance(content, bytes):
+                        return html.read(content, page.get_content_charset())
+            elif data and suffix == "txt":
+                return text.read(data)
+            elif data and (suffix in ("htm", "html", "xhtml") or b"<html" in data[:1024].lower()):
+                return html.read(data)
+        except ContentError:
+            pass  # named below, like a format that we do not read
+        self._unread.append(f"the embedded part {name}" if name else "an embedded part")
+        return None
 
 
-def _underlines_as_bold(data: bytes) -> bytes:
-    """anydoc reports bold but not underlining, and either may set a title off."""
-    copy = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as changed:
-        for name in dict.fromkeys(archive.namelist()):
-            if name.endswith((".xml", ".rels")):
-                part = archive.read(name)
-                changed.writestr(name, _UNDERLINE.sub(b"<w:b/>", part) if name == _BODY else part)
-    return copy.getvalue()
-
-
-def _write(blocks: Sequence[anydoc.Block], writer: Writer) -> None:
-    for block in blocks:
-        if (content := block.content) is not None:
-            if not _is_contents_entry(content):
-                writer.paragraph(list(_runs(content)), block.level or 0)
-        elif block.list:
-            _write_list(block.list, writer)
-        elif block.table:
-            _write_table(block.table, writer)
-        elif block.text:
-            writer.code(block.text)
-        else:
-            _write(block.blocks or (), writer)
-
-
-def _runs(inlines: Sequence[anydoc.Inline]) -> Iterator[Run]:
-    for inline in inlines:
-        if text := inline.text:
-            yield Run(text, (style := inline.style) is not None and style.bold)
-        elif inline.kind == "line_break":
-            yield LINE_BREAK
-        else:
-            yield from _runs(inline.content or ())
-
-
-def _is_contents_entry(inlines: Sequence[anydoc.Inline]) -> bool:
-    """Word links each entry of its table of contents to a bookmark named _Toc-something."""
-    target = inlines[0].target if inlines else None
-    return target is not None and target.kind == "anchor" and target.value.startswith("_Toc")
-
-
-def _write_list(items: anydoc.List, writer: Writer) -> None:
-    style = _LIST_STYLES.get(items.marker)
-    writer.depth += 1
-    for ordinal, item in enumerate(items.items, items.start):
-        label = item.marker_label if style else None
-        writer.marker = f"{label} " if label else list_marker(style, ordinal)
-        _write(item.blocks, writer)
-    writer.depth -= 1
-    writer.marker = ""
-
-
-def _write_table(table: anydoc.Table, writer: Writer) -> None:
-    rows = [[slot.cell.blocks if slot.cell else [] for slot in row] for row in table.grid]
-    cells = [cell for row in rows for cell in row]
-    has_sections = any(block.kind in ("heading", "table") for cell in cells for block in cell)
-    texts = [] if has_sections else [[_cell_text(cell) for cell in row] for row in rows]
-    if has_sections or lays_out_prose(texts):
-        for cell in cells:
-            _write(cell, writer)
-    else:
-        writer.table(texts, has_header=table.header_rows > 0)
-
-
-def _cell_text(blocks: Sequence[anydoc.Block]) -> str:
-    writer = Writer()
-    _write(blocks, writer)
-    return plain_text([Run(writer.draft().text)])
+def _within(container: Element, *tags: str) -> Iterator[Element]:
+    """The children with these tags, also where content controls or the like wrap them."""
+    for child in container:
+        if (tag := child.tag) in tags:
+            yield child
+        elif len(child) and not str(tag).endswith("Pr"):
+            yield from _within(child, *tags)

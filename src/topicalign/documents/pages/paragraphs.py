@@ -11,8 +11,8 @@ from topicalign.documents.pages.lines import Line, Row, Sheet, is_larger
 from topicalign.documents.pages.tables import split_tables
 from topicalign.documents.structure.draft import Kind
 from topicalign.documents.structure.labels import BULLET, find_label, split_title
+from topicalign.documents.structure.tables import lays_out_prose
 from topicalign.documents.structure.wording import ends_with_stop, runs_on, title_case
-from topicalign.documents.structure.writer import lays_out_prose
 
 # Distances are in ems.
 _WIDEST_SPACING = 2.6

@@ -44,6 +44,7 @@ def split_inline_clauses(body: str, paragraphs: Sequence[Paragraph]) -> list[Par
             counts_on = last is not None and number.follows(last)
             # "1." and "2." may be a list within a sentence, but "2." and "2.1" are not.
             leads = following and len(following.parts) > 1 and following.follows(number)
+            leads = leads and following and _opens_clause(body, following, number)
             if not ((counts_on or leads) and _opens_clause(body, number, last)):
                 continue
             cuts.setdefault(number.paragraph, []).append(number.start)

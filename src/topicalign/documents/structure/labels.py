@@ -5,6 +5,8 @@ import unicodedata
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
+from topicalign.documents.structure.numerals import CARDINALS
+
 Family = Literal["number", "bare", "dotted", "letter", "roman", "division", "section", "annex"]
 
 BULLET = re.compile(r"(?:[-*+–]\s|o(?:\t|\s\s)|[•◦▪▫‣●○■□·⁃\uf0a7\uf0b7])\s*+")
@@ -16,7 +18,7 @@ _WORDS: dict[Family, str] = {
 }
 _FAMILY_OF = {word.replace("\\", ""): key for key in _WORDS for word in _WORDS[key].split("|")}
 _INITIALS = "".join(sorted({word[0].upper() for word in _FAMILY_OF}))
-_SPELLED = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_SPELLED = "|".join(CARDINALS).lower()
 _DOTTED = r"\d{1,4}(?:\.\d{1,3}){1,5}"
 _LABEL = re.compile(
     rf"""(?:

@@ -21,6 +21,7 @@ _NUMBER = (
     r"(?P<prefix>(?i:page) |[-–] ?|[A-Z\d]{1,3} ?- ?)?(?P<count>\d{1,3})(?: ?[-–]| of \d{1,3})?"
 )
 _NUMBER_LINE = re.compile(_NUMBER)
+_ROMAN_LINE = re.compile(r"(?:- ?)?[ivx]{1,5}(?: ?-)?")
 _NUMBER_AT_END = re.compile(rf"(?<=\s){_NUMBER}(?=\s*+$)")
 _WIDE_GAP_LINES = 3
 _WIDE_GAP = re.compile("\n" * (_WIDE_GAP_LINES + 1) + "++")
@@ -59,6 +60,10 @@ def page_end_lines(lines: Sequence[str], known: Collection[int] = ()) -> set[int
         elif is_running or not inside.isdisjoint(group):
             found.update(group)
     return {filled[at] for at in found}
+
+
+def is_page_number(line: str) -> bool:
+    return bool(_NUMBER_LINE.fullmatch(line) or _ROMAN_LINE.fullmatch(line))
 
 
 def _interrupting(texts: Sequence[str], cuts: Sequence[int], suspects: set[int]) -> set[int]:

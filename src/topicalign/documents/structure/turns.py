@@ -103,12 +103,12 @@ def _split(paragraph: Paragraph, labels: Sequence[_Label], body: str) -> Iterato
 
 def _cues(labels: Sequence[_Label], length: int) -> Iterator[Cue]:
     """A turn lasts until the next one starts. The end of the last is not known."""
-    timed = [(label.start, _seconds(label.clock)) for label in labels if label.clock]
-    for index, (start, seconds) in enumerate(timed):
-        end, until = timed[index + 1] if index + 1 < len(timed) else (length, seconds)
-        yield Cue((start, end), seconds, max(seconds, until))
+    timed = [(label.start, seconds(label.clock)) for label in labels if label.clock]
+    for index, (start, since) in enumerate(timed):
+        end, until = timed[index + 1] if index + 1 < len(timed) else (length, since)
+        yield Cue((start, end), since, max(since, until))
 
 
-def _seconds(clock: str) -> float:
+def seconds(clock: str) -> float:
     parts = reversed(clock.replace(",", ".").split(":"))
-    return sum(float(part) * 60.0**place for place, part in enumerate(parts))
+    return round(sum(float(part) * 60.0**place for place, part in enumerate(parts)), 3)

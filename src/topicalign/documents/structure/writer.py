@@ -1,19 +1,22 @@
 """Builds the text of a format that has none of its own, so that all such formats read alike."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from topicalign.documents.document import Span
 from topicalign.documents.structure.draft import Draft, Kind, Paragraph
 from topicalign.documents.structure.labels import BULLET, find_label
-from topicalign.documents.structure.wording import runs_on
+from topicalign.documents.structure.numerals import numeral
+from topicalign.documents.structure.wording import ENDS_ITEM, runs_on, title_case
+from topicalign.text.sentences import CLOSERS
 
 _CELL_SEPARATOR = " | "
 _BULLET = "- "
 _INDENT = 4  # for each level of a list
-_ROMAN = (("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
-_LARGEST_ROMAN = 39
-_MOST_PROSE_COLUMNS = 2
-_LONGEST_CELL = 200  # characters; a longer one is a paragraph
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LONGEST_HEADING = 250  # characters
+_MOST_TITLE_WORDS = {"sentence": 4, "title": 14, "capitals": 14}  # of one that ends with a stop
 
 
 class Run(NamedTuple):
@@ -33,12 +36,15 @@ class Writer:
         self.length = 0
         self._parts: list[str] = []
         self._paragraphs: list[Paragraph] = []
+        self._ignored: list[Span] = []
 
     def draft(self) -> Draft:
-        return Draft("".join(self._parts), self._paragraphs)
+        return Draft("".join(self._parts), self._paragraphs, self._ignored)
 
     def paragraph(self, runs: Sequence[Run], level: int = 0) -> None:
         """A line break starts another paragraph, unless a heading or a sentence runs across it."""
+        if level and _is_prose(plain_text(runs), bool(self.marker)):
+            level = 0
         lines: list[list[Run]] = [[]]
         for run in runs:
             if run is LINE_BREAK and not level:
@@ -75,6 +81,22 @@ class Writer:
         if text:
             self._add(text, "table").has_header = has_header
 
+    def include(self, draft: Draft) -> None:
+        """Add what another writer or reader has made: a table's cell, or an embedded file."""
+        if not draft.paragraphs:
+            return
+        marker, self.marker = self.marker, ""
+        if draft.paragraphs[0].start:
+            marker = ""
+        self._write("\n\n" if self._parts else "", marker + draft.text)
+        shift = self.length - len(draft.text)
+        for paragraph in draft.paragraphs:
+            start = paragraph.start + shift - (0 if paragraph.start else len(marker))
+            bold_end = paragraph.bold_end and paragraph.bold_end + shift
+            moved = replace(paragraph, start=start, end=paragraph.end + shift, bold_end=bold_end)
+            self._paragraphs.append(moved)
+        self._ignored += [(start + shift, end + shift) for start, end in draft.ignored]
+
     def code(self, text: str) -> None:
         if text.strip():
             self._add(text.strip(), "code")
@@ -103,19 +125,26 @@ class Writer:
         self.length += len(gap) + len(text)
 
 
-def lays_out_prose(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether a table only sets paragraphs beside their numbers or titles."""
-    filled = [cells for row in rows if (cells := [cell for cell in row if cell])]
-    if any(len(cells) > _MOST_PROSE_COLUMNS for cells in filled):
+def raised(text: str) -> str:
+    """Superscript as text, so that a note's mark does not join the word or number before it."""
+    if not any(map(str.isalpha, text)) and not text.lstrip().startswith(("[", "(")):
+        return text.translate(_RAISED)
+    is_mark = len(text) == 1 and text in "bcdfg"  # "1e", "1o" and "1a" are ordinals
+    return f" {text}" if is_mark else text
+
+
+def _is_prose(text: str, is_numbered: bool) -> bool:
+    """Law firms' templates give whole sub-clauses a heading's style."""
+    label = find_label(text, 0, len(text))
+    words = text[label.end :] if label else text
+    if len(words) > _LONGEST_HEADING:
+        return True
+    if not (words.rstrip(CLOSERS).endswith(".") or ENDS_ITEM.search(words[-len("; and") :])):
         return False
-    prose = sum(max(map(len, cells)) > _LONGEST_CELL or is_clause_row(cells) for cells in filled)
-    return prose * 2 > len(filled) or all(len(cells) == 1 for cells in filled)
-
-
-def is_clause_row(cells: Sequence[str]) -> bool:
-    """Whether the cells, none empty, are a number such as "2." or "(a)" and its words."""
-    label = find_label(cells[0], 0, len(cells[0])) if len(cells) == 2 else None
-    return label is not None and label.end == len(cells[0]) and not cells[1][0].isdigit()
+    if not (is_numbered or label):
+        return len(words) > _LONGEST_HEADING / 2
+    case, count = title_case(words.rstrip(".:")), words.count(" ") + 1
+    return count > 1 and (case is None or count > _MOST_TITLE_WORDS[case])
 
 
 def plain_text(runs: Iterable[Run]) -> str:
@@ -144,14 +173,4 @@ def _bold_length(runs: Sequence[Run], text: str) -> int:
 
 def list_marker(style: str | None, ordinal: int) -> str:
     """An item's marker. `style` is "1", "a", "A", "i" or "I" as in HTML, or None for a bullet."""
-    if style is None:
-        return _BULLET
-    number = str(ordinal)
-    if style in ("a", "A") and 1 <= ordinal <= 26:
-        number = chr(ord("a") + ordinal - 1)
-    elif style in ("i", "I") and 1 <= ordinal <= _LARGEST_ROMAN:
-        number = ""
-        for letters, value in _ROMAN:
-            count, ordinal = divmod(ordinal, value)
-            number += letters * count
-    return f"{number.upper() if style.isupper() else number}. "
+    return _BULLET if style is None else f"{numeral(style, ordinal)}. "

@@ -1,6 +1,7 @@
 """CSV as spreadsheets save it: with any usual separator, and perhaps a title above the header."""
 
 import csv
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import IO
@@ -20,18 +21,39 @@ def csv_rows(stream: IO[bytes], columns: Columns) -> Iterator[Row]:
     top = list(islice(lines, _HEADER_SEARCH))
     skipped, separator, header = _find_header(top, columns)
     columns.check(header)
-    reader = csv.reader(
-        chain(top[skipped:], lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    line = skipped + 1
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells) or len(cells) == len(header) == 1:
-                yield f"line {line}", _csv_row(header, cells)
-            line = skipped + reader.line_num + 1
-    except csv.Error as error:
-        cause = f"line {line}: has a stray or unclosed quote ({error}). Repair it."
-        raise ContentError(cause) from None
+    for line, cells in _records(chain(top[skipped:], lines), separator, skipped + 1):
+        if any(cell.strip() for cell in cells) or len(cells) == len(header) == 1:
+            yield f"line {line}", _csv_row(header, cells)
+
+
+def _records(lines: Iterator[str], separator: str, line: int) -> Iterator[tuple[int, list[str]]]:
+    """The cells of each record, and the line on which it starts."""
+    taken: list[str] = []
+    put_back: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        while text := put_back.popleft() if put_back else next(lines, ""):
+            taken.append(text)
+            yield text
+
+    while True:
+        try:
+            for cells in csv.reader(
+                feed(), delimiter=separator, skipinitialspace=True, strict=True
+            ):
+                yield line, cells
+                line += len(taken)
+                taken.clear()
+            return
+        except csv.Error as error:
+            if separator != "\t":
+                cause = f"line {line}: has a stray or unclosed quote ({error}). Repair it."
+                raise ContentError(cause) from None
+        # Spreadsheets quote the cells of TSV, but most programs do not: the mark is then text.
+        yield line, taken[0].rstrip("\n").split(separator)
+        put_back.extendleft(reversed(taken[1:]))
+        line += 1
+        taken.clear()
 
 
 def _find_header(lines: Sequence[str], columns: Columns) -> tuple[int, str, list[str]]:

@@ -1,0 +1,35 @@
+"""From bytes to a tree. The parser follows the page's declared encoding, as a browser does."""
+
+import html
+import re
+
+import turbohtml
+
+from topicalign.documents.decoding import decode
+
+_HEAD = 1024
+_XML = re.compile(
+    rb"""\s*<\?xml(?:[^<>]*encoding=["']([\w-]+))?|.*?www\.w3\.org/1999/xhtml""", re.S
+)
+_VOID = rb"(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)\b"
+_SELF_CLOSED = re.compile(rb"<(?!%s)([A-Za-z][\w:-]*+)([^<>]*+)(?<=/)>" % _VOID, re.I)
+# Left open, these would take the rest of the page for their own content.
+_SELF_CLOSED_RAW = re.compile(rb"<(script|style|title|textarea|iframe)\b([^<>]*+)(?<=/)>", re.I)
+_CDATA = re.compile(rb"<!\[CDATA\[((?:[^\]<]++|\](?!\]>)|<(?!!\[CDATA))*+)\]\]>")
+
+
+def parse_page(data: bytes, encoding: str | None = None) -> turbohtml.Document:
+    if b"\0" in data[:_HEAD]:  # UTF-16, whose tags the patterns below would miss
+        data, encoding = decode(data).encode(), "utf-8"
+    # XHTML goes to the HTML parser as well, since much of it is not well formed.
+    xml = _XML.match(data[:_HEAD].removeprefix(b"\xef\xbb\xbf"))
+    data = (_SELF_CLOSED if xml else _SELF_CLOSED_RAW).sub(rb"<\1\2></\1>", data)
+    if xml:
+        data = _CDATA.sub(
+            lambda part: html.escape(part[1].decode("latin-1")).encode("latin-1"), data
+        )
+        encoding = encoding or (xml[1].decode() if xml[1] else None)
+    try:
+        return turbohtml.parse(data, encoding=encoding, detect_encoding=True, positions=False)
+    except LookupError:  # browsers too pass over a name that they do not know
+        return turbohtml.parse(data, detect_encoding=True, positions=False)
