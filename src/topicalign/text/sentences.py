@@ -105,6 +105,9 @@ class Splitter:
         """Leave a long sentence whole. Cut an endless one at its marks, and speech into windows."""
         text = self._text
         endless = end - start > _LONGEST_SENTENCE
+        if not endless and text[end - 1] in ".;:" and not text[start].islower():  # the usual case
+            yield start, end
+            return
         for first, last in _pieces(_PART, text, start, end) if endless else [(start, end)]:
             words = " ".join(text[first:last].split())  # blanked markup does not count
             if len(words) > _LONGEST_SENTENCE:

@@ -14,7 +14,7 @@ from topicalign.documents.limits import DEEPEST_HTML
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
 from topicalign.documents.structure.tables import Grid, write_prose_table
-from topicalign.documents.structure.writer import LINE_BREAK, Run, Writer, list_marker, raised
+from topicalign.documents.structure.writer import LINE_BREAK, Run, Writer, list_marker
 
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset((
@@ -29,7 +29,6 @@ _FRAMES = "iframe, frame, object, embed"
 _DOCUMENT_ADDRESS = re.compile(r"\.(?:pdf|docx?|txt)\b|^(?!\w+:|//).*\.x?html?\b", re.I)
 _LIST_STYLE = re.compile(r"list-style(?:-type)?: ?(lower|upper)-(alpha|latin|roman)")
 _MOSTLY = 0.8
-_LONGEST_MARK = 10  # characters
 _SHORT_PAGE = 500  # characters; with fewer, a frame is what the page is there to show
 
 
@@ -50,15 +49,13 @@ def read(data: bytes, encoding: str | None = None) -> Draft:
 def _take_out_frames(page: Document, body: Element) -> list[str]:
     """Name those that may show a document, unlike a video or an advertisement."""
     names = []
-    for frame in (*body.select(_FRAMES), *page.select("frameset frame")):
+    frames = body.select(_FRAMES) if len(body) else page.select("frame")
+    is_short = bool(frames) and len(body.text) < _SHORT_PAGE
+    for frame in frames:
+        frame.extract()
         address = frame.attr("src") or frame.attr("data") or ""
-        if (
-            frame.attr("srcdoc")
-            or _DOCUMENT_ADDRESS.search(address)
-            or len(body.text) < _SHORT_PAGE
-        ):
+        if frame.attr("srcdoc") or _DOCUMENT_ADDRESS.search(address) or is_short:
             names.append(f"the frame {address[:80]}" if address else "a frame")
-    body.remove(_FRAMES)
     return names
 
 
@@ -69,10 +66,6 @@ def _read_body(body: Element) -> Draft:
         for block in body.select("br"):
             block.replace_with(Text("\n"))
         return read_string(body.text.strip("\n"))
-    for mark in body.select('sup, [style*="super" i], span[style*="relative" i]'):
-        is_raised = mark.tag == "sup" or look_of(mark.attr("style") or "").is_raised
-        if is_raised and len(mark.text) <= _LONGEST_MARK:
-            mark.set_text(raised(mark.text))
     page = _Page()
     page.write(body, False, 0)
     page.end_paragraph()
@@ -218,7 +211,7 @@ def _grid(rows: Sequence[Element]) -> Grid[Element]:
             if isinstance(cell, Element):
                 if spans:
                     repeat_spanning()
-                columns = _number(cell, "colspan", 1)
+                columns = _number(cell, "colspan", 1) if cell.attr("colspan") else 1
                 if cell.attr("rowspan"):
                     spans[len(grid.texts[-1])] = (number + _number(cell, "rowspan", 1), columns)
                 words = cell.to_text().replace("\u200b", "").split() if len(cell) else ()

@@ -12,9 +12,9 @@ _XML = re.compile(
     rb"""\s*<\?xml(?:[^<>]*encoding=["']([\w-]+))?|.*?www\.w3\.org/1999/xhtml""", re.S
 )
 _VOID = rb"(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)\b"
-_SELF_CLOSED = re.compile(rb"<(?!%s)([A-Za-z][\w:-]*+)([^<>]*+)(?<=/)>" % _VOID, re.I)
+_ANY_TAG = re.compile(rb"<(?!%s)([A-Za-z][\w:-]*+)" % _VOID, re.I)
 # Left open, these would take the rest of the page for their own content.
-_SELF_CLOSED_RAW = re.compile(rb"<(script|style|title|textarea|iframe)\b([^<>]*+)(?<=/)>", re.I)
+_RAW_TEXT_TAG = re.compile(rb"<(script|style|title|textarea|iframe)\b", re.I)
 _CDATA = re.compile(rb"<!\[CDATA\[((?:[^\]<]++|\](?!\]>)|<(?!!\[CDATA))*+)\]\]>")
 
 
@@ -23,7 +23,7 @@ def parse_page(data: bytes, encoding: str | None = None) -> turbohtml.Document:
         data, encoding = decode(data).encode(), "utf-8"
     # XHTML goes to the HTML parser as well, since much of it is not well formed.
     xml = _XML.match(data[:_HEAD].removeprefix(b"\xef\xbb\xbf"))
-    data = (_SELF_CLOSED if xml else _SELF_CLOSED_RAW).sub(rb"<\1\2></\1>", data)
+    data = _with_end_tags(data, _ANY_TAG if xml else _RAW_TEXT_TAG)
     if xml:
         data = _CDATA.sub(
             lambda part: html.escape(part[1].decode("latin-1")).encode("latin-1"), data
@@ -33,3 +33,12 @@ def parse_page(data: bytes, encoding: str | None = None) -> turbohtml.Document:
         return turbohtml.parse(data, encoding=encoding, detect_encoding=True, positions=False)
     except LookupError:  # browsers too pass over a name that they do not know
         return turbohtml.parse(data, detect_encoding=True, positions=False)
+
+
+def _with_end_tags(data: bytes, tags: re.Pattern[bytes]) -> bytes:
+    """HTML's parser takes `<script/>` for a start tag alone."""
+    parts = data.split(b"/>")
+    for at, part in enumerate(parts[:-1]):
+        tag = tags.match(part, start) if (start := part.rfind(b"<")) > part.rfind(b">") else None
+        parts[at] = part + (b"></%s>" % tag[1] if tag else b"/>")
+    return b"".join(parts)

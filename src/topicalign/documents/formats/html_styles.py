@@ -4,14 +4,15 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-_BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)|text-decoration: ?underline", re.I)
-_PLAIN_STYLE = re.compile(r"font-weight: ?(?:normal|[1-4]00)", re.I)
-_RAISED_STYLE = re.compile(r"vertical-align: ?super|(?<![\w-])top: ?-[\d.]+", re.I)
-_INLINE_STYLE = re.compile(r"display: ?inline(?![\w-])", re.I)
-_BLOCK_STYLE = re.compile(r"display: ?(?:block|list-item)", re.I)
-_PAGE_BREAK = re.compile(r"break-(before|after): ?(?:always|page)", re.I)
-_BOX_STYLE = re.compile(r"display: ?(?:inline-block|inline-flex|table-cell)", re.I)
-_MARGIN = re.compile(r"(?:margin|padding)-(left|right): ?(\d*\.?\d+)(p[tx]|r?em|in|[cm]m)", re.I)
+_BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)|text-decoration: ?underline")
+_PLAIN_STYLE = re.compile(r"font-weight: ?(?:normal|[1-4]00)")
+_RAISED_STYLE = re.compile(r"(?<![\w-])top: ?-[\d.]")
+_HIDDEN_STYLE = re.compile(r"display: ?none|visibility: ?hidden")
+_INLINE_STYLE = re.compile(r"display: ?inline(?![\w-])")
+_BLOCK_STYLE = re.compile(r"display: ?(?:block|list-item)")
+_PAGE_BREAK = re.compile(r"break-(before|after): ?(?:always|page)")
+_BOX_STYLE = re.compile(r"display: ?(?:inline-block|inline-flex|table-cell)")
+_MARGIN = re.compile(r"(?:margin|padding)-(left|right): ?(\d*\.?\d+)(p[tx]|r?em|in|[cm]m)")
 _POINTS = {"pt": 1, "px": 0.75, "em": 12, "rem": 12, "in": 72, "cm": 28, "mm": 2.8}
 _NARROWEST_GAP = 3  # points, about a space; less only sets letters apart
 
@@ -22,6 +23,8 @@ class Look(NamedTuple):
     bold: bool | None = None
     is_block: bool = False
     is_inline: bool = False
+    is_hidden: bool = False
+    is_struck: bool = False
     is_raised: bool = False
     gap_before: str = ""
     gap_after: str = ""
@@ -33,20 +36,23 @@ UNSTYLED = Look()
 
 @lru_cache(maxsize=1024)
 def look_of(style: str) -> Look:
+    style = style.lower()
     page_break = _PAGE_BREAK.search(style)
     # A box with no width only keeps a word or a letter in one piece.
-    is_box = _BOX_STYLE.search(style) and "width" in style.lower()
+    is_box = _BOX_STYLE.search(style) and "width" in style
     sides = [
         side
-        for side, size, unit in _MARGIN.findall(style.lower())
+        for side, size, unit in _MARGIN.findall(style)
         if float(size) * _POINTS[unit] >= _NARROWEST_GAP
     ]
     return Look(
         True if _BOLD_STYLE.search(style) else False if _PLAIN_STYLE.search(style) else None,
         bool(_BLOCK_STYLE.search(style)),
         bool(_INLINE_STYLE.search(style)),
-        bool(_RAISED_STYLE.search(style)),
+        bool(_HIDDEN_STYLE.search(style)),
+        "line-through" in style,
+        "super" in style or ("relative" in style and bool(_RAISED_STYLE.search(style))),
         " " if is_box or "left" in sides else "",
         " " if is_box or "right" in sides else "",
-        page_break[1].lower() if page_break else None,
+        page_break[1] if page_break else None,
     )

@@ -4,15 +4,15 @@ import re
 
 from turbohtml import Document, Element, Text
 
+from topicalign.documents.formats.html_styles import look_of
+from topicalign.documents.structure.writer import raised
+
 _NO_TEXT = (
     "script, style, noscript, template, svg, canvas, video, audio, select, textarea, rt, rp, "
-    'del, s, strike, [style*="line-through" i], dialog:not([open])'
+    "del, s, strike, dialog:not([open])"
 )
-_HIDDEN = (
-    "[hidden]:not([hidden=until-found]), "
-    '[style*="display:none" i], [style*="display: none" i], '
-    '[style*="visibility:hidden" i], [style*="visibility: hidden" i]'
-)
+_HIDDEN = "[hidden]:not([hidden=until-found])"
+_LONGEST_MARK = 10  # characters
 _CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "href")
 _CONTROLS = '[aria-controls], [data-target], [data-bs-target], a[href^="#"]'
 _PANEL = (
@@ -31,22 +31,44 @@ _CLASS_STYLES = re.compile(r"line-through|vertical-align: ?super")
 
 def remove_unseen(page: Document, body: Element) -> None:
     _apply_classes(page, body)
-    for box in body.select("textarea"):
-        if len(box.text) > _SHORTEST_TERMS:
-            box.tag = "pre"
-    for field in body.select("input[value]:is([type=text], [type=number], :not([type]))"):
-        field.replace_with(Text(f" {field.attr('value') or ''} "))
+    _apply_styles(body)
+    for element in body.select("textarea, input, sup"):
+        _show_as_text(element)
     body.remove(_NO_TEXT)
     if hidden := body.select(f"{_HIDDEN}, [aria-hidden=true]"):
         controlled = {name for control in body.select(_CONTROLS) for name in _targets(control)}
         for element in hidden:
             if _is_panel(element, controlled):
-                for name in ("hidden", "style", "aria-hidden"):
-                    element.attrs.pop(name, None)
-        body.remove(_HIDDEN)
-    for button in body.select(f"button:not(:is({_HEADINGS}) *)"):
-        if _opens_text(button):
+                element.attrs.pop("hidden", None)
+                element.attrs.pop("aria-hidden", None)
+            elif element.matches(_HIDDEN):
+                element.extract()
+    for button in body.select("button"):
+        if not button.closest(_HEADINGS) and _opens_text(button):
             button.tag = "summary"
+
+
+def _show_as_text(element: Element) -> None:
+    if element.tag == "sup":
+        if len(element.text) <= _LONGEST_MARK:
+            element.set_text(raised(element.text))
+    elif element.tag == "textarea":
+        if len(element.text) > _SHORTEST_TERMS:
+            element.tag = "pre"
+    elif (value := element.attr("value")) and element.attr("type") in (None, "text", "number"):
+        element.replace_with(Text(f" {value} "))
+
+
+def _apply_styles(body: Element) -> None:
+    """Turn styles into the tags and attributes that say the same."""
+    for element in body.select("[style]"):
+        look = look_of(element.attr("style") or "")
+        if look.is_struck:
+            element.tag = "s"
+        elif look.is_hidden:
+            element.attrs["hidden"] = ""
+        elif look.is_raised and element.tag in ("span", "font", "a"):
+            element.tag = "sup"
 
 
 def _apply_classes(page: Document, body: Element) -> None:

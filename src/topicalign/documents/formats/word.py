@@ -15,7 +15,7 @@ from topicalign.documents.formats.word_package import (
     whole_number,
 )
 from topicalign.documents.formats.word_revisions import accept_changes
-from topicalign.documents.formats.word_runs import read_paragraph
+from topicalign.documents.formats.word_runs import Shown, read_paragraphs
 from topicalign.documents.formats.word_styles import Styles
 from topicalign.documents.limits import DEEPEST_EMBEDDING
 from topicalign.documents.refusals import ContentError
@@ -39,6 +39,7 @@ class _Reader:
         self._unpacked, self._depth = unpacked, depth
         self._styles = Styles(self._package.related_xml("styles"))
         self._numbering = Numbering(self._package.related_xml("numbering"), self._styles)
+        self._paragraphs: dict[Element, Shown] = {}
         self._notes: dict[str, dict[str | None, Element]] = {}
         self._pending_notes: list[tuple[str, str]] = []
         self._chunks_read: set[str] = set()
@@ -46,11 +47,15 @@ class _Reader:
 
     def read(self) -> Draft:
         body, writer = self._package.body(), Writer()
-        self._unread += accept_changes(body)
+        self._take_in(body)
         self._write(body, writer)
         draft = writer.draft()
         draft.unread_parts += self._unread
         return draft
+
+    def _take_in(self, root: Element) -> None:
+        self._unread += accept_changes(root)
+        self._paragraphs |= read_paragraphs(root, self._styles)
 
     def _write(self, container: Element, writer: Writer, in_cell: bool = False) -> None:
         for block in _within(container, _PARAGRAPH, _TABLE, _CHUNK):
@@ -65,7 +70,7 @@ class _Reader:
                 self._write_notes(writer)
 
     def _write_paragraph(self, paragraph: Element, writer: Writer, in_cell: bool) -> None:
-        shown = read_paragraph(paragraph, self._styles)
+        shown = self._paragraphs.pop(paragraph)
         self._pending_notes += shown.notes
         if shown.is_contents or (shown.is_hidden and not shown.runs):
             return
@@ -86,7 +91,7 @@ class _Reader:
             part, id = self._pending_notes.pop(0)
             if part not in self._notes:
                 root = self._package.related_xml(part)
-                self._unread += accept_changes(root)
+                self._take_in(root)
                 self._notes[part] = {note.get(f"{W}id"): note for note in root}
             if (note := self._notes[part].pop(id, None)) is not None:
                 self._write(note, writer, in_cell=True)

@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 import zipfile
 import zlib
 from urllib.parse import unquote
@@ -23,6 +24,11 @@ _STRICT = {
     b"purl.oclc.org/ooxml/%s/%s" % pair: b"schemas.openxmlformats.org/%s/2006/%s" % pair
     for pair in ((b"wordprocessingml", b"main"), (b"officeDocument", b"math"))
 }
+# Most elements only set type. Cutting them out first costs a third of what parsing them does.
+_TYPOGRAPHY = re.compile(
+    rb"<w:(?:rFonts|rtl|sz|szCs|lang|color|spacing|ind|jc|tab(?= w:)|[bi]Cs|shd|proofErr|top|left"
+    rb"|bottom|right|tcW|noProof|widowControl|keepNext|keepLines)\b[^<>]*+(?<=/)>"
+)
 _OTHER_FORMATS = {"xl/": "xlsx", "ppt/": "pptx", "content.xml": "odt", "META-INF/container": "epub"}
 # zipfile has no one error for a member that it cannot unpack.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
@@ -97,7 +103,7 @@ def _parse(data: bytes) -> Element:
             data = data.replace(strict, usual)
     parser = etree.XMLParser(resolve_entities=False, collect_ids=False, remove_comments=True)
     try:
-        return etree.fromstring(data, parser)
+        return etree.fromstring(_TYPOGRAPHY.sub(b"", data), parser)
     except etree.XMLSyntaxError as error:
         if "depth" in str(error):
             raise ContentError(f"nests over {DEEPEST_XML} elements deep. Save it as PDF.") from None

@@ -19,9 +19,9 @@ from topicalign.documents.formats.word_styles import (
 from topicalign.documents.structure.writer import LINE_BREAK, Run, raised
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
-_RUN, _TEXT, _LINK, _RUN_STYLE = (W + name for name in ("r", "t", "hyperlink", "rStyle"))
+_PARAGRAPH, _TEXT, _LINK, _RUN_STYLE = (W + name for name in ("p", "t", "hyperlink", "rStyle"))
 _STYLE, _LIST, _DEPTH, _OUTLINE = (W + name for name in ("pStyle", "numId", "ilvl", "outlineLvl"))
-_MATH_RUN, _MATH_TEXT = f"{_MATH}r", f"{_MATH}t"
+_RUNS, _TEXTS = {f"{W}r", f"{_MATH}r"}, {_TEXT, f"{_MATH}t"}
 _NOTES = {f"{W}footnoteReference": "footnotes", f"{W}endnoteReference": "endnotes"}
 _SIGNS = {
     f"{W}tab": Run(" "),
@@ -35,7 +35,7 @@ _SIGNS = {
 }
 _CHOICES = _SYMBOL, _CHECK_BOX, _DROP_DOWN = f"{W}sym", f"{W}checkBox", f"{W}ddList"
 _TAGS = (
-    *(_RUN, _TEXT, _LINK, _RUN_STYLE, _STYLE, _LIST, _DEPTH, _OUTLINE, _MATH_RUN, _MATH_TEXT),
+    *(_PARAGRAPH, *_RUNS, *_TEXTS, _LINK, _RUN_STYLE, _STYLE, _LIST, _DEPTH, _OUTLINE),
     *(*LOOKS, *_NOTES, *_SIGNS, *_CHOICES),
 )
 _UNSEEN = STRUCK | DOUBLE_STRUCK | HIDDEN
@@ -62,27 +62,32 @@ class Shown:
     is_contents: bool = False
 
 
-def read_paragraph(paragraph: Element, styles: Styles) -> Shown:
-    # A run's properties precede its text, so one flat pass, filtered in C, sees all in order.
+def read_paragraphs(root: Element, styles: Styles) -> dict[Element, Shown]:
+    """Properties precede their text, so one flat pass, filtered in C, sees all in order."""
+    paragraphs: dict[Element, Shown] = {}
     runs: list[Run] = []
-    shown = Shown(runs, [])
+    paragraph, shown = root, Shown(runs, [])
     look = usual = 0
     in_runs = False
-    for element in paragraph.iter(_TAGS):
+    for element in root.iter(_TAGS):
         tag = element.tag
-        if tag in (_RUN, _MATH_RUN):
-            if not in_runs:
-                in_runs, shown.is_hidden = True, bool(look & HIDDEN)
-            look = usual
-        elif tag in (_TEXT, _MATH_TEXT):
+        if tag in _RUNS:
+            look, in_runs = usual, True
+        elif tag in _TEXTS:
             if not look & _UNSEEN and (text := element.text):
-                runs.append(Run(raised(text) if look & RAISED else text, bool(look & _STRESSED)))
+                runs.append(Run(raised(text) if look & RAISED else text, look & _STRESSED > 0))
+        elif tag == _PARAGRAPH:
+            paragraph, runs, look, usual, in_runs = element, [], 0, 0, False
+            shown = paragraphs[paragraph] = Shown(runs, [])
         elif bit := LOOKS.get(tag):
             look = look & ~bit if element.get(VALUE) in SWITCHED_OFF else look | bit
+            if bit == HIDDEN and not in_runs:
+                shown.is_hidden = bool(look & HIDDEN)
         elif tag == _STYLE:
             style = shown.style = styles.get(element.get(VALUE, ""))
             shown.level, shown.is_contents = style.level, style.is_contents
             look = usual = style.on
+            shown.is_hidden = bool(look & HIDDEN)
         elif tag == _RUN_STYLE:
             style = styles.get(element.get(VALUE, ""))
             look = look & ~style.off | style.on
@@ -102,9 +107,7 @@ def read_paragraph(paragraph: Element, styles: Styles) -> Shown:
             shown.notes.append((_NOTES[tag], element.get(f"{W}id", "")))
         else:
             runs.append(Run(_choice(element)))
-    if not in_runs:
-        shown.is_hidden = bool(look & HIDDEN)
-    return shown
+    return paragraphs
 
 
 def _is_contents_entry(paragraph: Element, link: Element) -> bool:

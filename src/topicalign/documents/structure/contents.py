@@ -1,7 +1,8 @@
 """A table of contents names every topic and treats none, so it is not body text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from topicalign.documents.structure.draft import Paragraph
 from topicalign.documents.structure.labels import find_label
@@ -14,6 +15,7 @@ _TITLE = re.compile(
 _LONGEST_TITLE = 24
 _LEADER = re.compile(r"(?:\.\.\.|\. \. \.|……)\s{0,20}+(?:\d{1,4}|[ivx]{1,5})\b")
 _PAGE_NUMBER = re.compile(r"\d(?:\s|\|)*$")
+_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _LONGEST_ENTRY = 200
 _FEWEST_ENTRIES = 2
 _MOST_STRAYS = 2  # short lines in a row, such as "Page" or the first half of a long entry
@@ -25,13 +27,12 @@ _SEARCHED_UNTITLED = 40  # without a title, a table of contents must be among th
 def find_contents(body: str, paragraphs: Sequence[Paragraph]) -> set[int]:
     """The indices of the paragraphs that make up tables of contents."""
     found: set[int] = set()
-    last_seen: dict[str, int] = {}
+    last_seen = cache(lambda: {_key(body, other): at for at, other in enumerate(paragraphs)})
     for index, paragraph in enumerate(paragraphs):
         start, end = paragraph.start, paragraph.end
         titled = end - start <= _LONGEST_TITLE and bool(_TITLE.fullmatch(body, start, end))
         if index in found or not (titled or _opens_untitled(body, paragraph, index)):
             continue
-        last_seen = last_seen or {_key(body, other): at for at, other in enumerate(paragraphs)}
         stop = _end_of_entries(body, paragraphs, index + titled, last_seen)
         entries = paragraphs[index + titled : stop]
         # A price list has leaders too, but its entries do not come back as headings.
@@ -51,7 +52,7 @@ def _opens_untitled(body: str, paragraph: Paragraph, index: int) -> bool:
 
 
 def _end_of_entries(
-    body: str, paragraphs: Sequence[Paragraph], first: int, last_seen: dict[str, int]
+    body: str, paragraphs: Sequence[Paragraph], first: int, last_seen: Callable[[], dict[str, int]]
 ) -> int:
     stop = first
     listed: set[str] = set()
@@ -70,7 +71,7 @@ def _end_of_entries(
             stop = index + 1
         elif key in listed:
             break  # the first section itself
-        elif key and last_seen[key] > index:
+        elif key and last_seen()[key] > index:
             stop = index + 1
         listed.add(key)
     return stop
@@ -108,4 +109,7 @@ def _key(body: str, paragraph: Paragraph) -> str:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text[:_LONGEST_ENTRY])).lower()
+    text = text[:_LONGEST_ENTRY].lower()
+    if text.isascii():  # several times as fast
+        return text.encode().translate(None, _NOT_LETTERS).decode()
+    return "".join(filter(str.isalpha, text))

@@ -1,7 +1,8 @@
 """A numbered text that has lost its line breaks is cut wherever the count goes on."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from topicalign.documents.structure.wording import ENDS_ITEM, ends_with_stop, ti
 _FROM_FIRST_DOT = re.compile(r"\.(?<=\d\.)(?:\d{1,3}+\.?){0,4}+(?=\s++[A-ZÀ-Þ\"“(\[])")
 _TO_FIRST_DOT = re.compile(r"(?<!\S)(?:(?:Section|SECTION|Article|ARTICLE)\s++)?(\d{1,3})$")
 _REFERENCE = re.compile(r"(?i:\b(?:sec|art|para|no|nr|fig|cl|pp?|vol|abs|ziff)\.)$")
+_MOST_DIGITS = 3
+_REACH = 20  # paragraphs, within which a count is followed
 _LOOK_BACK = 24  # characters
 _LONGEST_TITLE = 100
 
@@ -36,7 +39,9 @@ def split_inline_clauses(body: str, paragraphs: Sequence[Paragraph]) -> list[Par
     inline = list(_inline_numbers(body, paragraphs))
     if not inline:
         return list(paragraphs)
-    numbers = sorted([*inline, *_opening_numbers(body, paragraphs)], key=lambda n: n.start)
+    near = {at for n in inline for at in range(n.paragraph - _REACH, n.paragraph + _REACH)}
+    openings = _opening_numbers(body, paragraphs, near.intersection(range(len(paragraphs))))
+    numbers = sorted([*inline, *openings], key=lambda n: n.start)
     cuts: dict[int, list[int]] = {}
     last: _Number | None = None
     for number, following in zip(numbers, [*numbers[1:], None], strict=True):
@@ -57,17 +62,25 @@ def split_inline_clauses(body: str, paragraphs: Sequence[Paragraph]) -> list[Par
 
 
 def _inline_numbers(body: str, paragraphs: Sequence[Paragraph]) -> Iterator[_Number]:
-    for index, paragraph in enumerate(paragraphs):
-        if paragraph.kind != "prose":
+    """Those that follow a stop, and those that may follow a title."""
+    starts = [paragraph.start for paragraph in paragraphs]
+    for rest in _FROM_FIRST_DOT.finditer(body):
+        dot = rest.start()
+        index = bisect_right(starts, dot) - 1
+        if index < 0 or dot - starts[index] <= _MOST_DIGITS or dot >= paragraphs[index].end:
             continue
-        for rest in _FROM_FIRST_DOT.finditer(body, paragraph.start, paragraph.end):
-            first = _TO_FIRST_DOT.search(body, max(0, rest.start() - _LOOK_BACK), rest.start())
-            if first and first.start() > paragraph.start:
-                yield _Number(_parts(first[1] + rest[0]), index, first.start(), rest.end())
+        first = _TO_FIRST_DOT.search(body, max(0, dot - _LOOK_BACK), dot)
+        if first and first.start() > starts[index] and paragraphs[index].kind == "prose":
+            number = _Number(_parts(first[1] + rest[0]), index, first.start(), rest.end())
+            if number.parts[1:][-1:] == (1,) or _opens_clause(body, number, None):
+                yield number
 
 
-def _opening_numbers(body: str, paragraphs: Sequence[Paragraph]) -> Iterator[_Number]:
-    for index, paragraph in enumerate(paragraphs):
+def _opening_numbers(
+    body: str, paragraphs: Sequence[Paragraph], indices: Iterable[int]
+) -> Iterator[_Number]:
+    for index in indices:
+        paragraph = paragraphs[index]
         label = find_label(body, paragraph.start, paragraph.end)
         if label and label.family in ("number", "dotted", "section") and "(" not in label.style:
             parts = _parts(label.number) if label.family == "dotted" else (label.ordinal,)

@@ -66,7 +66,9 @@ class LineBreaks:
     def _breaks(self, first: int, above: int, below: int) -> bool:
         """Whether the paragraph that began on line `first` ends between two lines."""
         before, after = self._lines.stripped[above], self._lines.stripped[below]
-        if above == first and is_label_word(before):  # "Section", and its number below
+        if (
+            above == first and len(before) < _LONGEST_PLAIN_ITEM and is_label_word(before)
+        ):  # "Section", and its number below
             return False
         has_room = self._has_room(above, after)
         if bullet := BULLET.match(after):
@@ -87,6 +89,8 @@ class LineBreaks:
         """Whether the first word of what follows would have fitted on the line with ease."""
         if not self._width:
             return True
+        if len(self._lines.stripped[index]) >= self._width * _FULL:
+            return False
         indent = min(self._lines.indent(index), _DEEPEST_INDENT)
         used = indent + len(self._lines.stripped[index]) + len(following.partition(" ")[0])
         return used < self._width * _FULL

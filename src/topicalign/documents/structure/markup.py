@@ -33,7 +33,7 @@ _PATTERNS = {
     "&": re.compile(r"&(?:nbsp|amp|lt|gt|quot|[mn]dash|[lr][sd]quo|#\d{2,5});"),
     ">": re.compile(r"(?m)(>(?:(?<=^>)|(?<=^ >)|(?<=^  >)|(?<=^   >))(?: ?>)*+)"),
     # A typewriter's underlines, in a text that has lost its line breaks.
-    " ---": re.compile(r" (?<=[^\s|+-] ) *+(-{3,}+(?: ++-{3,}+)*+)(?!\S)"),
+    " ---": re.compile(r"---(?:(?<=[^\s|+-] ---)|(?<=[^\s|+-]  ---))-*+(?: ++-{3,}+)*+(?!\S)"),
     "~~": re.compile(r"~~(?<!~~~)(?=[^\s~])(?:[^~\n]|\n(?!\n)){1,2000}+(?<!\s)~~(?!~)"),
     "</s": re.compile(r"<(?:s>[^<]{0,2000}+</s|strike>[^<]{0,2000}+</strike)>"),
     "</del>": re.compile(r"<del>[^<]{0,2000}+</del>"),

@@ -36,7 +36,8 @@ def find_outline(body: str, paragraphs: Sequence[Paragraph], *, spoken: bool) ->
     section_ends = {len(paragraphs), *(m.index for series in found for m in series.members[1:])}
     for series in found:
         _sort_members(series, body, paragraphs, section_ends, outline)
-    name_annexes(body, paragraphs, [opening for _, opening in sorted(outline.clauses.items())])
+    if any(series.label.family == "annex" for series in found):
+        name_annexes(body, paragraphs, [opening for _, opening in sorted(outline.clauses.items())])
     unnumbered = {opening.index: opening for opening in openings if opening.label is None}
     titles = {index: opening.title for index, opening in unnumbered.items() if opening.title}
     for index in unnumbered_headings(titles, body, paragraphs, outline.clauses, outline.is_marked):

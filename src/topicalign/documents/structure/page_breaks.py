@@ -27,6 +27,7 @@ _WIDE_GAP_LINES = 3
 _WIDE_GAP = re.compile("\n" * (_WIDE_GAP_LINES + 1) + "++")
 
 _LONGEST_FOOTER = 500  # characters; a notice of confidential treatment is a paragraph long
+_LONGEST_COUNTING_LINE = 60  # a longer footer has its page number at one end
 _LONGEST_NUMBER = 20
 _MOST_LINES = 8  # between the two halves of a sentence
 _FEWEST_PAGES = 3
@@ -119,7 +120,8 @@ def _recurring(
     for at in candidates:
         text = texts[at]
         if len(text) <= _LONGEST_FOOTER and not text[0].islower() and text[-1] != ":":
-            groups[_DIGITS.sub("", text).strip()].append(at)
+            inner = _DIGITS.sub("", text) if len(text) <= _LONGEST_COUNTING_LINE else text
+            groups[inner.strip("0123456789 ")].append(at)
     return [
         group
         for wording, group in groups.items()

@@ -43,7 +43,8 @@ def find_series(openings: Sequence[Opening]) -> list[Series]:
         if opening.label is None:
             continue
         label = _counted(stack, opening, opening.label)
-        if (roman := label.as_roman()) and _goes_on_as_roman(roman, openings[at + 1 : at + _AHEAD]):
+        roman = label.as_roman()
+        if roman and _goes_on_as_roman(roman, openings[at + 1 : at + _AHEAD]):
             label = roman
         depth, label = _continued(stack, opening, label)
         if depth is None and label.family == "bare" and label.ordinal > 1 and not level:

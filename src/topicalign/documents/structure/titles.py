@@ -24,8 +24,9 @@ _PROSE_OPENINGS = frozenset((
     "Das", "Der", "Die", "Il", "La", "Le", "Les",
 ))  # fmt: skip
 
-_STOP = r"(?:[.:](?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs)\.)(?<!\bMrs\.)(?<!\bProf\.)|\s[–—-])"
-_RUN_IN = re.compile(rf"(?s:.){{2,{_LONGEST}}}?{_STOP}\s++(?![a-z])")
+_NOT_ABBREVIATED = r"(?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs)\.)(?<!\bMrs\.)(?<!\bProf\.)"
+_STOP = rf"(?:[.:]{_NOT_ABBREVIATED}|\s[–—-])"
+_END_OF_RUN_IN = re.compile(rf"[.:–—-](?:(?<=[.:]){_NOT_ABBREVIATED}|(?<=\s.))\s++(?![a-z])")
 # Tried on every paragraph, so it must fail within a word or two.
 _UNNUMBERED_RUN_IN = re.compile(
     rf"(?:[A-ZÀ-Þ][\w'’/-]*+,? (?:(?:{LINKING_WORDS}|&) ){{0,3}}){{0,6}}"
@@ -54,7 +55,11 @@ def find_title(body: str, paragraph: Paragraph, start: int) -> Title | None:
         return Title("", end, "title", True)
     title = _bold(body, paragraph, start) if paragraph.bold_end > start else None
     if title is None:
-        match = (_RUN_IN if numbered else _UNNUMBERED_RUN_IN).match(body, start, end)
+        if numbered:
+            match = _END_OF_RUN_IN.search(body, start + 2, end)
+            match = match if match and match.start() - start <= _LONGEST else None
+        else:
+            match = _UNNUMBERED_RUN_IN.match(body, start, end)
         if end - start <= _LONGEST and not (match and match[0].rstrip()[-1] == "."):
             title = _plain(body, start, end, True, numbered)
         if title is None and match and match.end() < end:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from topicalign.documents.document import Span
@@ -45,12 +46,10 @@ class Writer:
         """A line break starts another paragraph, unless a heading or a sentence runs across it."""
         if level and _is_prose(plain_text(runs), bool(self.marker)):
             level = 0
-        lines: list[list[Run]] = [[]]
-        for run in runs:
-            if run is LINE_BREAK and not level:
-                lines.append([])
-            else:
-                lines[-1].append(run)
+        lines = [runs]
+        if not level and LINE_BREAK in runs:
+            groups = groupby(runs, lambda run: run is LINE_BREAK)
+            lines = [list(line) for is_break, line in groups if not is_break]
         before = ""
         for line in lines:
             if text := plain_text(line):
