@@ -6,8 +6,10 @@ import os
 import pickle
 import tempfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import topicalign as ta
 from topicalign.documents.given import as_document
@@ -39,14 +41,11 @@ def records(corpus: str) -> list[dict]:
 
 def examples(corpus: str) -> list[Example]:
     """The corpus's English documents, as `topicalign.read` gives them."""
-    cached = WORK / f"{corpus}.pickle"
-    if not cached.exists():
-        read = [_example(record, corpus in _MARKDOWN) for record in records(corpus)]
-        WORK.mkdir(parents=True, exist_ok=True)
-        partial = cached.with_suffix(f".{os.getpid()}")
-        partial.write_bytes(pickle.dumps([e for e in read if e.document.language == "en"]))
-        partial.replace(cached)
-    return pickle.loads(cached.read_bytes())
+    def read() -> list[Example]:
+        found = (_example(record, corpus in _MARKDOWN) for record in records(corpus))
+        return [example for example in found if example.document.language == "en"]
+
+    return kept(corpus, read)
 
 
 def _example(record: dict, is_markdown: bool) -> Example:
@@ -58,6 +57,17 @@ def _example(record: dict, is_markdown: bool) -> Example:
     else:
         document = as_document(record["text"])
     return Example(record["kind"], replace(document, id=record["id"]), record.get("topics", {}))
+
+
+def kept(name: str, make: Callable[[], Any]) -> Any:
+    """What `make` gives, from the cache if an earlier run left it there."""
+    cached = WORK / f"{name}.pickle"
+    if not cached.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
+        partial = cached.with_suffix(f".{os.getpid()}")
+        partial.write_bytes(pickle.dumps(make()))
+        partial.replace(cached)
+    return pickle.loads(cached.read_bytes())
 
 
 def held_out(example: Example) -> bool:

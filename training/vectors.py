@@ -33,6 +33,15 @@ _NO_CLAUSE = re.compile("Document Name|Parties|(Agreement|Effective) Date")
 Pairs = list[tuple[str, str]]
 
 
+def heading_samplers(rng: np.random.Generator) -> dict[str, HeadingSampler]:
+    return {
+        kind: HeadingSampler(
+            (e.document for c in names for e in corpora.examples(c) if not corpora.held_out(e)), rng
+        )
+        for kind, names in KINDS.items()
+    }
+
+
 def heading_triples(sampler: HeadingSampler) -> list[tuple[str, str, str]]:
     """A heading, and two sentences from under it, of different documents if several have it."""
 
@@ -69,12 +78,7 @@ def marked_texts() -> dict[str, list[str]]:
 def tune(
     rows: np.ndarray, split: Callable[[str], np.ndarray], rng: np.random.Generator
 ) -> np.ndarray:
-    samplers = {
-        kind: HeadingSampler(
-            (e.document for c in names for e in corpora.examples(c) if not corpora.held_out(e)), rng
-        )
-        for kind, names in KINDS.items()
-    }
+    samplers = heading_samplers(rng)
     marked, wordings, table = marked_texts(), marked_topics(), Table(rows)
     pieces = cache(split)
 

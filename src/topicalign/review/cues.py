@@ -1,0 +1,150 @@
+"""The evidence on whether a passage answers a topic. Training and use share it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.review.encoding import Encoded, unit, whitened
+from topicalign.review.experts import expert_logits, layout
+from topicalign.review.passages import Passages
+from topicalign.review.queries import Exemplars, Queries
+
+SHORTLIST = 8
+# Two stems with a lower cosine are unrelated, as are any two with random vectors.
+_UNRELATED = 0.25
+_SILENT = -10  # an expert's log odds below this say nothing more
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One document, with what all topics share. `is_ours` says whose vectors it has."""
+
+    passages: Passages
+    encoded: Encoded
+    is_ours: bool
+
+    @cached_property
+    def mean(self) -> Floats:
+        return unit(self.encoded.vectors[: len(self.passages)].sum(0, keepdims=True))[0]
+
+    @cached_property
+    def logits(self) -> Floats:
+        logits = expert_logits(self.passages, self.encoded, self.encoded.model.experts)
+        return np.maximum(logits, _SILENT)
+
+    @cached_property
+    def layout(self) -> Floats:
+        return layout(self.passages)[:, 1:]
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """Each topic's likeliest passages, and their cues: topics by passages by cues."""
+
+    passages: Ints
+    cues: Floats
+    allowed: Bools
+
+
+def shortlist(reading: Reading, queries: Queries, allowed: Bools | None = None) -> Shortlist:
+    """`allowed` is passages by topics. The cost is linear in the text and in the topics."""
+    passages, encoded = reading.passages, reading.encoded
+    vectors, count = encoded.vectors, len(passages)
+    cosine = vectors @ queries.vectors.T
+    matched = _matched_stems(encoded, queries.stems)
+    name_share = matched @ queries.name_shares
+    confirmed = vectors @ queries.confirmed.centroids.T
+    logits = np.full((count, len(queries.trust)), _SILENT, np.float32)
+    if reading.is_ours:
+        logits = reading.logits[:, queries.expert]
+    # A rough sum is enough here, since it only has to keep the right passage among the few.
+    rough = (cosine + confirmed + name_share / 4)[:count] + cosine[passages.heading] / 4
+    rough += queries.trust * logits / 8
+    if allowed is not None:
+        rough[~allowed] = -np.inf
+    kept = min(SHORTLIST, count)
+    rows = np.argpartition(-rough.T, kept - 1, axis=1)[:, :kept]
+    rows.sort(axis=1)
+    topics = np.arange(len(rows))[:, None]
+    chosen, above, lead_in = vectors[rows], passages.heading[rows], passages.lead_in[rows]
+    logit, trust = logits[rows, topics], queries.trust[:, None]
+
+    def along(directions: Floats) -> Floats:
+        return np.asarray(np.einsum("tkd,td->tk", chosen, directions))
+
+    def around(values: Floats) -> list[Floats]:
+        beside = values[passages.before[rows], topics], values[passages.after[rows], topics]
+        return [values[at, topics] for at in (rows, above, lead_in)] + [np.maximum(*beside)]
+
+    cues = [
+        *around(cosine),
+        cosine[passages.parent[rows], topics],
+        along(queries.names),
+        along(queries.descriptions),
+        (queries.vectors @ reading.mean)[:, None],
+        chosen @ reading.mean,
+        name_share[rows, topics],
+        name_share[above, topics],
+        np.einsum("tks,st->tk", matched[rows], queries.description_shares),
+        trust * logit / 4,
+        trust / (1 + np.exp(-logit)),
+        *around(confirmed),
+        _nearest(chosen, queries.confirmed),
+        _shared_ngrams(encoded, queries.confirmed, rows),
+        np.einsum("tkd,td->tk", vectors[above], queries.headings.centroids),
+        _nearest(chosen, queries.rejected),
+        _shared_ngrams(encoded, queries.rejected, rows),
+        *np.moveaxis(reading.layout[rows], -1, 0),
+        above < len(vectors) - 1,
+        passages.before[rows] == len(vectors) - 1,
+    ]
+    if reading.is_ours:
+        cues += _cues_of_our_vectors(reading, queries, rows)
+    own = np.stack(np.broadcast_arrays(*cues), -1, dtype=np.float32)
+    usable = np.ones(rows.shape, bool) if allowed is None else allowed[rows, topics]
+    # A passage is judged beside the best that its rivals show of each cue.
+    best = np.where(usable[..., None], own, own.min(1, keepdims=True)).max(1, keepdims=True)
+    traits = np.broadcast_to(queries.traits[:, None], (*rows.shape, queries.traits.shape[1]))
+    return Shortlist(rows, np.concatenate([own, best - own, traits], -1), usable)
+
+
+def _cues_of_our_vectors(reading: Reading, queries: Queries, rows: Ints) -> list[Floats]:
+    model = reading.encoded.model
+    distinct, places = np.unique(rows, return_inverse=True)
+    vectors = reading.encoded.vectors[distinct]
+    white = whitened(vectors, model)[places]
+    taught = whitened(queries.confirmed.centroids, model) * (queries.confirmed.counts > 0)[:, None]
+    at_home = model.experts.homes[queries.expert] @ reading.mean
+    return [
+        (vectors @ model.subjects.T).max(1)[places],
+        np.einsum("tkd,td->tk", white, unit(queries.vectors @ model.whitening)),
+        np.einsum("tkd,td->tk", white, taught),
+        (queries.trust * (1 - at_home))[:, None],
+    ]
+
+
+def _matched_stems(encoded: Encoded, stems: Floats) -> Floats:
+    """Texts by `stems`: from 0, up to 1 where the text has the stem or several like it."""
+    likeness = np.maximum(encoded.stem_directions @ stems.T - _UNRELATED, 0) / (1 - _UNRELATED)
+    return np.asarray(np.sqrt(np.minimum(encoded.stems_present @ likeness**2, 1)))
+
+
+def _nearest(chosen: Floats, exemplars: Exemplars) -> Floats:
+    cosines = np.zeros(chosen.shape[:2], np.float32)
+    for topic in np.flatnonzero(exemplars.counts):
+        own = exemplars.vectors[exemplars.bounds[topic] : exemplars.bounds[topic + 1]]
+        cosines[topic] = (chosen[topic] @ own.T).max(1)
+    return cosines
+
+
+def _shared_ngrams(encoded: Encoded, exemplars: Exemplars, rows: Ints) -> Floats:
+    """The cosine of weighted n-grams between each of `rows` and its topic's exemplars."""
+    if not len(exemplars.vectors):
+        return np.zeros(rows.shape, np.float32)
+    ids = encoded.bags.ids
+    _, here, there = np.intersect1d(ids, exemplars.ids, assume_unique=True, return_indices=True)
+    weights = np.zeros((len(ids), len(rows)), np.float32)
+    weights[here] = exemplars.ngrams[there].toarray()
+    return np.asarray((encoded.weighted @ weights)[rows, np.arange(len(rows))[:, None]])

@@ -1,0 +1,70 @@
+"""Texts as the arrays that the scorer compares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+
+from topicalign.numeric.arrays import Floats
+from topicalign.review.model import Model
+from topicalign.review.ngrams import Bags
+
+if TYPE_CHECKING:
+    from topicalign.features.embedders.resolve import Embedder
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """`vectors` has a unit row a text, and `ngram_vectors` a row for each of `bags.ids`."""
+
+    model: Model
+    bags: Bags
+    ngram_vectors: Floats
+    vectors: Floats
+
+    @cached_property
+    def weighted(self) -> sparse.csr_array:
+        """Each text's n-grams, weighted by their rarity and scaled to length 1."""
+        present = self.bags.present
+        weights = self.model.ngram_rarity(self.bags.ids)
+        lengths = np.sqrt(present @ weights**2)
+        values = weights[present.indices] / np.repeat(lengths, np.diff(present.indptr))
+        return sparse.csr_array((values, present.indices, present.indptr), present.shape)
+
+    @cached_property
+    def n_stems(self) -> int:
+        """How many of the columns are single stems. They come first."""
+        return int(np.searchsorted(self.bags.ids, len(self.model.vocabulary.stems)))
+
+    @cached_property
+    def stem_directions(self) -> Floats:
+        return unit(self.ngram_vectors[: self.n_stems])
+
+    @cached_property
+    def stems_present(self) -> sparse.csr_array:
+        return self.bags.present[:, : self.n_stems]
+
+
+def encode(
+    texts: Sequence[str], language: str, model: Model, embedder: "Embedder | None" = None
+) -> Encoded:
+    bags = model.vocabulary.bags(texts, language)
+    ngram_vectors = model.ngram_vectors(bags.ids)
+    if embedder is None:
+        return Encoded(model, bags, ngram_vectors, unit(bags.counts @ ngram_vectors))
+    written = [at for at, text in enumerate(texts) if text]
+    found = embedder.embed([" ".join(texts[at].split()) for at in written])
+    vectors = np.zeros((len(texts), found.shape[1]), np.float32)
+    vectors[written] = found
+    return Encoded(model, bags, ngram_vectors, vectors)
+
+
+def unit(rows: Floats) -> Floats:
+    return np.asarray(rows / np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-6)[:, None])
+
+
+def whitened(vectors: Floats, model: Model) -> Floats:
+    return unit((vectors - model.centre) @ model.whitening)

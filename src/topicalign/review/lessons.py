@@ -1,0 +1,35 @@
+"""What examples and a reviewer's corrections say about a topic."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from topicalign.checklists.topic import ListedTopic
+from topicalign.corrections.record import Correction
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Passages that answer the topic, their headings, and passages that were turned down.
+
+    `covered` and `missing` count the reviewer's verdicts, which tell how common the topic is.
+    """
+
+    confirmed: tuple[str, ...] = ()
+    headings: tuple[str, ...] = ()
+    rejected: tuple[str, ...] = ()
+    covered: int = 0
+    missing: int = 0
+
+
+def lesson_of(topic: ListedTopic, corrections: Iterable[Correction] = ()) -> Lesson:
+    """`corrections` are this topic's. Neither their order nor their documents matter."""
+    given = list(corrections)
+    covered = [c for c in given if c.verdict == "covered"]
+    confirmed = {*topic.examples, *(c.quote for c in covered if c.quote)}
+    return Lesson(
+        tuple(sorted(confirmed)),
+        tuple(sorted(c.heading for c in covered if c.heading)),
+        tuple(sorted({passage.text for c in given for passage in c.rejected} - confirmed)),
+        len(covered),
+        len(given) - len(covered),
+    )

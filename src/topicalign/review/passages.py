@@ -1,0 +1,126 @@
+"""A document as the passages that can be evidence, each with the context that explains it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from topicalign.documents.document import Document, Span
+from topicalign.numeric.arrays import Ints
+
+# A longer sentence is cut into limbs, since a reader should see the deciding words at once.
+LONGEST_SENTENCE = 700
+_SHORTEST_LIMB = 150
+_LONGEST_TITLE = 70
+
+_MARKER = r"(?:\(?[a-zA-Z]\)|\(?[ivxIVX]{1,5}\)|\(\d{1,2}\))"
+_LIMB = re.compile(rf"[;:,](?:\s+(?:and|or))?\s+(?={_MARKER}\s)|;\s+|,\s+(?=provided\b)")
+_OPENS_ITEM = re.compile(rf"{_MARKER}|[-*•·▪●◦]|[a-z]")
+_LOWER_CASE_WORD = re.compile(r"\b(?!(?:of|and|or|to|the|for|in|on|by|with|upon|a)\b)[a-z]{2}")
+_FIGURE = re.compile(r"[A-Za-z]{3}.*(?:[$£€%]|\d{3}|:\s*\S)|\d{4}")
+_LETTERS = re.compile(r"[^\W\d_]{2}")
+
+
+@dataclass(frozen=True)
+class Passages:
+    """`texts` holds the passages, then the titles, then an empty text that stands for none.
+
+    `heading`, `parent` (the heading above that), `lead_in`, `before` and `after` index `texts`.
+    """
+
+    texts: list[str]
+    spans: list[Span]
+    sentences: list[int]
+    heading: Ints
+    parent: Ints
+    lead_in: Ints
+    before: Ints
+    after: Ints
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+
+def find_passages(document: Document) -> Passages:
+    """Every sentence or limb but the headings, marked or not."""
+    body, headings = document.body, {h.sentence: h for h in document.headings}
+    opens_paragraph = set(document.paragraph_starts)
+    spans: list[Span] = []
+    sentences: list[int] = []
+    titles: list[str] = []
+    links = []
+    outline: list[tuple[int, int]] = []  # the level and number of each title in force
+    lead_in = -1
+    for sentence, (start, end) in enumerate(document.sentences):
+        text, heading = body[start:end], headings.get(sentence)
+        if heading or _is_title(text):
+            level = heading.level if heading else 99
+            outline = [*(above for above in outline if above[0] < level), (level, len(titles))]
+            titles.append(heading.title if heading else text)
+            lead_in = -1
+        elif _LETTERS.search(text):
+            if sentence in opens_paragraph and not _OPENS_ITEM.match(text):
+                lead_in = -1
+            own, above = ([-1, -1] + [title for _, title in outline])[:-3:-1]
+            first = len(spans)
+            for limb in _limbs(body, start, end):
+                links.append((own, above, first if len(spans) > first else lead_in))
+                spans.append(limb)
+                sentences.append(sentence)
+            if text.endswith((":", ":-", "—")):
+                lead_in = first
+    if not spans and titles:
+        return _titles_alone(document)
+    return _linked([body[start:end] for start, end in spans], titles, spans, sentences, links)
+
+
+def _is_title(text: str) -> bool:
+    """A few capitalised words that state no figure: a heading that the reader left unmarked."""
+    return (
+        len(text) <= _LONGEST_TITLE
+        and text.isascii()
+        and bool(_LETTERS.search(text))
+        and not _LOWER_CASE_WORD.search(text)
+        and not _FIGURE.search(text)
+    )
+
+
+def _titles_alone(document: Document) -> Passages:
+    """A document of nothing but short lines, such as a list, has only those to show."""
+    spans = list(document.sentences)
+    texts = [document.body[start:end] for start, end in spans]
+    return _linked(texts, [], spans, list(range(len(spans))), [(-1, -1, -1)] * len(spans))
+
+
+def _limbs(body: str, start: int, end: int) -> Iterator[Span]:
+    if end - start > LONGEST_SENTENCE:
+        for cut in _LIMB.finditer(body, start, end):
+            if min(cut.start() - start, end - cut.end()) >= _SHORTEST_LIMB:
+                yield start, cut.start() + len(cut[0].rstrip())
+                start = cut.end()
+    yield start, end
+
+
+def _linked(
+    texts: list[str],
+    titles: list[str],
+    spans: list[Span],
+    sentences: list[int],
+    links: list[tuple[int, int, int]],
+) -> Passages:
+    count, none = len(texts), len(texts) + len(titles)
+    heading, parent, lead_in = np.array(links, np.int64).reshape(-1, 3).T
+    before, after = np.full(count, none), np.full(count, none)
+    joined = np.flatnonzero(heading[1:] == heading[:-1])
+    before[joined + 1], after[joined] = joined, joined + 1
+    return Passages(
+        [*texts, *titles, ""],
+        spans,
+        sentences,
+        np.where(heading < 0, none, heading + count),
+        np.where(parent < 0, none, parent + count),
+        np.where(lead_in < 0, none, lead_in),
+        before,
+        after,
+    )

@@ -1,0 +1,146 @@
+"""Topics as the arrays that passages are compared with. The work is done once for a checklist."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+
+from topicalign.checklists.topic import ListedTopic
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.review.encoding import Encoded, encode, unit
+from topicalign.review.experts import route
+from topicalign.review.lessons import Lesson
+from topicalign.review.model import Model
+
+if TYPE_CHECKING:
+    from topicalign.features.embedders.resolve import Embedder
+
+
+@dataclass(frozen=True)
+class Exemplars:
+    """Passages of each topic: topic `t` has the rows `bounds[t]` to `bounds[t + 1]` of `vectors`.
+
+    `centroids` has a unit row a topic. `ngrams` is the same in the n-grams `ids`, a column a topic.
+    """
+
+    vectors: Floats
+    bounds: Ints
+    centroids: Floats
+    ids: Ints
+    ngrams: sparse.csr_array
+
+    @property
+    def counts(self) -> Ints:
+        return np.diff(self.bounds)
+
+
+@dataclass(frozen=True)
+class Queries:
+    """A row a topic. A topic with no description has its name in that place.
+
+    `stems` are the unit vectors of all the topics' stems, and `name_shares` and
+    `description_shares` give the share of each in a topic's name or description, a column a topic.
+    `traits` are what is known of a topic before any document is read.
+    """
+
+    names: Floats
+    descriptions: Floats
+    vectors: Floats
+    stems: Floats
+    name_shares: Floats
+    description_shares: Floats
+    expert: Ints
+    trust: Floats
+    confirmed: Exemplars
+    headings: Exemplars
+    rejected: Exemplars
+    traits: Floats
+
+
+def prepare(
+    topics: Sequence[ListedTopic],
+    lessons: Sequence[Lesson],
+    language: str,
+    model: Model,
+    embedder: "Embedder | None" = None,
+) -> Queries:
+    count = len(topics)
+    texts = [topic.name for topic in topics] + [t.description or t.name for t in topics]
+    encoded = encode(texts, language, model, embedder)
+    names, descriptions = encoded.vectors[:count], encoded.vectors[count:]
+    vectors = unit(names + descriptions)
+
+    def exemplars(groups: list[tuple[str, ...]]) -> Exemplars:
+        flat = [text for group in groups for text in group]
+        bounds = np.cumsum([0, *map(len, groups)])
+        # The name comes last, so that an embedder shows its width even where there is no passage.
+        return _exemplars(encode([*flat, texts[0]], language, model, embedder), bounds)
+
+    confirmed = exemplars([lesson.confirmed for lesson in lessons])
+    rejected = exemplars([lesson.rejected for lesson in lessons])
+    expert, trust, familiarity = np.zeros(count, int), np.zeros(count), np.zeros(count)
+    if embedder is None:
+        expert, trust = route(names, descriptions, model)
+        familiarity = (vectors @ model.subjects.T).max(1)
+    covered, missing = np.array([(lesson.covered, lesson.missing) for lesson in lessons]).T
+    traits = (
+        [bool(topic.description) for topic in topics],
+        familiarity,
+        trust,
+        trust * model.experts.prevalence[expert],
+        confirmed.counts > 0,
+        np.log1p(confirmed.counts.clip(max=_TAUGHT_RANGE)),
+        _typical_likeness(confirmed),
+        np.einsum("ij,ij->i", vectors, confirmed.centroids),
+        rejected.counts > 0,
+        np.log1p((covered + missing).clip(max=_TAUGHT_RANGE)),
+        np.log((covered + 1) / (missing + 1)).clip(-3, 3),
+    )
+    shares = _stem_shares(encoded)
+    return Queries(
+        names,
+        descriptions,
+        vectors,
+        encoded.stem_directions,
+        shares[:, :count],
+        shares[:, count:],
+        expert,
+        trust.astype(np.float32),
+        confirmed,
+        exemplars([lesson.headings for lesson in lessons]),
+        rejected,
+        np.array(traits, np.float32).T,
+    )
+
+
+# The judge was fitted on lessons from up to this many documents, so larger counts read as this.
+_TAUGHT_RANGE = 30
+
+
+def _stem_shares(encoded: Encoded) -> Floats:
+    """Training makes a stem's vector long as far as the stem tells a subject."""
+    lengths = np.linalg.norm(encoded.ngram_vectors[: encoded.n_stems], axis=1)
+    weights = encoded.stems_present.toarray().T * lengths[:, None] ** 2
+    return np.asarray(weights / np.maximum(weights.sum(0), 1e-6))
+
+
+def _exemplars(encoded: Encoded, bounds: Ints) -> Exemplars:
+    members = np.arange(bounds[-1])
+    shape = len(bounds) - 1, len(encoded.vectors)
+    groups = sparse.csr_array((np.ones(len(members), np.float32), members, bounds), shape)
+    sums = groups @ encoded.weighted
+    lengths = np.maximum(np.sqrt((sums * sums).sum(1)), 1e-6)
+    ngrams = sparse.csr_array((sums * (1 / lengths)[:, None]).T)
+    centroids = unit(groups @ encoded.vectors)
+    return Exemplars(encoded.vectors[:-1], bounds, centroids, encoded.bags.ids, ngrams)
+
+
+def _typical_likeness(exemplars: Exemplars) -> Floats:
+    """The mean cosine of a topic's passage with the others' centroid, or 0 with fewer than two."""
+    likeness = np.zeros(len(exemplars.counts), np.float32)
+    for topic in np.flatnonzero(exemplars.counts > 1):
+        own = exemplars.vectors[exemplars.bounds[topic] : exemplars.bounds[topic + 1]]
+        likeness[topic] = np.einsum("ij,ij->i", own, unit(own.sum(0) - own)).mean()
+    return likeness

@@ -1,0 +1,1 @@
+"""Builds the review model. Usage: python -m training.review"""
