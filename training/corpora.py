@@ -41,6 +41,7 @@ def records(corpus: str) -> list[dict]:
 
 def examples(corpus: str) -> list[Example]:
     """The corpus's English documents, as `topicalign.read` gives them."""
+
     def read() -> list[Example]:
         found = (_example(record, corpus in _MARKDOWN) for record in records(corpus))
         return [example for example in found if example.document.language == "en"]

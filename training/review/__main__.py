@@ -68,7 +68,9 @@ def played(documents: list[Labelled], models: dict[Syllabus, Model], general: bo
     """wordllama's untuned vectors stand for a user's embedder."""
     options = {"embedder": StaticEmbedder(WORDLLAMA), "share": 1 / 3} if general else {}
     folds = map(Syllabus, range(FOLDS))
-    return Episodes.joined([play(documents, s, models[s], _seeded(s.fold), **options) for s in folds])
+    return Episodes.joined(
+        [play(documents, s, models[s], _seeded(s.fold), **options) for s in folds]
+    )
 
 
 def main() -> None:

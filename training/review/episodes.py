@@ -155,7 +155,8 @@ def _lesson(
     rng: np.random.Generator,
 ) -> Lesson:
     """Nothing, an example or two, or what a reviewer of some other documents would correct."""
-    draw, shuffled = rng.random(), [others[at] for at in rng.permutation(len(others))]
+    draw = rng.random()
+    shuffled = [others[at] for at in rng.permutation(len(others)) if topic in others[at].right]
     if draw < 0.5:
         return Lesson()
     if draw < 0.62:

@@ -13,7 +13,9 @@ HIDDEN, STEPS, BATCH, RATE, DECAY = 48, 5000, 256, 0.01, 0.1
 
 def _cell_weights(tags: np.ndarray) -> np.ndarray:
     """Only one topic in four is left out of a fold, though half of a user's may be new."""
-    return np.where(tags[:, 2] == "left out", 2.5, 1) * np.where(tags[:, 0] == "nda excerpts", 0.5, 1)
+    return np.where(tags[:, 2] == "left out", 2.5, 1) * np.where(
+        tags[:, 0] == "nda excerpts", 0.5, 1
+    )
 
 
 def fit_judge(episodes: Episodes, chosen: np.ndarray, seed: int = 0) -> Network:
@@ -27,7 +29,9 @@ def fit_judge(episodes: Episodes, chosen: np.ndarray, seed: int = 0) -> Network:
     weights = _cell_weights(episodes.tags[chosen])
     batches = np.random.default_rng(seed).choice(chosen, (STEPS, BATCH), p=weights / weights.sum())
     for batch in batches:
-        inputs = (torch.from_numpy(episodes.cues[batch]).float() - torch.from_numpy(mean)) / torch.from_numpy(spread)
+        inputs = (
+            torch.from_numpy(episodes.cues[batch]).float() - torch.from_numpy(mean)
+        ) / torch.from_numpy(spread)
         logs = output(hidden(inputs).tanh()).log_softmax(-1)
         truth = torch.from_numpy(episodes.outcomes[batch])
         losses = functional.nll_loss(logs.transpose(1, 2), truth, reduction="none")

@@ -92,7 +92,9 @@ def _nda_excerpts(whole: list[corpora.Example]) -> Iterator[corpora.Example]:
         distinct = list(dict.fromkeys(line for own in lines.values() for line in own))
         if any(all(line in e.document.text for line in distinct) for e in whole):
             continue
-        starts = dict(zip(distinct, accumulate((len(s) + 2 for s in distinct), initial=0), strict=False))
+        starts = dict(
+            zip(distinct, accumulate((len(s) + 2 for s in distinct), initial=0), strict=False)
+        )
         marks = {t: [[starts[s], starts[s] + len(s)] for s in lines.get(t, ())] for t in order}
         document = as_document("\n\n".join(distinct), id=f"excerpts {number}", language="en")
         yield corpora.Example("NDA", document, marks)
@@ -112,7 +114,9 @@ def _with_common_topics(labelled: Labelled, topics: dict[str, dict]) -> Labelled
         matches = (match for pattern in topic["text"] for match in re.finditer(pattern, text))
         worded = {bisect_right(starts, match.start()) - 1 for match in matches}
         pattern = re.compile(topic["heading"])
-        under = [np.flatnonzero(passages.heading == at) for at, t in titles.items() if pattern.search(t)]
+        under = [
+            np.flatnonzero(passages.heading == at) for at, t in titles.items() if pattern.search(t)
+        ]
         openings = {at for rows in under for at in rows[:_OPENING].tolist()}
         headed = {at for rows in under for at in rows.tolist()}
         right[name] = np.array(sorted(worded | headed), int)

@@ -64,7 +64,9 @@ def fit_regressions(
         own.grad = slope * scales + PENALTY * own
         shared.grad = basis.T @ slope[:n_own] + PENALTY * shared
         losses = torch.nn.functional.softplus(logits) - targets * logits
-        return (losses * weighing).sum() + PENALTY / 2 * (own.square().sum() + shared.square().sum())
+        return (losses * weighing).sum() + PENALTY / 2 * (
+            own.square().sum() + shared.square().sum()
+        )
 
     search = torch.optim.LBFGS(
         [own, shared], max_iter=STEPS, history_size=8, line_search_fn="strong_wolfe"
@@ -73,7 +75,9 @@ def fit_regressions(
     return combined()
 
 
-def targets_of(documents: Sequence[Labelled], topics: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+def targets_of(
+    documents: Sequence[Labelled], topics: Sequence[str]
+) -> tuple[np.ndarray, np.ndarray]:
     """Passages by topics: the typical marks, and weights that leave the other marks out."""
     starts = np.cumsum([0, *(len(d.passages) for d in documents)])
     marked = np.zeros((starts[-1], len(topics)), bool)

@@ -16,7 +16,15 @@ from training.sections import HeadingSampler
 from training.vectors import heading_triples
 
 HEADING_STEPS, MARK_STEPS, RATE = 4000, 1200, 0.3
-HEADING_TURNS = ("contracts", "policies", "contracts", "articles", "policies", "contracts", "papers")
+HEADING_TURNS = (
+    "contracts",
+    "policies",
+    "contracts",
+    "articles",
+    "policies",
+    "contracts",
+    "papers",
+)
 # Each step takes one group of sources, in which the same topics were sought.
 MARK_TURNS = (("contracts",), ("ndas", "nda excerpts"), ("contracts",), ("agreements", "policies"))
 _TOPICS_A_STEP, _RANDOM_NEGATIVES, _HARD_NEGATIVES = 64, 96, 200
@@ -72,7 +80,13 @@ class _MarkSampler:
         self.topics = list(self.marked)
         self.wordings = {topic: list(map(bag, syllabus.wordings(topic))) for topic in self.topics}
         # People's marks are worth more than those of labelling functions.
-        shares = np.array([5.0 if t in MARKED and sources[0] in BY_PEOPLE else 1 for t in marked if t in self.marked])
+        shares = np.array(
+            [
+                5.0 if t in MARKED and sources[0] in BY_PEOPLE else 1
+                for t in marked
+                if t in self.marked
+            ]
+        )
         self.shares = shares / shares.sum()
         vectors = unit(pool.counts[self.passages] @ rows)
         self.hard = {}

@@ -29,7 +29,9 @@ def expert_logits(passages: Passages, encoded: Encoded, experts: Experts) -> Flo
     heading = common @ experts.heading.rows(common_ids)
     context = common @ experts.context.rows(common_ids)
     own = (weighted @ experts.own.rows(ids))[: len(passages)]
-    logits: Floats = own + in_context(passages, heading, context) + layout(passages) @ experts.layout
+    logits: Floats = (
+        own + in_context(passages, heading, context) + layout(passages) @ experts.layout
+    )
     return logits
 
 

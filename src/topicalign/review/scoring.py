@@ -12,7 +12,7 @@ from topicalign.documents.document import Document, Span
 from topicalign.review.cues import Reading, shortlist
 from topicalign.review.encoding import encode
 from topicalign.review.lessons import Lesson, lesson_of
-from topicalign.review.model import load_model
+from topicalign.review.model import Model, load_model
 from topicalign.review.passages import find_passages
 from topicalign.review.queries import Queries, prepare
 from topicalign.review.required_words import allowed_passages
@@ -42,6 +42,11 @@ class Judgement:
     candidates: tuple[Candidate, ...]
     absent: float
 
+    @property
+    def is_covered(self) -> bool:
+        """The verdict is the one that is likelier to be right."""
+        return bool(self.candidates) and self.candidates[0].chance > self.absent
+
 
 class Scorer:
     """Judges documents one at a time. With no `embedder`, English gets the trained model."""
@@ -51,26 +56,31 @@ class Scorer:
         topics: Sequence[ListedTopic],
         embedder: "Embedder | None" = None,
         lessons: Sequence[Lesson] | None = None,
+        model: Model | None = None,
     ) -> None:
-        self._topics, self._embedder = topics, embedder
+        self._topics, self._embedder, self._given_model = topics, embedder, model
         self._lessons = [lesson_of(topic) for topic in topics] if lessons is None else lessons
         self._prepared: dict[str, list[Queries]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scorer, (self._topics, self._embedder, self._lessons)
+        return Scorer, (self._topics, self._embedder, self._lessons, self._given_model)
+
+    @property
+    def _model(self) -> Model:
+        return self._given_model or load_model()
 
     def read(self, document: Document) -> Reading:
         """What `judge` needs of a document. It serves any scorer with the same embedder."""
         passages, embedder = find_passages(document), self._embedder_for(document.language)
         if not len(passages):
             embedder = None
-        encoded = encode(passages.texts, document.language, load_model(), embedder)
+        encoded = encode(passages.texts, document.language, self._model, embedder)
         return Reading(passages, encoded, embedder is None)
 
     def judge(self, document: Document, reading: Reading | None = None) -> list[Judgement]:
         """One judgement a topic. A topic has no candidate if no passage can be its evidence."""
         reading = reading or self.read(document)
-        passages, model = reading.passages, load_model()
+        passages, model = reading.passages, self._model
         if not len(passages):
             return [Judgement((), 1.0)] * len(self._topics)
         judge = model.judge if reading.is_ours else model.general_judge
@@ -95,7 +105,7 @@ class Scorer:
 
     def _queries(self, language: str) -> list[Queries]:
         if language not in self._prepared:
-            model, embedder = load_model(), self._embedder_for(language)
+            model, embedder = self._model, self._embedder_for(language)
             blocks = (slice(at, at + _BLOCK) for at in range(0, len(self._topics), _BLOCK))
             self._prepared[language] = [
                 prepare(self._topics[block], self._lessons[block], language, model, embedder)

@@ -45,7 +45,7 @@ class Reviewer:
         before = self._untaught_scorer.judge(document, reading)
         for at, untaught in zip(self._taught, before, strict=True):
             shown = cells[at].evidence[0].span if cells[at].evidence else None
-            if shown != (untaught.candidates[0].span if _is_covered(untaught) else None):
+            if shown != (untaught.candidates[0].span if untaught.is_covered else None):
                 cells[at] = replace(cells[at], moved=True)
         return cells
 
@@ -60,17 +60,12 @@ class Reviewer:
         ]
 
 
-def _is_covered(judgement: Judgement) -> bool:
-    """The verdict is the one that is likelier to be right."""
-    return bool(judgement.candidates) and judgement.candidates[0].chance > judgement.absent
-
-
 def _cell(document: Document, judgement: Judgement) -> Cell:
     def passage(candidate: Candidate) -> Passage:
         at = candidate.sentence
         return Passage(**place(document, at, at + 1, candidate.span))
 
-    if _is_covered(judgement):
+    if judgement.is_covered:
         best, *others = judgement.candidates[:MOST_EVIDENCE]
         evidence = tuple(map(passage, [best, *(c for c in others if c.chance > _LIKELY)]))
         return Cell("covered", best.chance, best.chance < SURE_COVERED, evidence)
