@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from topicalign.api.model import TopicModel as TopicModel
     from topicalign.api.reading import iter_documents as iter_documents
     from topicalign.api.reading import read as read
+    from topicalign.api.reviewing import review as review
+    from topicalign.api.reviewing import review_each as review_each
     from topicalign.api.segmenting import segment as segment
     from topicalign.api.sharing import find_shared as find_shared
     from topicalign.api.streaming import segment_many as segment_many
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from topicalign.errors import UnreadableError as UnreadableError
     from topicalign.results.alignment import Alignment as Alignment
     from topicalign.results.comparison import Comparison as Comparison
+    from topicalign.results.review import Review as Review
     from topicalign.results.segmentation import Segment as Segment
     from topicalign.results.segmentation import Segmentation as Segmentation
     from topicalign.results.shared import SharedTopics as SharedTopics
@@ -33,6 +36,7 @@ _HOMES = {
     "Comparison": "results.comparison",
     "Document": "documents.document",
     "PaperSettings": "alignment.sun.settings",
+    "Review": "results.review",
     "Segment": "results.segmentation",
     "Segmentation": "results.segmentation",
     "SharedTopics": "results.shared",
@@ -47,6 +51,8 @@ _HOMES = {
     "find_shared": "api.sharing",
     "iter_documents": "api.reading",
     "read": "api.reading",
+    "review": "api.reviewing",
+    "review_each": "api.reviewing",
     "segment": "api.segmenting",
     "segment_many": "api.streaming",
 }

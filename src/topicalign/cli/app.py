@@ -10,6 +10,7 @@ from topicalign.cli.commands.apply import apply
 from topicalign.cli.commands.checklists import checklists
 from topicalign.cli.commands.compare import compare
 from topicalign.cli.commands.evaluate import evaluate
+from topicalign.cli.commands.review import review
 from topicalign.cli.commands.segment import segment
 from topicalign.cli.commands.shared import shared
 from topicalign.cli.commands.terms import terms
@@ -19,7 +20,7 @@ app = typer.Typer(
     add_completion=False,
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog=(
-        "Exit status: 0 done, 1 bad input, 2 wrong usage, 3 a required topic is missing "
+        "Exit status: 0 done, 1 bad input, 2 wrong usage, 3 a required topic fails "
         "or something changed, 4 done with files skipped."
     ),
 )
@@ -43,5 +44,5 @@ def _topicalign(
     """Split documents by topic, align the topics across them, and find what each leaves out."""
 
 
-for command in align, compare, segment, shared, terms, apply, checklists, evaluate:
+for command in align, review, compare, segment, shared, terms, apply, checklists, evaluate:
     app.command()(with_groups(command))

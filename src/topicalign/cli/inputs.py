@@ -24,9 +24,10 @@ from topicalign.execution.mapping import Entry, entries, map_documents
 from topicalign.execution.skipping import MOST_HELD, unreadable_to
 from topicalign.results.alignment import Alignment
 from topicalign.results.passages import Skipped
+from topicalign.results.review import Review
 from topicalign.results.shared import SharedTopics
 
-Result = TypeVar("Result", Alignment, SharedTopics)
+Result = TypeVar("Result", Alignment, Review, SharedTopics)
 
 MOST_COUNTED = 10_000
 

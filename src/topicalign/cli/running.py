@@ -16,6 +16,7 @@ from topicalign.cli.messages import in_flags
 from topicalign.cli.notices import reporting, say
 from topicalign.cli.printing import use_utf8
 from topicalign.cli.status import Status
+from topicalign.corrections.problems import CorrectionsError
 from topicalign.documents.refusals import UnreadableFilesError
 from topicalign.errors import OptionError, TopicAlignError
 
@@ -85,6 +86,9 @@ def _say_error(error: TopicAlignError) -> None:
         for each in error.errors:
             say(f"error: {in_flags(each)}")
         say("To go on without these inputs, add --skip-unreadable.")
+    elif isinstance(error, CorrectionsError):
+        for problem in error.problems:
+            say(f"error: {problem}")
     else:
         say(f"error: {in_flags(error)}")
 

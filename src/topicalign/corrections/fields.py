@@ -1,7 +1,9 @@
 """A correction from its fields, wherever they were written."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import isnan
 from typing import Any
 
 from topicalign.corrections.record import FORMAT, Correction
@@ -20,11 +22,11 @@ class Entry:
 
 def parse(entry: Entry) -> Correction | list[str]:
     """The correction, or each of its faults with a remedy."""
-    given = entry.fields
-    if isinstance(given, str):
-        return [given]
+    if isinstance(entry.fields, str):
+        return [entry.fields]
+    given = _tidied(entry.fields)
     if given.get("format") not in (None, FORMAT):
-        return [f"has format {given['format']!r}. Upgrade topicalign to read it."]
+        return [f"has format {given['format']!r}, not {FORMAT}. Upgrade topicalign to read it."]
     if not given.keys() & {"document", "topic", "verdict"}:
         return ["is no correction. Give a file that the page or --save-corrections wrote."]
     texts = {key: _text(given.get(key)) for key in _TEXTS}
@@ -32,6 +34,15 @@ def parse(entry: Entry) -> Correction | list[str]:
     if faults := _shape_faults(given) or _verdict_faults(texts):
         return faults
     return Correction.from_dict({**given, **texts, "origin": entry.origin})
+
+
+def _tidied(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """A trip through a data frame leaves NaN for nothing, and 11.0 or "11" for 11."""
+    tidy = {key: v for key, v in fields.items() if not (isinstance(v, float) and isnan(v))}
+    for key in "format", "start":
+        if whole := re.fullmatch(r"([0-9]{1,12})(?:\.0)?", str(tidy.get(key))):
+            tidy[key] = int(whole[1])
+    return tidy
 
 
 def _text(value: object) -> str | None:
@@ -62,6 +73,7 @@ def _is_passage(passage: object) -> bool:
     return (
         isinstance(passage, Mapping)
         and isinstance(passage.get("text"), str)
+        and bool(passage["text"].strip())
         and isinstance(passage.get("heading"), str | None)
     )
 

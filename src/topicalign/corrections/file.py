@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 
 from topicalign.atomic import replacing
@@ -11,11 +12,13 @@ from topicalign.documents.decoding import decode
 from topicalign.documents.refusals import ContentError
 from topicalign.text.json_lines import json_line
 
+_OBJECT_START = re.compile(r"\s*\{\s*\S")
+
 
 def file_entries(data: bytes, name: str) -> Iterator[Entry]:
     lines = decode(data).split("\n") if data else []
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
-    if filled and not any(line.lstrip().startswith('{"') or "{ " in line for _, line in filled):
+    if filled and not any(_OBJECT_START.match(line) for _, line in filled):
         raise ContentError(
             "is not a corrections file, which has one JSON object a line. "
             "Give the file that the page saved, or a review's workbook."

@@ -6,6 +6,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from topicalign.corrections.fields import Entry, parse
 from topicalign.corrections.file import file_entries
@@ -46,7 +47,7 @@ def load_corrections(
 
 
 def _topic_key(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(normalize("NFKC", name).casefold().split())
 
 
 def _unknown_topic(topic: str, names: Mapping[str, str]) -> str:

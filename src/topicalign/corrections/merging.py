@@ -1,6 +1,6 @@
 """Several reviewers' corrections as one set, with one correction a cell."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from topicalign.corrections.quotes import folded, overlap
@@ -39,6 +39,13 @@ def merge(corrections: Iterable[Correction]) -> Merged:
             kept[at] = later
         by_content[later.topic, later.digest] = by_name[later.topic, later.document] = at
     return Merged(tuple(kept), tuple(conflicts), frozenset(disputed))
+
+
+def adds_nothing(others: Iterable[Correction], held: Sequence[Correction]) -> bool:
+    """Whether the merged corrections `held` already say all that `others` do."""
+    merged = merge([*held, *others])
+    before, after = ([(c.value, c.note) for c in each] for each in (held, merged.corrections))
+    return not merged.conflicts and before == after
 
 
 def _agree(one: Correction, other: Correction) -> bool:

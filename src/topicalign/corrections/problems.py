@@ -17,3 +17,8 @@ class CorrectionsError(TopicAlignError):
         if len(self.problems) == 1:
             return self.problems[0]
         return "\n  ".join([f"The corrections have {len(self.problems)} faults:", *self.problems])
+
+
+def refuse_any(problems: Sequence[str]) -> None:
+    if problems:
+        raise CorrectionsError(problems)

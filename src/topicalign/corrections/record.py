@@ -56,5 +56,6 @@ class Correction:
     def from_dict(cls, saved: Mapping[str, Any]) -> "Correction":
         """Restore what `to_dict()` gave. What a person wrote goes through `fields.parse`."""
         fields = {key: saved[key] for key in cls.__dataclass_fields__ if key in saved}
-        rejected = tuple(Rejected(p["text"], p.get("heading")) for p in saved.get("rejected") or ())
-        return cls(**fields | {"rejected": rejected})
+        rejected = saved.get("rejected") or ()
+        fields["rejected"] = tuple(Rejected(p["text"], p.get("heading")) for p in rejected)
+        return cls(**fields)

@@ -164,7 +164,7 @@ def _fields(cell: CellFacts, typed: Mapping[str, str]) -> dict[str, Any]:
         fields |= {k: "" for k in ("quote", "value") if typed[k] == saved.get(k)}
     rejected = list(saved.get("rejected", ()))
     if shown and verdict == "covered" and _key(typed["quote"]) in ("", _key(shown["quote"])):
-        fields |= shown
+        fields |= shown | ({"value": typed["value"]} if typed["value"] else {})
     elif shown and overlap(fields["quote"], shown["quote"]):
         fields |= {"heading": shown["heading"], "start": shown["start"]}
     elif shown:

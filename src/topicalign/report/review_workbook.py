@@ -30,6 +30,7 @@ from topicalign.report.review_cells import (
     rule_outcome,
     standing,
     unit_label,
+    value_label,
 )
 from topicalign.report.sheet import Box, Sheet, add_about, text_box, written_book
 
@@ -195,8 +196,14 @@ def _cell_boxes(topic: ReviewTopic, cell: Cell) -> dict[str, Box]:
 
 
 def _shown(cell: Cell) -> dict[str, Any] | None:
-    passage = cell.evidence[0] if cell.evidence else cell.nearest
-    return passage and {"quote": passage.text, "heading": passage.heading, "start": passage.span[0]}
+    """What confirming the row keeps. A value from a later passage could not be read again."""
+    if (passage := cell.evidence[0] if cell.evidence else cell.nearest) is None:
+        return None
+    start, end = passage.span
+    shown = {"quote": passage.text, "heading": passage.heading, "start": start}
+    if cell.value and cell.value.span and not start <= cell.value.span[0] < end:
+        shown["value"] = value_label(cell.value)
+    return shown
 
 
 def _add_facts(book: Any, cells: list[CellFacts]) -> None:

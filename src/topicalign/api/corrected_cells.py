@@ -1,0 +1,58 @@
+"""A cell as its reviewer left it."""
+
+from dataclasses import replace
+
+from topicalign.checklists.topic import ListedTopic
+from topicalign.corrections.anchoring import Anchor
+from topicalign.corrections.quotes import sentences_of
+from topicalign.corrections.record import NO_VALUE, Correction
+from topicalign.documents.document import Document
+from topicalign.errors import TopicAlignError
+from topicalign.results.cells import Cell, Value
+from topicalign.results.passages import Passage, place
+from topicalign.review.answers import Answerer, judged
+from topicalign.text.values import find_figures, parse_figure
+
+
+def value_fault(topic: ListedTopic, correction: Correction) -> str | None:
+    """Why a corrected value cannot be used, if it cannot."""
+    if correction.value is None or _says_none(correction.value):
+        return None
+    if topic.answer is None:
+        return f"{topic.name!r} takes no value. Remove the value, or give the topic an answer."
+    try:
+        parse_figure(correction.value, topic.answer)
+    except TopicAlignError as error:
+        return f'the value {error} For no value, write "{NO_VALUE}".'
+    return None
+
+
+def _says_none(value: str) -> bool:
+    return value.strip().casefold() == NO_VALUE
+
+
+def corrected_cell(
+    topic: ListedTopic, found: Cell, anchor: Anchor, document: Document, answerer: Answerer
+) -> Cell:
+    """`found` is the cell without its correction. With no typed value, the quote gives one."""
+    correction, span = anchor.correction, anchor.span
+    cell = Cell(
+        correction.verdict, corrected=True, note=correction.note, reviewer=correction.reviewer
+    )
+    if span is None:
+        nearest = found.evidence[0] if found.evidence else found.nearest
+        return judged(topic, replace(cell, nearest=nearest), None)
+    cell = replace(
+        cell, evidence=(Passage(**place(document, *sentences_of(document, span), span)),)
+    )
+    if correction.value is None:
+        return answerer.answered(topic, cell)
+    if topic.answer is None or _says_none(correction.value):
+        return judged(topic, cell, None)
+    typed = parse_figure(correction.value, topic.answer, answerer.conventions)
+    quoted = find_figures(document.body, *span, conventions=answerer.conventions)
+    if same := next((figure for figure in quoted if figure.key == typed.key), None):
+        value = Value(same.kind, document.text[slice(*same.span)], same.span, same.normal)
+    else:
+        value = Value(typed.kind, typed.text, None, typed.normal)
+    return judged(topic, replace(cell, value=value), typed)

@@ -1,0 +1,104 @@
+"""A checklist and its corrections, made ready once for any number of documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from topicalign.api.corrected_cells import corrected_cell, value_fault
+from topicalign.checklists.checklist import ChecklistLike, as_checklist
+from topicalign.corrections.accounting import Account
+from topicalign.corrections.anchoring import Anchor, CorrectionIndex
+from topicalign.corrections.loading import CorrectionsLike, load_corrections
+from topicalign.corrections.merging import merge
+from topicalign.documents.document import Document
+from topicalign.errors import warn
+from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
+from topicalign.results.cells import Cell, ReviewedDocument, ReviewTopic
+from topicalign.results.review import Review
+from topicalign.review.answers import Answerer
+from topicalign.review.rules import rule_in_words
+from topicalign.review.verdicts import Reviewer
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """One document's cells, in the checklist's order, and how its corrections fitted it."""
+
+    document: ReviewedDocument
+    cells: Sequence[Cell]
+    anchors: Sequence[Anchor]
+
+
+class ReviewPlan:
+    """`problems` are those of the corrections that show before any document is read."""
+
+    def __init__(
+        self,
+        checklist: ChecklistLike,
+        corrections: CorrectionsLike,
+        embedder: EmbedderLike,
+        cache: CacheLike,
+    ) -> None:
+        self.topics = as_checklist(checklist)
+        by_name = {topic.name: topic for topic in self.topics}
+        sound, self.problems = load_corrections(
+            corrections, list(by_name), lambda each: value_fault(by_name[each.topic], each)
+        )
+        self.merged = merge(sound)
+        for conflict in self.merged.conflicts:
+            warn(conflict)
+        self._index = CorrectionIndex(self.merged.corrections)
+        vectors = None if embedder is None else load_embedder(embedder, cache)
+        self._reviewer = Reviewer(self.topics, vectors, self.merged.corrections)
+        self.settings = {
+            "checklist": checklist if isinstance(checklist, str) else None,
+            "embedder": vectors.name if vectors else None,
+        }
+
+    @cached_property
+    def rows(self) -> list[ReviewTopic]:
+        """The result's topics, with no cells yet."""
+        return [
+            ReviewTopic(
+                id, t.name, {}, t.group, t.description, t.answer, rule_in_words(t), t.forbidden
+            )
+            for id, t in enumerate(self.topics)
+        ]
+
+    def review(self, document: Document) -> Reviewed:
+        """With `problems` the run will fail, so only quotes are checked, to name all at once."""
+        anchors = self._index.anchors(document)
+        cells = [] if self.problems else self._cells(document, anchors)
+        return Reviewed(ReviewedDocument.of(document), cells, anchors)
+
+    def _cells(self, document: Document, anchors: Sequence[Anchor]) -> list[Cell]:
+        holding = {anchor.correction.topic: anchor for anchor in anchors if anchor.holds}
+        outdated = {anchor.correction.topic for anchor in anchors} - holding.keys()
+        answerer = Answerer(document)
+        cells = []
+        for topic, found in zip(self.topics, self._reviewer.cells(document), strict=True):
+            if anchor := holding.get(topic.name):
+                cell = corrected_cell(topic, found, anchor, document, answerer)
+                cells.append(replace(cell, doubtful=anchor.index in self.merged.disputed))
+            else:
+                cell = answerer.answered(topic, found)
+                cells.append(replace(cell, doubtful=True) if topic.name in outdated else cell)
+        return cells
+
+    def account(self, reviewed: Sequence[Reviewed]) -> Account:
+        return Account(self.merged.corrections, (a for each in reviewed for a in each.anchors))
+
+    def result(self, reviewed: Sequence[Reviewed], account: Account) -> Review:
+        topics = tuple(
+            replace(row, coverage={each.document.id: each.cells[row.id] for each in reviewed})
+            for row in self.rows
+        )
+        documents = tuple(each.document for each in reviewed)
+        notes = self._reviewer.notes(d.language for d in documents if d.text.strip())
+        return Review(
+            topics,
+            documents,
+            self.settings,
+            (*notes, *self.merged.conflicts, *account.outdated_notes()),
+            corrections=account.corrections(),
+        )

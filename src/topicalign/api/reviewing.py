@@ -1,0 +1,130 @@
+"""Asking each document about each topic of a checklist."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from topicalign.api.review_plan import Reviewed, ReviewPlan
+from topicalign.checklists.checklist import ChecklistLike
+from topicalign.corrections.accounting import absent_notes
+from topicalign.corrections.loading import CorrectionsLike
+from topicalign.corrections.problems import refuse_any
+from topicalign.documents.given import DocumentsLike
+from topicalign.documents.ocr.options import Ocr, ocr_options
+from topicalign.errors import OptionError, TopicAlignError, UnreadableError, warn
+from topicalign.execution.mapping import map_documents
+from topicalign.execution.skipping import unreadable_to
+from topicalign.execution.workers import Workers
+from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
+from topicalign.results.review import Review
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+def review(
+    documents: DocumentsLike,
+    checklist: ChecklistLike,
+    *,
+    corrections: CorrectionsLike = None,
+    embedder: EmbedderLike = None,
+    cache: CacheLike = None,
+    language: str | None = None,
+    ocr: bool = False,
+    jobs: int = 1,
+    client: Client | None = None,
+) -> Review:
+    """Say whether each document covers each topic, where, and with what value.
+
+    Args:
+        documents: The `Path` of a folder or a table, or any iterable of documents.
+        checklist: A list of names, a mapping to their details, a file, or a built-in's name.
+        corrections: The `Path` of a corrections file or of an edited workbook, a list of such
+            paths, or a list of mappings. They hold for their own cells and teach the others.
+        embedder: A model's name on the Hugging Face hub, its folder, or a function.
+        cache: A folder that keeps the embedder's vectors and the text of scans between runs.
+        language: The documents' language, such as "de". Left out, each one's is detected.
+        ocr: Whether to read scanned pages. It needs the ocr extra.
+        jobs: How many processes read and review. -1 starts one a core.
+        client: A `dask.distributed.Client`, whose cluster then does that work.
+    """
+    workers, scans = Workers(jobs, client), ocr_options(ocr, cache)
+    plan = ReviewPlan(checklist, corrections, embedder, cache)
+    return review_all(documents, plan, workers, language, scans)
+
+
+def review_each(
+    documents: DocumentsLike,
+    checklist: ChecklistLike,
+    *,
+    corrections: CorrectionsLike = None,
+    embedder: EmbedderLike = None,
+    cache: CacheLike = None,
+    language: str | None = None,
+    ocr: bool = False,
+    on_unreadable: Callable[[UnreadableError], object] | None = None,
+    jobs: int = 1,
+    client: Client | None = None,
+) -> Iterator[Review]:
+    """Like `review`, with a result for each document: lazily, in order and in bounded memory.
+
+    `on_unreadable` receives each unreadable file's error. Without it, one `UnreadableError` names
+    them all after the last result. So does one error for all quotes that are not in their texts.
+    """
+    if on_unreadable is not None and not callable(on_unreadable):
+        raise OptionError(f"on_unreadable must be a function, not {on_unreadable!r}.")
+    workers, scans = Workers(jobs, client), ocr_options(ocr, cache)
+    plan = ReviewPlan(checklist, corrections, embedder, cache)
+    refuse_any(plan.problems)
+    with unreadable_to(on_unreadable):
+        return _one_by_one(_reviewed(documents, plan, workers, language, scans), plan)
+
+
+def review_all(
+    documents: DocumentsLike,
+    plan: ReviewPlan,
+    workers: Workers,
+    language: str | None = None,
+    ocr: Ocr | None = None,
+) -> Review:
+    reviewed = list(_reviewed(documents, plan, workers, language, ocr))
+    account = plan.account(reviewed)
+    refuse_any([*plan.problems, *account.problems()])
+    if not reviewed:
+        raise TopicAlignError("There are no documents to work on. Give one at least.")
+    for note in account.outdated_notes():
+        warn(note)
+    result = plan.result(reviewed, account)
+    digests = {d.id: d.digest for d in result.documents} if result.corrections else {}
+    return replace(result, notes=(*result.notes, *absent_notes(result.corrections, digests)))
+
+
+def _reviewed(
+    documents: DocumentsLike,
+    plan: ReviewPlan,
+    workers: Workers,
+    language: str | None,
+    ocr: Ocr | None,
+) -> Iterator[Reviewed]:
+    return map_documents(
+        plan.review,
+        documents,
+        jobs=workers.jobs,
+        client=workers.client,
+        language=language,
+        ocr=ocr,
+        task="Reviewing",
+    )
+
+
+def _one_by_one(stream: Iterator[Reviewed], plan: ReviewPlan) -> Iterator[Review]:
+    problems = []
+    for reviewed in stream:
+        account = plan.account([reviewed])
+        problems += account.problems()
+        for note in account.outdated_notes():
+            warn(note)
+        yield plan.result([reviewed], account)
+    refuse_any(problems)

@@ -1,0 +1,140 @@
+import csv
+from dataclasses import replace
+from datetime import datetime
+
+import openpyxl
+import pytest
+from report.built import HOSTILE
+from rich.console import Console
+
+from topicalign.report.terminal.review import overview, topic_cells
+from topicalign.results.cells import Cell, ReviewedDocument, ReviewTopic, Value
+from topicalign.results.passages import Passage
+from topicalign.results.review import Review
+
+PASSAGE = Passage(span=(0, 9), sentences=(0, 1), text="It is so.", clause="4")
+
+
+def found(kind=None, text="", normal="", **fields):
+    value = kind and Value(kind, text, (0, 2), normal)
+    return Cell("covered", 0.9, evidence=(PASSAGE,), value=value, **fields)
+
+
+def built(copies=1):
+    short = found("duration", "ten business days", "P10D", meets=False, reason="it is too short")
+    rows = {
+        "Rent": (found("amount", "$1,450", "USD 1450.00"), found("amount", "€9.50", "EUR 9.50")),
+        "Notice": (short, found("duration", "one year", "P1Y", meets=True, corrected=True)),
+        "Start": (
+            found("date", "1 March 2026", "2026-03-01"),
+            found("date", "May 2026", "2026-05"),
+        ),
+        "Rise": (found("percent", "2.5%", "2.5%", doubtful=True), found(moved=True)),
+        "Pets": (Cell("missing", 0.6, True, nearest=PASSAGE), found("place", "N.Y.", "New York")),
+    }
+    ids = [f"in/{name}{n or ''}.pdf" for n in range(copies) for name in ("alder", "birch")]
+    topics = tuple(
+        ReviewTopic(
+            id,
+            label,
+            dict(zip(ids, cells * copies, strict=True)),
+            group="Money" if label == "Rent" else "Other",
+            answer="duration",
+            rule="at least 30 days" if label == "Notice" else None,
+        )
+        for id, (label, cells) in enumerate(rows.items())
+    )
+    return Review(topics, tuple(ReviewedDocument(id, id, metadata={"year": 1}) for id in ids))
+
+
+def printed(display, width=80):
+    console = Console(width=width, color_system=None)
+    with console.capture() as capture:
+        for part in display:
+            console.print(part)
+    return [" ".join(line.split()) for line in capture.get().splitlines() if line.strip()]
+
+
+def test_the_terminal_grid_has_values_marks_groups_and_reasons():
+    lines = printed(overview(built(), 80))
+    assert lines[1:10] == [
+        "9 covered · 1 missing · 1 in breach · 2 doubtful · 1 corrected · 1 moved",
+        "Money",
+        "# Topic alder birch",
+        "0 Rent USD 1,450 EUR 9.50",
+        "Other",
+        "1 Notice 10 business days! 1 year*",
+        "2 Start 2026-03-01 2026-05",
+        "3 Rise 2.5%? §4^",
+        "4 Pets -? New York",
+    ]
+    assert lines[-4:] == [
+        "Rules",
+        "Notice, alder. Breach: it is too short",
+        "Moved by the corrections",
+        "Rise, birch. Now covered at §4",
+    ]
+
+
+def test_a_grid_too_wide_is_drawn_in_parts_and_many_documents_are_counted():
+    rows = [line for line in printed(overview(built(6), 80)) if line.startswith("1 Notice")]
+    assert len(rows) > 1
+    assert " ".join(rows).count("10 business days!") == 6
+    assert "1 Notice 14 0 0 7 7 10 business days (7)" in printed(overview(built(7), 120), 120)
+
+
+def test_the_workbook_has_typed_values_breaches_and_a_drop_down(tmp_path):
+    built().write_xlsx(tmp_path / "grid.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "grid.xlsx")
+    *_, alder, birch = book["Grid"].rows
+    assert [c.value for c in alder] == [
+        "alder",
+        1450,
+        10,
+        datetime(2026, 3, 1),
+        0.025,
+        "✕ Missing ?",
+    ]
+    assert [c.value for c in birch] == ["birch", 9.5, 1, "2026-05", "✓ §4", "New York"]
+    assert alder[2].number_format == '#,##0" business days"" !"'
+    assert alder[2].fill.fgColor.rgb != birch[2].fill.fgColor.rgb
+    header, _, notice, *_ = book["Cells"].values
+    row = dict(zip(header, notice, strict=True))
+    assert (row["Value"], row["Unit"], row["Rule"]) == (
+        10,
+        "business days",
+        "Breach: it is too short",
+    )
+    (choice,) = book["Cells"].data_validations.dataValidation
+    assert choice.formula1 == '"covered,missing"'
+    assert header[next(iter(choice.sqref.ranges)).min_col - 1] == "Reviewer's verdict"
+
+
+def test_the_csv_has_the_rows(tmp_path):
+    (review := built()).write_csv(tmp_path / "cells.csv")
+    with (tmp_path / "cells.csv").open(encoding="utf-8-sig", newline="") as file:
+        written = list(csv.DictReader(file))
+    rows = review.coverage_rows()
+    assert written == [{k: "" if v is None else str(v) for k, v in row.items()} for row in rows]
+    shown = "document", "label", "value", "meets", "citation", "metadata.year"
+    assert [rows[2][key] for key in shown] == ["in/alder.pdf", "Notice", "P10D", False, "§4", 1]
+
+
+@pytest.mark.parametrize("copies", [1, 7])
+def test_the_notebook_shows_cells_or_their_counts(copies):
+    html = built(copies)._repr_html_()
+    assert ("10 business days (breach)" in html) == (copies == 1) != ("<td>14</td>" in html)
+
+
+def test_users_text_stays_text(tmp_path):
+    text = f"{HOSTILE}\x1b[2J[bold]"
+    passage = replace(PASSAGE, text=text)
+    cell = Cell("covered", evidence=(passage,), meets=False, reason=text, note=text, reviewer=text)
+    topic = ReviewTopic(0, text, {text: cell}, text, text, rule=text)
+    review = Review((topic,), (ReviewedDocument(text, text),), notes=(text,))
+    lines = "".join(printed([*overview(review, 400), *topic_cells(review, topic)], 400))
+    assert "\x1b" not in lines and "Note: =1+1" in lines and "[bold]" in lines
+    assert "<img" not in review._repr_html_()
+    review.write_xlsx(tmp_path / "grid.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "grid.xlsx")
+    assert {c.data_type for sheet in book for row in sheet.rows for c in row} == {"s", "n"}
