@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from topicalign import progress
 from topicalign.api.review_plan import ReviewPlan
 from topicalign.cli.inputs import Inputs
 from topicalign.cli.notices import say
@@ -12,7 +13,6 @@ from topicalign.cli.streams import Job, stream_to
 from topicalign.corrections.accounting import absent_notes
 from topicalign.corrections.problems import refuse_any
 from topicalign.documents.document import Document
-from topicalign.errors import warn
 from topicalign.execution.records import Record, reviewed_records
 from topicalign.execution.workers import Workers
 from topicalign.results.cells import ReviewTopic
@@ -31,8 +31,6 @@ def stream_review(
     job = Job("Reviewing", partial(_record, plan), [*options, *plan.settings.values()], "review")
     for record in stream_to(output, job, inputs, workers, partial(refuse_any, problems)):
         problems += record.get("problems", ())
-        for note in record["notes"]:
-            warn(note)
         if corrected & {record["id"], record["digest"]}:
             seen[record["id"]] = record["digest"]
         failures += record_fails(record, required)
@@ -45,6 +43,9 @@ def _record(plan: ReviewPlan, document: Document) -> Record:
     """A record with problems is only ever a saved part, since they stop the file being written."""
     reviewed = plan.review(document)
     account = plan.account([reviewed])
-    record = next(reviewed_records(plan.result([reviewed], account)))
-    record["notes"] = account.outdated_notes()
+    result = plan.result([reviewed], account)
+    for note in result.notes:
+        if note not in plan.merged.conflicts:  # those were said before the first document
+            progress.notice(f"warning: {note}")
+    record = next(reviewed_records(result))
     return record | ({"problems": problems} if (problems := account.problems()) else {})
