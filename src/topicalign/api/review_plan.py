@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from topicalign.api.corrected_cells import corrected_cell, value_fault
+from topicalign.api.verdicts import Reviewer
 from topicalign.checklists.checklist import ChecklistLike, as_checklist
 from topicalign.corrections.accounting import Account
 from topicalign.corrections.anchoring import Anchor, CorrectionIndex
@@ -17,7 +18,6 @@ from topicalign.results.cells import Cell, ReviewedDocument, ReviewTopic
 from topicalign.results.review import Review
 from topicalign.review.answers import Answerer
 from topicalign.review.rules import rule_in_words
-from topicalign.review.verdicts import Reviewer
 
 
 @dataclass(frozen=True)
