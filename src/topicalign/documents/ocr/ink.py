@@ -12,6 +12,10 @@ _DENSE = 0.4  # of the ink in a line's fullest row of pixels; descenders have le
 _FAINT = 0.03
 _SHORTEST_RULE = 2.0  # ems
 _THICKEST_RULE = 0.3
+_X_HEIGHT = 0.52
+_SHORTEST_STRIKE = 1.2  # longer than a dash
+_THICKEST_STRIKE = 0.16
+_LEAST_INK = 0.1  # of the area on each side of a stroke that has letters under it
 
 
 class Type(NamedTuple):
@@ -44,6 +48,26 @@ def type_of(ink: Pixels) -> Type:
     while top > 0 and profile[top - 1] > _FAINT * fullest:
         top -= 1
     return Type((bottom + 1 - top) / _ASCENT / LINE_HEIGHT, (bottom + 1) / LINE_HEIGHT)
+
+
+def struck_stretches(ink: Pixels, type: Type) -> list[tuple[float, float]]:
+    """Where a thin, straight stroke runs through the small letters, in shares of the width."""
+    em, baseline = type.size * LINE_HEIGHT, round(type.baseline * LINE_HEIGHT)
+    solid = (ink > 0.5).astype(np.uint8)
+    letters = solid[max(0, baseline - round(_X_HEIGHT * em)) : baseline]
+    if len(letters) < 8:
+        return []
+    kernel = np.ones((1, round(_SHORTEST_STRIKE * em) | 1), np.uint8)
+    strokes = cv2.morphologyEx(letters, cv2.MORPH_OPEN, kernel, borderValue=0)
+    found = []
+    for left, top, width, height, area in cv2.connectedComponentsWithStats(strokes)[2][1:].tolist():
+        above, below = (x[:, left : left + width] for x in (letters[:top], letters[top + height :]))
+        is_through = (
+            min(len(above), len(below)) > 1 and min(above.mean(), below.mean()) > _LEAST_INK
+        )
+        if is_through and area < _THICKEST_STRIKE * em * width:
+            found.append((left / ink.shape[1], (left + width) / ink.shape[1]))
+    return found
 
 
 def stroke_width(ink: Pixels) -> float:

@@ -5,9 +5,22 @@ import unicodedata
 from collections.abc import Sequence
 
 from topicalign.documents.ocr.engine import LINE_HEIGHT, Pixels, Quads, read_lines
-from topicalign.documents.ocr.ink import Type, find_rules, ink_of, stroke_width, type_of
+from topicalign.documents.ocr.ink import (
+    Type,
+    find_rules,
+    ink_of,
+    stroke_width,
+    struck_stretches,
+    type_of,
+)
 from topicalign.documents.ocr.results import Recognised
-from topicalign.documents.ocr.straightening import cut_out, sides, straightened, weighted_median
+from topicalign.documents.ocr.straightening import (
+    cut_out,
+    erase,
+    sides,
+    straightened,
+    weighted_median,
+)
 from topicalign.documents.pages.lines import BODY_SIZE, Line, Rule
 from topicalign.documents.structure.labels import find_label
 
@@ -28,6 +41,10 @@ def recognise(page: Pixels, threads: int) -> Recognised:
     page, quads = straightened(page)
     inks = [ink_of(cut_out(page, quad)) for quad in quads]
     types = [type_of(ink) for ink in inks]
+    for index, quad in enumerate(quads):
+        for start, end in struck_stretches(inks[index], types[index]):
+            erase(page, quad, start, end)
+            inks[index] = ink_of(cut_out(page, quad))
     readings = _read(page, quads, types, threads)
     widths, heights = sides(quads)
     doubtful = sum(w for w, (_, sure) in zip(widths, readings, strict=True) if sure < _SURE)

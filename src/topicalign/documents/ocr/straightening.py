@@ -79,3 +79,10 @@ def cut_out(page: Pixels, quad: Quads, stretch: float = 1.0) -> Pixels:
     length = round(LINE_HEIGHT * min(_LONGEST_LINE, stretch * float(width / height)))
     smoothing = cv2.INTER_AREA if height > LINE_HEIGHT else cv2.INTER_CUBIC
     return cv2.resize(line, (max(1, length), LINE_HEIGHT), interpolation=smoothing)
+
+
+def erase(page: Pixels, quad: Quads, start: float, end: float) -> None:
+    """Paint out the part of a line between two shares of its width."""
+    paper = float(np.percentile(cut_out(page, quad), 70))
+    upper, lower = ([a + (b - a) * x for x in (start, end)] for a, b in (quad[:2], quad[:1:-1]))
+    cv2.fillConvexPoly(page, np.array([*upper, *lower[::-1]]).round().astype(np.int32), paper)
