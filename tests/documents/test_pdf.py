@@ -80,8 +80,8 @@ def test_columns_are_read_one_after_the_other(canvas, widths, alignment):
     assert [heading.title for heading in document.headings] == TOPICS
 
 
-@pytest.mark.parametrize("ruled", [True, False])
-def test_a_table_is_read_by_rows_with_its_cells_whole(canvas, ruled):
+@pytest.mark.parametrize(("ruled", "padding"), [(True, 6), (True, 1), (False, 6)])
+def test_a_table_is_read_by_rows_with_its_cells_whole(canvas, ruled, padding):
     rows = [
         ["Service", "Terms", "Fee"],
         ["Cleaning", "The stairs and the hall are swept on every second working day", "40"],
@@ -89,9 +89,10 @@ def test_a_table_is_read_by_rows_with_its_cells_whole(canvas, ruled):
         ["Lift", "An engineer calls twice a year", "60"],
     ]
     cells = [[platypus.Paragraph(cell) for cell in row] for row in rows]
-    table = platypus.Table(
-        cells, [90, 170, 50], style=[("GRID", (0, 0), (-1, -1), 1, "black")] * ruled
-    )
+    every = (0, 0), (-1, -1)
+    style = [("LEFTPADDING", *every, padding), ("RIGHTPADDING", *every, padding)]
+    style += [("GRID", *every, 0.5, "black")] * ruled
+    table = platypus.Table(cells, [41 + 2 * padding, 170, 50], style=style)
     document = typeset(canvas, [table], [(72, 300, 400, 400)])
     assert document.text == "\n".join(" | ".join(row) for row in rows)
 
@@ -144,6 +145,8 @@ def test_underlines_and_borders_strike_nothing(canvas):
     canvas.drawString(72, 400, "The tenant may not sublet.")
     canvas.line(72, 398.5, 200, 398.5)
     canvas.line(20, 403, 580, 403)
+    canvas.setStrokeGray(1)
+    canvas.line(72, 404, 200, 404)
     assert canvas.read().text == "The tenant may not sublet."
 
 
@@ -239,6 +242,29 @@ def test_watermarks_and_text_off_the_page_are_left_out(canvas):
     canvas.rotate(45)
     canvas.drawString(300, 100, "DRAFT")
     assert canvas.read().text == "The rent is due."
+
+
+def test_a_scan_that_is_typed_on_is_still_a_scan(canvas):
+    canvas.drawImage(ImageReader(Image.new("L", (50, 50), 200)), 0, 0, 595, 842)
+    canvas.drawString(20, 820, f"Filed and stamped by the court. {clause('Rent')}")
+    annotate(canvas, "FreeText", [72, 300, 500, 400], Contents=PDFString(clause("Pets")))
+    with pytest.raises(ta.UnreadableError, match="a scan"):
+        canvas.read()
+
+
+def test_a_heading_under_columns_comes_after_them(canvas):
+    parts = story()[:4]
+    for left in (40, 300):
+        platypus.Frame(left, 600, 240, 90).addFromList(parts, canvas)
+    after = [
+        "Other terms",
+        "The landlord may change these rules by a letter to all of the tenants.",
+    ]
+    canvas.setFont("Helvetica-Bold", 14)
+    canvas.drawString(46, 585, after[0])
+    canvas.setFont("Helvetica", 10)
+    canvas.drawString(46, 565, after[1])
+    assert paragraphs(canvas.read()) == [*EXPECTED[:4], *after]
 
 
 def test_what_is_not_read_is_named(canvas):

@@ -10,6 +10,7 @@ from topicalign.documents.pages.lines import (
     Line,
     Row,
     Rule,
+    is_larger,
     is_right_to_left,
 )
 
@@ -18,6 +19,7 @@ _NARROWEST_COLUMN = 7.0
 _SET_OFF = 2.8  # between baselines
 _NEW_PARAGRAPH = 1.6
 _MOST_GUTTERS = 24  # that are tried in one part of a page
+_LONGEST_OPENING = 8  # rows
 _MOST_CUTS = 32  # one inside the other
 _LIKE_WIDTH = 0.62
 _WRAPPED = 0.2  # of a column's lines
@@ -75,15 +77,23 @@ def _trimmed(rows: Sequence[Row], start: int, end: int, gutter: float) -> tuple[
     if start == 0 and _gap(rows[0], rows[1]) > max(_SET_OFF, 1.3 * _gap(rows[1], rows[2])):
         start = 1
     if end == len(rows):
-        return start, end - (
-            _gap(rows[-2], rows[-1]) > max(_SET_OFF, 1.3 * _gap(rows[-3], rows[-2]))
-        )
-    is_opening = end - 1 > start and rows[end - 1][-1].left < gutter
-    if is_opening and _gap(rows[end - 2], rows[end - 1]) > max(
-        _NEW_PARAGRAPH, _gap(rows[end - 1], rows[end])
-    ):
-        end -= 1
-    return start, end
+        is_footer = _gap(rows[-2], rows[-1]) > max(_SET_OFF, 1.3 * _gap(rows[-3], rows[-2]))
+        return start, end - is_footer
+    if _gap(rows[end - 1], rows[end]) > 2 * _SET_OFF:
+        return start, end
+    tail = end
+    while tail > start + 1 and not any(x.left > gutter and _has_words(x) for x in rows[tail - 1]):
+        tail -= 1
+    # Columns that end above other text are balanced, so the left one is hardly the longer.
+    openings = (i for i in range(max(tail, end - _LONGEST_OPENING), end) if _is_set_off(rows, i))
+    return start, next(openings, end)
+
+
+def _is_set_off(rows: Sequence[Row], index: int) -> bool:
+    """As a heading is: farther from the row above than from the one below, or in larger type."""
+    above, row, below = rows[index - 1 : index + 2]
+    is_apart = _gap(above, row) > max(_NEW_PARAGRAPH, _gap(row, below))
+    return is_apart or is_larger(row[0].size, above[0].size)
 
 
 def _gap(row: Row, below: Row) -> float:

@@ -25,6 +25,7 @@ from topicalign.documents.structure.writer import Run, Writer
 
 _LONGEST_TITLE = 80
 _SHORTEST_PROSE = 100
+_SAMPLED = 50
 _FEWEST_WORDS = 5
 _RARE_DIVISIONS = 2000  # characters of text for each
 _SAME_SIZE_IN_SCANS = 1.3
@@ -158,7 +159,7 @@ def _with_words_whole(pages: list[list[Part]]) -> list[list[Part]]:
     if not wraps:
         return pages
     # Most word processors divide no words, so that every hyphen is the writer's.
-    if len(wraps) * _RARE_DIVISIONS < len(text) and not any(word in text for word in wraps):
+    if len(wraps) * _RARE_DIVISIONS < len(text) and not any(x in text for x in wraps[:_SAMPLED]):
         return _mended(pages, lambda _: "-")
     compounds = {(_word_before(text, m.start()), m[1].lower()) for m in _COMPOUND.finditer(text)}
 

@@ -125,7 +125,7 @@ def with_words_joined(row: Row) -> Row:
             groups.append([piece])
     lines: Row = []
     for line in map(joined, groups):
-        if lines and line.text and _hangs(lines[-1], line, is_alone=len(groups) == 2):
+        if lines and line.text and _hangs(lines, line, is_alone=len(groups) == 2):
             lines[-1] = joined([lines[-1], line])
             lines[-1].hangs = True
         elif line.text:
@@ -133,7 +133,15 @@ def with_words_joined(row: Row) -> Row:
     return lines
 
 
-def _hangs(number: Line, words: Line, *, is_alone: bool) -> bool:
+def _hangs(before: Row, words: Line, *, is_alone: bool) -> bool:
+    """Whether the last line before the words is their number."""
+    number = before[-1]
+    if (
+        len(before) > 1
+        and " " not in before[-2].text
+        and number.left - before[-2].right < words.left - number.right
+    ):
+        return False  # it ends a justified line, and the words are in the next column
     if words.left - number.right > _FARTHEST_HANGING * words.size or words.text[0].isdigit():
         return False
     return is_marker(number.text) or (is_alone and len(number.text) < 3 and number.text.isdigit())

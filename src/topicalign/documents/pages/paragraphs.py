@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from topicalign.documents.pages.columns import in_reading_order
-from topicalign.documents.pages.lines import Line, Row, Sheet, is_larger
+from topicalign.documents.pages.lines import Line, Row, Sheet, is_larger, is_right_to_left
 from topicalign.documents.pages.tables import split_tables
 from topicalign.documents.structure.draft import Kind
 from topicalign.documents.structure.labels import BULLET, find_label, split_title
@@ -167,7 +167,12 @@ def _is_indented(line: Line, above: Line) -> bool:
 def _has_room(lines: Sequence[Line], index: int) -> bool:
     """Whether the line's first word would have fitted with ease on the line above."""
     above, line = lines[index - 1], lines[index]
-    edges = sorted([x.right for x in lines[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS]])
+    near = lines[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS]
+    if is_right_to_left(above.text):
+        above, line, *near = (
+            replace(x, left=-x.right, right=-x.left) for x in (above, line, *near)
+        )
+    edges = sorted([x.right for x in near])
     edge = max(edges[len(edges) * 3 // 4], line.right)  # a wide caption is not the edge
     if above.text.count(" ") < _FEWEST_WORDS and _FIELD.match(line.text):
         return True  # in a signature block, all lines are short

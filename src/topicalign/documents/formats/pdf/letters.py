@@ -11,12 +11,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from topicalign.documents.formats.pdf.drawings import Box
+from topicalign.documents.formats.pdf.drawings import Box, colour_on_paper
 from topicalign.documents.pages.lines import (
     WATERMARK_SIZE,
     Line,
@@ -72,7 +73,9 @@ def _letters(text: Any) -> Iterator[Letter]:
             continue
         if (key := ctypes.addressof(item.contents)) not in styles:
             styles[key] = _style(text, index, item)
-        if styles[key].size >= WATERMARK_SIZE and is_pale(_colour(text, index)):
+        if styles[key].size >= WATERMARK_SIZE and is_pale(
+            colour_on_paper(partial(raw.FPDFText_GetFillColor, text, index))
+        ):
             continue
         raw.FPDFText_GetLooseCharBox(text, index, box)
         raw.FPDFText_GetCharOrigin(text, index, x, y)
@@ -93,13 +96,6 @@ def _style(text: Any, index: int, item: Any) -> _Style:
         bool(_FIXED_PITCH.search(name.value)),
         mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
     )
-
-
-def _colour(text: Any, index: int) -> list[float]:
-    """Red, green and blue, as they look on white paper."""
-    red, green, blue, opacity = (ctypes.c_uint() for _ in range(4))
-    raw.FPDFText_GetFillColor(text, index, red, green, blue, opacity)
-    return [255 - (255 - part.value) * opacity.value / 255 for part in (red, green, blue)]
 
 
 def main_angle(letters: Sequence[Letter]) -> int:

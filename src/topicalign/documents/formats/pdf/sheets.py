@@ -16,22 +16,22 @@ from topicalign.documents.formats.pdf.annotations import (
 from topicalign.documents.formats.pdf.drawings import Box, Drawings, area, find_drawings
 from topicalign.documents.formats.pdf.letters import (
     Letter,
-    crosses,
     find_letters,
     main_angle,
     sideways_runs,
     words_of,
 )
+from topicalign.documents.formats.pdf.rules import Rules
 from topicalign.documents.formats.pdf.runs import pieces_of
 from topicalign.documents.pages.lines import Line, Row, Rule, Sheet, is_sideways, rows_of
 
-_THICKEST_RULE = 4.0  # points, with the room that PDFium leaves around a stroke
 _LEAST_ON_A_PAGE = 200  # characters; a scan with fewer has only a stamp or a caption to read
 _MARGIN = 0.1  # of the page's height, where courts and signing services stamp a scan
 _LARGE_PICTURE = 0.3  # of the page
 _SMALL_PICTURE = 0.05
 _OUTLINED_TEXT = 2000  # segments of curves, which make about a hundred letters
 _OVERLAP = 0.45  # ems
+_SHORTEST_ENTRY = 4  # characters
 
 
 @dataclass
@@ -47,23 +47,32 @@ def read_page(page: pdfium.PdfPage, runs: Sequence[TextItem], *, is_turned: bool
     frame = _upright_frame(box, 0)
     width, height = frame.on_rect(*box)[2:]
     shown = [] if is_turned else _on_page(pieces_of(runs), width, height)
-    strokes, borders = _rules(drawings.shapes, frame)
+    rules = Rules.of(drawings.shapes, frame)
     asides = _sideways_text(
         [(run.x, run.text + " ") for run in runs if is_sideways(run.rotation)], shown
     )
-    sheet = Sheet(rows_of(shown), [*strokes, *borders], asides, height)
+    sheet = Sheet(rows_of(shown), rules.strokes + rules.borders, asides, height)
     covered = sum(map(area, drawings.pictures)) / (area(box) or 1)
-    is_picture = _is_picture(sheet, covered, drawings)
+    # OCR programs put their text, unseen, behind the scan.
+    has_ocr_text = covered > _LARGE_PICTURE and drawings.has_invisible_text
+    lacks_runs = bool(drawings.texts) and len(shown) * 2 <= len(runs) - _spaces(runs)
+    is_marked_up = bool(annotations.entries or annotations.strokes)
+    is_overprinted = any(
+        _overlap(*pair) for row in sheet.rows if len(row) > 1 for pair in pairwise(row)
+    )
     if (
-        annotations.entries
-        or annotations.strokes
-        or (drawings.has_text and (is_picture or len(shown) * 2 <= len(runs) - _spaces(runs)))
-        or _is_drawn_over(sheet.rows, strokes)
+        has_ocr_text
+        or lacks_runs
+        or is_marked_up
+        or is_overprinted
+        or rules.run_through(sheet.rows)
     ):
-        # OCR programs put their text, unseen, behind the scan.
-        letters = find_letters(page, with_invisible=covered > _LARGE_PICTURE)
+        letters = find_letters(page, with_invisible=has_ocr_text)
         sheet = _by_letter(letters, box, drawings, annotations)
-        is_picture = _is_picture(sheet, covered, drawings)
+    else:
+        rules.part_cells(sheet.rows)
+    typed = sum(len(entry.text) + 1 for entry in annotations.entries)
+    is_picture = _is_picture(sheet, covered, drawings, typed)
     pictures = [
         frame.on_rect(*x) for x in drawings.pictures if area(x) > _LARGE_PICTURE * area(box)
     ]
@@ -94,17 +103,18 @@ def _by_letter(
     angle = main_angle(letters)
     frame = _upright_frame(box, angle)
     width, height = frame.on_rect(*box)[2:]
-    strokes, borders = _rules(drawings.shapes, frame)
+    rules = Rules.of(drawings.shapes, frame)
     marked = (frame.on_rect(*stroke) for stroke in annotations.strokes)
     struck = [Rule(left, right, (bottom + top) / 2) for left, bottom, right, top in marked]
-    words = _on_page(words_of(letters, angle, frame, [*strokes, *struck]), width, height)
+    words = _on_page(words_of(letters, angle, frame, rules.strokes + struck), width, height)
     entries = [entry._replace(box=frame.on_rect(*entry.box)) for entry in annotations.entries]
     lines = [placed(entry, words) for entry in entries]
     asides = [entry.text for entry, line in zip(entries, lines, strict=True) if line is None]
     asides += _sideways_text(sideways_runs(letters, angle, frame), words)
     rows = [_with_blanks_filled(row) for row in rows_of([*words, *filter(None, lines)])]
+    rules.part_cells(rows)
     is_scanned = sum(letter.style.is_invisible for letter in letters) * 2 > len(letters)
-    return Sheet(rows, [*strokes, *borders], asides, height, is_scanned)
+    return Sheet(rows, rules.strokes + rules.borders, asides, height, is_scanned)
 
 
 def _with_blanks_filled(row: Row) -> Row:
@@ -129,29 +139,15 @@ def _upright_frame(box: Box, angle: int) -> pdfium.PdfMatrix:
     return turn.translate(-left, -bottom)
 
 
-def _rules(shapes: Iterable[Box], frame: pdfium.PdfMatrix) -> tuple[list[Rule], list[Rule]]:
-    """The horizontal strokes, and the upper and lower borders of boxes."""
-    strokes: list[Rule] = []
-    borders: list[Rule] = []
-    is_moved = frame.get() != (1, 0, 0, 1, 0, 0)
-    for shape in shapes:
-        left, bottom, right, top = frame.on_rect(*shape) if is_moved else shape
-        if top - bottom <= min(_THICKEST_RULE, right - left):
-            strokes.append(Rule(left, right, (bottom + top) / 2))
-        elif right - left > _THICKEST_RULE:
-            borders += Rule(left, right, bottom), Rule(left, right, top)
-    return strokes, borders
-
-
-def _is_picture(sheet: Sheet, covered: float, drawings: Drawings) -> bool:
-    """Whether the page shows something, but has next to no text between its margins."""
+def _is_picture(sheet: Sheet, covered: float, drawings: Drawings, typed: int) -> bool:
+    """Whether the page shows something, but has next to no text of its own between its margins."""
     is_outlined = drawings.curve_segments > _OUTLINED_TEXT
     if covered < _SMALL_PICTURE and not is_outlined:
         return False
     low, high = _MARGIN * sheet.height, (1 - _MARGIN) * sheet.height
     body = [x for row in sheet.rows for x in row if sheet.is_scanned or low < x.baseline < high]
-    length = sum(len(piece.text) + 1 for piece in body)
-    return not length or (length < _LEAST_ON_A_PAGE and covered > _LARGE_PICTURE)
+    length = sum(len(piece.text) + 1 for piece in body) - typed
+    return length <= 0 or (length < _LEAST_ON_A_PAGE and covered > _LARGE_PICTURE)
 
 
 def _is_bare(picture: Box, sheet: Sheet) -> bool:
@@ -161,22 +157,10 @@ def _is_bare(picture: Box, sheet: Sheet) -> bool:
     return not any(left < x.left < right and bottom < x.baseline < top for x in pieces)
 
 
-def _is_drawn_over(rows: Sequence[Row], strokes: Sequence[Rule]) -> bool:
-    """Whether any text has a stroke through it, or other text on it."""
-    levels: dict[int, list[Rule]] = {}
-    for rule in strokes:
-        levels.setdefault(int(rule.height), []).append(rule)
-    for row in rows:
-        if len(row) > 1 and any(_overlap(*pair) for pair in pairwise(row)):
-            return True
-        if levels:
-            low = int(row[0].baseline)
-            for level in range(low + 1, low + int(min(row[0].size, 40) * 0.6) + 2):
-                if level in levels and any(crosses(r, x) for r in levels[level] for x in row):
-                    return True
-    return False
-
-
 def _overlap(piece: Line, after: Line) -> bool:
-    is_over = piece.right - after.left > _OVERLAP * piece.size and not (piece.rise or after.rise)
-    return is_over and (len(after.text) > 1 or after.text.isalnum())
+    """Whether one piece is drawn on the other, and is no accent or subscript."""
+    if piece.right - after.left < _OVERLAP * piece.size or piece.rise or after.rise:
+        return False
+    is_short = len(after.text) < _SHORTEST_ENTRY and "_" not in piece.text
+    is_subscript = is_short and after.size < piece.size and after.baseline < piece.baseline
+    return not is_subscript and (len(after.text) > 1 or after.text.isalnum())
