@@ -64,10 +64,12 @@ def _table_end(rows: Sequence[Row], start: int) -> int:
         gaps = [part for gap in gaps for part in _left_open(gap, row, NARROWEST_GUTTER * size)]
         if not gaps or drop > _FARTHEST_ROW * size:
             break
-        goes_on = end == index and drop < _NEXT_LINE * size and row[0].text[0].islower()
-        if goes_on or (
-            row[-1].left >= gaps[0][1] and (len(row) > 1 or _overlapped(row[0], rows[start][1:]))
-        ):
+        is_close = end == index and drop < _NEXT_LINE * size
+        if row[-1].left < gaps[0][1]:  # only the first column has text
+            belongs = is_close and row[0].text[0].islower()
+        else:
+            belongs = is_close or len(row) > 1 or bool(_overlapped(row[0], rows[start][1:]))
+        if belongs:
             end = index + 1
     return end
 

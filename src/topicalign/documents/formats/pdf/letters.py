@@ -116,9 +116,11 @@ def words_of(
     letters: Sequence[Letter], angle: int, frame: pdfium.PdfMatrix, strokes: Sequence[Rule]
 ) -> list[Line]:
     """The words that run at `angle`, in the `frame` that sets them upright."""
-    letters = [x for x in letters if is_upright(x.style.angle - angle) and x.style.size]
+    upright = {x for x in {letter.style.angle for letter in letters} if is_upright(x - angle)}
+    letters = [x for x in letters if x.style.angle in upright and x.style.size]
     levels: dict[int, list[Line]] = {}
-    singles = [_in_frame(letter, frame) for letter in letters]
+    matrix = frame.get()
+    singles = [_in_frame(letter, matrix) for letter in letters]
     for single in singles:
         levels.setdefault(round(single.baseline), []).append(single)
     for rule in strokes:
@@ -141,10 +143,13 @@ def words_of(
     return words
 
 
-def _in_frame(letter: Letter, frame: pdfium.PdfMatrix) -> Line:
-    (left, _), (right, _) = frame.on_point(*letter.box[:2]), frame.on_point(*letter.box[2:])
-    baseline = frame.on_point(*letter.origin)[1]
-    return Line(letter.text, min(left, right), max(left, right), baseline, letter.style.size)
+def _in_frame(letter: Letter, frame: Sequence[float]) -> Line:
+    text, (left, bottom, right, top), (x, y), style, _ = letter
+    a, b, c, d, e, f = frame
+    left, right = a * left + c * bottom + e, a * right + c * top + e
+    if left > right:
+        left, right = right, left
+    return Line(text, left, right, b * x + d * y + f, style.size)
 
 
 def _touches(word: Line, letter: Line) -> bool:

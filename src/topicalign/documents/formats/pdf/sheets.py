@@ -1,5 +1,6 @@
 """What one page of a PDF shows, put together from its text, drawings and annotations."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -30,6 +31,7 @@ _MARGIN = 0.1  # of the page's height, where courts and signing services stamp a
 _LARGE_PICTURE = 0.3  # of the page
 _SMALL_PICTURE = 0.05
 _OUTLINED_TEXT = 2000  # segments of curves, which make about a hundred letters
+_LETTER = re.compile(r"[^\W\u02b0-\u02ff]")  # some accents count as letters
 _OVERLAP = 0.45  # ems
 _SHORTEST_ENTRY = 4  # characters
 
@@ -163,4 +165,4 @@ def _overlap(piece: Line, after: Line) -> bool:
         return False
     is_short = len(after.text) < _SHORTEST_ENTRY and "_" not in piece.text
     is_subscript = is_short and after.size < piece.size and after.baseline < piece.baseline
-    return not is_subscript and (len(after.text) > 1 or after.text.isalnum())
+    return not is_subscript and all(_LETTER.search(x.text) for x in (piece, after))
