@@ -273,3 +273,11 @@ def test_what_is_not_read_is_named(canvas):
     canvas.drawImage(ImageReader(Image.new("L", (50, 50), 200)), 50, 100, 500, 500)
     with pytest.warns(ta.TopicAlignWarning, match="a large picture on page 1"):
         assert canvas.read().is_partly_read
+
+
+@pytest.mark.parametrize("name", ["NDA V1 ", ""])
+def test_footers_in_text_that_was_copied_from_a_pdf(tmp_path, name):
+    text = f"The tenant pays {name}Page 1 of 2 the rent to Oakfield. {name}Page 2 of 2"
+    (tmp_path / "a.txt").write_text(text)
+    body = ta.read(tmp_path / "a.txt")[0].body
+    assert " ".join(body.split()) == "The tenant pays the rent to Oakfield."

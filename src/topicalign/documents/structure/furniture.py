@@ -18,8 +18,9 @@ _PAGE_NUMBER = re.compile(
 )
 # Patterns that open with plain letters are searched for several times as fast as any other.
 _PAGE_HINTS = [re.compile(rf"{word} [0-9]") for word in ("age", "AGE", "Seite", "gina")]
-_INLINE_PAGE = re.compile(r"age (?P<counter>(?P<number>[0-9]{1,5})(?: of [0-9]+)?)")
+_INLINE_PAGE = re.compile(r"age (?P<counter>(?P<number>[0-9]{1,5})(?P<total> of [0-9]+)?)")
 _NAME_BEFORE = re.compile(r"(?:[A-Z][\w&]*+ ){0,4}[A-Z][\w&]*+(?:,| [-–—|]) [Pp]age $")
+_ANY_NAME_BEFORE = re.compile(r"(?:[A-Z\d][\w&.-]*+,?(?<!\.) |[-–—|] ){0,6}[Pp]age $")
 
 _LONGEST = 120
 _EDGE = 2  # lines at the top and at the foot of a page
@@ -52,19 +53,25 @@ def page_label_lines(lines: Sequence[str]) -> set[int]:
 
 def inline_footers(text: str) -> list[Span]:
     """Footers like "Oakfield Lettings, page 3" in text that has lost its line breaks."""
+    pages = list(_INLINE_PAGE.finditer(text))
+    # Prose hardly says "Page 1 of 4", so that needs no name, and need be seen only twice.
+    totalled = [page for page in pages if page["total"] and text[page.start() - 1] == "P"]
+    is_plain = len(totalled) > 1
+    before = _ANY_NAME_BEFORE if is_plain else _NAME_BEFORE
     found = []
-    for page in _INLINE_PAGE.finditer(text):
+    for page in totalled if is_plain else pages:
         start, end = page.span("counter")
-        if name := _NAME_BEFORE.search(text, max(0, start - _LONGEST), start):
+        if name := before.search(text, max(0, start - _LONGEST), start):
             found.append((name[0].split(), int(page["number"]), (start, end)))
-    if len(found) < 3 or any(b[1] - a[1] != 1 for a, b in pairwise(found)):
+    if len(found) < 3 - is_plain or any(b[1] - a[1] != 1 for a, b in pairwise(found)):
         return []
     shared = 0
     for words in zip(*(reversed(name) for name, _, _ in found), strict=False):
         if len(set(words)) > 1:
             break
         shared += len(words[0]) + 1
-    return [(start - shared, end) for _, _, (start, end) in found] if shared > len("page ") else []
+    is_named = is_plain or shared > len("page ")
+    return [(start - shared, end) for _, _, (start, end) in found] if is_named else []
 
 
 def running_lines(pages: Sequence[Sequence[str]]) -> set[tuple[int, int]]:
