@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from topicalign.api.answering import Answerer, judged
 from topicalign.checklists.topic import ListedTopic
 from topicalign.corrections.anchoring import Anchor
 from topicalign.corrections.quotes import sentences_of
@@ -10,7 +11,6 @@ from topicalign.documents.document import Document
 from topicalign.errors import TopicAlignError
 from topicalign.results.cells import Cell, Value
 from topicalign.results.passages import Passage, place
-from topicalign.review.answers import Answerer, judged
 from topicalign.text.values import find_figures, parse_figure
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from topicalign.api.answering import Answerer
 from topicalign.api.corrected_cells import corrected_cell, value_fault
 from topicalign.api.verdicts import Reviewer
 from topicalign.checklists.checklist import ChecklistLike, as_checklist
@@ -16,7 +17,6 @@ from topicalign.errors import warn
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
 from topicalign.results.cells import Cell, ReviewedDocument, ReviewTopic
 from topicalign.results.review import Review
-from topicalign.review.answers import Answerer
 from topicalign.review.rules import rule_in_words
 
 

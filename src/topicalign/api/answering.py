@@ -1,0 +1,52 @@
+"""Gives a cell its value, and says whether it meets its topic's rule."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from topicalign.checklists.topic import ListedTopic
+from topicalign.documents.document import Document
+from topicalign.numeric.weights import load_weights
+from topicalign.results.cells import Cell, Value
+from topicalign.review.answers.candidates import candidates
+from topicalign.review.answers.choice import Choice, choose
+from topicalign.review.rules import judge
+from topicalign.text.values import Conventions, Figure, conventions_of
+
+# A value with less than two chances in three of being the right one is worth a person's look.
+_SURE_CHANCE = 2 / 3
+
+
+class Answerer:
+    """Reads the values of one document."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        return conventions_of(self._document.body)
+
+    def answered(self, topic: ListedTopic, cell: Cell) -> Cell:
+        """The cell with the value that its evidence gives, `meets` and `reason`."""
+        if (choice := self._choice(topic, cell)) is None:
+            return judged(topic, replace(cell, value=None), None)
+        figure = choice.candidate.figure
+        text = self._document.text[slice(*figure.span)]
+        value = Value(figure.kind, text, figure.span, figure.normal)
+        is_unsure = figure.doubtful or (choice.chance < _SURE_CHANCE and not cell.corrected)
+        return judged(
+            topic, replace(cell, value=value, doubtful=cell.doubtful or is_unsure), figure
+        )
+
+    def _choice(self, topic: ListedTopic, cell: Cell) -> Choice | None:
+        if topic.answer is None or cell.verdict != "covered":
+            return None
+        spans = [passage.span for passage in cell.evidence]
+        found = candidates(topic, topic.answer, self._document.body, spans, self.conventions)
+        return choose(found, load_weights("topicalign.review.answers")["value"])
+
+
+def judged(topic: ListedTopic, cell: Cell, figure: Figure | None) -> Cell:
+    """The cell with `meets` and `reason`, given the figure that is its value."""
+    outcome = judge(topic, cell.verdict, figure)
+    return replace(cell, meets=outcome.meets, reason=outcome.reason)
