@@ -36,7 +36,7 @@ def test_a_gap_shows_its_nearest_passage_and_any_doubt_in_words(show):
     expect(cell(page, "Pets", "close")).to_contain_text("?")
     cell(page, "Pets", "close").click()
     expect(page.locator("#reader header")).to_contain_text("Doubtful: part of the file")
-    expect(page.locator("#reader header")).to_contain_text("could not be read: 3, 4")
+    expect(page.locator("#reader header")).to_contain_text("Could not be read: pages 3-4")
     page.get_by_role("link", name="Details").click()
     expect(page.locator("#about-view")).to_contain_text("it has no text layer")
 

@@ -120,6 +120,8 @@ def _figures(cell: Cell, text: PageText, keys: dict[str, int]) -> list[list[int]
         for figure in find_figures(
             text.text, *passage.span, conventions=text.conventions, kinds=_FIGURE_KINDS
         ):
+            if any(start <= figure.span[0] < end for start, end in passage.markup):
+                continue
             start, end = text.units(figure.span)
             key = keys.setdefault(figure.key, len(keys))
             found.append([start, end - start, key, KINDS.index(figure.kind)])

@@ -13,12 +13,14 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any
 
+from topicalign.documents.refusals import page_list
 from topicalign.report.names import abbreviated, short_ids
 from topicalign.report.phrases import hard_wraps, opening_headings
 from topicalign.report.wording import words
 from topicalign.text.values import Conventions, conventions_of
 
 if TYPE_CHECKING:
+    from topicalign.documents.document import Span
     from topicalign.results.cells import ReviewedDocument
     from topicalign.results.passages import Passage
     from topicalign.results.segmentation import Segmentation
@@ -35,6 +37,7 @@ class PageText:
     def __init__(self, document: Shown, number: int, name: str, brief: str) -> None:
         self.id, self.number, self.text = document.id, number, document.text
         self._document, self._name, self._brief = document, name, brief
+        self._markup: set[Span] = set()
         self._wide = [found.start() for found in re.finditer("[^\0-\uffff]", self.text)]
 
     @cached_property
@@ -45,6 +48,7 @@ class PageText:
         return [position + bisect_left(self._wide, position) for position in positions]
 
     def passage(self, passage: Passage, *more: object) -> list[object]:
+        self._markup.update(passage.markup)
         return trimmed([*self.units(passage.span), passage.citation, *more])
 
     def tile(self, passage: Passage, *more: object) -> list[object]:
@@ -54,13 +58,15 @@ class PageText:
         return self.passage(passage, last - first, *more)
 
     def to_data(self, passages: Sequence[object] = ()) -> dict[str, Any]:
+        """Call it last: it gives the markup of the passages that have been asked for."""
         edges = self.units(chain([0], *hard_wraps(self.text)))
         caveats = _caveats(self._document)
         return without_blanks(
             {
                 "brief": None if self._brief == self._name else self._brief,
                 "wraps": [after - before for before, after in pairwise(edges)],
-                "flags": list(dict.fromkeys(flag for flag, _ in caveats)),
+                "markup": list(map(self.units, sorted(self._markup))),
+                "flags": [flag for flag, _ in caveats],
                 "warning": " ".join(sentence for _, sentence in caveats),
             }
         ) | {
@@ -83,14 +89,13 @@ def page_texts(documents: Sequence[Shown]) -> list[PageText]:
 
 def _caveats(document: Shown) -> list[tuple[str, str]]:
     """How its text may fall short of its file: a word or two for the grid, and a sentence."""
-    kinds = [
-        ("partly read", "Pages that could not be read", document.unread_pages),
-        ("partly read", "Not read", getattr(document, "unread_parts", ())),
-        ("OCR", "Pages read by OCR, which may misread figures", getattr(document, "ocr_pages", ())),
-    ]
-    return [
-        (flag, f"{lead}: {', '.join(map(str, items))}.") for flag, lead, items in kinds if items
-    ]
+    unread = [page_list(document.unread_pages)] if document.unread_pages else []
+    caveats = []
+    if unread := unread + list(document.unread_parts):
+        caveats.append(("partly read", f"Could not be read: {'; '.join(unread)}."))
+    if pages := document.ocr_pages:
+        caveats.append(("OCR", f"Read by OCR, which may misread figures: {page_list(pages)}."))
+    return caveats
 
 
 def trimmed(fields: list[object]) -> list[object]:

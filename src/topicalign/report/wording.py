@@ -66,6 +66,7 @@ def layout_spans(passage: Passage) -> list[Span]:
     """Where its own text has markup or its clause's number: "4.", "Article 4:", 4.1 and 4.2."""
     text = passage.text
     spans = [found.span() for found in _MARKUP.finditer(text)] if "#" in text or "*" in text else []
+    spans += [(start - passage.span[0], end - passage.span[0]) for start, end in passage.markup]
     if passage.clause:
         # A schedule's clause is cited as "Schedule 1, 2", and written as "2".
         numbering = _numbering(passage.clause.rpartition(", ")[2])

@@ -67,5 +67,6 @@ function clearFinder() {
 }
 
 byId("find").oninput = () => findInDocument(0);
-byId("find").onkeydown = ({ key, shiftKey }) =>
-  key === "Enter" && findInDocument(shiftKey ? -1 : 1);
+byId("find").onkeydown = ({ key, shiftKey }) => {
+  if (key === "Enter") findInDocument(shiftKey ? -1 : 1);
+};

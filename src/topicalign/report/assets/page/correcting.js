@@ -52,7 +52,7 @@ function stepThroughQueue(by) {
   if (left.length) visit(left.at(by > 0 ? 0 : -1));
 }
 
-const visit = (cell) => openCell(cell, cell.button?.checkVisibility() ? cell.button : null);
+const visit = (cell) => openCell(cell, cell.button?.offsetParent ? cell.button : null);
 
 /** Show the cells of one key as they now are, wherever they are drawn. */
 function showChange(changed) {
@@ -114,13 +114,14 @@ function enable(action, isEnabled) {
 function drawTally() {
   const count = (test) => allCells.filter(test).length;
   const counts = [
-    [count((cell) => cell.verdict === "missing"), "missing"],
+    [count((cell) => cell.verdict === "covered"), "covered"],
+    [count(FILTERS.missing), "missing"],
     [count(kind.filters.breaches), "in breach"],
     [count(FILTERS.doubtful), "doubtful"],
     [count(kind.filters.corrected), "corrected"],
   ];
   const parts = counts.filter(([n]) => n).map(([n, name]) => `${n.toLocaleString("en")} ${name}`);
-  fill(byId("tally"), [counted(rows.length, "topic"), ...parts].join(" · "));
+  fill(byId("tally"), parts.join(" · "));
 }
 
 function drawDesk() {
@@ -157,6 +158,7 @@ function drawCorrecting() {
     if (document.activeElement !== byId(id) || byId(id).cell !== cell) byId(id).value = text ?? "";
     byId(id).cell = cell;
   }
+  fill(byId("confirm-label"), cell.verdict === "missing" ? "Confirm missing" : "Confirm");
   enable("reset", Boolean(edit));
   enable("missing", cell.verdict === "covered");
   drawOffer();
@@ -173,6 +175,7 @@ function drawOffer() {
   const advice = [
     edit && !edit.verdict && "A note is saved with a verdict: confirm or correct this cell.",
     awaitsValue && "The next run reads the value from this passage, unless you type it.",
+    cell.verdict === "missing" && "If the document does cover it, select the words that do.",
     "If the passage is wrong, select the right words in the document.",
   ];
   fill(byId("advice"), advice.find(Boolean));

@@ -4,6 +4,7 @@ const GOLDEN_ANGLE = 137.5; // steps of this size keep neighbouring hues far apa
 
 const documents = data.documents.map((saved, number) => {
   const doc = { brief: saved.name, ...saved, number, exact: saved.text, text: unwrapped(saved) };
+  doc.markup = (saved.markup ?? []).map(([start, end]) => ({ start, end }));
   doc.passages = saved.passages.map((fields) => toPassage(doc, fields));
   return doc;
 });
@@ -47,12 +48,19 @@ const overlaps = (a, b) => a.start < b.end && b.start < a.end;
 
 const readingWarning = (doc) => doc.warning && el("p.caution", {}, doc.warning);
 
+/** Tags, bold marks and page footers are in the text, but are not its words. */
+const markupMarks = (range, doc = range.doc) =>
+  marksOf(
+    doc.markup.filter((span) => overlaps(span, range)),
+    "span.markup",
+  );
+
 /** A passage's text, with its heading in bold and the search's matches marked. */
 function prose(passage, marks = []) {
   const heading = marksOf([{ start: passage.start, end: passage.headingEnd }], "strong");
   const { text } = passage.doc;
   const breaks = marksOf(matchesIn(text, passage, /\n\s*\n/g), "span.break");
-  const all = [...breaks, ...searchMarks(passage), ...marks, ...heading];
+  const all = [...breaks, ...markupMarks(passage), ...searchMarks(passage), ...marks, ...heading];
   return el("p.prose", { dir: "auto" }, marked(text, passage, all));
 }
 
@@ -69,7 +77,7 @@ function snippet(passage, prefix) {
   const range = { start, end: Math.min(passage.end, start + length) };
   const nodes = [
     start > passage.bodyStart && "…",
-    marked(text, range, marks),
+    marked(text, range, [...markupMarks(range, passage.doc), ...marks]),
     range.end < passage.end && "…",
   ];
   return prefix

@@ -110,12 +110,17 @@ function editedFields(asRun, { verdict, span, value, note, reviewer }) {
     Object.assign(fields, { passages, wording: null, layout: [], figures: null, couples: [] });
   }
   if (!isSame || value != null) {
-    const meets = row.forbidden ? verdict === "missing" : null;
     const shown = value?.toLowerCase() === data.noValue ? null : value;
-    const reason = row.forbidden ? null : "the next run checks the rule.";
-    Object.assign(fields, { value: shown, valueSpan: null, meets, reason });
+    Object.assign(fields, { value: shown, valueSpan: null }, rulingOn(row, verdict));
   }
   return fields;
+}
+
+function rulingOn({ rule, forbidden }, verdict) {
+  if (!rule) return {};
+  if (forbidden) return { meets: verdict === "missing", reason: null };
+  if (verdict === "missing") return { meets: false, reason: "it is missing" };
+  return { meets: null, reason: "the next run checks the rule" };
 }
 
 for (const key of cellsByKey.keys()) loadEntry(key);

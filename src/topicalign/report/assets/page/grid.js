@@ -6,8 +6,10 @@ const MOST_QUOTED_COLUMNS = 7;
 const FIRST_DOCUMENTS = 500;
 const FIRST_UNMATCHED = 50;
 // In rem: a column's width by what it holds, and the room for columns on a landscape sheet.
-const COLUMN_WIDTHS = { upright: 2.1, level: 5.3, value: 6.8 };
-const SHEET_WIDTH = 56;
+const COLUMN_WIDTHS = { upright: 2.1, tall: 2.8, level: 5.4, value: 6.6 };
+const STRIP_WIDTH = 10;
+const SHEET_WIDTH = 59;
+const TWO_LINES = 26; // characters of an upright label
 
 const areDocumentsAcross = documents.length <= MOST_COLUMNS;
 
@@ -60,10 +62,7 @@ function documentsDown(shown, isForPaper) {
   const topics = shown.filter((row) => !row.unmatched);
   const unmatched = shown.filter((row) => row.unmatched);
   const wanted = documents.filter((doc) => topics.some((row) => isWanted(row.cells.get(doc))));
-  const columns = topics.map((row) => ({
-    row,
-    shape: row.answer ? "value" : topics.length > MOST_COLUMNS ? "upright" : "level",
-  }));
+  const columns = topics.map((row) => ({ row, shape: shapeOf(row, topics.length) }));
   const grids = isForPaper
     ? sheetsOf(columns).map((sheet) => downTable(sheet, wanted, true))
     : firstOf(wanted, FIRST_DOCUMENTS, (docs) => downTable(columns, docs, false));
@@ -74,6 +73,12 @@ function documentsDown(shown, isForPaper) {
       firstOf(unmatched, isForPaper ? Infinity : FIRST_UNMATCHED, unmatchedTable),
     ],
   ];
+}
+
+function shapeOf(row, columns) {
+  if (row.answer) return "value";
+  if (columns <= MOST_COLUMNS) return "level";
+  return row.label.length > TWO_LINES ? "tall" : "upright";
 }
 
 const widthOf = (columns) => columns.reduce((sum, { shape }) => sum + COLUMN_WIDTHS[shape], 0);
@@ -92,7 +97,7 @@ function sheetsOf(columns) {
 }
 
 function downTable(columns, docs, isForPaper) {
-  const hasStrips = kind.strip && !(isForPaper && widthOf(columns) > SHEET_WIDTH - 8);
+  const hasStrips = kind.strip && !(isForPaper && widthOf(columns) + STRIP_WIDTH > SHEET_WIDTH);
   const line = (doc) =>
     el(
       "tr",
@@ -113,7 +118,7 @@ function downTable(columns, docs, isForPaper) {
       hasStrips ? el("th", {}, "Order and length") : el("td.spare"),
     ),
   ];
-  const style = `--width:${widthOf(columns) + (hasStrips ? 12 : 0)}rem`;
+  const style = `--width:${widthOf(columns) + (hasStrips ? STRIP_WIDTH : 0)}rem`;
   const holder = table("grid.down", "Documents by topics", header, docs.map(line), style);
   const widths = columns.map(({ shape }) =>
     el("col", { style: `width:${COLUMN_WIDTHS[shape]}rem` }),

@@ -24,8 +24,8 @@ const cellFlags = (cell) => [
 ];
 
 function cellInSymbols(cell) {
-  const { symbol } = kind.statusOf(cell);
-  const isImplied = cell.value && cell.meets !== false;
+  const { symbol, style } = kind.statusOf(cell);
+  const isImplied = cell.value && style === "covered";
   return [
     !isImplied && el("span.symbol", {}, symbol),
     cell.value && el("span.value", {}, named(cell.value)),

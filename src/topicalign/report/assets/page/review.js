@@ -23,9 +23,13 @@ function blocksOf(doc) {
   return blocks;
 }
 
+const isUndecided = (cell) =>
+  Boolean(cell.row.rule) && cell.meets == null && cell.verdict !== "empty";
+
 function reviewStatus(cell) {
   const status = plainStatus(cell);
   if (cell.meets === false) return { ...status, symbol: "!", style: "breach" };
+  if (isUndecided(cell)) return { ...status, symbol: "~", style: "undecided" };
   const isAsWished = cell.row.forbidden && cell.verdict === "missing";
   return isAsWished ? { ...status, style: "empty" } : status;
 }
@@ -101,6 +105,7 @@ const kind = {
   factsOf: (cell) => [
     cell.value,
     cell.meets === false && "breaks the rule",
+    isUndecided(cell) && "rule undecided",
     cell.corrected && "corrected",
   ],
   detailsOf: reviewDetails,
