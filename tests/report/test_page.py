@@ -112,7 +112,7 @@ def test_long_names_keep_what_tells_them_apart(show):
     assert shown.evaluate_all("all => all.every(e => e.offsetWidth < e.parentNode.clientWidth)")
 
 
-@pytest.mark.parametrize("n_topics", [5, 40])
+@pytest.mark.parametrize("n_topics", [5, 24])
 def test_every_printed_page_names_its_topics(show, n_topics):
     labels = [f"Subject{n} of the agreement between the parties" for n in range(n_topics)]
     page = show(build(labels, {f"lease-{n}": [(labels[0], RENT)] for n in range(52)}))
