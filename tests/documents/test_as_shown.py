@@ -45,6 +45,7 @@ def numbers(document):
             '(a)<span style="padding-left:18pt">rent</span><i style="margin-left:.1pt">s</i>',
             "(a) rents",
         ),
+        ("<ol><li><span>4.1</span> Rent is 5<a href=#fn2>2</a></ol>", "4.1 Rent is 5²"),
         ("<span class=n>1.1</span><span>The rent</span>", "1.1 The rent"),
         ('The <div style="display:inline">Rent</div> is', "The Rent is"),
         (

@@ -91,6 +91,7 @@ BOX = f"<txbxContent>{p('Rider.')}</txbxContent>"
         (f"<moveFrom>{r('there')}</moveFrom><moveTo>{r('here')}</moveTo>", "here"),
         ("<r><t>3</t><noBreakHyphen/><t>5 in</t><softHyphen/><t>ches</t></r>", "3-5 inches"),
         (r("$500") + r("12", '<vertAlign val="superscript"/>'), "$500¹²"),
+        (r("$500") + r("1", '<position val="8"/>'), "$500¹"),
         (r("1") + r("st", '<vertAlign val="superscript"/>'), "1st"),
         ('<r><sym font="Symbol" char="F0B3"/><t>5</t></r>', "≥5"),
         ("<r><instrText>REF a</instrText></r><smartTag>" + r("4.2") + "</smartTag>", "4.2"),

@@ -25,7 +25,7 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _LINE_END = re.compile(r"\n|<br ?/?>|\\N", re.IGNORECASE)
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?[ \t]++([^<>]++)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s++([^<>]++)>")
 _SPEAKER = re.compile(rf"(?:>>\s*)?(?P<name>{NAME}):\s+|>>\s*")
 _SOUND = re.compile(r"\[[^\[\]]{1,80}\]|[♪♫]+")
 

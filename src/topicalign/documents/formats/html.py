@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from turbohtml import Document, Element, Text
 
@@ -13,6 +14,7 @@ from topicalign.documents.formats.text import read_string
 from topicalign.documents.limits import DEEPEST_HTML
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
+from topicalign.documents.structure.labels import find_label
 from topicalign.documents.structure.tables import Grid, write_prose_table
 from topicalign.documents.structure.writer import LINE_BREAK, Run, Writer, list_marker
 
@@ -166,7 +168,9 @@ class _Page:
             elif isinstance(item, Element):
                 self.end_paragraph()
                 ordinal = _number(item, "value", ordinal)
-                self.writer.marker = list_marker(style, ordinal)
+                self.writer.marker = (
+                    "" if style and _is_numbered(item) else list_marker(style, ordinal)
+                )
                 self.write(item, bold, depth)
                 self.end_paragraph()
                 ordinal += 1
@@ -214,10 +218,17 @@ def _grid(rows: Sequence[Element]) -> Grid[Element]:
                 columns = _number(cell, "colspan", 1) if cell.attr("colspan") else 1
                 if cell.attr("rowspan"):
                     spans[len(grid.texts[-1])] = (number + _number(cell, "rowspan", 1), columns)
-                words = cell.to_text().replace("\u200b", "").split() if len(cell) else ()
+                words = cell.to_text().replace("\u200b", "").split() if cell.text.strip() else ()
                 grid.add_cell(cell, " ".join(words), columns)
         repeat_spanning()
     return grid
+
+
+def _is_numbered(item: Element) -> bool:
+    """Whether an item has its number in its text, so that the list must be hiding its own."""
+    opening = " ".join(islice(item.stripped_strings, 2))
+    label = find_label(opening, 0, len(opening))
+    return label is not None and label.family != "bare" and label.style != "A."
 
 
 def _list_style(element: Element) -> str | None:

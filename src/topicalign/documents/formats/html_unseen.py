@@ -12,6 +12,7 @@ _NO_TEXT = (
     "del, s, strike, dialog:not([open])"
 )
 _HIDDEN = "[hidden]:not([hidden=until-found])"
+_NOTE_LINKS = 'a:is([role=doc-noteref], [href^="#fn"], [href^="#"][href*=footnote])'
 _LONGEST_MARK = 10  # characters
 _CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "href")
 _CONTROLS = '[aria-controls], [data-target], [data-bs-target], a[href^="#"]'
@@ -32,7 +33,7 @@ _CLASS_STYLES = re.compile(r"line-through|vertical-align: ?super")
 def remove_unseen(page: Document, body: Element) -> None:
     _apply_classes(page, body)
     _apply_styles(body)
-    for element in body.select("textarea, input, sup"):
+    for element in body.select(f"textarea, input, sup, {_NOTE_LINKS}"):
         _show_as_text(element)
     body.remove(_NO_TEXT)
     if hidden := body.select(f"{_HIDDEN}, [aria-hidden=true]"):
@@ -49,9 +50,9 @@ def remove_unseen(page: Document, body: Element) -> None:
 
 
 def _show_as_text(element: Element) -> None:
-    if element.tag == "sup":
-        if len(element.text) <= _LONGEST_MARK:
-            element.set_text(raised(element.text))
+    if element.tag in ("sup", "a"):
+        if len(element.text) <= _LONGEST_MARK and (text := raised(element.text)) != element.text:
+            element.set_text(text)
     elif element.tag == "textarea":
         if len(element.text) > _SHORTEST_TERMS:
             element.tag = "pre"

@@ -22,6 +22,8 @@ _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _PARAGRAPH, _TEXT, _LINK, _RUN_STYLE = (W + name for name in ("p", "t", "hyperlink", "rStyle"))
 _STYLE, _LIST, _DEPTH, _OUTLINE = (W + name for name in ("pStyle", "numId", "ilvl", "outlineLvl"))
 _RUNS, _TEXTS = {f"{W}r", f"{_MATH}r"}, {_TEXT, f"{_MATH}t"}
+_POSITION = f"{W}position"
+_LEAST_RISE = 5  # half points
 _NOTES = {f"{W}footnoteReference": "footnotes", f"{W}endnoteReference": "endnotes"}
 _SIGNS = {
     f"{W}tab": Run(" "),
@@ -36,7 +38,7 @@ _SIGNS = {
 _CHOICES = _SYMBOL, _CHECK_BOX, _DROP_DOWN = f"{W}sym", f"{W}checkBox", f"{W}ddList"
 _TAGS = (
     *(_PARAGRAPH, *_RUNS, *_TEXTS, _LINK, _RUN_STYLE, _STYLE, _LIST, _DEPTH, _OUTLINE),
-    *(*LOOKS, *_NOTES, *_SIGNS, *_CHOICES),
+    *(_POSITION, *LOOKS, *_NOTES, *_SIGNS, *_CHOICES),
 )
 _UNSEEN = STRUCK | DOUBLE_STRUCK | HIDDEN
 _STRESSED = BOLD | UNDERLINED
@@ -91,6 +93,8 @@ def read_paragraphs(root: Element, styles: Styles) -> dict[Element, Shown]:
         elif tag == _RUN_STYLE:
             style = styles.get(element.get(VALUE, ""))
             look = look & ~style.off | style.on
+        elif tag == _POSITION:  # LibreOffice raises a mark by moving it
+            look |= RAISED if runs and whole_number(element.get(VALUE), 0) >= _LEAST_RISE else 0
         elif tag == _LIST:
             shown.list_id = element.get(VALUE)
         elif tag == _DEPTH:

@@ -38,6 +38,8 @@ def page_label_lines(lines: Sequence[str]) -> set[int]:
     longest = _LONGEST if has_words else len("- 100 / 100 -")
     for index in [index for index in short if len(lines[index]) <= longest]:
         line = lines[index]
+        if not _DIGITS.search(line):  # far cheaper than what follows
+            continue
         match = _PAGE_NUMBER.fullmatch(line) or (has_words and _PAGE_LABEL.search(line))
         if match and not is_sentence(line):
             groups[pattern_of(line)].append((index, int(match[1])))
