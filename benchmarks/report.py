@@ -1,14 +1,18 @@
-"""The review page's size against its documents' text, and the time to write and to open it.
+"""A page's size against its documents' text, and the time to write and to open it.
 
 `python benchmarks/report.py --picture` redraws the README's picture instead.
 Set CHROMIUM to the browser's path if it is not on PATH.
 """
 
+import json
+import lzma
 import os
 import shutil
 import sys
 import tempfile
 from contextlib import contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from corpora import ROOT, load, unlabelled
@@ -16,19 +20,27 @@ from measuring import cpu_seconds, print_table
 from playwright.sync_api import sync_playwright
 
 import topicalign as ta
+from topicalign.checklists.builtin import builtin_checklist
 
 PROJECT = Path(__file__).parents[1]
-ALLOWANCE_KB = 500
+LEASES = PROJECT / "examples/leases"
 PAINTED = (
     "new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
 )
 
 
-def collections():
-    yield "5 leases", PROJECT / "examples/leases"
-    yield "6 licences", ROOT / "licences"
-    yield "60 privacy policies", unlabelled(load("aligned/privacy"), paragraphs=True)
-    yield "300 genetics pages", unlabelled(load("aligned/genetics", 300), paragraphs=True)
+def runs():
+    yield "align, 5 leases", partial(ta.align, LEASES)
+    for count in 13, 52:
+        policies = unlabelled(load("aligned/privacy", count), paragraphs=True)
+        yield f"align, {count} policies", partial(ta.align, policies)
+    for count in 30, 300:
+        pages = unlabelled(load("aligned/genetics", count), paragraphs=True)
+        yield f"align, {count} genetics pages", partial(ta.align, pages)
+    with lzma.open(ROOT / "review/contracts.jsonl.xz", "rt", encoding="utf-8") as lines:
+        contracts = [json.loads(line)["text"] for line in islice(lines, 50)]
+    for count in 5, 50:
+        yield f"review, {count} contracts", partial(ta.review, contracts[:count], "commercial")
 
 
 @contextmanager
@@ -51,22 +63,30 @@ def seconds_to_open(browser, path):
     return min(times)
 
 
-def measure(name, documents, browser, path):
-    alignment = ta.align(documents)
-    writing = cpu_seconds(lambda: alignment.write_html(path), repeats=1)
-    text = sum(len(document.text.encode()) for document in alignment.documents) // 1000
+def measure(name, make, browser, path):
+    result = make()
+    result.write_html(path)
+    making, writing = cpu_seconds(make), cpu_seconds(lambda: result.write_html(path))
+    text = sum(len(document.text.encode()) for document in result.documents) // 1000
     size = path.stat().st_size // 1000
-    return name, text, size, 2 * text + ALLOWANCE_KB, writing, seconds_to_open(browser, path)
+    return name, text, size, making, writing, writing / making, seconds_to_open(browser, path)
+
+
+def _keys(topic):
+    return {key: value for key, value in vars(topic).items() if value and key != "name"}
 
 
 def draw_picture(browser, path):
-    """The leases' grid, with one passage open beside it."""
+    """The leases under the built-in checklist and two rules, with a breach open beside it."""
     from PIL import Image
 
-    ta.align(PROJECT / "examples/leases").write_html(path)
+    checklist = {topic.name: _keys(topic) for topic in builtin_checklist("lease").topics}
+    checklist["Length of the lease"]["at_least"] = "1 year"
+    checklist["Security deposit"]["at_most"] = "USD 3,000"
+    ta.review(LEASES, checklist).write_html(path)
     page = browser.new_page(viewport={"width": 1500, "height": 900})
     page.goto(path.as_uri())
-    page.locator("table.grid tbody tr").nth(2).locator("td.covered button").nth(1).click()
+    page.locator("td.breach button").last.click()
     page.mouse.move(0, 0)
     picture = PROJECT / "docs/images/report.png"
     page.screenshot(path=picture)
@@ -79,9 +99,9 @@ def main():
         if "--picture" in sys.argv:
             draw_picture(browser, path)
             return
-        rows = [measure(name, documents, browser, path) for name, documents in collections()]
-    print_table(["Documents", "Text, KB", "Page, KB", "Limit, KB"], [row[:4] for row in rows])
-    print_table(["Documents", "Write, s", "Open, s"], [(row[0], *row[4:]) for row in rows], 2)
+        rows = [measure(name, make, browser, path) for name, make in runs()]
+    columns = ["Run", "Text, KB", "Page, KB", "Run, s", "Write, s", "Write / run", "Open, s"]
+    print_table(columns, rows, 2)
 
 
 if __name__ == "__main__":

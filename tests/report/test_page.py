@@ -118,7 +118,7 @@ def test_every_printed_page_names_its_topics(show, n_topics):
     page = show(build(labels, {f"lease-{n}": [(labels[0], RENT)] for n in range(52)}))
     page.emulate_media(media="print")
     printed = pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True))
-    sheets = [sheet.get_textpage().get_text_range() for sheet in printed]
+    sheets = ["".join(sheet.get_textpage().get_text_range().split()) for sheet in printed]
     assert len(sheets) > 1
     assert all("Subject" in sheet for sheet in sheets)
     assert all(f"Subject{n}" in "".join(sheets) for n in range(n_topics))

@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 from report.built import DEPOSIT, HOSTILE, PETS, RENT
 from report.locators import cell, column, press, topics
 
+from topicalign.cli import main
 from topicalign.corrections.record import Correction, Rejected
 from topicalign.results.cells import Cell, ReviewedDocument, ReviewTopic, Value
 from topicalign.results.passages import Passage
@@ -141,6 +143,17 @@ def test_the_file_has_exact_quotes_what_was_turned_down_and_the_given_correction
     assert (cats.verdict, cats.rejected) == ("missing", (Rejected("No cats."), Rejected(PETS)))
 
 
+def test_a_confirmed_value_is_kept_though_it_lies_outside_the_quote(show, tmp_path):
+    review = reviewed()
+    cells = review.topic("Deposit").coverage
+    cells["a"] = replace(cells["a"], evidence=cells["a"].evidence[::-1])
+    page = show(review)
+    cell(page, "Deposit", "a").click()
+    press(page, "c")
+    (line,) = save(page, tmp_path / "saved.jsonl")
+    assert (line["quote"], line["value"]) == (RENT, "30 days")
+
+
 def test_a_note_alone_corrects_nothing_and_says_so(show):
     page = show(reviewed())
     press(page, "n", "t", *"Ask", "Enter")
@@ -156,3 +169,43 @@ def test_unsaved_work_carries_over_to_the_next_runs_page(show):
     page = show(replace(review, topics=review.topics[1:]))
     expect(cell(page, "Pets", "a")).to_contain_text("✎")
     expect(page.locator("#saved")).to_have_text("1 unsaved change")
+
+
+def test_corrections_made_in_the_page_hold_in_the_next_run(tab, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    # The copy is spaced otherwise, so it shares corrections but not positions.
+    texts = {"a.txt": TEXTS["a"], "b.txt": TEXTS["b"], "copy.txt": TEXTS["a"].replace(" ", "  ")}
+    for name, text in texts.items():
+        Path(name).write_bytes(text.encode())
+    Path("list.toml").write_text(
+        '[Rent]\n[Pets]\n["Deposit returned"]\nanswer = "duration"\nat_most = "14 days"\n'
+    )
+    command = ["review", *texts, "--checklist", "list.toml"]
+    assert main([*command, "--html", "page.html"]) == 0
+    tab.set_viewport_size({"width": 1280, "height": 700})
+    tab.goto((tmp_path / "page.html").as_uri())
+    tab.get_by_label("Reviewer's name").fill("Ana")
+    cell(tab, "Pets", "a").click()
+    select(tab, "dog 🐕", "garden")
+    press(tab, "s", "t", *"Outside", "Enter")
+    expect(cell(tab, "Pets", "copy").locator(".snippet")).to_have_text(
+        "dog 🐕 may be kept in the garden"
+    )
+    cell(tab, "Deposit returned", "b").click()
+    press(tab, "f", *"returns", "Escape", "s", "v", *"9 days", "Enter")
+    cell(tab, "Pets", "b").click()
+    press(tab, "m")
+    tab.reload()
+    save(tab, Path("saved.jsonl"))
+
+    capsys.readouterr()
+    assert main([*command, "--corrections", "saved.jsonl", "--json", "--html", "page.html"]) == 0
+    review = Review.from_dict(json.loads(capsys.readouterr().out))
+    pets, deposit = review.cell("Pets", "a.txt"), review.cell("Deposit returned", "b.txt")
+    assert (pets.corrected, pets.note, pets.reviewer) == (True, "Outside", "Ana")
+    assert pets.evidence[0].text == "dog 🐕 may be kept in the garden"
+    assert (deposit.value.normal, deposit.meets) == ("P9D", True)
+    assert review.cell("Pets", "b.txt").verdict == "missing"
+    tab.reload()
+    expect(tab.locator("#tally")).to_contain_text("4 corrected")
+    assert len(save(tab, Path("again.jsonl"))) == 3

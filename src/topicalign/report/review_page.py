@@ -68,7 +68,11 @@ def _data(review: Review) -> dict[str, Any]:
 
 
 def _row(review: Review, topic: ReviewTopic, texts: Mapping[str, PageText]) -> dict[str, Any]:
-    cells = {d.id: _grid_cell(d, topic.coverage[d.id]) for d in review.documents}
+    once_corrected = {c.document for c in review.corrections if c.topic == topic.label}
+    cells = {
+        d.id: _grid_cell(d, topic.coverage[d.id], was_corrected=d.id in once_corrected)
+        for d in review.documents
+    }
     wording = row_wording(grid.Row(topic.label, cells, topic.id, group=topic.group))
     own_fields = {id: _own_fields(topic.coverage[id], texts[id]) or None for id in cells}
     about = {
@@ -80,16 +84,18 @@ def _row(review: Review, topic: ReviewTopic, texts: Mapping[str, PageText]) -> d
     return row_data(wording, texts, {}, own_fields) | without_blanks(about)
 
 
-def _grid_cell(document: ReviewedDocument, cell: Cell) -> grid.Cell:
+def _grid_cell(document: ReviewedDocument, cell: Cell, *, was_corrected: bool) -> grid.Cell:
     # A reviewer's word needs no odds beside it.
     confidence = None if cell.corrected or cell.verdict == "empty" else cell.confidence
-    doubt = _cause_of_doubt(document, cell) if cell.doubtful else None
+    doubt = _cause_of_doubt(document, cell, was_corrected) if cell.doubtful else None
     return grid.Cell(document, cell.verdict, confidence, doubt, cell.evidence, cell.nearest)
 
 
-def _cause_of_doubt(document: ReviewedDocument, cell: Cell) -> str:
+def _cause_of_doubt(document: ReviewedDocument, cell: Cell, was_corrected: bool) -> str:
     if cell.corrected:
         return "its corrections need another look"
+    if was_corrected:
+        return "the text has changed since it was corrected"
     if cell.verdict == "missing" and (document.unread_pages or document.unread_parts):
         return "part of the file could not be read"
     return "check the passage and its value" if cell.value else "low confidence"

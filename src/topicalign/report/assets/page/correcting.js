@@ -20,7 +20,7 @@ function decide(verdict, passage, change = {}, field = null) {
   const { cell } = reading;
   const edit = {
     verdict,
-    span: passage ? [passage.start, passage.end] : null,
+    span: passage ? spanOf(passage) : null,
     value: (passage === cell.passages[0] && editOf(cell)?.value) || null,
     note: typedIn("note"),
     reviewer: typedIn("reviewer"),

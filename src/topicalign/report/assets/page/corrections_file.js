@@ -26,10 +26,18 @@ function rejectedFor(cell, quote) {
   return distinct.size ? [...distinct.values()] : null;
 }
 
+/** The next run reads a value from the quote alone, so one from elsewhere is written out. */
+function keptValue(cell) {
+  const { passages, asRun, value, valueSpan } = cell;
+  if (!passages.length || passages !== asRun.passages) return null;
+  const isQuoted = valueSpan && overlaps(passages[0], { start: valueSpan[0], end: valueSpan[1] });
+  const typedBefore = asRun.corrected ? givenFor(cell).at(-1)?.value : null;
+  return typedBefore ?? (isQuoted ? null : value);
+}
+
 function correctionOf(cell) {
   const { verdict, span, value, note, reviewer } = editOf(cell);
   const quote = span && cell.passages[0];
-  const given = cell.asRun.passages[0] === quote ? givenFor(cell).at(-1) : null;
   return {
     format: data.correctionsFormat,
     document: cell.doc.id,
@@ -40,7 +48,7 @@ function correctionOf(cell) {
     heading: quote?.heading,
     start: quote && codePointsBefore(quote),
     rejected: rejectedFor(cell, quote),
-    value: value ?? given?.value,
+    value: value ?? keptValue(cell),
     note,
     reviewer,
   };

@@ -26,6 +26,17 @@ const storage = {
 
 // Identical copies of a document share a digest, and so their corrections.
 const keyOf = (cell) => `${cell.doc.digest}:${cell.row.label}`;
+
+/** A digest ignores white space, so an edit's span counts the other characters alone. */
+function spanOf({ doc, start, end }) {
+  return [start, end].map((at) => doc.text.slice(0, at).replace(/\s+/g, "").length);
+}
+
+function passageAt(doc, [first, end]) {
+  const positions = Array.from(doc.text.matchAll(/\S/g), (match) => match.index);
+  return toPassage(doc, [positions[first], positions[end - 1] + 1]);
+}
+
 const cellsByKey = new Map();
 for (const cell of allCells) {
   cellsByKey.set(keyOf(cell), [...(cellsByKey.get(keyOf(cell)) ?? []), cell]);
@@ -95,13 +106,13 @@ function applyEdit(cell) {
 /** Reading values and judging rules is Python's work, so what an edit unsettles waits for a run. */
 function editedFields(asRun, { verdict, span, value, note, reviewer }) {
   const { doc, row } = asRun;
-  const isAtSpan = (passage) => passage && span?.[0] === passage.start && span[1] === passage.end;
-  const isSame = verdict === asRun.verdict && (!span || isAtSpan(asRun.passages[0]));
+  const isSame =
+    verdict === asRun.verdict && (!span || `${span}` === `${spanOf(asRun.passages[0])}`);
   const isConfirmed = isSame && value == null && !asRun.corrected;
   const fields = { verdict, note, reviewer, isConfirmed, corrected: true, moved: false };
   Object.assign(fields, { confidence: null, doubt: null });
   if (!isSame) {
-    const chosen = span && toPassage(doc, span);
+    const chosen = span && passageAt(doc, span);
     const known =
       chosen && [...asRun.passages, asRun.nearest].find((p) => p && overlaps(p, chosen));
     const passages = chosen
