@@ -21,6 +21,7 @@ import docx
 import markdown_it
 import nupunkt
 import pdf_inspector
+import pypdfium2
 import turbohtml.detect
 from corpora import ROOT, load, raw_text
 from lxml import etree
@@ -39,7 +40,8 @@ LIBRARY_CALLS = [
     (chardet, "detect"),
     (markdown_it.MarkdownIt, "parse"),
     (pdf_inspector, "extract_pages_markdown_bytes"),
-    (pdf_inspector, "extract_text_with_positions_bytes"),
+    (pdf_inspector, "extract_text_with_positions_and_rotations_bytes"),
+    (pypdfium2.PdfDocument, "get_page"),
     (nupunkt.PunktSentenceTokenizer, "text_contains_sentbreak"),
     (turbohtml, "parse"),
     (turbohtml.detect, "detect_language"),

@@ -72,6 +72,7 @@ def test_print_on_a_clear_ground_from_standard_input(run):
     [
         ("segment", lambda result: result["ocr_pages"]),
         ("align docs/a.md", lambda result: result["documents"][1]["ocr_pages"]),
+        ("review --checklist lease", lambda result: result["documents"][0]["ocr_pages"]),
         ("shared docs/a.md", lambda result: result["ocr_pages"][1]),
         ("terms docs/a.md", lambda result: result["ocr_pages"][1]),
         ("compare docs/a.md", lambda result: result["new"]["ocr_pages"]),
@@ -91,6 +92,8 @@ def test_functions_take_the_option(mixed, cache):
         *ta.segment_many([mixed], **options),
         ta.Alignment.from_dict(alignment.to_dict()).documents[0],
         alignment.model.apply([mixed], **options).documents[0],
+        ta.review([mixed], ["Pets"], **options).documents[0],
+        next(ta.review_each([mixed], ["Pets"], **options)).documents[0],
         ta.compare(TYPED, mixed, **options).new,
     ]
     assert [result.ocr_pages for result in results] == [(2,)] * len(results)

@@ -4,6 +4,7 @@ Coordinates are points from the lower left corner. Distances are in ems: times t
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -123,6 +124,8 @@ def with_words_joined(row: Row) -> Row:
             groups[-1].append(piece)
         else:
             groups.append([piece])
+    if len(groups) == 2 and len(groups[0]) == 1 and row[0].text == "o":
+        row[0].text = "◦"  # Word's second level of bullets
     lines: Row = []
     for line in map(joined, groups):
         if lines and line.text and _hangs(lines, line, is_alone=len(groups) == 2):
@@ -201,6 +204,11 @@ def _as_mark(mark: str, before: str) -> str:
     if _NOTE_NUMBERS.fullmatch(mark):
         return mark.translate(_SUPERSCRIPTS) + ("" if before else " ")
     return mark
+
+
+def as_shown(text: str) -> str:
+    """Fonts often name a look-alike: a soft hyphen, or a Greek question mark for a semicolon."""
+    return unicodedata.normalize("NFC", text).replace("\xad", "-")
 
 
 def is_upright(angle: float) -> bool:

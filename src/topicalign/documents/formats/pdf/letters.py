@@ -7,6 +7,7 @@ runs are too coarse: those with something drawn over the text, turned, or hidden
 import ctypes
 import math
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -22,6 +23,7 @@ from topicalign.documents.pages.lines import (
     WATERMARK_SIZE,
     Line,
     Rule,
+    as_shown,
     is_pale,
     is_sideways,
     is_upright,
@@ -30,7 +32,7 @@ from topicalign.documents.pages.lines import (
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|-medi", re.IGNORECASE)
 _FIXED_PITCH = re.compile(rb"courier|mono|consol|cmtt", re.IGNORECASE)
 _LONGEST_FONT_NAME = 256
-_HYPHEN_MARKS = {0x02: "-", 0xFFFE: "-"}  # how PDFium reports a hyphen that ends a line
+_HYPHEN_MARKS = (0x02, 0xFFFE)  # how PDFium reports a hyphen that ends a line
 # Distances are in ems.
 _SAME_WORD = 0.14
 _STRIKE_HEIGHTS = (0.12, 0.55)
@@ -65,7 +67,7 @@ def _letters(text: Any) -> Iterator[Letter]:
     is_after_space = False
     for index in range(raw.FPDFText_CountChars(text)):
         code = raw.FPDFText_GetUnicode(text, index)
-        letter = _HYPHEN_MARKS.get(code) or chr(min(code, 0x10FFFF))
+        letter = chr(code) if 31 < code < 127 else _unusual(code)
         if letter.isspace() or not (item := raw.FPDFText_GetTextObject(text, index)):
             is_after_space = is_after_space or letter not in "\r\n"
             continue
@@ -82,6 +84,10 @@ def _letters(text: Any) -> Iterator[Letter]:
         place = (box.left, box.bottom, box.right, box.top)
         yield Letter(letter, place, (x.value, y.value), styles[key], is_after_space)
         is_after_space = False
+
+
+def _unusual(code: int) -> str:
+    return "-" if code in _HYPHEN_MARKS else as_shown(chr(min(code, sys.maxunicode)))[0]
 
 
 def _style(text: Any, index: int, item: Any) -> _Style:

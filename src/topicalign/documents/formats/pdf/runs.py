@@ -10,6 +10,7 @@ from topicalign.documents.pages.lines import (
     WATERMARK_SIZE,
     Line,
     Sheet,
+    as_shown,
     is_pale,
     is_upright,
     text_of,
@@ -35,14 +36,14 @@ def pieces_of(runs: Iterable[TextItem]) -> list[Line]:
     pieces = []
     for run in runs:
         whole, size = run.text, round(run.font_size, 1)
-        text = whole.strip()
+        text = whole.strip() if whole.isascii() else as_shown(whole).strip()
         if not text or size <= 0 or (run.rotation and not is_upright(run.rotation)):
             continue
         if size >= WATERMARK_SIZE and is_pale(run.fill_color or (0,)):
             continue
         left, is_fixed_pitch = run.x, bool(run.fixed_pitch)
         right = left + run.width
-        if len(text) < len(whole):
+        if whole[0].isspace() or whole[-1].isspace():
             space = run.width / len(whole) if is_fixed_pitch else _SPACE * size
             left += space * (len(whole) - len(whole.lstrip()))
             right = max(left, right - space * (len(whole) - len(whole.rstrip())))
