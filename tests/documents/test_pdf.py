@@ -8,7 +8,8 @@ from reportlab import platypus
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFString
-from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 import topicalign as ta
@@ -195,6 +196,13 @@ def test_letters_drawn_again_count_once(canvas, by_letter):
         "Bookkeeping",
         "The tenant keeps all of the books for 1100 days.",
     ]
+
+
+def test_a_hyphen_that_the_font_calls_soft_is_kept(canvas):
+    registerFont(TTFont("Vera", "Vera.ttf"))
+    canvas.setFont("Vera", 11)
+    canvas.drawString(72, 700, "Delivery takes 3\xad5 days.")
+    assert canvas.read().text == "Delivery takes 3-5 days."
 
 
 def test_raised_marks_join_no_number(canvas):

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
+
 from topicalign.documents.ocr.engine import LINE_HEIGHT, Pixels, Quads, read_lines
 from topicalign.documents.ocr.ink import (
     Type,
@@ -25,9 +27,11 @@ from topicalign.documents.pages.lines import BODY_SIZE, Line, Rule
 from topicalign.documents.structure.labels import find_label
 
 # The network emits a letter every 8 pixels at most, and needs a pause between two that are alike.
-# With narrower letters than these, "12,000,000" comes out as "12,00,000".
-_NARROWEST_LETTER = 14.0  # pixels, on average
-_NARROWEST_EM = 36.0
+# With narrower letters, "12,000,000" comes out as "12,00,000". With wider ones, spaces are lost.
+_LETTER_WIDTHS = (14.0, 21.0)  # pixels, on average
+_BEST_LETTER = 15.5
+_MOST_STRETCH = 1.6
+_SAMPLED_LINES = 2
 _LEGIBLE = 0.6
 _SURE = 0.85
 _BOLD = 1.22  # times the page's usual width of a stroke
@@ -45,7 +49,7 @@ def recognise(page: Pixels, threads: int) -> Recognised:
         for start, end in struck_stretches(inks[index], types[index]):
             erase(page, quad, start, end)
             inks[index] = ink_of(cut_out(page, quad))
-    readings = _read(page, quads, types, threads)
+    readings = _read(page, quads, threads)
     widths, heights = sides(quads)
     doubtful = sum(w for w, (_, sure) in zip(widths, readings, strict=True) if sure < _SURE)
     legible = [i for i, (text, sure) in enumerate(readings) if text and sure >= _LEGIBLE]
@@ -63,20 +67,36 @@ def recognise(page: Pixels, threads: int) -> Recognised:
     return Recognised(lines, rules, height * scale)
 
 
-def _read(
-    page: Pixels, quads: Quads, types: Sequence[Type], threads: int
-) -> list[tuple[str, float]]:
-    stretches = [min(1.6, max(1, _NARROWEST_EM / (x.size * LINE_HEIGHT))) for x in types]
-    pictures = [cut_out(page, *pair) for pair in zip(quads, stretches, strict=True)]
-    readings = read_lines(pictures, threads)
-    wanted = [
-        len(text) * _NARROWEST_LETTER / x.shape[1]
-        for (text, _), x in zip(readings, pictures, strict=True)
-    ]
-    cramped = [i for i, more in enumerate(wanted) if more > 1]
-    wider = [cut_out(page, quads[i], stretches[i] * wanted[i] * 1.15) for i in cramped]
-    for index, reading in zip(cramped, read_lines(wider, threads), strict=True):
-        readings[index] = reading
+def _read(page: Pixels, quads: Quads, threads: int) -> list[tuple[str, float]]:
+    """The longest lines show how far to stretch the page's type. Odd lines are read twice."""
+    readings = [("", 0.0)] * len(quads)
+    widths, heights = sides(quads)
+    lengths = LINE_HEIGHT * widths / heights
+
+    def read(stretches: dict[int, float]) -> None:
+        pictures = [cut_out(page, quads[i], stretch) for i, stretch in stretches.items()]
+        for index, reading in zip(stretches, read_lines(pictures, threads), strict=True):
+            readings[index] = reading
+
+    def fitting(index: int) -> float:
+        return float(
+            np.clip(_BEST_LETTER * len(readings[index][0]) / lengths[index], 1, _MOST_STRETCH)
+        )
+
+    by_length = np.argsort(-lengths).tolist()
+    samples = dict.fromkeys(by_length[:_SAMPLED_LINES], 1.0)
+    read(samples)
+    rest = dict.fromkeys(by_length[_SAMPLED_LINES:], max(map(fitting, samples), default=1.0))
+    read(rest)
+    low, high = _LETTER_WIDTHS
+    read(
+        {
+            i: fitting(i)
+            for i, stretch in (samples | rest).items()
+            if not low < stretch * lengths[i] / max(1, len(readings[i][0])) < high
+            and fitting(i) != stretch
+        }
+    )
     return [(_cleaned(text), sure) for text, sure in readings]
 
 

@@ -207,8 +207,8 @@ def _as_mark(mark: str, before: str) -> str:
 
 
 def as_shown(text: str) -> str:
-    """Fonts often name a look-alike: a soft hyphen, or a Greek question mark for a semicolon."""
-    return unicodedata.normalize("NFC", text).replace("\xad", "-")
+    """Fonts often name a look-alike, such as a Greek question mark for a semicolon."""
+    return unicodedata.normalize("NFC", text)
 
 
 def is_upright(angle: float) -> bool:

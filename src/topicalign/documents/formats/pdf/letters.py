@@ -32,7 +32,7 @@ from topicalign.documents.pages.lines import (
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|-medi", re.IGNORECASE)
 _FIXED_PITCH = re.compile(rb"courier|mono|consol|cmtt", re.IGNORECASE)
 _LONGEST_FONT_NAME = 256
-_HYPHEN_MARKS = (0x02, 0xFFFE)  # how PDFium reports a hyphen that ends a line
+_HYPHEN_MARKS = (0x02, 0xFFFE, 0xAD)  # PDFium's two for one that ends a line, and a soft one
 # Distances are in ems.
 _SAME_WORD = 0.14
 _STRIKE_HEIGHTS = (0.12, 0.55)
@@ -61,6 +61,12 @@ def find_letters(page: pdfium.PdfPage, *, with_invisible: bool) -> list[Letter]:
         return [x for x in _letters(text.raw) if with_invisible or not x.style.is_invisible]
 
 
+def has_soft_hyphens(page: pdfium.PdfPage) -> bool:
+    with closing(page.get_textpage()) as text:
+        shown = text.get_text_range()
+    return "\xad" in shown or "\ufffe" in shown
+
+
 def _letters(text: Any) -> Iterator[Letter]:
     styles: dict[int, _Style] = {}
     box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
@@ -81,6 +87,8 @@ def _letters(text: Any) -> Iterator[Letter]:
             continue
         raw.FPDFText_GetLooseCharBox(text, index, box)
         raw.FPDFText_GetCharOrigin(text, index, x, y)
+        if code == 0xAD and box.right == box.left:  # a place where a word might have been divided
+            continue
         place = (box.left, box.bottom, box.right, box.top)
         yield Letter(letter, place, (x.value, y.value), styles[key], is_after_space)
         is_after_space = False

@@ -18,6 +18,7 @@ from topicalign.documents.formats.pdf.drawings import Box, Drawings, area, find_
 from topicalign.documents.formats.pdf.letters import (
     Letter,
     find_letters,
+    has_soft_hyphens,
     main_angle,
     sideways_runs,
     words_of,
@@ -58,6 +59,8 @@ def read_page(page: pdfium.PdfPage, runs: Sequence[TextItem], *, is_turned: bool
     # OCR programs put their text, unseen, behind the scan.
     has_ocr_text = covered > _LARGE_PICTURE and drawings.has_invisible_text
     lacks_runs = bool(drawings.texts) and len(shown) * 2 <= len(runs) - _spaces(runs)
+    # Some fonts call every hyphen a soft one, and runs leave those out: "3-5" would become "35".
+    lacks_runs |= not any("-" in piece.text for piece in shown) and has_soft_hyphens(page)
     is_marked_up = bool(annotations.entries or annotations.strokes)
     is_overprinted = any(
         _overlap(*pair) for row in sheet.rows if len(row) > 1 for pair in pairwise(row)
