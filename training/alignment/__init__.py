@@ -1,0 +1,1 @@
+"""Fits the parameters of alignment. Run `python -m training.alignment`."""
