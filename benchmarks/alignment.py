@@ -1,12 +1,13 @@
 """Our alignment beside wmi, and beside ruptures with Ward's method.
 
-Run: python benchmarks/alignment.py [peers] [shapes] [verdicts] [shared] [scale]
+Run: python benchmarks/alignment.py [contracts] [peers] [shapes] [verdicts] [shared] [scale]
 """
 
 import sys
 from collections import Counter
 from statistics import mean
 
+import alignment_contracts
 import alignment_data as data
 import corpora
 import numpy as np
@@ -57,6 +58,11 @@ def compare_with_peers():
     print_table(["Documents", "Method", "NMI", "Pk", "Link F1"], rows)
 
 
+def contracts():
+    rows = [[size, *alignment_contracts.discovered(size)] for size in (2, 4, 12)]
+    print_table(["Contracts", "Link F1", 'Gaps that are a doubtful "mentioned"'], rows)
+
+
 def shapes():
     def counted(records):
         return ours(records, n_topics=count_for(records))
@@ -66,9 +72,13 @@ def shapes():
         "Four, one short paragraph a topic": (ours, 4, data.clauses),
         "Four, sections shuffled": (ours, 4, data.shuffled),
         "Four, no paragraphs": (ours, 4, data.bare),
+        "All, no paragraphs": (ours, None, data.bare),
         "All, no paragraphs, count given": (counted, None, data.bare),
     }
     rows = [[name, *mean_scores(*run)] for name, run in runs.items()]
+    forms = data.groups("aligned/proposals", data.headed, 4, GROUPS)
+    scores = np.mean([data.scores(group, ours(group)) for group in forms], axis=0).tolist()
+    rows.append(["Four of one form on different subjects (`proposals`), numbered", *scores])
     print_table(["Documents", "NMI", "Pk", "Link F1"], rows)
 
 
@@ -148,7 +158,7 @@ def scale():
 
 if __name__ == "__main__":
     parts = {"peers": compare_with_peers} | {
-        f.__name__: f for f in (shapes, verdicts, shared, scale)
+        f.__name__: f for f in (contracts, shapes, verdicts, shared, scale)
     }
     with threadpool_limits(1):
         for part in sys.argv[1:] or parts:

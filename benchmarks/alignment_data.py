@@ -71,17 +71,6 @@ def as_found(record, _):
     return record
 
 
-def news_digests(count):
-    """Documents of several unrelated subjects: the start of one story on each."""
-    chance, stories = random.Random(0), {}
-    for record in (record for name in NEWS for record in corpora.load(name)):
-        stories.setdefault(record["segments"][0]["label"], []).append(record["sentences"])
-    for _ in range(count):
-        labels = [label for label in stories if chance.random() < 0.75]
-        parts = [(label, [chance.choice(stories[label])[:4]]) for label in labels]
-        yield assembled(reordered(parts, chance, 0.4))
-
-
 def groups(corpus, shape, size, count):
     """Up to `count` groups of `size` records."""
     chance = random.Random(0)

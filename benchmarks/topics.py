@@ -1,6 +1,6 @@
 """Checklists, templates and saved topics.
 
-Run: python benchmarks/topics.py [named] [minilm] [saved] [template]
+Run: python benchmarks/topics.py [contracts] [named] [minilm] [saved] [template]
 
 `minilm` embeds 35,000 sentences, which takes minutes. It keeps them in the temporary folder.
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import mean
 from tempfile import gettempdir
 
+import alignment_contracts
 import alignment_data as data
 import corpora
 from measuring import cpu_seconds, print_table
@@ -41,7 +42,11 @@ def named(**options):
         [corpus.split("/")[1], *accuracies(corpus, first, **options)]
         for corpus, first in corpora.ALIGNED.items()
     ]
-    print_table([options.get("embedder", "static"), "Names", "One example"], with_mean(rows))
+    print_table([options.get("embedder", "Corpus"), "Names", "One example"], with_mean(rows))
+
+
+def contracts():
+    print(f"Cells right, on contracts: {alignment_contracts.listed():.1f}%\n")
 
 
 def minilm():
@@ -104,7 +109,7 @@ def template():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (named, minilm, saved, template)}
+    parts = {part.__name__: part for part in (contracts, named, minilm, saved, template)}
     with threadpool_limits(1):
         for part in sys.argv[1:] or parts:
             parts[part]()

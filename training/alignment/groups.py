@@ -1,5 +1,6 @@
 """The groups of documents that alignment is fitted on, drawn from the families with a seed."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
@@ -10,11 +11,11 @@ from training.alignment.labelled import Family, Text, is_listed
 _PROSE = {
     "shown": (s.shown, 2),
     "paragraphs": (s.paragraphs, 5),
-    "short paragraphs": (s.chain(s.abridged, s.short_paragraphs), 3),
+    "short paragraphs": (s.short_paragraphs, 3),
     "numbered": (s.numbered, 3),
-    "numbered, short": (s.chain(s.abridged, s.short_paragraphs, s.numbered), 2),
+    "numbered, short": (s.chain(s.short_paragraphs, s.numbered), 1),
     "one line": (s.one_line, 2),
-    "one line, short": (s.chain(s.abridged, s.one_line), 2),
+    "one line, short": (s.chain(s.abridged, s.one_line), 1),
     "brief": (s.brief, 2),
     "form": (s.chain(s.brief, s.led_in), 2),
     "form, long": (s.led_in, 1),
@@ -64,15 +65,46 @@ def _of_one_kind(
     families: list[Family], count: int, sizes: tuple[int, ...], chance: Random
 ) -> Iterator[Group]:
     for genre, (shapes, share) in _GENRES.items():
+        if sizes is _LARGE and "one line, short" in shapes:  # where rounds have most to learn
+            shapes = shapes | {"one line": (s.one_line, 8)}
         own = [f for f in families if f.genre == genre and len(f.texts) >= min(sizes)]
         for _ in range(round(count * share)):
             (family,) = chance.choices(own, [len(f.texts) ** 0.5 for f in own])
             (name,) = chance.choices(list(shapes), [weight for _, weight in shapes.values()])
             size = min(chance.choice(sizes), len(family.texts), 12 if genre == "contract" else 99)
-            texts = [shapes[name][0](text, chance) for text in chance.sample(family.texts, size)]
+            texts = chance.sample(family.texts, size)
+            if genre != "contract" and chance.random() < 0.5:
+                texts = _of_one_form(texts, chance)
+                texts = _with_boilerplate(texts, chance) if chance.random() < 0.3 else texts
+            texts = [shapes[name][0](text, chance) for text in texts]
             if name == "brief" and chance.random() < 0.5:
                 texts = [s.titled(t, chance) if chance.random() < 0.5 else t for t in texts]
             yield Group(genre, name, texts)
+
+
+def _of_one_form(texts: list[Text], chance: Random) -> list[Text]:
+    """Only the few commonest subjects, each at a length of its own, as a house style has them."""
+    uses = Counter(label for text in texts for label in dict.fromkeys(x.label for x in text))
+    common = [label for label, _ in uses.most_common() if is_listed(label)][: chance.randint(4, 7)]
+    most = {label: chance.choice((3, 6, 12, 40, 80)) for label in common}
+    return [
+        s.joined([part[: most.get(part[0].label, 0)] for part in s.parts(text)]) for text in texts
+    ]
+
+
+def _with_boilerplate(texts: list[Text], chance: Random) -> list[Text]:
+    """Half the subjects also have standard sentences, of which most documents repeat many."""
+    longest = sorted((part for text in texts for part in s.parts(text)), key=len)
+    standard = {part[0].label: [x for x in part if not x.heading][:24] for part in longest}
+    standard = {label: lines for label, lines in standard.items() if chance.random() < 0.5}
+
+    def padded(part: Text) -> Text:
+        lines = standard.get(part[0].label, [])
+        blocks = [lines[at : at + 4] for at in range(0, len(lines), 4) if chance.random() < 0.6]
+        own = [line for line in part[1:] if line not in lines]
+        return s.joined([part[:1] + own[:2], *blocks, own[2:]]) if lines else part
+
+    return [s.joined([padded(part) for part in s.parts(text)]) for text in texts]
 
 
 def _versions(families: list[Family], chance: Random) -> Group:

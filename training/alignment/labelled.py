@@ -10,7 +10,7 @@ from pathlib import Path
 from topicalign.alignment.titles import is_catch_all
 from topicalign.documents.document import Heading
 from topicalign.documents.sections import find_sections
-from training.corpora import Example, examples
+from training.corpora import Example, examples, held_out
 
 SUBJECTS = tomllib.loads(Path(__file__).with_name("subjects.toml").read_text(encoding="utf-8"))
 # A heading that is not in the table is its own label, after this mark. Two such may be synonyms.
@@ -75,21 +75,26 @@ def families() -> list[Family]:
     for example in examples("articles"):
         kind = "Places" if "Geography" in example.kind else example.kind
         found["article", kind].append(_article(example))
-    for example in examples("papers"):
+    for example in _unseen("papers"):
         found["paper", "whole"].append(_nested(example, "paper"))
         found["paper", "methods"].append(_methods(example))
-    for example in examples("policies"):
+    for example in _unseen("policies"):
         if example.kind == "Privacy Policy":
             found["policy", example.kind].append(_nested(example, "privacy"))
         elif example.kind == "Terms of Service":
             found["policy", example.kind].append(_contract(example))
-    for example in examples("agreements"):
+    for example in _unseen("agreements"):
         if _is_of_usual_length(example):
             found["contract", example.kind].append(_contract(example))
-    for example in filter(_is_of_usual_length, examples("contracts-labelled")):
+    for example in filter(_is_of_usual_length, _unseen("contracts-labelled")):
         found["contract", "commercial"].append(_contract(example))
     usable = ((genre, list(filter(_is_usable, texts))) for (genre, _), texts in found.items())
     return [Family(genre, texts) for genre, texts in usable if len(texts) >= 6]
+
+
+def _unseen(corpus: str) -> list[Example]:
+    """The vectors would flatter what they were trained on. Only articles are too few to choose."""
+    return list(filter(held_out, examples(corpus)))
 
 
 def _is_of_usual_length(example: Example) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.arrays import Bools, Floats, Ints
 
 NO_TOPIC = -1
 
@@ -54,19 +54,20 @@ class Outline:
     strays: dict[int, Stray] = field(default_factory=dict)
 
 
-def runs_of(topics: Ints, confidence: Floats | None = None) -> list[Run]:
-    """Join neighbouring sentences of one topic. Each negative number is a run with no topic."""
+def runs_of(
+    topics: Ints, confidence: Floats | None = None, opens: Bools | bool = False
+) -> list[Run]:
+    """Join neighbouring sentences of one topic, or of none. A run also starts where `opens`."""
     if not len(topics):
         return []
-    starts = np.flatnonzero(np.append(True, topics[1:] != topics[:-1]))
+    starts = np.flatnonzero(np.append(True, topics[1:] != topics[:-1]) | opens)
     ends = np.append(starts[1:], len(topics))
     means: list[float | None] = [None] * len(starts)
     if confidence is not None:
         means = (
             (np.add.reduceat(confidence, starts, dtype=float) / (ends - starts)).round(3).tolist()
         )
-    labels = np.maximum(topics[starts], NO_TOPIC)
-    return list(map(Run, starts.tolist(), ends.tolist(), labels.tolist(), means))
+    return list(map(Run, starts.tolist(), ends.tolist(), topics[starts].tolist(), means))
 
 
 def in_usual_order(topics: Ints, bounds: Ints) -> Ints:
@@ -83,4 +84,4 @@ def in_usual_order(topics: Ints, bounds: Ints) -> Ints:
 def renumbered(topics: Ints, order: Sequence[int]) -> Ints:
     number = np.full(max(topics.max(initial=0), *order, 0) + 1, NO_TOPIC)
     number[list(order)] = np.arange(len(order))
-    return np.where(topics < 0, topics, number[np.maximum(topics, 0)])
+    return np.append(number, NO_TOPIC)[topics]

@@ -1,57 +1,40 @@
 """Each topic's most telling stems: frequent in it, rare elsewhere, used by many documents."""
 
+from itertools import pairwise
+
 import numpy as np
+from scipy import sparse
 
 from topicalign.features.tokens.vocabulary import JointTerms
-from topicalign.numeric.arrays import Bools, Floats, Ints
-from topicalign.numeric.compiled import kernel
+from topicalign.numeric.arrays import Bools, Ints
 
 KEYWORDS = 6
 
 
-def rank_stems(terms: JointTerms, topics: Ints, n_topics: int) -> list[list[int]]:
-    """`topics` gives a topic, or a negative number, to each row of `terms`."""
-    if not n_topics:
-        return []
-    counts, rows = terms.counts, np.argsort(topics, kind="stable")
-    edges = np.searchsorted(topics[rows], np.arange(n_topics + 1))
-    owners = np.repeat(np.arange(len(terms.bounds) - 1), np.diff(terms.bounds))
-    uses = np.bincount(counts.indices, counts.data, counts.shape[1])
-    shares = (uses + 1) / max(float(uses.sum()), 1.0)
-    offsets, ranked = counts.indptr.astype(np.int64), []
-    tally = np.zeros((counts.shape[1], 3))
-    for topic in range(n_topics):
-        own = rows[edges[topic] : edges[topic + 1]]
-        stems = _tally(own, owners, offsets, counts.indices, counts.data, tally)
-        ranked.append(_best(stems, tally[stems], shares[stems], terms.is_content[stems]))
-        tally[stems] = 0
-    return ranked
+def rank_stems(
+    terms: JointTerms, topics: Ints, n_topics: int, banned: Bools | None = None
+) -> list[list[int]]:
+    """`topics` gives a topic, or a negative number, to each row of `terms`. In O(n log n)."""
+    counts, n_documents = terms.counts, len(terms.bounds) - 1
+    rows = np.flatnonzero(topics >= 0)
+    if not len(rows):
+        return [[] for _ in range(n_topics)]
+    owners = np.searchsorted(terms.bounds, rows, side="right") - 1
+    cells, cell_of = np.unique(topics[rows] * n_documents + owners, return_inverse=True)
+    by_cell = _pooling(cell_of, rows, (len(cells), len(topics))) @ counts
+    pool = _pooling(cells // n_documents, np.arange(len(cells)), (n_topics, len(cells)))
+    uses, users = (pool @ by_cell).sorted_indices(), (pool @ by_cell.sign()).sorted_indices()
+    stems, topic_of = uses.indices, np.repeat(np.arange(n_topics), np.diff(uses.indptr))
+    everywhere = np.bincount(counts.indices, counts.data, counts.shape[1])
+    lift = uses.data / uses.sum(axis=1)[topic_of] * everywhere.sum() / (everywhere[stems] + 1)
+    scores = np.sqrt(uses.data) * np.maximum(np.log(lift), 0.01) * users.data
+    allowed = (terms.is_content if banned is None else terms.is_content & ~banned)[stems]
+    shared = allowed & (users.data > 1)
+    kept = np.flatnonzero(shared | allowed & (np.bincount(topic_of, shared) == 0)[topic_of])
+    best = stems[kept[np.lexsort((-scores[kept], topic_of[kept]))]]
+    edges = np.searchsorted(topic_of[kept], np.arange(n_topics + 1)).tolist()
+    return [best[first:end][:KEYWORDS].tolist() for first, end in pairwise(edges)]
 
 
-@kernel
-def _tally(
-    rows: Ints, owners: Ints, offsets: Ints, stems: Ints, counts: Floats, tally: Floats
-) -> Ints:
-    """The stems of `rows`, as met. `tally` gets their uses, their users and the last of those."""
-    met, n_met = np.empty(len(tally), np.int64), 0
-    for row in rows:
-        for entry in range(offsets[row], offsets[row + 1]):
-            stem = stems[entry]
-            if tally[stem, 0] == 0:
-                met[n_met], n_met = stem, n_met + 1
-            tally[stem, 0] += counts[entry]
-            tally[stem, 1] += tally[stem, 2] != owners[row] + 1
-            tally[stem, 2] = owners[row] + 1
-    return met[:n_met]
-
-
-def _best(stems: Ints, tally: Floats, usual_shares: Floats, is_content: Bools) -> list[int]:
-    uses, users, _ = tally.T
-    lift = uses / max(uses.sum(), 1) / usual_shares
-    scores = np.sqrt(uses) * np.maximum(np.log(lift), 0.01) * users
-    shared = is_content & (users > 1)
-    allowed = shared if shared.any() else is_content
-    best: list[int] = stems[allowed][
-        np.argsort(-scores[allowed], kind="stable")[:KEYWORDS]
-    ].tolist()
-    return best
+def _pooling(groups: Ints, rows: Ints, shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(rows), np.float32), (groups, rows)), shape)

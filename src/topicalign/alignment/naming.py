@@ -1,95 +1,178 @@
-"""Names for topics: the documents' headings where they agree, else shared keywords."""
+"""Labels for topics: the best of the documents' headings and the usual ones, or else keywords."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
-from topicalign.alignment.findings import Name, Run
-from topicalign.alignment.titles import title_stems
+from topicalign.alignment.findings import Name
+from topicalign.alignment.keywords import rank_stems
+from topicalign.alignment.titles import is_catch_all, party_words, subject_titles, title_stems
 from topicalign.documents.document import Document
 from topicalign.documents.sections import find_sections
+from topicalign.features.embedders.resolve import load_embedder
+from topicalign.features.embedders.tables import TRAINED
+from topicalign.features.extract import extract
 from topicalign.features.tokens.vocabulary import JointTerms
-from topicalign.numeric.arrays import Ints
+from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.regression import Evidence, Linear
+from topicalign.numeric.vectors import unit_length
 from topicalign.text.labels import distinct_label
 
 KEYWORDS_IN_LABEL = 3
 LONGEST_LABEL = 70
-# A heading names a topic when, on average, this share of its words is echoed in other documents.
-# An echo in the topic's keywords counts half, unless no other document has a heading for it.
-AGREEMENT = 0.3
+# How many of the usual headings are weighed for each topic.
+SHORTLIST = 3
 
 
 @dataclass(frozen=True)
-class _Title:
-    document: int
-    text: str
-    stems: frozenset[str]
-    share: float  # of what its document says on the topic
+class Naming:
+    """`model` gives the odds that a heading names a topic, which must reach `least_odds`.
+
+    `usual` counts the training documents that have each of the usual headings.
+    """
+
+    model: Linear
+    least_odds: float
+    usual: Mapping[str, int]
+
+    @cached_property
+    def vectors(self) -> Floats:
+        return load_embedder(TRAINED).embed(list(self.usual))
+
+    @cached_property
+    def uses(self) -> dict[str, int]:
+        return {title.lower(): count for title, count in self.usual.items()}
 
 
-def name_topics(
-    documents: Sequence[Document], terms: JointTerms, topics: Ints, ranked: list[list[int]]
-) -> list[Name]:
-    """`topics` gives a topic, or a negative number, to each row of `terms`."""
-    titles = _titles_by_topic(documents, terms.bounds, topics, len(ranked))
-    names: list[Name] = []
-    taken: set[str] = set()
-    for stems, candidates in zip(ranked, titles, strict=True):
-        keywords = tuple(terms.forms[stem] for stem in stems)
-        heading = _agreed_title(candidates, {terms.stems[s] for s in stems}, len(documents) == 1)
-        label = distinct_label(heading or keyword_label(keywords), keywords, taken)
-        names.append(Name(label, keywords))
-    return names
+@dataclass(frozen=True)
+class Candidate:
+    """A heading for a topic. `share` is how much of the topic stands under it, over its documents."""
+
+    topic: int
+    title: str
+    share: float = 0.0
+    echo: float = 0.0
 
 
-def _titles_by_topic(
-    documents: Sequence[Document], bounds: Ints, topics: Ints, n_topics: int
-) -> list[list[_Title]]:
-    """Each heading, under the topic of its own sentence, with how much of the topic it governs."""
-    titles: list[list[_Title]] = [[] for _ in range(n_topics)]
-    for number, document in enumerate(documents):
-        own = topics[bounds[number] : bounds[number + 1]]
-        sections, sizes = find_sections(document), np.bincount(own[own >= 0])
-        children = Counter(section.parent for section in sections)
-        starts = {section.first for section in sections}
-        for at, (heading, section) in enumerate(zip(document.headings, sections, strict=True)):
-            if section.first + 1 in starts and children[at] < 2:
-                continue  # a divider such as "End of terms", with no text of its own
-            end = section.end
-            topic = own[heading.sentence]
-            inside = int((own[heading.sentence : end] == topic).sum())
-            fits = 2 * inside >= end - heading.sentence and len(heading.title) <= LONGEST_LABEL
-            if topic >= 0 and fits and (stems := title_stems(heading.title, document.language)):
-                titles[topic].append(_Title(number, heading.title, stems, inside / sizes[topic]))
-    return titles
+@dataclass(frozen=True)
+class Descriptions:
+    """For each topic: its name, and the stems of its keywords."""
+
+    names: list[Name]
+    stems: list[list[int]]
 
 
-def _agreed_title(titles: list[_Title], keywords: set[str], alone: bool) -> str | None:
-    users = Counter(stem for _, stem in {(t.document, s) for t in titles for s in t.stems})
-    repeats = Counter(title.stems for title in titles)
+@dataclass(frozen=True)
+class Describer:
+    """Names sets of the documents' sentences. `given` are their vectors, if those are our own."""
 
-    is_unopposed = len({title.document for title in titles}) == 1
+    documents: Sequence[Document]
+    terms: JointTerms
+    naming: Naming
+    given: Floats | None = None
 
-    def echo(title: _Title) -> float:
-        weight = 2 if is_unopposed and title.share > 0.5 else 0.5
-        return sum(users[s] - 1 + weight * (s in keywords) for s in title.stems) / len(title.stems)
+    def describe(self, topics: Ints, count: int) -> Descriptions:
+        """`topics` gives a topic, or `NO_TOPIC`, to each sentence. Takes linear time."""
+        ranked = rank_stems(self.terms, topics, count, self._is_party)
+        keywords = [tuple(self.terms.forms[stem] for stem in stems) for stems in ranked]
+        labels = list(map(keyword_label, keywords))
+        candidates, evidence = self.weigh(topics, ranked)
+        odds = self.naming.model.odds(evidence) if candidates else np.zeros(0)
+        for at in np.argsort(odds, kind="stable").tolist():
+            if odds[at] > self.naming.least_odds or candidates[at].share > 0.5:
+                labels[candidates[at].topic] = candidates[at].title
+        return Descriptions(list(map(Name, labels, keywords)), ranked)
 
-    agreed = [title for title in titles if alone or echo(title) >= AGREEMENT]
-    if not agreed:
-        return None
-    best = max(agreed, key=lambda t: (echo(t) + repeats[t.stems], not t.text.isupper(), t.share))
-    return tidy(best.text)
+    def weigh(
+        self, topics: Ints, ranked: Sequence[Sequence[int]]
+    ) -> tuple[list[Candidate], Evidence]:
+        """The headings that might name each topic, and the evidence that they do."""
+        rows = np.flatnonzero(topics >= 0)
+        entries = np.ones(len(rows), np.float32), (topics[rows], rows)
+        subjects = unit_length(
+            sparse.csr_array(entries, (len(ranked), len(topics))) @ self._vectors
+        )
+        common = unit_length(self._vectors.sum(axis=0, keepdims=True))[0]
+        apart = unit_length(subjects - 0.7 * np.outer(subjects @ common, common))
+        candidates = list(self._own_headings(topics))
+        if self.naming.usual and self.documents[0].language == "en":
+            usual, own = list(self.naming.usual), {(c.topic, c.title.lower()) for c in candidates}
+            nearest = np.argpartition(-apart @ self.naming.vectors.T, SHORTLIST)[:, :SHORTLIST]
+            offered = ((k, usual[at]) for k, row in enumerate(nearest.tolist()) for at in row)
+            candidates += [Candidate(k, t) for k, t in offered if (k, t.lower()) not in own]
+        return candidates, self._evidence(candidates, subjects, apart, ranked)
 
+    def _evidence(
+        self,
+        candidates: Sequence[Candidate],
+        subjects: Floats,
+        apart: Floats,
+        ranked: Sequence[Sequence[int]],
+    ) -> Evidence:
+        topics, titles = [c.topic for c in candidates], [c.title for c in candidates]
+        vectors = load_embedder(TRAINED).embed(titles)
+        yield "meaning", np.einsum("ij,ij->i", vectors, apart[topics])
+        yield "subject", np.einsum("ij,ij->i", vectors, subjects[topics])
+        yield "share", np.sqrt([c.share for c in candidates])
+        yield "echo", np.array([c.echo for c in candidates])
+        yield "usual", np.log1p([self.naming.uses.get(title.lower(), 0) for title in titles])
+        keywords = [{self.terms.stems[stem] for stem in row} for row in ranked]
+        stems = [title_stems(title, self.documents[0].language) for title in titles]
+        shared = [len(own & keywords[k]) for own, k in zip(stems, topics, strict=True)]
+        lengths = np.maximum([len(own) for own in stems], 1)
+        yield "keywords", shared / lengths
+        yield "length", np.log(lengths)
 
-def tidy(title: str) -> str:
-    title = " ".join(title.split())
-    if not title.isupper() or len(title) <= 3:
-        return title
-    words = (word if "." in word.strip(".") else word.lower() for word in title.split())  # U.S.
-    lowered = " ".join(words)
-    return lowered[0].upper() + lowered[1:]
+    def _own_headings(self, topics: Ints) -> Iterator[Candidate]:
+        found: dict[int, list[tuple[int, str, frozenset[str], float]]] = defaultdict(list)
+        support: Counter[int] = Counter()
+        for number, document in enumerate(self.documents):
+            own = topics[self.terms.bounds[number] : self.terms.bounds[number + 1]]
+            sizes = Counter(own.tolist())
+            support.update(sizes.keys())
+            for title, first, end in self._sections[number]:
+                topic = int(own[first])
+                inside = int((own[first:end] == topic).sum())
+                if topic >= 0 and 2 * inside >= end - first:
+                    stems = title_stems(title, document.language)
+                    found[topic].append((number, title, stems, inside / sizes[topic]))
+        for topic, headings in found.items():
+            users = Counter(stem for _, stem in {(d, s) for d, _, own, _ in headings for s in own})
+            shares: dict[frozenset[str], float] = defaultdict(float)
+            for _, _, stems, share in headings:
+                shares[stems] += share / support[topic]
+            for stems, title in {stems: title for _, title, stems, _ in headings[::-1]}.items():
+                echo = sum(users[stem] - 1 for stem in stems) / len(stems) / support[topic]
+                yield Candidate(topic, title, shares[stems], echo)
+
+    @cached_property
+    def _sections(self) -> list[list[tuple[str, int, int]]]:
+        """Each document's sections that have a subject and some text."""
+        return [
+            [
+                (title, section.first, section.end)
+                for title, section in zip(subject_titles(d), find_sections(d), strict=True)
+                if 0 < len(title) <= LONGEST_LABEL and not is_catch_all(title)
+                if section.end > section.first + 1
+            ]
+            for d in self.documents
+        ]
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        """Always our own, which were trained to put a sentence near its heading."""
+        if self.given is not None:
+            return self.given
+        return np.concatenate([extract(d, load_embedder(TRAINED)).vectors for d in self.documents])
+
+    @cached_property
+    def _is_party(self) -> Bools | None:
+        words = frozenset().union(*map(party_words, self.documents))
+        return np.array([form in words for form in self.terms.forms]) if words else None
 
 
 def keyword_label(keywords: Sequence[str]) -> str:
@@ -97,13 +180,6 @@ def keyword_label(keywords: Sequence[str]) -> str:
     return label[0].upper() + label[1:]
 
 
-def stray_label(document: Document, run: Run, keywords: Sequence[str]) -> str:
-    """The heading that opens a run with no topic, or else its keywords."""
-    opening = None
-    position = run.first
-    at = np.searchsorted([heading.sentence for heading in document.headings], position)
-    for heading in document.headings[at:]:
-        if heading.sentence != position or position >= run.end:
-            break
-        opening, position = heading.title or opening, position + 1
-    return tidy(opening)[:LONGEST_LABEL] if opening else keyword_label(keywords)
+def distinct_names(names: Iterable[Name]) -> list[Name]:
+    taken: set[str] = set()
+    return [replace(n, label=distinct_label(n.label, n.keywords, taken)) for n in names]

@@ -1,30 +1,40 @@
-"""The words of headings, and how alike two headings are."""
+"""The words of headings, and which headings name a subject."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections import Counter
 from functools import lru_cache
 
-import numpy as np
-from scipy import sparse
-
 from topicalign.documents.document import Document
-from topicalign.features.embedders.resolve import Embedder
-from topicalign.numeric.arrays import Floats, Ints
-from topicalign.numeric.vectors import ramp
 from topicalign.text.words import content_flags, find_words, stem_words
 
-# The cosines between which titles go from unrelated to synonymous.
-UNRELATED, SYNONYMOUS = 0.25, 0.85
+_CATCH_ALL = re.compile(
+    r"\W*(miscellaneous|general|other|additional|final|sundry)"
+    r"( (legal )?(provisions?|terms|clauses|matters))?\W*"
+    r"|(sonstiges|schlussbestimmungen|divers|dispositions (diverses|générales|finales))",
+    re.IGNORECASE,
+)
+_MARKUP = re.compile(r"<[^<>]{1,80}>|\]\([^()]*\)|\\(?=\W)|[*`|\[\]]+|_{2,}|^[#_\s]+|_$")
+_NUMBER = re.compile(r"^\d{1,2}(?:\.\d+)* ?[.)] ")
+_FURNITURE = re.compile(
+    r"\bpage \d|\d of \d|^source:|©|https?:|www\.|/s/|^(?:execution|conformed) (?:copy|version)"
+    r"|confidential treatment|intentionally (?:left )?blank|\b(?:inc|llc|ltd|corp|gmbh|plc)\b",
+    re.IGNORECASE,
+)
+# A heading that comes this often with no number stands on every page.
+_FOOTER_REPEATS = 4
+# Parties are named within so many characters of a document's start or end.
+_OPENING = 4000
+_PARTY = re.compile(
+    r"\b((?:[A-Z][\w&.'-]{0,30} ){0,3}[A-Z][\w&.'-]{0,30}),? "
+    r"(?i:inc|llc|l\.l\.c|ltd|corp|corporation|gmbh|plc|l\.p|llp|s\.a|b\.v|pty)\b"
+    r"|\b(?:Mr|Mrs|Ms|Dr)\.? ((?:[A-Z][\w.'-]{0,30} ?){1,3})"
+)
+_ROLES = frozenset(("agreement", "company", "services", "software", "products", "license"))
 
 
-@dataclass(frozen=True)
-class Titles:
-    """Distinct titles, the empty one first. `over` gives the one in force at each sentence."""
-
-    texts: list[str]
-    stems: list[frozenset[str]]
-    vectors: Floats
-    over: Ints
+def is_catch_all(title: str) -> bool:
+    """Whether a heading stands over clauses that have nothing in common."""
+    return _CATCH_ALL.fullmatch(title) is not None
 
 
 @lru_cache(maxsize=4096)
@@ -34,44 +44,42 @@ def title_stems(title: str, language: str) -> frozenset[str]:
     return frozenset(stem_words(kept, language))
 
 
-def embed_titles(titles: Sequence[str], embedder: Embedder) -> Floats:
-    """Letter case changes a vector, and says nothing of a heading's subject."""
-    return embedder.embed([title.lower() for title in titles])
+def tidy(title: str) -> str:
+    """Without markup or a number, and not in capitals."""
+    title = " ".join(_MARKUP.sub(" ", title).split())
+    title = _NUMBER.sub("", title).rstrip(" :;,-–—")
+    if not title.isupper() or len(title) <= 3:
+        return title
+    words = (word if "." in word.strip(".") else word.lower() for word in title.split())  # U.S.
+    lowered = " ".join(words)
+    return lowered[0].upper() + lowered[1:]
 
 
-def find_titles(documents: Sequence[Document], embedder: Embedder, width: int) -> Titles:
-    numbers: dict[str, int] = {"": 0}
-    stems: list[frozenset[str]] = [frozenset()]
-    over = []
-    for document in documents:
-        starts = [0, *(heading.sentence for heading in document.headings)]
-        own = [0]
-        for heading in document.headings:
-            own.append(numbers.setdefault(heading.title.lower(), len(numbers)))
-            if len(numbers) > len(stems):
-                stems.append(title_stems(heading.title, document.language))
-        over.append(np.repeat(own, np.diff(starts, append=len(document.sentences))))
-    texts = list(numbers)
-    vectors = embed_titles(texts[1:], embedder) if texts[1:] else np.zeros((0, width), np.float32)
-    return Titles(texts, stems, np.pad(vectors, ((1, 0), (0, 0))), np.concatenate(over))
+def party_words(document: Document) -> frozenset[str]:
+    """The words of companies' and people's names, in lower case, unless also used so."""
+    text = document.text[:_OPENING] + "\n" + document.text[_OPENING:][-_OPENING:]
+    named = {
+        word.lower()
+        for found in _PARTY.finditer(text)
+        for word in re.findall(r"[^\W\d_]{2,}", found[1] or found[2])
+    }
+    return frozenset(w for w in named if f" {w} " not in document.text and w not in _ROLES)
 
 
-def likeness(
-    stems: Sequence[frozenset[str]],
-    vectors: Floats,
-    other_stems: Sequence[frozenset[str]],
-    other_vectors: Floats,
-) -> Floats:
-    """From 0 to 1 for each pair of titles, by shared stems or by meaning."""
-    index = {stem: i for i, stem in enumerate(sorted(frozenset().union(*stems, *other_stems)))}
-    left, right = (_stem_matrix(side, index) for side in (stems, other_stems))
-    by_meaning = ramp(vectors @ other_vectors.T, UNRELATED, SYNONYMOUS)
-    return np.asarray(np.maximum((left @ right.T).toarray(), by_meaning))
-
-
-def _stem_matrix(titles: Sequence[frozenset[str]], index: dict[str, int]) -> sparse.csr_array:
-    lengths = np.array([len(stems) for stems in titles], np.int64)
-    columns = [index[stem] for stems in titles for stem in sorted(stems)]
-    weights = np.repeat(np.maximum(lengths, 1) ** -0.5, lengths).astype(np.float32)
-    offsets = np.append(0, np.cumsum(lengths))
-    return sparse.csr_array((weights, columns, offsets), shape=(len(titles), len(index)))
+def subject_titles(document: Document) -> list[str]:
+    """Each heading's tidy title, or "" where it is no subject: a party's name, a page's footer."""
+    if not document.headings:
+        return []
+    parties = frozenset(stem_words(sorted(party_words(document)), document.language))
+    titles = [tidy(heading.title) for heading in document.headings]
+    stems = [title_stems(title, document.language) for title in titles]
+    unnumbered = (own for own, h in zip(stems, document.headings, strict=True) if not h.clause)
+    repeats = Counter(unnumbered)
+    return [
+        title
+        if own
+        and not (own & parties or _FURNITURE.search(title))
+        and (heading.clause or repeats[own] < _FOOTER_REPEATS)
+        else ""
+        for heading, title, own in zip(document.headings, titles, stems, strict=True)
+    ]

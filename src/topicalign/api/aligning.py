@@ -18,6 +18,7 @@ from topicalign.documents.given import DocumentLike, DocumentsLike, as_document
 from topicalign.documents.ocr.options import ocr_options
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
+from topicalign.features.embedders.tables import TRAINED
 from topicalign.features.tokens.counts import count_terms
 from topicalign.options import refuse
 from topicalign.results.alignment import Alignment
@@ -83,7 +84,7 @@ def align(
     if method != "auto":
         refuse(f"with method {method}", embedder=embedder is not None, cache=cache is not None)
         return _as_published(gather(documents, language, workers, scans), options)
-    vectors = load_embedder(embedder, cache)
+    vectors = load_embedder(TRAINED if embedder is None else embedder, cache)
     return align_by_own_method(
         gather(documents, language, workers, scans), options, vectors, workers
     )

@@ -1,6 +1,5 @@
 """`align` by our own method: learn from all the documents or a sample, and apply to the rest."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,19 +7,20 @@ from itertools import chain, count
 
 from topicalign import progress
 from topicalign.alignment import collection
-from topicalign.alignment.auto.anchored import align_to, template_prior
-from topicalign.alignment.auto.discovery import Goal, discover
-from topicalign.alignment.auto.learned import Solution, no_topics
-from topicalign.alignment.auto.named import checklist_prior
-from topicalign.alignment.auto.outlines import MOST_CROSS_CHECKED
-from topicalign.alignment.auto.units import make_units
-from topicalign.alignment.checklist_anchor import checklist_anchor
+from topicalign.alignment.auto.coverage.outlines import MOST_CROSS_CHECKED
+from topicalign.alignment.auto.learned import unlearned
+from topicalign.alignment.auto.parameters import shipped_parameters
+from topicalign.alignment.auto.pipeline import Applier, Goal, Solution, align_documents
+from topicalign.alignment.auto.seeding.checklist import Checklist
+from topicalign.alignment.auto.seeding.discovery import Discovery, LoneDocument
+from topicalign.alignment.auto.seeding.seeds import Seeding
+from topicalign.alignment.auto.seeding.template import Template
 from topicalign.alignment.findings import Outline
-from topicalign.alignment.template_anchor import template_anchor
+from topicalign.alignment.template_topics import template_topics
 from topicalign.api.align_options import AlignOptions, check_given_count
 from topicalign.api.gathering import features_of, language_notes, wordless_notes
 from topicalign.api.model import TopicModel, outline_document
-from topicalign.checklists.checklist import ListedTopic
+from topicalign.checklists.checklist import MOST_TOPICS
 from topicalign.documents.document import Document
 from topicalign.errors import TopicAlignError
 from topicalign.execution.workers import Workers
@@ -29,6 +29,7 @@ from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import Features, extract
 from topicalign.results.alignment import Alignment
 from topicalign.results.assembly import assemble
+from topicalign.segmentation.auto import find_starts
 
 _SAMPLED = "The topics were learnt from a sample of {:,} documents, and applied to the rest."
 
@@ -45,10 +46,11 @@ def align_by_own_method(
     worded = [number for number, one in enumerate(features) if one.terms.is_content.any()]
     sample = [copies[number] for number in worded]
     solution = _solve([features[number] for number in worded], sample, options, vectors)
-    if len(solution.outlines) > len(sample):  # a template or a checklist came first
-        sample.insert(0, [0] if first else [])
+    sample = [[0]] * first + sample
 
-    applied = workers.map(partial(outline_document, solution.topics, vectors), distinct[size:])
+    applied = workers.map(
+        partial(outline_document, Applier(solution.topics, vectors)), distinct[size:]
+    )
     tracked = progress.track(applied, "Applying", len(distinct) - size) if distinct[size:] else ()
     rest = ((at, one) for same, one in zip(copies[size:], tracked, strict=True) for at in same)
     found = dict(chain(_placed(solution.outlines, sample, len(documents)), rest))
@@ -92,38 +94,41 @@ def _solve(
     options: AlignOptions,
     embedder: Embedder,
 ) -> Solution:
-    same_order = options.order == "same"
+    """A template's outline comes before those of the `features`."""
+    parameters, same_order = shipped_parameters(), options.order == "same"
     if options.template is not None:
-        return _against_template(extract(options.template, embedder), features, options, embedder)
+        features = [extract(options.template, embedder), *features]
+    seeding = _seeding(features, options, embedder)
+    if features:
+        repeated = [len(same) > 1 or len(copies) == 1 for same in copies]
+        goal = Goal(same_order, repeated, options.n_topics or MOST_TOPICS)
+        solution = align_documents(features, embedder, seeding, goal, parameters)
+    else:
+        width = embedder.embed(["topic"]).shape[1]
+        solution = Solution(unlearned(seeding.names or [], width, parameters), [])
+    if options.checklist is None:
+        return solution
+    # An example may be a passage of somebody's document, so the model keeps keywords in its place.
+    descriptions = [
+        topic.description or (" ".join(name.keywords) if topic.examples else "")
+        for topic, name in zip(options.checklist, solution.topics.names, strict=True)
+    ]
+    return replace(solution, topics=replace(solution.topics, descriptions=descriptions))
+
+
+def _seeding(features: Sequence[Features], options: AlignOptions, embedder: Embedder) -> Seeding:
     if options.checklist is not None:
-        return _against_checklist(options.checklist, features, same_order, embedder)
-    if not features:
-        return Solution(no_topics(embedder), [])
-    goal = Goal(options.n_topics, options.detail, same_order)
-    return discover(features, [len(same) > 1 for same in copies], embedder, goal)
-
-
-def _against_template(
-    template: Features, features: list[Features], options: AlignOptions, embedder: Embedder
-) -> Solution:
-    name = template.document.id
-    if not template.terms.is_content.any():
-        raise TopicAlignError(f"{name}: the template is empty. Give one that has clauses.")
-    anchor = template_anchor(template, options.level, options.detail)
-    check_given_count(len(anchor.names), f"The template {name}")
-    prior = template_prior(anchor, features, embedder)
-    return align_to(anchor, anchor.units(features, embedder), prior, options.order == "same")
-
-
-def _against_checklist(
-    topics: Sequence[ListedTopic], features: list[Features], same_order: bool, embedder: Embedder
-) -> Solution:
-    languages = Counter(one.document.language for one in features)
-    anchor = checklist_anchor(
-        topics, max(languages, key=languages.__getitem__, default="en"), embedder
-    )
-    units, own = (
-        anchor.units(features, embedder),
-        make_units(features, embedder) if features else None,
-    )
-    return align_to(anchor, units, checklist_prior(units, own, embedder), same_order)
+        return Checklist(options.checklist, embedder)
+    if options.template is not None:
+        name = options.template.id
+        if not features[0].terms.is_content.any():
+            raise TopicAlignError(f"{name}: the template is empty. Give one that has clauses.")
+        topics = template_topics(features[0], options.level, options.detail)
+        check_given_count(len(topics.starts), f"The template {name}")
+        return Template(topics)
+    if len(features) != 1:
+        return Discovery(options.n_topics, options.detail)
+    starts = find_starts(features[0], detail=options.detail)
+    if options.n_topics is not None and len(starts) > options.n_topics:
+        starts = find_starts(features[0], n_segments=options.n_topics)
+    return LoneDocument(starts)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from topicalign.alignment.auto.classifying import topic_probabilities
 from topicalign.alignment.auto.learned import LearnedTopics
+from topicalign.alignment.auto.pipeline import Applier
 from topicalign.alignment.collection import unplaced
 from topicalign.alignment.findings import Outline
 from topicalign.documents.document import Document
@@ -44,7 +45,7 @@ class TopicModel:
     def __init__(self, topics: LearnedTopics, embedder: Embedder) -> None:
         self._topics = topics
         self.embedder = embedder
-        self._vectors = without_background(embedder)
+        self._applier = Applier(topics, without_background(embedder))
 
     def __repr__(self) -> str:
         return f"TopicModel({len(self.labels)} topics, embedder={self.embedder.name!r})"
@@ -129,13 +130,13 @@ class TopicModel:
         """
         if not isinstance(text, str):
             raise TopicAlignError(f"classify takes one text, not a {type(text).__name__}.")
-        features = extract(as_document(text, language=language), self._vectors)
+        features = extract(as_document(text, language=language), self._applier.embedder)
         chances = topic_probabilities(self._topics, features).tolist()
         scores = (TopicScore(k, self.labels[k], round(p, 4)) for k, p in enumerate(chances))
         return sorted(scores, key=lambda score: -score.probability)
 
     def _apply(self, document: Document) -> Alignment:
-        outline = outline_document(self._topics, self._vectors, document)
+        outline = outline_document(self._applier, document)
         return assemble([document], [outline], self._topics.names)
 
     def _finished(self, result: Alignment) -> Alignment:
@@ -144,10 +145,6 @@ class TopicModel:
         return replace(result, settings=settings, _model=self)
 
 
-def outline_document(topics: LearnedTopics, embedder: Embedder, document: Document) -> Outline:
-    features = extract(document, embedder)
-    return (
-        topics.outline(features, embedder)
-        if features.terms.is_content.any()
-        else unplaced(document)
-    )
+def outline_document(applier: Applier, document: Document) -> Outline:
+    features = extract(document, applier.embedder)
+    return applier.outline(features) if features.terms.is_content.any() else unplaced(document)

@@ -1,23 +1,25 @@
-"""The saved-model file: a zip archive of model.json and NumPy arrays, with no pickle."""
+"""The saved-model file: a zip archive of JSON and NumPy arrays, with no pickle."""
 
 import json
 import os
 import zipfile
 import zlib
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from topicalign.alignment.auto.hmm.profiles import PLACES, Profiles
 from topicalign.alignment.auto.learned import LearnedTopics
-from topicalign.alignment.auto.profiles import PLACES, Profiles
+from topicalign.alignment.auto.parameters import Parameters, restored
 from topicalign.alignment.findings import Name
 from topicalign.atomic import replacing
 from topicalign.errors import TopicAlignError
+from topicalign.model import format_1
 from topicalign.numeric.arrays import Floats
 
-VERSION = 1
+VERSION = 2
 KIND = "topicalign model"
 LARGEST_UNPACKED = 1 << 30
 
@@ -41,18 +43,21 @@ def write_model(model: SavedModel, path: str | os.PathLike[str]) -> None:
             for n, stems in zip(topics.names, topics.keyword_stems, strict=True)
         ],
         "stems": topics.stems,
+        "descriptions": topics.descriptions,
     }
     arrays = vars(topics.profiles) | {
         "whitener": topics.whitener,
         "centre": topics.centre,
         "centred": topics.centred,
         "sizes": topics.sizes,
-        "strictness": [topics.strictness],
         "probe": model.probe,
     }
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         # A bare ZipInfo has a fixed date, so one model always gives the same bytes.
-        archive.writestr(zipfile.ZipInfo("model.json"), json.dumps(header), zipfile.ZIP_DEFLATED)
+        for name, part in (("model", header), ("parameters", asdict(topics.parameters))):
+            archive.writestr(
+                zipfile.ZipInfo(f"{name}.json"), json.dumps(part), zipfile.ZIP_DEFLATED
+            )
         for name, array in arrays.items():
             entry = zipfile.ZipInfo(f"{name}.npy")
             entry.compress_type = zipfile.ZIP_DEFLATED
@@ -103,8 +108,15 @@ def _restored(header: dict[str, Any], archive: zipfile.ZipFile) -> SavedModel:
     listed, stems = header["topics"], _texts(header["stems"])
     probe = _array(archive, "probe")
     shapes = _shapes(len(listed), len(stems), probe.size)
-    arrays = {name: _array(archive, name) for name in shapes}
-    # The kernels check no bounds, so nothing of the wrong shape may reach them.
+    if header["version"] == 1:
+        arrays = format_1.added_arrays(len(listed), _array(archive, "strictness"))
+        parameters, descriptions = format_1.parameters(), None
+    else:
+        arrays, descriptions = {}, header["descriptions"]
+        parameters = restored(Parameters, json.loads(archive.read("parameters.json")))
+    arrays |= {name: _array(archive, name) for name in shapes if name not in arrays}
+    if descriptions is not None and len(_texts(descriptions)) != len(listed):
+        raise ValueError("it describes other topics than it has")
     if wrong := [name for name, shape in shapes.items() if arrays[name].shape != shape]:
         raise ValueError(f"{wrong[0]} has the wrong shape")
     embedder, order, *labels = _texts(
@@ -123,8 +135,9 @@ def _restored(header: dict[str, Any], archive: zipfile.ZipFile) -> SavedModel:
         arrays["centre"],
         arrays["centred"],
         arrays["sizes"],
-        float(arrays["strictness"][0]),
-        same_order=order == "same",
+        parameters,
+        order == "same",
+        descriptions,
     )
     return SavedModel(topics, embedder, probe)
 
@@ -133,13 +146,13 @@ def _shapes(n_topics: int, n_stems: int, width: int) -> dict[str, tuple[int, ...
     by_topic = ("directions", "subjects", "openers", "titles", "centred")
     return {
         **dict.fromkeys(by_topic, (n_topics, width)),
-        **dict.fromkeys(("lengths", "sizes"), (n_topics,)),
+        **dict.fromkeys(("lengths", "sizes", "support"), (n_topics,)),
         **dict.fromkeys(("centre", "probe"), (width,)),
         "stem_counts": (n_stems, n_topics),
         "stem_weights": (n_stems,),
         "places": (PLACES + 2, n_topics),
         "moves": (n_topics + 1, n_topics + 1),
-        "strictness": (1,),
+        "unplaced": (1,),
         "whitener": (width, width),
     }
 

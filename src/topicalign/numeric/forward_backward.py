@@ -1,4 +1,4 @@
-"""The topics of a chain of units: their probabilities, and the best path."""
+"""The states of a hidden Markov chain: their probabilities, and the best path in one order."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from topicalign.numeric.arrays import Floats, Ints
-from topicalign.numeric.compiled import vector_kernel
 
-NEGLIGIBLE = 1e-3
+# Scores are held within these bounds, so that no product leaves the range of a float32.
+_LEAST_FIT, _MOST_ENTRY = -30.0, 14.0
 
 
 @dataclass(frozen=True)
@@ -25,54 +25,46 @@ class Chain:
     moves: Floats
     bounds: Ints
 
-
-def beliefs(chain: Chain) -> Floats:
-    """The probability of each topic at each unit, by forward-backward in O(units x topics^2)."""
-    peaks = chain.fits.max(axis=1, keepdims=True)
-    fits = np.exp(np.maximum(chain.fits - peaks, -100), dtype=np.float64)
-    entries = np.exp(np.clip(chain.entries, -40, 40), dtype=np.float64)
-    moves = np.exp(chain.moves, dtype=np.float64)
-    np.fill_diagonal(moves[:-1], 0)
-    found, scales = np.zeros_like(fits), np.ones(len(fits))
-    for start, end in pairwise(chain.bounds.tolist()):
-        rows = slice(start, end)
-        _forward(fits[rows], entries[rows], moves, found[rows], scales[rows])
-        _backward(fits[rows], entries[rows], moves, found[rows], scales[rows])
-    return np.where(found > NEGLIGIBLE, found, 0).astype(np.float32)
+    def factors(self) -> tuple[Floats, Floats, Floats]:
+        """`fits`, `entries` and `moves` as factors of a path's probability."""
+        fits = np.maximum(self.fits - self.fits.max(axis=1, keepdims=True), _LEAST_FIT)
+        entries = np.clip(self.entries, -_MOST_ENTRY, _MOST_ENTRY)
+        moves = np.exp(self.moves, dtype=np.float32)
+        np.fill_diagonal(moves[:-1], 0)
+        return np.exp(fits, dtype=np.float32), np.exp(entries, dtype=np.float32), moves
 
 
-@vector_kernel
-def _forward(fits: Floats, entries: Floats, moves: Floats, ahead: Floats, scales: Floats) -> None:
-    n_topics = len(moves)
-    for unit in range(len(fits)):
-        for last in range(n_topics if unit else 0):
-            for topic in range(n_topics):
-                ahead[unit, topic] += ahead[unit - 1, last] * moves[last, topic]
-        total = 0.0
-        for topic in range(n_topics):
-            arriving = ahead[unit, topic] * entries[unit, topic] + ahead[unit - 1, topic]
-            ahead[unit, topic] = (arriving if unit else 1.0) * fits[unit, topic]
-            total += ahead[unit, topic]
-        scales[unit] = total
-        for topic in range(n_topics):
-            ahead[unit, topic] /= total
+def forward_backward(chain: Chain) -> tuple[Floats, Floats]:
+    """Units by topics: the probabilities given the units so far, and given the whole document.
 
-
-@vector_kernel
-def _backward(fits: Floats, entries: Floats, moves: Floats, ahead: Floats, scales: Floats) -> None:
-    """Turn `ahead` into the probabilities given the whole document."""
-    n_topics = len(moves)
-    behind, entering = np.ones(n_topics), np.zeros(n_topics)
-    for unit in range(len(fits) - 1, -1, -1):
-        for topic in range(n_topics):
-            ahead[unit, topic] *= behind[topic]
-            behind[topic] *= fits[unit, topic] / scales[unit]
-            entering[topic] = behind[topic] * entries[unit, topic]
-        for last in range(n_topics):
-            leaving = 0.0
-            for topic in range(n_topics):
-                leaving += moves[last, topic] * entering[topic]
-            behind[last] += leaving
+    Takes O(units x topics^2). All documents take their n-th step together, the longest first.
+    """
+    lengths = np.diff(chain.bounds)
+    steps = np.arange(chain.bounds[-1]) - np.repeat(chain.bounds[:-1], lengths)
+    order = np.lexsort((-np.repeat(lengths, lengths), steps))
+    edges = np.append(0, np.cumsum(np.bincount(steps))).tolist()
+    links = [
+        (slice(before, before + end - start), slice(start, end))
+        for (before, start), end in zip(pairwise(edges), edges[2:], strict=False)
+    ]
+    fits, entries, moves = chain.factors()
+    fits, entries = fits[order], entries[order]
+    ahead, scales = fits.copy(), np.ones((len(fits), 1), np.float32)
+    ahead[: edges[1]] /= ahead[: edges[1]].sum(axis=1, keepdims=True)
+    ones = np.ones((len(moves), 1), np.float32)
+    for before, now in links:
+        last, here = ahead[before], ahead[now]
+        here *= last.dot(moves) * entries[now] + last
+        scales[now] = total = here.dot(ones)
+        here /= total
+    fits /= scales
+    behind, back = np.ones_like(fits), moves.T.copy()
+    for before, now in reversed(links):
+        staying = behind[now] * fits[now]
+        behind[before] = (staying * entries[now]).dot(back) + staying
+    behind *= ahead
+    in_place = np.argsort(order)
+    return ahead[in_place], behind[in_place]
 
 
 def best_in_order(gains: Floats) -> Ints:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from topicalign.numeric.arrays import Floats, Ints
-from topicalign.numeric.compiled import vector_kernel
 
 
 @dataclass(frozen=True)
@@ -31,39 +30,26 @@ class Tree:
 
 
 def average_link(affinity: Floats, weights: Floats) -> Tree:
-    """SciPy's average link cannot weigh its points, and a long passage must count for more."""
-    count = len(weights)
-    pairs, heights = np.zeros((count - 1, 2), np.int64), np.zeros(count - 1)
-    _merge_all(affinity.astype(np.float32), weights.astype(np.float64), pairs, heights)
-    order = np.argsort(-heights, kind="stable")
-    return Tree(pairs[order, 0], pairs[order, 1], heights[order])
-
-
-@vector_kernel
-def _merge_all(affinity: Floats, weights: Floats, pairs: Ints, heights: Floats) -> None:
-    """The nearest-neighbour chain, in O(n^2). It uses up `affinity` and `weights`."""
-    count = len(weights)
-    chain, length = np.zeros(count, np.int64), 0
-    formed = np.full(count, np.inf)
-    for merge in range(count - 1):
-        length = max(length, 1)  # passage 0 is never absorbed, so a chain can start there
-        while True:
-            tip = chain[length - 1]
-            nearest = chain[length - 2] if length > 1 else -1
-            best = affinity[tip, nearest] if length > 1 else -np.inf
-            for other in range(count):
-                if affinity[tip, other] > best and weights[other] > 0 and other != tip:
-                    nearest, best = other, affinity[tip, other]
-            if length > 1 and nearest == chain[length - 2]:
-                break
-            chain[length], length = nearest, length + 1
-        length -= 2
-        kept, absorbed = min(tip, nearest), max(tip, nearest)
+    """By the nearest-neighbour chain, in O(n^2). SciPy's average link cannot weigh its points."""
+    between, sizes = affinity.astype(np.float32), weights.tolist()
+    np.fill_diagonal(between, -np.inf)
+    formed = [np.inf] * len(sizes)
+    chain: list[int] = []
+    merges = []
+    while len(merges) < len(sizes) - 1:
+        chain = chain or [0]  # point 0 is never absorbed
+        row = between[chain[-1]]
+        nearest = int(row.argmax())
+        if len(chain) < 2 or row[nearest] > row[chain[-2]]:
+            chain.append(nearest)
+            continue
+        kept, absorbed = sorted((chain.pop(), chain.pop()))
         # Rounding must not lift a merge above those that made its parts.
-        formed[kept] = heights[merge] = min(best, formed[kept], formed[absorbed])
-        pairs[merge, 0], pairs[merge, 1] = kept, absorbed
-        share = weights[kept] / (weights[kept] + weights[absorbed])
-        for other in range(count):
-            value = share * affinity[kept, other] + (1 - share) * affinity[absorbed, other]
-            affinity[kept, other] = affinity[other, kept] = value
-        weights[kept], weights[absorbed] = weights[kept] + weights[absorbed], 0
+        formed[kept] = min(float(between[kept, absorbed]), formed[kept], formed[absorbed])
+        merges.append((kept, absorbed, formed[kept]))
+        sizes[kept] += sizes[absorbed]
+        share = sizes[absorbed] / sizes[kept]
+        between[kept] = between[:, kept] = (1 - share) * between[kept] + share * between[absorbed]
+        between[:, absorbed] = -np.inf
+    ranked = np.array(sorted(merges, key=lambda merge: -merge[2])).reshape(-1, 3)
+    return Tree(ranked[:, 0].astype(np.int64), ranked[:, 1].astype(np.int64), ranked[:, 2])

@@ -1,12 +1,12 @@
 """Small operations on rows of numbers."""
 
-from math import prod
-
 import numpy as np
 from scipy import sparse
 
 from topicalign.numeric.arrays import Floats, Ints
-from topicalign.numeric.compiled import vector_kernel
+
+# From this many numbers, a sparse product sums rows faster than NumPy's reduceat.
+_SLOW_TO_REDUCE = 20_000
 
 
 def unit_length(rows: Floats, shortest: float = 1e-6) -> Floats:
@@ -28,62 +28,31 @@ def ramp(values: Floats, low: float, high: float) -> Floats:
     return np.clip((values - low) / (high - low), 0, 1)
 
 
-def _as_matrix(values: Floats) -> Floats:
-    """The one layout that the kernels here are compiled for."""
-    return np.require(values, np.float32, ["C", "W"]).reshape(len(values), prod(values.shape[1:]))
+def summing(starts: Ints, ends: Ints, n_rows: int) -> sparse.csr_array:
+    """The matrix whose product with `n_rows` rows sums rows `starts[i]` to `ends[i]`."""
+    offsets = np.append(0, np.cumsum(ends - starts)).astype(np.int32)
+    columns = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts)
+    entries = np.ones(len(columns), np.float32), columns.astype(np.int32), offsets
+    return sparse.csr_array(entries, (len(starts), n_rows))
 
 
 def add_up(values: Floats, bounds: Ints) -> Floats:
-    """The sums of rows `bounds[i]` to `bounds[i + 1]`: `np.add.reduceat`, many times faster."""
-    rows = _as_matrix(values)
-    sums = np.zeros((len(bounds) - 1, rows.shape[1]), np.float32)
-    _add_up(rows, np.asarray(bounds, np.int64), sums)
-    return sums.reshape(len(sums), *values.shape[1:])
-
-
-@vector_kernel
-def _add_up(rows: Floats, bounds: Ints, sums: Floats) -> None:
-    for group in range(len(sums)):
-        for row in range(bounds[group], bounds[group + 1]):
-            for column in range(rows.shape[1]):
-                sums[group, column] += rows[row, column]
+    """The sums of rows `bounds[i]` to `bounds[i + 1]`. No range may be empty."""
+    rows = np.asarray(values[: bounds[-1]], np.float32)
+    if rows.ndim == 1 or rows.size < _SLOW_TO_REDUCE:
+        return np.add.reduceat(rows, bounds[:-1])
+    return np.asarray(summing(bounds[:-1], bounds[1:], len(rows)) @ rows)
 
 
 def add_up_sparse(rows: sparse.csr_array, bounds: Ints) -> sparse.csr_array:
     """`add_up` for a sparse matrix."""
-    groups = (
-        np.ones(bounds[-1], np.float32),
-        np.arange(bounds[-1], dtype=np.int32),
-        bounds.astype(np.int32),
-    )
-    return sparse.csr_array(groups, (len(bounds) - 1, rows.shape[0])) @ rows
+    return summing(bounds[:-1], bounds[1:], rows.shape[0]) @ rows
 
 
-def carried(rows: Floats, keep: Floats, backwards: bool = False) -> Floats:
-    """For each row, the sum of the rows before it (or after it), fading with distance.
-
-    `keep[i]` is the share that passes between rows `i - 1` and `i`.
-    """
-    matrix = _as_matrix(rows)
-    sums = np.zeros_like(matrix)
-    _carry(matrix, keep.astype(np.float32), backwards, sums)
-    return sums.reshape(rows.shape)
+def logistic(log_odds: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * log_odds))
 
 
-@vector_kernel
-def _carry(rows: Floats, keep: Floats, backwards: bool, sums: Floats) -> None:
-    for step in range(1, len(rows)):
-        row = len(rows) - 1 - step if backwards else step
-        last = row + 1 if backwards else row - 1
-        share = keep[max(row, last)]
-        for column in range(rows.shape[1]):
-            value = share * (sums[last, column] + rows[last, column])
-            sums[row, column] = value if abs(value) > 1e-15 else 0  # subnormal numbers are slow
-
-
-def spread(rows: Floats, keep: Floats) -> Floats:
-    """Each row plus its neighbours on both sides, fading as in `carried`."""
-    sums = carried(rows, keep)
-    sums += carried(rows, keep, backwards=True)
-    sums += rows
-    return sums
+def log_odds(chances: Floats) -> Floats:
+    """Within about 7 of 0, so that a sure thing is no infinity."""
+    return np.asarray(np.log((chances + 1e-3) / (1 - chances + 1e-3)))

@@ -3,24 +3,23 @@
 import numpy as np
 
 from topicalign.alignment.auto.learned import LearnedTopics
-from topicalign.alignment.auto.second_look import keyword_weights
 from topicalign.features.extract import Features
 from topicalign.numeric.arrays import Floats
+from topicalign.numeric.regression import Evidence
 from topicalign.numeric.vectors import unit_length
-
-# Log odds for each unit of cosine, and for a topic's keywords; and the score of no topic.
-MEANING, KEYWORDS, NO_TOPIC = 14.0, 5.0, 2.5
 
 
 def topic_probabilities(topics: LearnedTopics, text: Features) -> Floats:
+    """A softmax over the topics and no topic, whose score is 0."""
     if not text.vectors.any() or not topics.names:
         return np.zeros(len(topics.names))
+    odds = np.exp(topics.parameters.query.odds(query_evidence(topics, text)), dtype=np.float64)
+    return np.asarray(odds / (1 + odds.sum()))
+
+
+def query_evidence(topics: LearnedTopics, text: Features) -> Evidence:
     direction = unit_length(text.vectors.sum(axis=0, keepdims=True))[0]
     # The fitted documents' common subject tells no topic from another.
     common = unit_length(topics.centre[None])[0]
-    direction -= (direction @ common) * common
-    hits = topics.targets(text.terms.stems).keywords >= 0
-    keywords = hits @ keyword_weights(hits.shape[1])
-    scores = np.append(MEANING * (topics.centred @ direction) + KEYWORDS * keywords, NO_TOPIC)
-    odds = np.exp(scores - scores.max())
-    return np.asarray(odds[:-1] / odds.sum())
+    yield "meaning", topics.centred @ (direction - (direction @ common) * common)
+    yield "keywords", topics.targets(text.terms.stems).keywords.sum(axis=0)

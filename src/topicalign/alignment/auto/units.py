@@ -1,14 +1,15 @@
-"""The smallest passages that take a topic: short sections, paragraphs, or bare sentences."""
+"""Stage 1. Units, the smallest passages that take a topic: paragraphs, or bare sentences."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
-from topicalign.alignment.breaks import Break, find_breaks, heading_flags
-from topicalign.alignment.titles import Titles, find_titles
+from topicalign.alignment.breaks import Break, Layout, find_layout
+from topicalign.alignment.titles import is_catch_all
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import Features
 from topicalign.features.tokens.vocabulary import JointTerms, join_terms
@@ -21,15 +22,29 @@ CENTRING = 0.95
 
 
 @dataclass(frozen=True)
+class Sections:
+    """The sections of several documents. Row 0 stands for none, and is its own parent.
+
+    `titles` are vectors, and zero where a section has no title or one such as "Miscellaneous".
+    """
+
+    titles: Floats
+    parents: Ints
+    sizes: Ints
+    is_catch_all: Bools
+
+
+@dataclass(frozen=True)
 class Sentences:
-    """The sentences of several documents, none blank."""
+    """The sentences of several documents, none blank. `innermost` indexes `sections`."""
 
     features: Sequence[Features]
+    embedder: Embedder
     terms: JointTerms
     vectors: Floats
     is_heading: Bools
-    ends_in_colon: Bools
-    titles: Titles
+    innermost: Ints
+    sections: Sections
 
 
 @dataclass(frozen=True)
@@ -43,26 +58,27 @@ class Units:
     def __len__(self) -> int:
         return len(self.breaks)
 
-    def joined(self, kept: Ints) -> "Units":
-        """Longer units, which start where the `kept` ones do and end with this one's documents."""
-        return replace(
-            self, starts=np.append(self.starts[kept], self.starts[-1]), breaks=self.breaks[kept]
-        )
+    def joined(self, kept: Ints, end: int) -> "Units":
+        """Longer units, which start where the `kept` ones do. The last stops before unit `end`."""
+        return replace(self, starts=self.starts[np.append(kept, end)], breaks=self.breaks[kept])
 
     def within(self, longer: "Units") -> Ints:
         """For each unit that `longer` covers, the longer unit that holds it."""
         covered = self.starts[:-1][self.starts[:-1] < longer.starts[-1]]
         return np.asarray(np.searchsorted(longer.starts, covered, side="right") - 1)
 
-    def leading(self, n_documents: int) -> "Units":
-        end = self.bounds[n_documents]
-        return replace(self, starts=self.starts[: end + 1], breaks=self.breaks[:end])
+    def by_sentence(self, values: Ints) -> Ints:
+        return np.repeat(values, np.diff(self.starts))
 
     @cached_property
     def bounds(self) -> Ints:
         """Document `d` owns units `bounds[d]` to `bounds[d + 1]`."""
         rows = self.sentences.terms.bounds
         return np.asarray(np.searchsorted(self.starts, rows[rows <= self.starts[-1]]))
+
+    @cached_property
+    def documents(self) -> list[slice]:
+        return [slice(start, end) for start, end in pairwise(self.bounds.tolist())]
 
     @property
     def n_documents(self) -> int:
@@ -77,8 +93,8 @@ class Units:
         return np.asarray(np.diff(self.owners, prepend=-1) > 0)
 
     @cached_property
-    def after_colon(self) -> Bools:
-        return self.sentences.ends_in_colon[self.starts[:-1] - 1] & ~self.is_first
+    def is_last(self) -> Bools:
+        return np.roll(self.is_first, -1)
 
     @cached_property
     def sizes(self) -> Floats:
@@ -112,7 +128,8 @@ class Units:
 
     @cached_property
     def words(self) -> Floats:
-        return add_up(self.counts.data, self.counts.indptr) + 1
+        """One more than the number of words."""
+        return np.asarray(self.counts @ np.ones(self.counts.shape[1], np.float32) + 1)
 
     @cached_property
     def sums(self) -> Floats:
@@ -127,35 +144,64 @@ class Units:
         return np.asarray(self.sums - parts[:, None] * self.by_document(self.sums))
 
     @cached_property
-    def openers(self) -> Floats:
-        """The direction of each unit's first sentence, apart from its document's subject."""
-        means = (add_up(self.sums, self.bounds) / add_up(self.sizes, self.bounds)[:, None])[
-            self.owners
-        ]
-        first = self.sentences.vectors[self.starts[:-1]]
-        return unit_length(first - CENTRING * means) * first.any(axis=1, keepdims=True)
+    def means(self) -> Floats:
+        """Each document's mean sentence."""
+        return add_up(self.sums, self.bounds) / add_up(self.sizes, self.bounds)[:, None]
 
     @cached_property
-    def titles(self) -> Ints:
-        """The number, among `sentences.titles`, of the title over each unit's last sentence."""
-        return self.sentences.titles.over[self.starts[1:] - 1]
+    def openers(self) -> Floats:
+        """The direction of each unit's first sentence, apart from its document's subject."""
+        first = self.sentences.vectors[self.starts[:-1]]
+        centred = unit_length(first - CENTRING * self.means[self.owners])
+        return np.asarray(centred * first.any(axis=1, keepdims=True))
+
+    @cached_property
+    def sections(self) -> Ints:
+        """The innermost section of each unit's last sentence."""
+        return self.sentences.innermost[self.starts[1:] - 1]
+
+    @cached_property
+    def titles(self) -> Floats:
+        """The vector of the title over each unit."""
+        return self.sentences.sections.titles[self.sections]
 
 
 def make_units(
-    features: Sequence[Features], embedder: Embedder, first_breaks: Ints | None = None
+    features: Sequence[Features], embedder: Embedder, first_starts: Ints | None = None
 ) -> Units:
-    """`first_breaks` replaces the breaks that the first document's layout would give."""
-    documents = [one.document for one in features]
-    is_heading = np.concatenate([heading_flags(document) for document in documents])
+    """Cut documents wherever their layout allows, in linear time.
+
+    `first_starts` are sentences at which the first document must be cut as well.
+    """
+    layouts = [find_layout(one.document) for one in features]
     vectors = np.concatenate([one.vectors for one in features])
-    titles = find_titles(documents, embedder, vectors.shape[1])
+    sections, innermost = _join_sections(layouts, embedder, vectors.shape[1])
+    is_heading = np.concatenate([layout.is_heading for layout in layouts])
     # A heading's number and markup say nothing of its subject.
-    vectors[is_heading] = titles.vectors[titles.over[is_heading]]
-    terms = join_terms([one.terms for one in features])
-    breaks = np.concatenate([find_breaks(document) for document in documents])
-    if first_breaks is not None:
-        breaks[: len(first_breaks)] = first_breaks
+    vectors[is_heading] = sections.titles[innermost[is_heading]]
+    breaks = np.concatenate([layout.breaks for layout in layouts])
+    if first_starts is not None:
+        breaks[first_starts] = np.maximum(breaks[first_starts], Break.SUBSECTION)
     starts = np.flatnonzero(breaks != Break.NONE)
-    colons = [d.text[end - 1 : end] == ":" for d in documents for _, end in d.sentences]
-    sentences = Sentences(features, terms, vectors, is_heading, np.array(colons, np.bool_), titles)
+    terms = join_terms([one.terms for one in features])
+    sentences = Sentences(features, embedder, terms, vectors, is_heading, innermost, sections)
     return Units(sentences, np.append(starts, len(breaks)), breaks[starts])
+
+
+def _join_sections(
+    layouts: Sequence[Layout], embedder: Embedder, width: int
+) -> tuple[Sections, Ints]:
+    titles, parents, sizes, innermost = [""], [0], [0], []
+    for layout in layouts:
+        base = len(titles)
+        innermost.append(np.where(layout.innermost < 0, 0, layout.innermost + base))
+        for section in layout.sections:
+            titles.append(section.title.lower())
+            parents.append(0 if section.parent is None else section.parent + base)
+            sizes.append(section.end - section.first)
+    catch_all = np.array([is_catch_all(title) for title in titles])
+    vectors = np.zeros((len(titles), width), np.float32)
+    if named := [at for at, title in enumerate(titles) if title and not catch_all[at]]:
+        vectors[named] = embedder.embed([titles[at] for at in named])
+    sections = Sections(vectors, np.array(parents), np.array(sizes), catch_all)
+    return sections, np.concatenate(innermost)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from topicalign.alignment.auto.parameters import shipped_parameters
 from topicalign.alignment.findings import Name, Outline, in_usual_order, runs_of
-from topicalign.alignment.keywords import rank_stems
-from topicalign.alignment.naming import name_topics
+from topicalign.alignment.naming import Describer, distinct_names
 from topicalign.documents.document import Document
 from topicalign.features.tokens.counts import Terms
 from topicalign.features.tokens.vocabulary import join_terms
@@ -21,5 +21,6 @@ def outline_labels(
         topics = np.unique(topics, return_inverse=True)[1]
     else:
         topics = in_usual_order(topics, joint.bounds)
-    names = name_topics(documents, joint, topics, rank_stems(joint, topics, int(topics.max()) + 1))
+    describer = Describer(documents, joint, shipped_parameters().naming)
+    names = distinct_names(describer.describe(topics, int(topics.max()) + 1).names)
     return [Outline(runs_of(own)) for own in np.split(topics, joint.bounds[1:-1])], names

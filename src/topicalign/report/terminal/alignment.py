@@ -14,6 +14,8 @@ from topicalign.report.wording import CLOSE, likeness
 from topicalign.results.alignment import Alignment
 from topicalign.text.plurals import counted
 
+MOST_UNMATCHED_ROWS = 12  # more are folded into a line a document
+
 
 def overview(alignment: Alignment, width: int) -> Display:
     documents, topics = len(alignment.documents), len(alignment.topics)
@@ -24,10 +26,14 @@ def overview(alignment: Alignment, width: int) -> Display:
         yield from summary(alignment)
     else:
         rows = grid_rows(alignment)
-        lines = [_line(row, alignment) for row in rows]
-        yield from draw_grid(document_names(alignment), lines, width, partial(legend, rows))
+        is_folded = len(alignment.unmatched) > MOST_UNMATCHED_ROWS
+        drawn = [row for row in rows if row.topic is not None or not is_folded]
+        lines = [_line(row, alignment) for row in drawn]
+        yield from draw_grid(document_names(alignment), lines, width, partial(legend, drawn))
         if alignment.template:
             yield from _differences(alignment, rows, alignment.template)
+        elif is_folded:
+            yield from _folded(alignment, rows)
     blank = [document.id for document in alignment.documents if not document.text.strip()]
     yield from notes(
         [
@@ -44,6 +50,15 @@ def _line(row: Row, alignment: Alignment) -> Line:
         return Line(str(row.topic), row.label, row.group, marks)
     section = "Not in the template" if alignment.template else "Passages on none of the topics"
     return Line("", row.label, section, marks)
+
+
+def _folded(alignment: Alignment, rows: Sequence[Row]) -> Display:
+    yield ""
+    yield plain("Passages on none of the topics (--html and --xlsx show them all)", "bold")
+    for id, name in document_names(alignment).items():
+        own = sorted((r for r in rows if r.only_in == id), key=lambda r: -len(r.cells[id].text))
+        if own:
+            yield plain(f"{name}: {listed([row.label for row in own], '; ')}")
 
 
 def _differences(alignment: Alignment, rows: Sequence[Row], template: str) -> Display:

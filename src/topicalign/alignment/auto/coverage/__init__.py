@@ -1,0 +1,1 @@
+"""What each document covers, mentions and lacks, and how sure that is."""

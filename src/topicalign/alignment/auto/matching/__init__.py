@@ -1,0 +1,1 @@
+"""Which passages of the documents are on one topic, pair by pair."""

@@ -1,0 +1,127 @@
+"""Our own alignment, stage by stage. docs/aligning.md describes the method."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from topicalign.alignment.auto.assignment import (
+    Assignment,
+    assign_found,
+    assign_given,
+    with_own_topics,
+)
+from topicalign.alignment.auto.boundaries import boundary_odds
+from topicalign.alignment.auto.coverage.outlines import outline_documents, with_unmatched
+from topicalign.alignment.auto.hmm.labelling import Labelling, label
+from topicalign.alignment.auto.hmm.refinement import Collection, refine
+from topicalign.alignment.auto.learned import LearnedTopics, learn_topics
+from topicalign.alignment.auto.parameters import Parameters
+from topicalign.alignment.auto.seeding.checklist import Checklist
+from topicalign.alignment.auto.seeding.seeds import Seeding, Seeds
+from topicalign.alignment.auto.units import Units, make_units
+from topicalign.alignment.findings import Outline
+from topicalign.alignment.naming import Describer
+from topicalign.checklists.checklist import MOST_TOPICS
+from topicalign.checklists.topic import ListedTopic
+from topicalign.features.embedders.resolve import Embedder
+from topicalign.features.embedders.tables import TRAINED
+from topicalign.features.extract import Features
+
+
+@dataclass(frozen=True)
+class Goal:
+    """`repeated` marks the documents in which every passage is to have a topic, `most` in all."""
+
+    same_order: bool = False
+    repeated: Sequence[bool] = ()
+    most: int = MOST_TOPICS
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The topics, and an outline for each document that they were learnt from."""
+
+    topics: LearnedTopics
+    outlines: list[Outline]
+
+
+def align_documents(
+    features: Sequence[Features],
+    embedder: Embedder,
+    seeding: Seeding,
+    goal: Goal,
+    parameters: Parameters,
+) -> Solution:
+    """The documents are distinct, and have words."""
+    units = make_units(features, embedder, seeding.first_starts)
+    boundaries = boundary_odds(units, parameters.boundary)
+    seeds = seeding.seed(units, boundaries, parameters)
+    collection = Collection.of(units, seeds.boundaries, seeds.members)
+    labelling = refine(collection, seeds)
+    found = assign(units, labelling, seeds, seeding, goal, parameters)
+    describer = describer_of(units, parameters)
+    described = describer.describe(units.by_sentence(found.topics), found.n_topics)
+    topics = learn_topics(collection, found, described, seeding.names, parameters)
+    targets = with_unmatched(topics.targets(units.sentences.terms.stems), found, describer)
+    outlines = outline_documents(found, targets, parameters, seeds.verdicts)
+    return Solution(replace(topics, same_order=goal.same_order), outlines)
+
+
+def assign(
+    units: Units,
+    labelling: Labelling,
+    seeds: Seeds,
+    seeding: Seeding,
+    goal: Goal,
+    parameters: Parameters,
+) -> Assignment:
+    if seeding.names is not None:
+        return assign_given(units, labelling, seeds, parameters.confidence, goal.same_order)
+    found = assign_found(units, labelling, seeds, parameters.confidence, goal.same_order)
+    return with_own_topics(found, np.array(goal.repeated), goal.most) if goal.repeated else found
+
+
+def describer_of(units: Units, parameters: Parameters) -> Describer:
+    sentences = units.sentences
+    vectors = sentences.vectors if sentences.embedder.name == TRAINED else None
+    documents = [one.document for one in sentences.features]
+    return Describer(documents, sentences.terms, parameters.naming, vectors)
+
+
+@dataclass(frozen=True)
+class Applier:
+    """The same stages for one new document at a time, with nothing learnt from it. It pickles."""
+
+    topics: LearnedTopics
+    embedder: Embedder
+
+    def outline(self, features: Features) -> Outline:
+        """The document must have words."""
+        topics, parameters = self.topics, self.topics.parameters
+        units = make_units([features], self.embedder)
+        seeds = self._seeds(units)
+        labelling = Labelling.without_topics(len(units))
+        if topics.names:
+            scoring = topics.scoring(units, seeds.boundaries, seeds.prior)
+            labelling = label(scoring, seeds.weights, seeds.allowed)
+        found = assign_given(units, labelling, seeds, parameters.confidence, topics.same_order)
+        targets = topics.targets(units.sentences.terms.stems)
+        targets = with_unmatched(targets, found, describer_of(units, parameters))
+        return outline_documents(found, targets, parameters, seeds.verdicts)[0]
+
+    def _seeds(self, units: Units) -> Seeds:
+        parameters = self.topics.parameters
+        boundaries = boundary_odds(units, parameters.boundary)
+        if self._checklist:
+            return self._checklist.seed(units, boundaries, parameters)
+        nothing = np.zeros((len(units), len(self.topics.names)), np.float32)
+        return Seeds(nothing, nothing, boundaries, parameters.applied)
+
+    @cached_property
+    def _checklist(self) -> Checklist | None:
+        if self.topics.descriptions is None:
+            return None
+        pairs = zip(self.topics.names, self.topics.descriptions, strict=True)
+        return Checklist([ListedTopic(name.label, text) for name, text in pairs], self.embedder)

@@ -1,0 +1,1 @@
+"""Where topics start: from matches, from a checklist, or from a template."""

@@ -1,0 +1,124 @@
+"""Stage 4, with no topics given: groups of passages that match each other, in enough documents."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from topicalign.alignment.auto.hmm.split_merge import FEWEST_DOCUMENTS, split_and_merge
+from topicalign.alignment.auto.matching.affinity import Matches, match_passages
+from topicalign.alignment.auto.parameters import Parameters
+from topicalign.alignment.auto.seeding.seeds import CERTAIN, Seeds
+from topicalign.alignment.auto.units import Units
+from topicalign.alignment.breaks import Break
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.linkage import Tree
+from topicalign.numeric.regression import Evidence, Linear
+from topicalign.numeric.vectors import logistic
+
+# The hidden Markov model takes time by the square of the number of topics.
+MOST_TOPICS = 400
+# A first topic must be in this share of the documents, and in two at least.
+LEAST_SUPPORT = 0.1
+# The affinities at which the tree is tried, to reach a count that was asked for.
+_CUTS = np.arange(0.1, 0.8, 0.025)
+
+
+@dataclass(frozen=True)
+class Discovery:
+    """Two documents or more. `n_topics` is the most that may be found."""
+
+    n_topics: int | None = None
+    detail: float = 1.0
+    names: None = None
+    first_starts: None = None
+
+    def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
+        boundaries = boundaries + np.float32(np.log(self.detail))
+        return self.grouped(
+            units, match_passages(units, boundaries, parameters), boundaries, parameters
+        )
+
+    def grouped(
+        self, units: Units, matches: Matches, boundaries: Floats, parameters: Parameters
+    ) -> Seeds:
+        """Cut the average-link tree of the passages, in O(passages^2)."""
+        passages, tree, most = matches.passages, matches.tree, self.n_topics or MOST_TOPICS
+        link = link_threshold(matches, parameters.linking, self.detail)
+        groups, topics, _ = _cut(tree, link, passages)
+        if self.n_topics is not None or len(topics) > MOST_TOPICS:
+            groups, topics = _cut_to_count(tree, min(most, MOST_TOPICS), passages)
+        members, holder = np.asarray(groups[:, None] == topics, np.float32), units.within(passages)
+        uncompared = (0, len(units) - len(holder)), (0, 0)
+        prior = np.pad(_membership_odds(matches, members, link)[holder], uncompared)
+        regroup = partial(
+            split_and_merge,
+            model=parameters.regrouping,
+            most=most,
+            is_count=self.n_topics is not None,
+            detail=self.detail,
+        )
+        return Seeds(
+            np.pad(members[holder], uncompared),
+            prior,
+            boundaries,
+            parameters.seeded,
+            regroup=regroup if units.n_documents >= FEWEST_DOCUMENTS else None,
+        )
+
+
+@dataclass(frozen=True)
+class LoneDocument:
+    """One document has nothing to match. Its passages are its segments, at `first_starts`."""
+
+    first_starts: Ints
+    names: None = None
+
+    def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
+        cuts = np.where(np.isin(units.starts[:-1], self.first_starts), CERTAIN, -CERTAIN)
+        nothing = np.zeros((len(units), 0), np.float32)
+        return Seeds(nothing, nothing, cuts.astype(np.float32), parameters.seeded)
+
+
+def _membership_odds(matches: Matches, members: Floats, link: float) -> Floats:
+    """Passages by topics: the log of the mean affinity to a topic's other members, over `link`."""
+    weighted = members * matches.weights[:, None]
+    others = matches.affinity @ weighted - matches.affinity.diagonal()[:, None] * weighted
+    mean = np.maximum(others, 0) / (weighted.sum(axis=0) - weighted + 1e-4)
+    return np.asarray(np.log((mean + 0.01) / link), np.float32)
+
+
+def link_threshold(matches: Matches, linking: Linear, detail: float) -> float:
+    """The least mean affinity at which groups join. `detail` multiplies its odds."""
+    return float(logistic(linking.odds(_link_evidence(matches)) + np.log(detail))[0])
+
+
+def _link_evidence(matches: Matches) -> Evidence:
+    """F1 is highest when links are made down to half of it, so the F1 to expect is evidence."""
+    passages = matches.passages
+    weights, across = matches.weights, passages.owners[:, None] != passages.owners
+    chances = matches.affinity * across
+    pairs, links, right = (weights @ m @ weights + 1e-9 for m in (across, chances, chances**2))
+    yield "expected_f1", np.array([right / links])
+    yield "share_linked", np.sqrt([links / pairs])
+    yield "few_documents", np.array([2 / passages.n_documents])
+    yield "bare", np.mean(passages.breaks == Break.SENTENCE, keepdims=True)
+    yield "headed", np.mean(passages.sections > 0, keepdims=True)
+
+
+def _cut(tree: Tree, link: float, passages: Units) -> tuple[Ints, Ints, Floats]:
+    """Each passage's group; the groups with enough support, the best first; and their worth."""
+    groups = tree.groups(tree.merges_above(link))
+    cells = np.unique(groups * passages.n_documents + passages.owners)
+    support = np.bincount(cells // passages.n_documents)
+    worth = support * np.bincount(groups, passages.shares) ** 0.25
+    topics = np.flatnonzero(support >= max(2, LEAST_SUPPORT * passages.n_documents))
+    topics = topics[np.argsort(-worth[topics], kind="stable")]
+    return groups, topics, worth[topics]
+
+
+def _cut_to_count(tree: Tree, count: int, passages: Units) -> tuple[Ints, Ints]:
+    """The cut whose best `count` topics are worth most: too fine a cut loses documents."""
+    cuts = (_cut(tree, link, passages) for link in _CUTS)
+    groups, topics, _ = max(cuts, key=lambda cut: cut[2][:count].sum())
+    return groups, topics[:count]

@@ -1,0 +1,57 @@
+"""What every way of seeding gives to the hidden Markov model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from topicalign.alignment.auto.hmm.profiles import Observations
+from topicalign.alignment.auto.parameters import ChainWeights, Parameters
+from topicalign.alignment.auto.units import Units
+from topicalign.alignment.findings import Absence, Name
+from topicalign.numeric.arrays import Bools, Floats, Ints
+
+# Log odds for a boundary that is known.
+CERTAIN = 12.0
+
+# From members to new members, and a matrix from the old topics to the new.
+Regroup = Callable[[Observations, Floats], tuple[Floats, Floats]]
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """Units by topics: who starts in each topic, and log odds for it that hold in every round.
+
+    A row of zeros in `prior` is a unit of which the seeding knows nothing. `allowed` has a last
+    column for no topic: a label is pinned by allowing it alone. `verdicts` are for each document
+    and topic, where the seeding has already searched for it.
+    """
+
+    members: Floats
+    prior: Floats
+    boundaries: Floats
+    weights: ChainWeights
+    allowed: Bools | None = None
+    regroup: Regroup | None = None
+    verdicts: Sequence[Sequence[Absence]] | None = None
+
+
+class Seeding(Protocol):
+    """`names` are None where the topics are yet to be found. A name's label may be "".
+
+    `first_starts` are sentences at which the first document must have a unit start.
+    """
+
+    @property
+    def names(self) -> Sequence[Name] | None: ...
+
+    @property
+    def first_starts(self) -> Ints | None: ...
+
+    def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds: ...
+
+
+def one_hot(topics: Ints, count: int) -> Floats:
+    """Units by topics. A unit with no topic has zeros."""
+    return np.asarray(topics[:, None] == np.arange(count), np.float32)

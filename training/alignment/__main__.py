@@ -1,0 +1,125 @@
+"""Fit every parameter of alignment on the training corpora, and write parameters.json."""
+
+import argparse
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, fields, replace
+from importlib.resources import files
+from itertools import cycle
+from random import Random
+
+from threadpoolctl import threadpool_limits
+
+from topicalign.alignment.auto.parameters import Parameters, Regrouping
+from topicalign.alignment.naming import Naming
+from topicalign.features.embedders.resolve import load_embedder
+from topicalign.features.embedders.tables import TRAINED, WORDLLAMA
+from topicalign.numeric.regression import Linear
+from training.alignment import calibration, chains
+from training.alignment.cases import Case
+from training.alignment.fitting import fit_linear
+from training.alignment.groups import Group, draw_groups
+from training.alignment.labelled import families
+from training.alignment.pair_models import fit_matching
+from training.alignment.regrouping import fit_regrouping
+from training.alignment.saved_topics import saved_cases
+from training.alignment.shapes import with_asides
+from training.alignment.usual_headings import usual_headings
+
+SMALL_GROUPS, LARGE_GROUPS = 480, 110
+DISCOVERY_TRIALS, GIVEN_TRIALS = 3000, 1500
+# A label is a heading if that has a chance of a fifth: synonyms that the table lacks count as wrong.
+LEAST_NAMING_ODDS = -1.4
+
+
+def as_cases(groups: Sequence[Group]) -> list[Case]:
+    """A third get untuned vectors, which stand for a foreign subject or a user's own embedder."""
+    return list(map(Case, groups, cycle(map(load_embedder, (TRAINED, TRAINED, WORDLLAMA)))))
+
+
+def untrained() -> Parameters:
+    values = {key: first for key, (first, _) in chains.starts(*chains.DISCOVERY).items()}
+    blank = Parameters(*[Linear({})] * len(fields(Parameters)))
+    blank = replace(blank, regrouping=Regrouping(Linear({}), Linear({}), 0, 0, 0))
+    naming = Naming(Linear({}), LEAST_NAMING_ODDS, usual_headings(load_embedder(TRAINED)))
+    never = Linear({"bias": -99})
+    return replace(chains.with_discovery(blank, values), naming=naming, screen=never)
+
+
+def discovering(cases: Sequence[Case], parameters: Parameters) -> list[chains.Discovering]:
+    """Every third large group is told its count."""
+    return [
+        chains.Discovering(
+            case, parameters, case.true_count if case.is_large and at % 3 == 1 else None
+        )
+        for at, case in enumerate(cases)
+    ]
+
+
+def fit_given(runs: Sequence[chains.Discovering], parameters: Parameters) -> Parameters:
+    """The chains for a template, a checklist and saved topics; then confidence, for all four."""
+    cases = [run.case for run in runs]
+    templated = [chains.templated(case, parameters) for case in cases[::2] if not case.is_large]
+    named = (case for case in cases[1::2] if case.group.genre not in ("versions", "digests"))
+    listed = [chains.listed(case, parameters) for case in named]
+    saved = saved_cases([case.group for case in cases], load_embedder(TRAINED), parameters)
+    given = {"templated": templated, "listed": listed, "applied": [one.given() for one in saved]}
+    weights = {name: chains.tune_given(own, name, GIVEN_TRIALS) for name, own in given.items()}
+    finished = [(case, weights[name]) for name, own in given.items() for case in own]
+    return replace(
+        parameters,
+        **weights,
+        confidence=calibration.fit_confidence(runs, finished, parameters),
+        query=fit_linear([rows for one in saved for rows in one.query_rows()]),
+    )
+
+
+def fit_coverage(runs: Sequence[chains.Discovering], parameters: Parameters) -> Parameters:
+    parameters, chance = calibration.fit_naming(runs, parameters), Random(0)
+    groups = (run.case.group for run in runs[::4] if run.case.group.genre != "digests")
+    planted = [replace(g, texts=[with_asides(text, chance) for text in g.texts]) for g in groups]
+    return calibration.fit_verdicts(
+        [*runs[1::2], *discovering(as_cases(planted), parameters)], parameters
+    )
+
+
+def for_format_1(groups: Sequence[Group], parameters: Parameters) -> Parameters:
+    saved = saved_cases(groups, load_embedder(WORDLLAMA), parameters)
+    given = [one.as_format_1().given() for one in saved]
+    return replace(
+        parameters,
+        applied=chains.tune_given(given, "applied", GIVEN_TRIALS),
+        query=fit_linear([rows for one in saved for rows in one.query_rows()]),
+    )
+
+
+def write(parameters: Parameters, package: str, name: str) -> None:
+    """A line for each model."""
+    lines = (f'"{part}": {json.dumps(value)}' for part, value in asdict(parameters).items())
+    files(package).joinpath(name).write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--format-1",
+        action="store_true",
+        help="refit for old models too, which changes their answers",
+    )
+    options = parser.parse_args()
+    groups = draw_groups(families(), SMALL_GROUPS, LARGE_GROUPS, seed=0)
+    cases = as_cases(groups)
+    parameters = fit_matching(cases, untrained())
+    runs = discovering(cases, parameters)
+    parameters = chains.tune_discovery(runs, fit_regrouping(runs, parameters), DISCOVERY_TRIALS)
+    parameters = fit_coverage(runs, fit_given(runs, parameters))
+    write(parameters, "topicalign.alignment.auto", "parameters.json")
+    if options.format_1:
+        write(for_format_1(groups, parameters), "topicalign.model", "format-1.json")
+    print(f"Fitted on {len(groups)} groups in {time.process_time():.0f} seconds.")
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

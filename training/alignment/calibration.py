@@ -1,0 +1,127 @@
+"""Fitting what is said of a finished alignment: its confidence, its verdicts and its labels."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from topicalign.alignment.auto import pipeline
+from topicalign.alignment.auto.assignment import confidence_evidence
+from topicalign.alignment.auto.coverage import verdicts
+from topicalign.alignment.auto.coverage.outlines import searches, with_unmatched
+from topicalign.alignment.auto.coverage.second_look import Search
+from topicalign.alignment.auto.hmm.labelling import decode
+from topicalign.alignment.auto.learned import learn_topics
+from topicalign.alignment.auto.parameters import ChainWeights, Parameters
+from topicalign.alignment.auto.seeding.seeds import one_hot
+from topicalign.alignment.keywords import rank_stems
+from topicalign.numeric.regression import Linear
+from training.alignment.cases import UNKNOWN
+from training.alignment.chains import Discovering, Given
+from training.alignment.fitting import Rows, fit_linear
+from training.alignment.labelled import SUBJECTS, UNLISTED, is_listed, subject_of
+
+
+def fit_confidence(
+    runs: Sequence[Discovering], given: Sequence[tuple[Given, ChainWeights]], parameters: Parameters
+) -> Linear:
+    """One calibration for found, given and saved topics alike."""
+    finished = []
+    for run in runs:
+        seeds, labelling, _ = run.run(parameters)
+        finished.append((run.case, seeds, labelling, run.case.meanings(labelling.members), 0))
+    finished += [
+        (g.case, g.seeds, g.labeller(weights), g.meanings, g.first) for g, weights in given
+    ]
+    rows = []
+    for case, seeds, labelling, meanings, first in finished:
+        topics = decode(case.units, labelling)
+        right, told = case.rightness(topics, meanings)
+        if len(meanings) and len(at := first + np.flatnonzero(told[first:])):
+            evidence = confidence_evidence(case.units, labelling, seeds, topics)
+            rows.append(Rows.picked(evidence, at, right[at], len(at) ** -0.5))
+    return fit_linear(rows)
+
+
+def fit_naming(runs: Sequence[Discovering], parameters: Parameters) -> Parameters:
+    """A heading is right if it is a synonym of the label that most of a row's sentences have."""
+    rows = []
+    for run in runs:
+        case, found = run.case, run.run(parameters)[2]
+        describer, topics = (
+            pipeline.describer_of(case.units, parameters),
+            case.units.by_sentence(found.rows),
+        )
+        candidates, evidence = describer.weigh(
+            topics, rank_stems(describer.terms, topics, found.n_rows)
+        )
+        meanings = case.meanings(one_hot(found.rows, found.n_rows))
+        at = [n for n, candidate in enumerate(candidates) if meanings[candidate.topic] != UNKNOWN]
+        if at and case.group.genre not in ("versions", "digests", "unrelated"):
+            right = [
+                _names(candidates[n].title, case.labels[meanings[candidates[n].topic]]) for n in at
+            ]
+            rows.append(Rows.picked(evidence, at, np.array(right), len(at) ** -0.3))
+    return replace(parameters, naming=replace(parameters.naming, model=fit_linear(rows)))
+
+
+def _names(title: str, label: str) -> bool:
+    if title.lower() == label.lower().removeprefix(UNLISTED):
+        return True
+    return any(subject_of(table, title) == label for table in SUBJECTS)
+
+
+class Lacking:
+    """A search, with the gold answers for the targets whose meaning is listed."""
+
+    def __init__(
+        self, run: Discovering, search: Search, meanings: np.ndarray, n_topics: int
+    ) -> None:
+        case, self.search = run.case, search
+        self.gold = case.gold[case.owners == search.document]
+        self.meanings = meanings[search.wanted]
+        # Where a label was cut into several topics, the gold cannot tell which a document has.
+        held = meanings[search.homes[search.homes < n_topics]]
+        trusted = np.array([*map(is_listed, case.labels), False])[self.meanings]
+        self.told = trusted & ~np.isin(self.meanings, held)
+        self.weight = (self.told.sum() * len(case.features) + 1.0) ** -0.3
+
+    def sentence_rows(self, evidence, sentences: np.ndarray, columns: np.ndarray) -> Rows:
+        at = np.flatnonzero(self.told[columns] & (self.gold[sentences] != UNKNOWN))
+        right = self.gold[sentences] == self.meanings[columns]
+        return Rows.picked(evidence, at, right[at], self.weight)
+
+    def screen_rows(self) -> Rows:
+        rows = self.search.nearest, np.arange(len(self.meanings))
+        return self.sentence_rows(self.search.sentence_evidence(*rows), *rows)
+
+    def mention_rows(self, parameters: Parameters) -> Iterator[Rows]:
+        if listed := verdicts.shortlist(self.search, verdicts.screen_odds(self.search, parameters)):
+            yield self.sentence_rows(listed.evidence(self.search), listed.sentences, listed.columns)
+
+    def absence_rows(self, parameters: Parameters) -> Rows:
+        odds = verdicts.best_mentions(self.search, parameters)[1]
+        at, evidence = (
+            np.flatnonzero(self.told & (odds <= 0)),
+            verdicts.absence_evidence(self.search, odds),
+        )
+        return Rows.picked(evidence, at, ~np.isin(self.meanings[at], self.gold), self.weight)
+
+
+def lacking_in(run: Discovering, parameters: Parameters) -> Iterator[Lacking]:
+    units, found = run.case.units, run.run(parameters)[2]
+    describer = pipeline.describer_of(units, parameters)
+    described = describer.describe(units.by_sentence(found.topics), found.n_topics)
+    topics = learn_topics(run.collection, found, described, None, parameters)
+    targets = with_unmatched(topics.targets(units.sentences.terms.stems), found, describer)
+    meanings = run.case.meanings(one_hot(found.rows, found.n_rows))
+    every = (Lacking(run, s, meanings, found.n_topics) for s in searches(found, targets))
+    return (lacking for lacking in every if lacking.told.any())
+
+
+def fit_verdicts(runs: Sequence[Discovering], parameters: Parameters) -> Parameters:
+    cases = [lacking for run in runs for lacking in lacking_in(run, parameters)]
+    parameters = replace(parameters, screen=fit_linear([case.screen_rows() for case in cases]))
+    mention = fit_linear([rows for case in cases for rows in case.mention_rows(parameters)])
+    parameters = replace(parameters, mention=mention)
+    return replace(parameters, absence=fit_linear([c.absence_rows(parameters) for c in cases]))

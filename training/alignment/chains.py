@@ -1,0 +1,154 @@
+"""Tuning the hidden Markov model, for each way of seeding it, on what the pipeline then finds."""
+
+import tomllib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from topicalign.alignment.auto import pipeline
+from topicalign.alignment.auto.assignment import Assignment
+from topicalign.alignment.auto.boundaries import boundary_odds
+from topicalign.alignment.auto.hmm.labelling import Labelling, Scoring, decode, label
+from topicalign.alignment.auto.hmm.refinement import Collection, refine
+from topicalign.alignment.auto.matching.affinity import match_passages
+from topicalign.alignment.auto.parameters import ChainWeights, Parameters
+from topicalign.alignment.auto.seeding.checklist import Checklist
+from topicalign.alignment.auto.seeding.discovery import Discovery
+from topicalign.alignment.auto.seeding.seeds import Seeding, Seeds, one_hot
+from topicalign.alignment.auto.seeding.template import Template
+from topicalign.alignment.template_topics import TemplateTopics
+from topicalign.checklists.topic import ListedTopic
+from topicalign.numeric.regression import Linear
+from training.alignment.cases import Case
+from training.alignment.evolution import evolve
+from training.alignment.labelled import SUBJECTS, is_listed
+
+STARTS = tomllib.loads(Path(__file__).with_name("starts.toml").read_text(encoding="utf-8"))
+_CHAIN = ("emission", "background", "entry", "moves")
+DISCOVERY = ("linking", "regrouping", *_CHAIN)
+Values = dict[str, float]
+
+
+def starts(*tables: str) -> dict[str, tuple[float, float]]:
+    return {f"{table}.{name}": pair for table in tables for name, pair in STARTS[table].items()}
+
+
+def _table(values: Values, table: str) -> Values:
+    return {key.partition(".")[2]: v for key, v in values.items() if key.startswith(f"{table}.")}
+
+
+def chain_weights(values: Values) -> ChainWeights:
+    return ChainWeights(*(Linear(_table(values, t)) for t in _CHAIN[:3]), values["moves.order"])
+
+
+def with_discovery(parameters: Parameters, values: Values) -> Parameters:
+    return replace(
+        parameters,
+        linking=Linear(_table(values, "linking")),
+        regrouping=replace(parameters.regrouping, **_table(values, "regrouping")),
+        seeded=chain_weights(values),
+    )
+
+
+class Discovering:
+    """A case whose matches, which tuning does not change, are worked out once."""
+
+    def __init__(self, case: Case, parameters: Parameters, n_topics: int | None = None) -> None:
+        self.case, self.seeding = case, Discovery(n_topics)
+        self.boundaries = boundary_odds(case.units, parameters.boundary)
+        self.matches = match_passages(case.units, self.boundaries, parameters)
+        self.collection = Collection.of(case.units, self.boundaries, self.seeds(parameters).members)
+
+    def seeds(self, parameters: Parameters) -> Seeds:
+        return self.seeding.grouped(self.case.units, self.matches, self.boundaries, parameters)
+
+    def run(self, parameters: Parameters) -> tuple[Seeds, Labelling, Assignment]:
+        seeds, units = self.seeds(parameters), self.case.units
+        labelling = refine(self.collection, seeds)
+        found = pipeline.assign(units, labelling, seeds, self.seeding, pipeline.Goal(), parameters)
+        return seeds, labelling, found
+
+    def score(self, parameters: Parameters) -> float:
+        """Link F1 tells most of a few documents, and NMI of many."""
+        found = self.run(parameters)[2]
+        nmi, link_f1, pk = self.case.scores(found.units.by_sentence(found.rows))
+        return (1.5 * nmi + 0.5 * link_f1 if self.case.is_large else link_f1) - pk / 2
+
+
+def tune_discovery(runs: Sequence[Discovering], parameters: Parameters, trials: int) -> Parameters:
+    weighted = [*runs, *(run for run in runs if run.case.is_large)]
+    values = evolve(
+        lambda run, values: run.score(with_discovery(parameters, values)),
+        weighted,
+        starts(*DISCOVERY),
+        trials,
+    )
+    return with_discovery(parameters, values)
+
+
+@dataclass(frozen=True)
+class Given:
+    """A case whose topics are given, with the label that each `means`. Units from `first` count."""
+
+    case: Case
+    seeds: Seeds
+    meanings: np.ndarray
+    labeller: Callable[[ChainWeights], Labelling]
+    first: int = 0
+
+    def accuracy(self, weights: ChainWeights) -> float:
+        units = self.case.units
+        right, told = self.case.rightness(decode(units, self.labeller(weights)), self.meanings)
+        weight = (told * np.sqrt(units.sizes))[self.first :]
+        return 100 * right[self.first :] @ weight / max(weight.sum(), 1)
+
+
+def tune_given(cases: Sequence[Given], name: str, trials: int) -> ChainWeights:
+    first = starts(*_CHAIN) | STARTS[name]
+    return chain_weights(evolve(lambda c, v: c.accuracy(chain_weights(v)), cases, first, trials))
+
+
+def _seeded(case: Case, seeding: Seeding, meanings: np.ndarray, parameters: Parameters) -> Given:
+    seeds = seeding.seed(case.units, boundary_odds(case.units, parameters.boundary), parameters)
+    collection = Collection.of(case.units, seeds.boundaries, seeds.members)
+    return Given(case, seeds, meanings, lambda w: refine(collection, replace(seeds, weights=w)))
+
+
+def templated(case: Case, parameters: Parameters) -> Given:
+    """The first document is the template, with a topic for each of its labelled sections."""
+    own = case.units.documents[0]
+    gold = case.gold_of(case.units)[0][own]
+    opens = np.flatnonzero(np.diff(gold, prepend=-9))
+    topics = TemplateTopics(case.units.starts[opens], [""] * len(opens), [None] * len(opens))
+    return replace(_seeded(case, Template(topics), gold[opens], parameters), first=own.stop)
+
+
+def listed(case: Case, parameters: Parameters) -> Given:
+    """A checklist as users write them: some subjects left out, and two that may be foreign."""
+    chance, share = Random(len(case.gold)), (0.4, 1, 1)[len(case.gold) % 3]
+    names = [name for name in case.labels if is_listed(name) and chance.random() < share]
+    names += chance.sample([name for table in SUBJECTS.values() for name in table], 2)
+    names = list(dict.fromkeys(names))
+    checklist = Checklist([ListedTopic(name) for name in names], case.embedder)
+    return _seeded(case, checklist, case.numbers_of(names), parameters)
+
+
+def solved(case: Case, parameters: Parameters) -> tuple[pipeline.Solution, list[str | None]]:
+    """The whole pipeline's result, and the label that each topic means."""
+    goal = pipeline.Goal()
+    solution = pipeline.align_documents(case.features, case.embedder, Discovery(), goal, parameters)
+    runs = (run for outline in solution.outlines for run in outline.runs)
+    topics = np.array([run.topic for run in runs for _ in range(run.first, run.end)])
+    members = one_hot(topics[case.units.starts[:-1]], len(solution.topics.names))
+    return solution, [[*case.labels, None][meaning] for meaning in case.meanings(members)]
+
+
+def applied(
+    scoring: Scoring, case: Case, meanings: list[str | None], weights: ChainWeights
+) -> Given:
+    nothing = np.zeros_like(scoring.closeness)
+    seeds = Seeds(nothing, nothing, scoring.seen.boundaries, weights)
+    return Given(case, seeds, case.numbers_of(meanings), lambda w: label(scoring, w))
