@@ -20,7 +20,7 @@ import topicalign as ta
 from topicalign.documents.given import as_document
 
 sys.path.append(str(Path(__file__).parents[1]))
-from training.revisions import KINDS, REWRITTEN, TO_PAIR, Reviser, overlap, words
+from training.revisions import KINDS, REWRITTEN, TO_PAIR, WHOLE, Reviser, overlap, words
 
 PAGE_CHARACTERS = 3000
 
@@ -136,7 +136,7 @@ def quality(revisions):
 
     both, moved = ("reported", "paired"), (*TO_PAIR[:2], *REWRITTEN)
     rows = [
-        row(k, [k], both if k in (*TO_PAIR, *REWRITTEN, "replaced") else both[:1]) for k in KINDS
+        row(k, [k], both if k in (*TO_PAIR, *REWRITTEN, *WHOLE[2:]) else both[:1]) for k in KINDS
     ]
     rows += [row("All moved or rewritten", moved, both), row("All", KINDS, both[:1])]
     print_table(["Edit", "Made", "Reported", "by diff", "Paired", "by diff"], rows)

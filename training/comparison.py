@@ -16,7 +16,7 @@ from training.corpora import ROOT, examples, held_out
 from training.revisions import KINDS, REWRITTEN, WHOLE, Reviser, overlap
 
 # A light revision, and a redrafting in which each clause has many rivals.
-REVISIONS = (KINDS, (*REWRITTEN, *WHOLE) * 3)
+REVISIONS = (KINDS, ("replaced by its neighbour", "recast", *REWRITTEN[:2], *WHOLE[1:]) * 6)
 LONGEST = 60_000
 
 
@@ -31,7 +31,7 @@ def labelled_candidates(revision):
             any(
                 overlap(spans[0], edit.old) and overlap(spans[1], edit.new)
                 for edit in revision.edits
-                if edit.kind != "replaced"
+                if edit.kind not in WHOLE
             )
         )
     return evidence, labels

@@ -1,7 +1,8 @@
 """Seeded revisions of real contracts, with the truth about each edit. Benchmarks use them too.
 
 Nothing here uses topicalign, so the truth owes nothing to how it reads a text. A rewritten clause
-is the clause of the same title in another contract.
+is the clause of the same title in another contract. A recast one keeps some of its own phrases, in
+another order, among phrases from elsewhere in its contract.
 """
 
 import random
@@ -21,16 +22,16 @@ IN_PLACE = (
     "sentence removed",
     "retitled",
 )
-WHOLE = ("added", "removed", "replaced")
+WHOLE = ("added", "removed", "replaced", "replaced by its neighbour")
 TO_PAIR = ("moved", "moved and reworded", "split", "merged")
-REWRITTEN = ("rewritten", "rewritten and moved", "rewritten and retitled")
+REWRITTEN = ("recast", "rewritten", "rewritten and moved", "rewritten and retitled")
 KINDS = (*REWRITTEN, *TO_PAIR, *WHOLE, *IN_PLACE)
 
 _CLAUSE = re.compile(
     r"(?P<label>(?:Section )?\d{1,2}(?:\.\d{1,2})*\.?\s+|\([a-z]\)\s+)?"
     r"(?:(?P<title>[A-Z][A-Za-z-]+(?:,? (?:[A-Z][A-Za-z-]+|of|and|to|on)){0,4})"
     r"(?P<joint>\.?\n\n|\.\s+))?"
-    r"(?P<body>[A-Z][^|]*[a-z)]\.)",
+    r"(?P<body>[A-Z\"“][^|]*[a-z)]\.)",
 )
 _ITEM = re.compile(r"\((?:[a-z]|[ivx]+|\d)\)")
 _HEADING = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?\s+[A-Z][A-Za-z, -]{2,50}\.?")
@@ -42,7 +43,7 @@ _PARTY = re.compile(r"(?<=[a-z] )[A-Z][a-z]{4,}(?= shall)")
 # Two clauses of such a title need have nothing in common.
 _VAGUE_TITLES = {"general", "generally", "miscellaneous", "other", "in general", "definitions"}
 _NEW_TITLES = ("Further Terms", "Special Provisions", "Additional Undertakings")
-_FEWEST_WORDS, _MOST_WORDS = 25, 200
+_FEWEST_WORDS, _MOST_WORDS = 15, 200
 
 
 @dataclass(frozen=True)
@@ -169,6 +170,9 @@ class _Draft:
         return Revision(old, new, self.edits, self.renamed)
 
     def _apply(self, kind, at, texts):
+        if kind == "replaced by its neighbour":  # which the old version then never had
+            self.old[at + 1], self.slots[at + 1] = "", []
+            del self.free[at + 1]
         taken = {"added": [], "merged": [at, at + 1]}.get(kind, [at])
         before = Counter(word for own in taken for word in words(_unlabelled(self.base[own])))
         after = Counter(word for text in texts for word in words(_unlabelled(text)))
@@ -219,6 +223,10 @@ class _Draft:
                 ]
             case "removed" if not self._is_referred_to(clause):
                 return []
+            case "replaced by its neighbour" if self._may_follow(at, clause):
+                return [self.base[at + 1]]
+            case "recast":
+                return [clause.text(body=self._recast(body))]
             case "moved":
                 return [clause.text()]
             case "split" if len(sentences) > 1:
@@ -240,6 +248,21 @@ class _Draft:
         """A reference to a number that has gone would have nothing to follow."""
         number = _NUMBER.match(clause.text())
         return number and any(number[1] in _REFERENCE.findall(text) for text in self.base)
+
+    def _may_follow(self, at, clause):
+        following = self.free.get(at + 1)
+        return following and not (self._is_referred_to(clause) or self._is_referred_to(following))
+
+    def _recast(self, body):
+        def phrases(text):
+            own = [word.strip(".") for word in text.split() if word.strip(".,").isalpha()]
+            return [" ".join(own[at : at + 3]) for at in range(0, len(own), 3)]
+
+        own, others = phrases(body), phrases(" ".join(self.chance.choices(self.base, k=9)))
+        kept = self.chance.sample(own, round(len(own) * self.chance.uniform(0.3, 0.7)))
+        kept += self.chance.choices(others or own, k=round(len(own) * self.chance.uniform(0.1, 0.5)))
+        text = " ".join(self.chance.sample(kept, len(kept)))
+        return f"{text[:1].upper()}{text[1:].rstrip(',')}."
 
     def _stranger(self):
         other = self.reviser.stranger(self.number, self.chance, self.titles)
@@ -300,8 +323,8 @@ def _joined(texts):
     starts, position = [], 0
     for text in texts:
         starts.append(position)
-        position += len(text) + 2
-    return "\n\n".join(texts), starts
+        position += len(text) + 2 if text else 0
+    return "\n\n".join(filter(None, texts)), starts
 
 
 def overlap(span, spans):

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from math import prod
 
 from topicalign.comparison.links import Link, Pairing
 
@@ -35,6 +36,11 @@ class Leftovers:
 
     def share_a_gap(self, i: int, j: int) -> bool:
         return self.gap_of[0][i] == self.gap_of[1][j]
+
+    def crowding(self, i: int) -> int:
+        """How many pairs of pieces the gap of old piece `i` could make."""
+        gap = self.gap_of[0][i]
+        return prod(bisect_right(own, gap) - bisect_left(own, gap) for own in self.gap_of)
 
     def expected(self, i: int) -> int:
         """The new piece that is as far through the same gap as old piece `i`."""

@@ -7,6 +7,7 @@ from typing import Literal
 
 from topicalign.comparison.changes import Stretch
 from topicalign.comparison.version import Version
+from topicalign.documents.citation import cite
 
 _LABEL_WORDS = 7
 _DEFINED_TERM = re.compile(r"[\"“]([^\"“”]{2,60})[\"”]")
@@ -19,8 +20,12 @@ def label(version: Version, tokens: range) -> str:
     opening = _opening(version, start)
     if term := _DEFINED_TERM.match(_opening(version, tokens.start)) or _DEFINED_TERM.match(opening):
         return f"“{term[1].strip()}”"
-    headings = version.document.headings
-    at = bisect_right(headings, version.sentence_of(start), key=lambda heading: heading.sentence)
+    headings, sentence = version.document.headings, version.sentence_of(start)
+    if start == tokens.start in version.headings:  # of several stacked, the one that is cited
+        end = version.sentence_of(tokens[-1]) + 1
+        if title := cite(version.document, sentence, end).heading:
+            return title
+    at = bisect_right(headings, sentence, key=lambda heading: heading.sentence)
     if at and (heading := headings[at - 1]).title:
         # A clause with no title goes by that of its numbered parent, not by that of the text.
         if start in version.headings or (clause is not None and heading.clause):

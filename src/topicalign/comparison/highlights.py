@@ -44,9 +44,9 @@ class Highlighter:
 
     def find(self, change: Stretch) -> list[Highlight]:
         found = list(self._figures(change.tokens, change.edits))
-        if not change.is_rewritten:
-            found += filter(None, (self._turn(change.tokens, edit) for edit in change.edits))
-        return found
+        if change.is_rewritten:  # single words no longer answer to each other
+            return [highlight for highlight in found if highlight.kind != "number"]
+        return [*found, *filter(None, (self._turn(change.tokens, edit) for edit in change.edits))]
 
     def _figures(self, passages: Link, edits: Sequence[Link]) -> Iterator[Highlight]:
         """Figures in one edit are set against each other first, and then any that are left."""

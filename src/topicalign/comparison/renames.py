@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from topicalign.comparison.links import Link
 from topicalign.comparison.version import REFERENCE, Version
@@ -46,7 +46,8 @@ class _Substitution:
         for old, new in (self.old, self.new), plural:
             yield _Substitution(old, new, self.before, self.after)
             parts = old, new, self.before, self.after
-            yield _Substitution(*(tuple(map(str.upper, words)) for words in parts))
+            capitals = _Substitution(*(tuple(map(str.upper, words)) for words in parts))
+            yield from (capitals, replace(capitals, new=new))
 
 
 class Renames:
@@ -106,11 +107,13 @@ class Renames:
         for edit in edits:
             found = self._substitution(edit, before, after)
             context = found.before + found.after
-            if sum(w.istitle() and w.lower() not in self._stops for w in context) == before + after:
+            if sum(map(self._is_name, context)) == before + after:
                 uses[found].append(edit)
         for found, own in sorted(uses.items(), key=lambda use: -len(use[1])):
             first = own[0]
             if len(own) < _FEWEST_USES or any(self._at_end(first, end) for end in (True, False)):
+                continue
+            if not (before or after) and self._share_a_neighbour(own):
                 continue
             old, new = (
                 " ".join([*found.before, version.quote(first[side]), *found.after])
@@ -121,6 +124,15 @@ class Renames:
                 for variant in dict.fromkeys(found.variants()):
                     for form in {variant.old[0], variant.old[-1]}:
                         self._by_form[form].append((variant, self.found[-1]))
+
+    def _is_name(self, word: str) -> bool:
+        return word[0].isupper() and word.lower() not in self._stops
+
+    def _share_a_neighbour(self, uses: list[Link]) -> bool:
+        """Then it is part of the term, and a wider context will find that."""
+        wider = [self._substitution(use, 1, 1) for use in uses]
+        neighbours = {own.before for own in wider}, {own.after for own in wider}
+        return any(len(own) == 1 and any(map(self._is_name, min(own))) for own in neighbours)
 
     def _is_throughout(self, found: _Substitution, count: int) -> bool:
         had, remaining = (self._count(side, found, found.old) for side in (0, 1))

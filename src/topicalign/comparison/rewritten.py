@@ -26,12 +26,14 @@ from topicalign.text.words import stem_words, stop_words
 EVIDENCE = (
     "bias",
     "meaning",  # the cosine of their vectors, titles included
+    "company",  # how near both are to the text as a whole, as any two of its clauses may be
     "lead",  # how far that is above the next best of either piece
     "terms",  # the cosine of their stems, weighted by rarity
     "wording",  # the share of tokens in common and in order
     "lengths",  # how far these differ, as a log ratio
     "same_title",  # or whether they define the same term
-    "same_gap",
+    "other_term",  # whether they define different terms
+    "same_gap",  # which says the less, the more pieces the gap has
     "same_place",  # whether the text before them is paired, and the text after
     "same_title_and_place",
 )
@@ -39,6 +41,8 @@ EVIDENCE = (
 _BLOCK = 256
 _REACH = 512
 _NEAREST = 3
+# Sentences that stand for a whole text.
+_SAMPLED = 200
 # A title that no reader took for one, or a defined term. Keys have one kind of quote.
 _NAME = re.compile(r'(?:\w+ ){1,5}[.:]|" (?:[^"]{1,60})"')
 
@@ -73,22 +77,30 @@ def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
     proposed = {*leftovers.near(), *leftovers.sharing_phrases(), *_nearest(leftovers, old, new)}
     pairs = sorted((i, j) for i, j in proposed if usable[0][i] and usable[1][j])
     meanings = [float(old[i] @ new[j]) for i, j in pairs]
+    usual = load_embedder(TRAINED).embed([_sample(pairing.old), _sample(pairing.new)]).mean(axis=0)
+    company = (old @ usual).tolist(), (new @ usual).tolist()
     terms = _term_vectors(pairing, titled)
     rows = [
         (
             1,
             meaning,
+            company[0][i] + company[1][j],
             lead,
             sum(weight * terms[1][j].get(stem, 0) for stem, weight in terms[0][i].items()),
             *_wording(pairing, leftovers.link(i, j)),
             same_title := _have_one_title(pairing, leftovers.link(i, j)),
-            leftovers.share_a_gap(i, j),
+            not same_title and _define_terms(pairing, leftovers.link(i, j)),
+            leftovers.share_a_gap(i, j) and leftovers.crowding(i) ** -0.5,
             same_place := _have_one_place(pairing, leftovers.link(i, j)),
             same_title and same_place,
         )
         for (i, j), meaning, lead in zip(pairs, meanings, _leads(pairs, meanings), strict=True)
     ]
     return [leftovers.link(i, j) for i, j in pairs], np.array(rows).reshape(-1, len(EVIDENCE))
+
+
+def _sample(sentences: Sentences) -> str:
+    return " ".join(sentences.wordings[:: len(sentences) // _SAMPLED + 1])
 
 
 def _is_prose(sentences: Sentences, piece: range) -> bool:
@@ -158,6 +170,10 @@ def _have_one_title(pairing: Pairing, link: Link) -> bool:
         and title is pairing.link_at(1, link.new.start - 1)
         and (_is_title(pairing.old, title.old) or _is_title(pairing.new, title.new))
     )
+
+
+def _define_terms(pairing: Pairing, link: Link) -> bool:
+    return all(own.wordings[link[s].start][0] == '"' for s, own in enumerate(pairing.sides))
 
 
 def _have_one_place(pairing: Pairing, link: Link) -> bool:

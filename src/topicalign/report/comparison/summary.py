@@ -100,7 +100,9 @@ def uses(rename: Change) -> str:
 def name(change: Change) -> str:
     """Such as "§4 Rent"."""
     passage = change.new or change.old
-    return f"§{passage.clause} {change.label}" if passage and passage.clause else change.label
+    if not (passage and passage.clause):
+        return change.label
+    return f"{'§' * (' ' not in passage.clause)}{passage.clause} {change.label}"
 
 
 def verb(change: Change) -> str:
