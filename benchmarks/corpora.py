@@ -1,6 +1,7 @@
 """The labelled corpora that benchmarks read. Set TOPICALIGN_CORPORA to move them."""
 
 import json
+import lzma
 import os
 from pathlib import Path
 
@@ -47,3 +48,9 @@ def raw_text(record):
 def gold_labels(record):
     """One label a sentence."""
     return [s["label"] for s in record["segments"] for _ in range(s["start"], s["end"])]
+
+
+def load_marked(name):
+    """Whole documents with people's marks: "contracts", "ndas" or "terms"."""
+    with lzma.open(ROOT / f"review/{name}.jsonl.xz", "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]

@@ -1,0 +1,92 @@
+from pathlib import Path
+
+import pytest
+
+import topicalign as ta
+
+LEASES = Path(__file__).parents[2] / "examples/leases"
+RENEWAL = "This Agreement renews automatically for {} unless either party gives notice {} before it expires."
+LAW = "This Agreement is governed by the laws of {}."
+PETS = "The Tenant may keep one cat."
+
+
+def cell(text, name, **keys):
+    """A reviewer says that the text covers the topic, so that only the value is in question."""
+    covered = {"document": "a", "topic": name, "verdict": "covered", "quote": text}
+    review = ta.review([{"id": "a", "text": text}], {name: keys}, corrections=[covered])
+    return review.topic(name).coverage["a"]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "text", "written"),
+    [
+        ("Renewal term", "duration", RENEWAL.format("one year", "sixty days"), "one year"),
+        ("Notice not to renew", "duration", RENEWAL.format("one year", "sixty days"), "sixty days"),
+        ("Renewal term", "duration", RENEWAL.format("[***] years", "sixty days"), None),
+        ("Notice not to renew", "duration", RENEWAL.format("one year", "[***]"), None),
+        ("Pet fee", "amount", "Rent is $900, and the fee for a pet is $25.", "$25"),
+        ("Pet fee", "amount", PETS, None),
+        ("Last day", "date", "It runs from 2 May 2026 until 1 May 2027.", "1 May 2027"),
+        ("Venue", "place", "Ohio law applies, in the courts of Texas.", "Texas"),
+        ("Choice of law", "place", "Ohio law applies, in the courts of Texas.", "Ohio"),
+    ],
+)
+def test_the_value_is_the_figure_in_the_topic_s_role(name, kind, text, written):
+    value = cell(text, name, answer=kind).value
+    assert (value and value.text) == written == (value and text[slice(*value.span)])
+
+
+def test_an_ambiguous_date_is_doubtful_until_another_settles_it():
+    text = "This Agreement is dated 03/04/2026."
+    assert cell(text, "Agreement date", answer="date").doubtful
+    settled = cell(f"{text[:-1]} and ends on 30/04/2027.", "Agreement date", answer="date")
+    assert (settled.value.normal, settled.doubtful) == ("2026-04-03", False)
+
+
+@pytest.mark.parametrize(
+    ("stated", "kind", "rule", "meets", "reason"),
+    [
+        ("30 days", "duration", {"at_least": "30 days"}, True, None),
+        ("one month", "duration", {"at_least": "30 days", "at_most": "30 days"}, True, None),
+        ("one year", "duration", {"at_most": "365 days"}, True, None),
+        ("two weeks", "duration", {"at_least": "1 month"}, False, "two weeks is less than 1 month"),
+        ("10 business days", "duration", {"at_most": "14 days"}, None, "business days"),
+        ("[***] days", "duration", {"at_most": "14 days"}, None, "no duration"),
+        ("thirty (60) days", "duration", {"at_least": "45 days"}, None, "P30D or P60D"),
+        ("thirty (60) days", "duration", {"at_least": "90 days"}, False, "less than"),
+        ("€500", "amount", {"at_most": "$900"}, None, "different currencies"),
+        ("€500", "amount", {"at_most": 0}, False, "more than 0"),
+        ("2 May 2026", "date", {"at_least": "2026-06-01"}, False, "before 2026-06-01"),
+        ("Ohio", "place", {"one_of": ["DE", "NY"]}, False, "Ohio is not DE or NY"),
+        ("Ohio", "place", {"one_of": ["Canada", "USA"]}, True, None),
+        ("Canada", "place", {"one_of": ["Ontario"]}, None, "only the country"),
+    ],
+)
+def test_rules(stated, kind, rule, meets, reason):
+    judged = cell(f"The limit is {stated}.", "Limit", answer=kind, **rule)
+    assert judged.meets is meets
+    assert reason in judged.reason if reason else judged.reason is None
+
+
+def test_an_absence_meets_a_ban_and_breaks_a_limit():
+    documents = {"law": LAW.format("the State of Ohio"), "pets": PETS, "blank": ""}
+
+    def outcomes(**keys):
+        records = [{"id": id, "text": text} for id, text in documents.items()]
+        (topic,) = ta.review(records, {"Governing law": keys}).topics
+        return [cell.meets for cell in topic.coverage.values()]
+
+    assert outcomes(forbidden=True) == [False, True, None]
+    assert outcomes(answer="place", one_of=["Ohio"]) == [True, False, None]
+    assert outcomes(answer="place") == [None, None, None]
+
+
+def test_the_lease_checklist_answers_the_example_leases():
+    review = ta.review(LEASES, "lease")
+
+    def values(label):
+        return [cell.value and cell.value.normal for cell in review.topic(label).coverage.values()]
+
+    assert values("Rent") == [f"USD {n}.00" for n in (1450, 2100, 1275, 1800, 980)]
+    assert values("Security deposit") == [f"USD {n}.00" for n in (1450, 4200, 1000, 2700, 1130)]
+    assert values("Notice to end the lease") == ["P60D", "P90D", "P30D", "P45D", "P1M"]
