@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from topicalign.comparison.pairing import pair_by_wording
-from topicalign.comparison.rewritten import EVIDENCE, weigh_candidates
+from topicalign.comparison.rewritten import EVIDENCE, is_certain, weigh_candidates
 from topicalign.comparison.version import versions_of
 from topicalign.documents.given import as_document
 from training.corpora import ROOT, examples, held_out
@@ -17,24 +17,34 @@ from training.revisions import KINDS, REWRITTEN, WHOLE, Reviser, overlap
 
 # A light revision, and a redrafting in which each clause has many rivals.
 REVISIONS = (KINDS, ("replaced by its neighbour", "recast", *REWRITTEN[:2], *WHOLE[1:]) * 6)
-LONGEST = 60_000
+LONGEST = 45_000
 
 
 def labelled_candidates(revision):
+    """Each candidate's evidence, and the kind of the edit that both its pieces belong to, or ""."""
     old, new = versions_of(as_document(revision.old), as_document(revision.new))
     pairing = pair_by_wording(old, new)
     links, evidence = weigh_candidates(pairing)
-    labels = []
+    kinds = []
     for tokens in map(pairing.tokens, links):
-        spans = old.span(tokens.old), new.span(tokens.new)
-        labels.append(
-            any(
-                overlap(spans[0], edit.old) and overlap(spans[1], edit.new)
-                for edit in revision.edits
-                if edit.kind not in WHOLE
-            )
-        )
-    return evidence, labels
+        before, after = old.span(tokens.old), new.span(tokens.new)
+        own = (e for e in revision.edits if overlap(before, e.old) and overlap(after, e.new))
+        kinds.append(next((edit.kind for edit in own), ""))
+    return evidence, np.array(kinds, dtype=str)
+
+
+def row_weights(evidence, kinds):
+    """Each kind of edit counts alike, however many texts had room for it."""
+    column = dict(zip(EVIDENCE, evidence.T, strict=True))
+    seeded = [kind for kind in (*REWRITTEN, *WHOLE) if kind in kinds]
+    weights = np.ones(len(kinds))
+    for kind in seeded:
+        weights[kinds == kind] = np.isin(kinds, seeded).sum() / len(seeded) / (kinds == kind).sum()
+    # A reader could take these for rewritings too: a clause on a neighbouring subject that is alone
+    # in the old one's place, and any clause under the old one's heading.
+    is_neighbour = (kinds == "replaced by its neighbour") & (column["same_gap"] > 0.7)
+    is_unclear = is_neighbour | (np.isin(kinds, WHOLE) & (column["same_title"] > 0))
+    return weights * ~(is_unclear | is_certain(evidence))
 
 
 def main():
@@ -52,8 +62,10 @@ def main():
         for seed, kinds in enumerate(REVISIONS)
     )
     found = [labelled_candidates(own) for own in revisions if len(own.edits) > 2]
-    evidence, labels = (np.concatenate(part) for part in zip(*found, strict=True))
-    model = LogisticRegression(C=100, fit_intercept=False, max_iter=1000).fit(evidence, labels)
+    evidence, kinds = (np.concatenate(part) for part in zip(*found, strict=True))
+    labels = ~np.isin(kinds, ["", *WHOLE])
+    model = LogisticRegression(C=100, fit_intercept=False, max_iter=2000)
+    model.fit(evidence, labels, row_weights(evidence, kinds))
     weights = dict(zip(EVIDENCE, model.coef_[0].round(2).tolist(), strict=True))
     path = ROOT / "src/topicalign/comparison/weights.json"
     path.write_text(json.dumps({"rewritten": weights}, indent=2) + "\n", encoding="utf-8")

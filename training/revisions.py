@@ -260,7 +260,9 @@ class _Draft:
 
         own, others = phrases(body), phrases(" ".join(self.chance.choices(self.base, k=9)))
         kept = self.chance.sample(own, round(len(own) * self.chance.uniform(0.3, 0.7)))
-        kept += self.chance.choices(others or own, k=round(len(own) * self.chance.uniform(0.1, 0.5)))
+        kept += self.chance.choices(
+            others or own, k=round(len(own) * self.chance.uniform(0.1, 0.5))
+        )
         text = " ".join(self.chance.sample(kept, len(kept)))
         return f"{text[:1].upper()}{text[1:].rstrip(',')}."
 

@@ -43,7 +43,9 @@ def test_each_kind_of_change_is_told_once_with_both_citations():
     order = ["Term", "Rent", "Parking", *list(CLAUSES)[2:3], *list(CLAUSES)[4:], "Utilities"]
     texts = CLAUSES | {"Parking": PARKING, "Rent": CLAUSES["Rent"].replace("$50", "$75")}
     result = ta.compare(lease(), lease({title: texts[title] for title in order}, Subletting=None))
-    cited = [(c.kind, c.label, c.old and c.old.clause, c.new and c.new.clause) for c in result.changes]
+    cited = [
+        (c.kind, c.label, c.old and c.old.clause, c.new and c.new.clause) for c in result.changes
+    ]
     assert cited == [
         ("reworded", "Rent", "2", "2"),
         ("added", "Parking", None, "3"),
@@ -69,7 +71,9 @@ def test_an_unrelated_clause_in_the_same_place_is_not_paired():
 
 def test_a_split_and_a_merge_are_one_change_each():
     whole = lease()
-    parts = whole.replace(" Dogs must", "\n\n7. Dogs\n\nDogs must").replace("\n7. Entry", "\n8. Entry")
+    parts = whole.replace(" Dogs must", "\n\n7. Dogs\n\nDogs must").replace(
+        "\n7. Entry", "\n8. Entry"
+    )
     parts = parts.replace("9. Term", "10. Term").replace("8. Sub", "9. Sub")
     (split,), (merged,) = ta.compare(whole, parts).changes, ta.compare(parts, whole).changes
     assert (split.details, merged.details) == (("split",), ("merged",))
@@ -111,7 +115,10 @@ def test_a_place_changed_in_every_clause_is_no_rename():
 def test_a_renamed_term_is_told_once_and_hides_no_other_edit():
     new = LEASE.replace("Landlord", "Property Owner").replace("Owner will hold", "Owner may hold")
     rename, deposit = ta.compare(LEASE, new).changes
-    assert (rename.label, len(rename.edits)) == ("Landlord → Property Owner", LEASE.count("Landlord"))
+    assert (rename.label, len(rename.edits)) == (
+        "Landlord → Property Owner",
+        LEASE.count("Landlord"),
+    )
     assert [new[slice(*edit.new)] for edit in deposit.edits] == ["may"]
 
 
@@ -165,6 +172,27 @@ def test_a_small_difference_is_a_change(before, after):
     assert len(kinds(old, new)) == 1
 
 
+def test_a_figure_put_in_before_a_numbered_clause_is_no_label():
+    old = lease(Rent="The monthly rate, in per cent, is as follows")
+    assert edits(old, old.replace("as follows", "as follows 2.50")) == [("", "2.50")]
+
+
+@pytest.mark.parametrize("struck", ["~~not~~", "<del>not</del>", "<s>not at all</s>"])
+def test_words_struck_out_are_a_change(tmp_path, struck):
+    words = re.sub("<.*?>|~", "", struck)
+    for name, own in ("old.md", words), ("new.md", struck):
+        (tmp_path / name).write_text(f"The Tenant shall {own} sublet the flat.", "utf-8")
+    (change,) = ta.compare(tmp_path / "old.md", tmp_path / "new.md").changes
+    assert [highlight.kind for highlight in change.highlights] == ["negation"]
+
+
+def test_a_printed_footnote_has_not_moved():
+    note = "Sums in euros are converted at the rate of the day."
+    printed = as_document(f"{LEASE.replace('$25.', '$25.¹')}\n\n1{note}")
+    printed = replace(printed, pages=(Page(0, 1),))
+    assert kinds(LEASE.replace("$25.", f"$25.\n\n{note}"), printed) == []
+
+
 def test_references_may_follow_renumbering_and_one_that_does_not_is_noted():
     def referring(clauses, number):
         return lease(clauses, Termination=f"Sections {number} and 1 survive the end of this lease.")
@@ -173,7 +201,7 @@ def test_references_may_follow_renumbering_and_one_that_does_not_is_noted():
     assert kinds(old, referring(more, 7)) == [("added", "Parking")]
     assert edits(old, referring(more, 8)) == [("6", "8")]
     notes = ta.compare(old, referring(more, 6)).notes
-    assert notes == ("§6 is now §7, but is still referred to as 6 in §10.",)
+    assert notes == ("What was 6 is now 7, but is still referred to as 6 in §10.",)
 
 
 def test_items_within_a_sentence_are_relettered_without_a_change():

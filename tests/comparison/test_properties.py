@@ -65,7 +65,9 @@ def test_every_word_is_unchanged_or_inside_a_change(seed):
     result = ta.compare(*texts)
     clauses = [change for change in result.changes if not change.is_rename]
     sides = list(zip(("old", "new"), texts, strict=True))
-    edited = {side: [getattr(e, side) for c in result.changes for e in c.edits] for side, _ in sides}
+    edited = {
+        side: [getattr(e, side) for c in result.changes for e in c.edits] for side, _ in sides
+    }
 
     # Without the edits, and without what came, went or moved, the two texts are the same.
     left = []
@@ -107,4 +109,6 @@ def test_the_heaviest_increasing_subsequence_against_trying_all():
         rising = [own for own in subsets if all(values[a] < values[b] for a, b in pairwise(own))]
         found = tuple(heaviest_increasing(values, weights))
         assert found in rising
-        assert sum(weights[at] for at in found) == max(sum(weights[k] for k in own) for own in rising)
+        assert sum(weights[at] for at in found) == max(
+            sum(weights[k] for k in own) for own in rising
+        )

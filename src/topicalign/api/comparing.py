@@ -111,4 +111,4 @@ def _oversights(new: Version, differences: Differences) -> Iterator[str]:
         stale.setdefault((new.forms[token].partition("(")[0], number), []).append(citation)
     for (before, after), citations in stale.items():
         where = "; ".join(dict.fromkeys(filter(None, citations))) or "the new version"
-        yield f"§{before} is now §{after}, but is still referred to as {before} in {where}."
+        yield f"What was {before} is now {after}, but is still referred to as {before} in {where}."

@@ -20,6 +20,9 @@ def pair_equal(pairing: Pairing) -> None:
         if gap.old and gap.new:
             _pair_repeated(pairing, gap)
     _grow(pairing, across_paragraphs=False)
+    for gap in list(pairing.gaps()):  # short lines, which the two readers may have cut differently
+        if pairing.is_equal(gap) and pairing.are_free(gap):
+            pairing.add(gap)
 
 
 def _single(old: int, new: int) -> Link:

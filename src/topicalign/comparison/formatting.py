@@ -9,10 +9,14 @@ from topicalign.comparison.tokens import find_tokens, is_word
 from topicalign.comparison.version import REFERENCE, Version
 from topicalign.documents.structure.draft import blank_out
 
-_PAGE_NUMBER = re.compile(r"(?:page |p \. |seite |- )?\d{1,4}(?: (?:of|von|/) \d{1,4}| -)?")
+_PAGE_NUMBER = re.compile(r"(?:page |p \. |seite |- )?(\d{1,4})(?: (?:of|von|/) \d{1,4}| -)?")
 _CONTENTS = re.compile(r"(?i:\W*(?:table\s+of\s+)?contents)|.*?(?:\.\.\.|\. \. \.)", re.DOTALL)
 _HYPHEN_IN_WORD = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 _LABEL = re.compile(r"\d{1,3}(?:\.\d{1,3})+\.?|\d{1,3}\.|\(?(?:[a-z]|[ivx]+)\)")
+_OPENING_MARK = re.compile(r"^(?:\d{1,3}(?=[A-Z][a-z]*\b)|[⁰¹²³⁴-⁹]+ ?)")
+_RAISED_MARK = re.compile(r"(?:^|(?<=[^\W\d]{3}))[⁰¹²³⁴-⁹]+")
+# Pages that may come before the one numbered 1.
+_FRONT_PAGES = 2
 _DIGITS = re.compile(r"\d+")
 
 
@@ -34,15 +38,30 @@ class Formatting:
     def __init__(self, old: Version, new: Version) -> None:
         self._versions = old, new
         self._is_printed = bool(old.document.pages or new.document.pages)
-        self._page_edges = [
-            {own.token_at(page.start) for page in own.document.pages} | {len(own)}
-            for own in self._versions
-        ]
+        # Where only one version has pages, its footnotes have marks and lie at their feet.
+        paged = [side for side, own in enumerate(self._versions) if own.document.pages]
+        self._printed_side = paged[0] if len(paged) == 1 else None
 
     def explains(self, edit: Link) -> bool:
         if self._is_spacing(edit) or self._is_read_differently(edit):
             return True
-        return all(self._is_no_wording(side, edit) for side in (0, 1) if edit[side])
+        sides = [side for side in (0, 1) if edit[side]]
+        return self._is_footnote_mark(edit) or all(self._is_no_wording(at, edit) for at in sides)
+
+    def is_footnote(self, moved: Link) -> bool:
+        """Whether text only seems to have moved, as a printed footnote does."""
+        if (side := self._printed_side) is None:
+            return False
+        printed, other = (self._versions[at].quote(moved[at][:1]) for at in (side, 1 - side))
+        return bool(_OPENING_MARK.match(printed)) and not _OPENING_MARK.match(other)
+
+    def _is_footnote_mark(self, edit: Link) -> bool:
+        if (side := self._printed_side) is None:
+            return False
+        printed, other = (self._versions[at].quote(edit[at]) for at in (side, 1 - side))
+        if other and edit[side].start in self._versions[side].paragraph_starts:
+            printed = _OPENING_MARK.sub("", printed)
+        return _RAISED_MARK.sub("", printed) == other
 
     def _is_read_differently(self, edit: Link) -> bool:
         """The texts are equal here, and only one reader took some for a label or a footer."""
@@ -83,15 +102,15 @@ class Formatting:
         own, other, tokens = self._versions[side], self._versions[1 - side], edit[side]
         keys, place = own.keys_in(tokens), edit[1 - side]
         if keys in (["."], [":"], ["-"]) and (
-            {tokens.start - 1, tokens.start} & own.heading_tokens
+            not own.heading_tokens.isdisjoint((tokens.start - 1, tokens.start))
             or place.start - 1 in other.heading_tokens
         ):
             return tokens.stop in own.paragraph_starts or place.stop in other.paragraph_starts
-        if own.document.pages and self._page_edges[side] & {tokens.start, tokens.stop}:
-            is_line = {tokens.start, tokens.stop} <= own.paragraph_starts
-            if is_line and _PAGE_NUMBER.fullmatch(" ".join(keys)):
-                return True
-        is_unlabelled = place.start in other.numerals and tokens.start not in own.numerals
+        if _is_page_number(own, tokens):
+            return True
+        is_unlabelled = place.start in other.numerals and not (
+            tokens.start in own.numerals or tokens.stop in own.numerals
+        )
         is_label = is_unlabelled and not place and _LABEL.fullmatch(own.body, *own.span(tokens))
         if is_label and not own.forms[min(tokens.stop, len(own) - 1)].islower():
             return True
@@ -112,6 +131,20 @@ class Formatting:
         contents = _DIGITS.sub("", _squashed(" ".join(skipped)))
         is_contents = any(_CONTENTS.match(part) for part in skipped)
         return is_contents and _DIGITS.sub("", wanted) in contents and any(map(is_word, wanted))
+
+
+def _is_page_number(version: Version, tokens: range) -> bool:
+    """A line at the top or the foot of a page, with about that page's number."""
+    pages, start = version.document.pages, version.starts[tokens.start]
+    is_line = tokens.start in version.paragraph_starts and tokens.stop in version.paragraph_starts
+    if not (
+        pages and is_line and (found := _PAGE_NUMBER.fullmatch(" ".join(version.keys_in(tokens))))
+    ):
+        return False
+    at = max(0, bisect_right(pages, start, key=lambda page: page.start) - 1)
+    end = version.token_at(pages[at + 1].start) if at + 1 < len(pages) else len(version)
+    is_at_edge = tokens.start == version.token_at(pages[at].start) or tokens.stop == end
+    return is_at_edge and abs(int(found[1]) - pages[at].number) <= _FRONT_PAGES
 
 
 def _squashed(text: str) -> str:

@@ -60,6 +60,9 @@ class Pairing:
     def are_free(self, link: Link) -> bool:
         return all(self.is_free(side, at) for side in (0, 1) for at in link[side])
 
+    def is_equal(self, link: Link) -> bool:
+        return self.old.keys(link.old) == self.new.keys(link.new)
+
     def tokens(self, link: Link) -> Link:
         return Link(self.old.tokens(link.old), self.new.tokens(link.new))
 

@@ -63,7 +63,11 @@ def find_differences(old: Version, new: Version) -> Differences:
             without_chaff(old, list(left)) if stretch.tokens.old and stretch.tokens.new else []
         )
 
-    changes = gather(old, new, stretches)
+    changes = [
+        change
+        for change in gather(old, new, stretches)
+        if change.kind != "moved" or change.edits or not formatting.is_footnote(change.tokens)
+    ]
     return Differences(
         changes,
         renames.found,

@@ -67,6 +67,8 @@ def _widened(pairing: Pairing, link: Link, side: int, step: int) -> Link | None:
             break
         wider = link.with_side(side, own)
         gain = _common_words(pairing, wider) - _common_words(pairing, link)
+        if pairing.is_equal(wider):
+            return wider
         if 2 * gain > len(_subject_words(pairing, side, piece)) and gain > 1:
             return wider
         if not sentences.is_heading(piece):
@@ -87,18 +89,14 @@ def fuse_straddled(pairing: Pairing) -> None:
     """Join neighbouring links where words have crossed the cut between them."""
     for first, second in pairwise(pairing.links()):
         first = pairing.link_at(0, first.old.start) or first
-        if not first.adjoins(second) or any(_is_equal(pairing, link) for link in (first, second)):
+        if not first.adjoins(second) or any(map(pairing.is_equal, (first, second))):
             continue
         both = first.joined(second)
         if len(pairing.old.tokens(both.old)) <= _LARGEST_LINK:
             apart = _common_words(pairing, first) + _common_words(pairing, second)
             gain = _common_words(pairing, both) - apart
-            if gain >= _FEWEST_STRADDLING_WORDS or _is_equal(pairing, both):
+            if gain >= _FEWEST_STRADDLING_WORDS or pairing.is_equal(both):
                 pairing.add(both)
-
-
-def _is_equal(pairing: Pairing, link: Link) -> bool:
-    return pairing.old.keys(link.old) == pairing.new.keys(link.new)
 
 
 def pair_lines(pairing: Pairing) -> None:
@@ -113,5 +111,5 @@ def pair_lines(pairing: Pairing) -> None:
         if gap.old and gap.new and pairing.are_free(gap):
             sizes = [own.word_count(gap[side]) for side, own in enumerate(pairing.sides)]
             is_line = len(gap.old) == len(gap.new) == 1 and max(sizes) <= _LONGEST_LINE
-            if is_line or _is_equal(pairing, gap):
+            if is_line or pairing.is_equal(gap):
                 pairing.add(gap)

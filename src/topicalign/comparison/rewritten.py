@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from math import log, sqrt
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 
 from topicalign.comparison.candidates import Leftovers
@@ -35,7 +36,7 @@ EVIDENCE = (
     "other_term",  # whether they define different terms
     "same_gap",  # which says the less, the more pieces the gap has
     "same_place",  # whether the text before them is paired, and the text after
-    "same_title_and_place",
+    "meaning_in_gap",  # the product of the two: in a clause's own place, its subject decides
 )
 # Vectors are compared in blocks, each with the pieces this far from its place, to stay linear.
 _BLOCK = 256
@@ -51,10 +52,17 @@ def pair_rewritten(pairing: Pairing) -> None:
     links, evidence = weigh_candidates(pairing)
     weights = load_weights(__package__)["rewritten"]
     log_odds = evidence @ np.array([weights[name] for name in EVIDENCE])
+    log_odds[is_certain(evidence)] = np.inf
     for at in np.argsort(-log_odds, kind="stable").tolist():
         if log_odds[at] > 0 and pairing.are_free(links[at]):
             pairing.add(links[at])
             widen(pairing, links[at])
+
+
+def is_certain(evidence: Floats) -> NDArray[np.bool_]:
+    """Under the same title and in the same place is the same clause, whatever it now says."""
+    columns = [EVIDENCE.index(name) for name in ("same_title", "same_place")]
+    return np.asarray(evidence[:, columns].all(axis=1))
 
 
 def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
@@ -90,9 +98,9 @@ def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
             *_wording(pairing, leftovers.link(i, j)),
             same_title := _have_one_title(pairing, leftovers.link(i, j)),
             not same_title and _define_terms(pairing, leftovers.link(i, j)),
-            leftovers.share_a_gap(i, j) and leftovers.crowding(i) ** -0.5,
-            same_place := _have_one_place(pairing, leftovers.link(i, j)),
-            same_title and same_place,
+            gap := leftovers.share_a_gap(i, j) and leftovers.crowding(i) ** -0.5,
+            _have_one_place(pairing, leftovers.link(i, j)),
+            meaning * gap,
         )
         for (i, j), meaning, lead in zip(pairs, meanings, _leads(pairs, meanings), strict=True)
     ]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from bisect import bisect_left
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -21,12 +22,13 @@ from topicalign.report.comparison.redline import (
 from topicalign.report.notebook import view
 from topicalign.report.phrases import excerpt
 from topicalign.report.shell import page, render, write_page
+from topicalign.results.comparison import ComparedDocument, Comparison, Edit
 from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
     from topicalign.documents.document import Span
-    from topicalign.results.comparison import Comparison, Edit
 
+_WORD = re.compile(r"\w")
 _NAMED_HEADINGS = 4
 _NOTEBOOK_CONTEXT_WORDS = 12
 
@@ -80,6 +82,8 @@ def _blocks(comparison: Comparison) -> Iterator[_Block]:
             marked.append(_Block("departure", place, at))
     position = 0
     for block in [*sorted(marked, key=lambda block: block.span), None]:
+        if block and block.kind == "change" and block.span[0] < block.span[1]:
+            block = replace(block, span=_with_heading(new, block.span, position))
         start = block.span[0] if block else len(new.text)
         if position < start and any(map(str.isalnum, one_line(new, (position, start)))):
             yield _Block("unchanged", (position, start))
@@ -88,14 +92,23 @@ def _blocks(comparison: Comparison) -> Iterator[_Block]:
             position = max(position, block.span[1])
 
 
+def _with_heading(new: ComparedDocument, span: Span, earliest: int) -> Span:
+    """A heading left in a fold would say that its clause is unchanged."""
+    at = bisect_right(new.headings, span[0], key=lambda heading: heading[1])
+    if at and (heading := new.headings[at - 1])[0] >= earliest:
+        if not _WORD.search(new.text, heading[1], span[0]):
+            return heading[0], span[1]
+    return span
+
+
 def _runs(comparison: Comparison, renamed: list[Edit], block: _Block) -> list[Run]:
     """A renamed term is told once, but a redline marks it wherever it stands."""
     edits: list[Edit] = []
     if block.kind == "change":
         change = comparison.changes[block.index]
-        if not (change.old and change.new):
+        if not change.new:
             return redline(comparison, change)
-        edits += change.edits
+        edits += change.edits if change.old else [Edit((0, 0), change.new.span)]
     first, stop = (bisect_left(renamed, at, key=lambda edit: edit.new[0]) for at in block.span)
     edits += [
         use

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from topicalign.documents.citation import clause_range
 from topicalign.report.comparison.redline import one_line
 from topicalign.report.names import short_ids
 from topicalign.text.plurals import counted
@@ -85,8 +86,13 @@ def points(comparison: Comparison) -> list[Point]:
     return sorted(found.values(), key=lambda own: order.index(own.title))
 
 
-def of_kind(comparison: Comparison, kind: str) -> list[int]:
-    return [at for at, change in enumerate(comparison.changes) if change.kind == kind]
+def clauses(comparison: Comparison) -> dict[str, list[int]]:
+    """The indices of the changes that are more than a few words, under a title for each kind."""
+    found: dict[str, list[int]] = {"Added": [], "Removed": [], "Rewritten": [], "Moved": []}
+    for at, change in enumerate(comparison.changes):
+        kind = "rewritten" if "rewritten" in change.details else change.kind
+        found.get(kind.capitalize(), []).append(at)
+    return {kind: indices for kind, indices in found.items() if indices}
 
 
 def renames(comparison: Comparison) -> list[Change]:
@@ -102,7 +108,7 @@ def name(change: Change) -> str:
     passage = change.new or change.old
     if not (passage and passage.clause):
         return change.label
-    return f"{'§' * (' ' not in passage.clause)}{passage.clause} {change.label}"
+    return f"{'' if change.new else 'old '}{clause_range(passage.clause)} {change.label}"
 
 
 def verb(change: Change) -> str:

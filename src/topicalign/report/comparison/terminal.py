@@ -45,9 +45,9 @@ def _what_matters(comparison: Comparison) -> Display:
             plain("Renamed", "bold"), plain(rename.label), plain(summary.uses(rename), "dim")
         )
     clauses = table(column("", width=len("Percentage")), column(""), header=False)
-    for kind in ("added", "removed", "moved") if len(comparison.changes) > _SEEN_AT_ONCE else ():
-        if indices := summary.of_kind(comparison, kind):
-            clauses.add_row(plain(kind.capitalize(), "bold"), places(indices))
+    if len(comparison.changes) > _SEEN_AT_ONCE:
+        for kind, indices in summary.clauses(comparison).items():
+            clauses.add_row(plain(kind, "bold"), places(indices))
     if filled := [own for own in (drawn, clauses) if own.row_count]:
         yield ""
         yield from filled
