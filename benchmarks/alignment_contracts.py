@@ -70,16 +70,20 @@ def discovered(size, **options):
         ]
         for (one, *left), (other, *right) in combinations(clauses, 2):
             if one != other:
-                counts.update(true=left[0] == right[0], found=left[1] == right[1], hit=left == right)
+                counts.update(
+                    true=left[0] == right[0], found=left[1] == right[1], hit=left == right
+                )
         rows = (row.coverage or {} for row in (*result.topics, *result.unmatched))
         gaps = [cell for row in rows for cell in row.values() if cell.verdict != "covered"]
-        counts.update(gaps=len(gaps), hedged=sum(c.verdict == "mentioned" and c.doubtful for c in gaps))
+        counts.update(
+            gaps=len(gaps), hedged=sum(c.verdict == "mentioned" and c.doubtful for c in gaps)
+        )
     link_f1 = 200 * counts["hit"] / (counts["true"] + counts["found"])
     return link_f1, 100 * counts["hedged"] / counts["gaps"]
 
 
 def listed(size=5):
-    """With the marks' names and descriptions as a checklist: the cells that are right, in percent."""
+    """With the marks' names and descriptions as a checklist: the percentage of cells right."""
     path = corpora.ROOT / "review/checklists.json"
     checklist, right = json.loads(path.read_text(encoding="utf-8"))["contracts"], []
     for group in groups(size):
@@ -87,6 +91,10 @@ def listed(size=5):
         for topic in result.topics:
             for document, marked in group:
                 cell, marks = topic.coverage[document.id], marked[topic.label]
-                shown = [cell.nearest] if cell.verdict == "mentioned" else result.passages(topic.id, document.id)
+                shown = (
+                    [cell.nearest]
+                    if cell.verdict == "mentioned"
+                    else result.passages(topic.id, document.id)
+                )
                 right.append(any(marked_length(p, marks) for p in shown) if shown else not marks)
     return 100 * sum(right) / len(right)

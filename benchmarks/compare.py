@@ -17,7 +17,6 @@ from corpora import ROOT
 from measuring import cpu_seconds, print_table
 
 import topicalign as ta
-from topicalign.documents.given import as_document
 
 sys.path.append(str(Path(__file__).parents[1]))
 from training.revisions import KINDS, REWRITTEN, TO_PAIR, WHOLE, Reviser, overlap, words

@@ -1,15 +1,11 @@
-"""Term coupling: quality, the paper's two stories, and speed. Name a part to run it alone.
-
-The part `fit` refits the weights, and runs only when named.
-"""
+"""Term coupling: quality, the paper's two stories, and speed. Name a part to run it alone."""
 
 import sys
 from functools import partial
+from pathlib import Path
 
 import corpora
-import terms_data
 from measuring import cpu_seconds, peak_megabytes, print_table
-from terms_fit import refit
 
 import topicalign as ta
 from topicalign.coupling.methods import METHODS, Settings, cluster
@@ -17,6 +13,9 @@ from topicalign.coupling.similarity import own_similarity
 from topicalign.coupling.terms import collect_terms
 from topicalign.documents.given import as_document
 from topicalign.features.embedders.resolve import load_embedder
+
+sys.path.append(str(Path(__file__).parents[1]))
+from training import word_links
 
 TERMS_A_SIDE = 5000
 
@@ -57,10 +56,10 @@ def score(cases, couple):
 
 
 def quality():
-    held_out = terms_data.HELD_OUT
-    sets = [terms_data.paraphrases(held_out), terms_data.paraphrases(held_out, reordered=True)]
-    synonyms = list(terms_data.with_synonyms(terms_data.ROLE_TESTS))
-    disguises = list(terms_data.with_disguises(terms_data.ROLE_TESTS))
+    held_out = word_links.HELD_OUT
+    sets = [word_links.paraphrases(held_out), word_links.paraphrases(held_out, reordered=True)]
+    synonyms = list(word_links.with_synonyms(word_links.ROLE_TESTS))
+    disguises = list(word_links.with_disguises(word_links.ROLE_TESTS))
     ways = {"mutually nearest words": nearest_words}
     ways |= {f"`{method}`": partial(coupled_words, method=method) for method in METHODS}
     print("Planted pairs:", *(sum(len(case[2]) for case in s) for s in (synonyms, disguises)))
@@ -128,6 +127,6 @@ def speed():
 
 
 if __name__ == "__main__":
-    parts = {"quality": quality, "stories": stories, "speed": speed, "fit": refit}
-    for name in sys.argv[1:] or ["quality", "stories", "speed"]:
+    parts = {"quality": quality, "stories": stories, "speed": speed}
+    for name in sys.argv[1:] or parts:
         parts[name]()

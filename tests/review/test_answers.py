@@ -5,7 +5,10 @@ import pytest
 import topicalign as ta
 
 LEASES = Path(__file__).parents[2] / "examples/leases"
-RENEWAL = "This Agreement renews automatically for {} unless either party gives notice {} before it expires."
+RENEWAL = (
+    "This Agreement renews automatically for {} "
+    "unless either party gives notice {} before it expires."
+)
 LAW = "This Agreement is governed by the laws of {}."
 PETS = "The Tenant may keep one cat."
 

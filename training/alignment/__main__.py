@@ -29,7 +29,7 @@ from training.alignment.usual_headings import usual_headings
 
 SMALL_GROUPS, LARGE_GROUPS = 480, 110
 DISCOVERY_TRIALS, GIVEN_TRIALS = 3000, 1500
-# A label is a heading if that has a chance of a fifth: synonyms that the table lacks count as wrong.
+# A label is a heading if that has a chance of a fifth: synonyms that we lack count as wrong.
 LEAST_NAMING_ODDS = -1.4
 
 

@@ -178,7 +178,7 @@ def _contract(example: Example) -> Text:
     edges = [*sorted({0, *document.paragraph_starts}), len(labels)]
     marks = [(span, MARKED[name]) for name in MARKED for span in example.marks.get(name, ())]
     headings = {heading.sentence for heading in document.headings}
-    for first, end in zip(edges, edges[1:], strict=False) if marks else ():
+    for first, end in pairwise(edges) if marks else ():
         start, stop = document.sentences[first][0], document.sentences[end - 1][1]
         for (a, b), subject in marks:
             if 4 * (min(b, stop) - max(a, start)) > stop - start:

@@ -15,7 +15,9 @@ from training.sections import sections, sentence_text
 
 FEWEST_DOCUMENTS, MOST_WORDS, LEAST_COSINE, SAMPLE = 12, 4, 0.3, 30
 # A document's title, a figure, or the first words of a sentence.
-_NO_LABEL = re.compile(r"[\d;,?’]|(?<!entire) agreement$| (plan|policy|of|to|and)$|^(the|this|in|for) ")
+_NO_LABEL = re.compile(
+    r"[\d;,?’]|(?<!entire) agreement$| (plan|policy|of|to|and)$|^(the|this|in|for) "
+)
 
 
 def usual_headings(embedder: Embedder) -> dict[str, int]:

@@ -50,7 +50,7 @@ class Naming:
 
 @dataclass(frozen=True)
 class Candidate:
-    """A heading for a topic. `share` is how much of the topic stands under it, over its documents."""
+    """A heading for a topic. `share` is how much of the topic's text stands under it."""
 
     topic: int
     title: str

@@ -23,6 +23,7 @@ from topicalign.execution.skipping import unreadable_to
 from topicalign.features.embedders.centring import without_background
 from topicalign.features.embedders.probes import MODEL_PROBE
 from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
+from topicalign.features.embedders.tables import DEFAULT, WORDLLAMA
 from topicalign.features.extract import extract
 from topicalign.model.file import SavedModel, read_model, write_model
 from topicalign.results.alignment import Alignment
@@ -66,7 +67,13 @@ class TopicModel:
     ) -> TopicModel:
         """Open a saved model. It needs `embedder` again only if that was a function."""
         saved = read_model(path)
-        loaded = load_embedder(saved.embedder if embedder is None else embedder, cache)
+        # The default table for a saved model is the one that was the default when it was saved.
+        is_default = (
+            isinstance(embedder, str) and embedder == DEFAULT and saved.embedder == WORDLLAMA
+        )
+        loaded = load_embedder(
+            saved.embedder if embedder is None or is_default else embedder, cache
+        )
         if not MODEL_PROBE.agrees(MODEL_PROBE.vector(loaded), saved.probe):
             raise TopicAlignError(
                 f"{Path(path).as_posix()}: was made with the embedder {saved.embedder}, and "

@@ -26,9 +26,10 @@ def label(version: Version, tokens: range) -> str:
         if title := cite(version.document, sentence, end).heading:
             return title
     at = bisect_right(headings, sentence, key=lambda heading: heading.sentence)
-    if at and (heading := headings[at - 1]).title:
+    if at:
+        heading = headings[at - 1]
         # A clause with no title goes by that of its numbered parent, not by that of the text.
-        if start in version.headings or (clause is not None and heading.clause):
+        if heading.title and (start in version.headings or (clause is not None and heading.clause)):
             return heading.title
     words = opening.split()
     text = " ".join(words[:_LABEL_WORDS])[: 10 * _LABEL_WORDS]

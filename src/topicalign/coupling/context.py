@@ -13,20 +13,10 @@ from topicalign.coupling.lexicon import MAX_SENTENCE_WORDS, Lexicon
 from topicalign.coupling.links import Links, joined, matched, weighed
 from topicalign.coupling.nearest import nearest_pairs
 from topicalign.numeric.arrays import Bools, Floats
+from topicalign.numeric.weights import load_weights
 
-# Fitted to people's word links by `python benchmarks/terms.py fit`.
-WEIGHTS = {
-    "bias": 3.0,
-    "cosine": 1.3,
-    "low cosine": 8.88,
-    "same": 0.75,
-    "used by both": -1.33,
-    "sentences": 2.0,
-    "terms around": 2.64,
-    "stop words around": 1.59,
-    "distance": -1.1,
-    "ending": 0.76,
-}
+# Fitted to people's word links by `python -m training.coupling`.
+WEIGHTS = load_weights("topicalign.coupling")["context"]
 
 # The odds that a word has no partner. In paraphrases nearly all have one, so no fit learns them.
 _NO_PARTNER = 1000

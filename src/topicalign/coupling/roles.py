@@ -14,17 +14,10 @@ from topicalign.coupling.lexicon import Lexicon, Side
 from topicalign.coupling.links import Links, joined, rivalry, weighed
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.vectors import unit_length
+from topicalign.numeric.weights import load_weights
 
-# Fitted to documents with words disguised, by `python benchmarks/terms.py fit`.
-WEIGHTS = {
-    "bias": -7.9,
-    "word after": 3.83,
-    "terms before": 4.68,
-    "terms after": 7.37,
-    "uses": 1.38,
-    "rates differ": -0.04,
-    "capitals differ": -0.72,
-}
+# Fitted to documents with words disguised by `python -m training.coupling`.
+WEIGHTS = load_weights("topicalign.coupling")["roles"]
 
 _LEAST_USES = 3
 # A term is one text's own if the other uses it at under this share of the rate.

@@ -16,6 +16,7 @@ from topicalign.alignment.auto.parameters import Parameters, restored
 from topicalign.alignment.findings import Name
 from topicalign.atomic import replacing
 from topicalign.errors import TopicAlignError
+from topicalign.features.embedders.tables import DEFAULT, WORDLLAMA
 from topicalign.model import format_1
 from topicalign.numeric.arrays import Floats
 
@@ -122,6 +123,8 @@ def _restored(header: dict[str, Any], archive: zipfile.ZipFile) -> SavedModel:
     embedder, order, *labels = _texts(
         [header["embedder"], header["order"], *(topic["label"] for topic in listed)]
     )
+    if header["version"] == 1 and embedder == DEFAULT:
+        embedder = WORDLLAMA
     groups = _texts([topic["group"] or "" for topic in listed])
     topics = LearnedTopics(
         [

@@ -1,4 +1,4 @@
-"""The fitted constants, in log odds. benchmarks/fit_segmenter.py writes weights.json."""
+"""The fitted constants, in log odds. `python -m training.segmenter` writes weights.json."""
 
 from functools import cache
 

@@ -11,13 +11,13 @@ from topicalign.features.embedders.function import FUNCTION_PREFIX, FunctionEmbe
 from topicalign.features.embedders.hub import model_name
 from topicalign.features.embedders.onnx import OnnxEmbedder
 from topicalign.features.embedders.static import StaticEmbedder
-from topicalign.features.embedders.tables import TRAINED, WORDLLAMA
+from topicalign.features.embedders.tables import DEFAULT, TRAINED, WORDLLAMA
 from topicalign.numeric.arrays import Floats
 
 
 @runtime_checkable
 class Embedder(Protocol):
-    """`name` is "static", a hub name, a folder, or "function:" and a function's name."""
+    """`name` is a static table's, a hub name, a folder, or "function:" and a function's name."""
 
     name: str
 
@@ -46,7 +46,7 @@ def load_embedder(embedder: EmbedderLike = None, cache: CacheLike = None) -> Emb
 
 
 def _uncached(embedder: EmbedderLike) -> Embedder:
-    if embedder is None:
+    if embedder is None or (isinstance(embedder, str) and embedder == DEFAULT):
         return StaticEmbedder()
     if isinstance(embedder, str) and embedder in (TRAINED, WORDLLAMA):
         return StaticEmbedder(embedder)

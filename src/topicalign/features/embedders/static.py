@@ -26,7 +26,7 @@ class Tokens(NamedTuple):
 class StaticEmbedder:
     """A text's vector is the sum of its tokens' vectors, scaled to length 1."""
 
-    def __init__(self, name: str = tables.WORDLLAMA) -> None:
+    def __init__(self, name: str = tables.TRAINED) -> None:
         self.name = name
 
     def embed(self, texts: Sequence[str]) -> Floats:

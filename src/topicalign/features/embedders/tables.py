@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import distribution
+from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
 
+from topicalign.errors import TopicAlignError
 from topicalign.features.tokens.subwords import SubwordTokenizer
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.text.words import RUN_END
 
 # Saved models name their table, so a table that is tuned again needs a new name.
-TRAINED, WORDLLAMA = "topicalign-1", "static"
+TRAINED, WORDLLAMA = "topicalign-1", "wordllama"
+DEFAULT = "static"  # what users may call the default table, whichever that is
 FOLDER = Path(__file__).parent / TRAINED
 
 
@@ -38,5 +40,12 @@ def piece_splitter(name: str) -> Callable[[str], Ints]:
 
 
 def _wordllama(file: str) -> Path:
-    # Importing wordllama would set the root logger to INFO.
-    return Path(str(distribution("wordllama").locate_file(f"wordllama/{file}")))
+    """Only its files are read: importing wordllama would set the root logger to INFO."""
+    try:
+        return Path(str(distribution("wordllama").locate_file(f"wordllama/{file}")))
+    except PackageNotFoundError:
+        raise TopicAlignError(
+            "Models saved by topicalign 0.1 need wordllama's vectors, which are not installed. "
+            "Align the documents again, or get them with: pip install --no-deps "
+            "wordllama==0.4.0.post1 (it needs a C++ compiler where it has no wheel)."
+        ) from None

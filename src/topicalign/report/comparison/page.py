@@ -95,8 +95,9 @@ def _blocks(comparison: Comparison) -> Iterator[_Block]:
 def _with_heading(new: ComparedDocument, span: Span, earliest: int) -> Span:
     """A heading left in a fold would say that its clause is unchanged."""
     at = bisect_right(new.headings, span[0], key=lambda heading: heading[1])
-    if at and (heading := new.headings[at - 1])[0] >= earliest:
-        if not _WORD.search(new.text, heading[1], span[0]):
+    if at:
+        heading = new.headings[at - 1]
+        if heading[0] >= earliest and not _WORD.search(new.text, heading[1], span[0]):
             return heading[0], span[1]
     return span
 

@@ -97,7 +97,7 @@ class Search:
         return nearest
 
     def sentence_evidence(self, sentences: Ints, columns: Ints) -> Evidence:
-        """That each of the `sentences` speaks of the wanted target in the same place of `columns`."""
+        """That each of `sentences` speaks of the wanted target at the same place in `columns`."""
         targets, wanted, homes = self.targets, self.wanted[columns], self.homes[sentences]
         centred, directions = self._centred[sentences], targets.directions[wanted]
         yield "meaning", np.einsum("ij,ij->i", centred, directions)
@@ -114,7 +114,7 @@ class Search:
         yield "sentences", np.log([len(self._plain) + 10])
 
     def document_evidence(self) -> Evidence:
-        """That the document has each wanted target after all, under a like topic or a longer one."""
+        """That the document has each wanted target after all, under a like or a longer topic."""
         targets, wanted = self.targets, self.wanted
         held, sizes = np.unique(self.homes, return_counts=True)
         yield "sibling", (targets.directions[held] @ targets.directions[wanted].T).max(axis=0)

@@ -20,7 +20,7 @@ SCREENED_FROM, MOST_SCREENED = -1.5, 64
 
 @dataclass(frozen=True)
 class Shortlist:
-    """Sentences that may speak of the wanted targets in `columns`, as `review`'s scorer finds them."""
+    """Sentences that may speak of the wanted targets in `columns`, by `review`'s scorer."""
 
     sentences: Ints
     columns: Ints

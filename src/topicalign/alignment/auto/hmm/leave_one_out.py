@@ -19,7 +19,7 @@ NOTHING = 1e-3
 
 @dataclass(frozen=True)
 class DocumentStems:
-    """The `stems` of one document. `uses` is its `units` by those stems, and `users` the transpose."""
+    """One document's `stems`. `uses` is its `units` by those stems, and `users` the transpose."""
 
     units: slice
     stems: Ints

@@ -23,7 +23,7 @@ PLACE_BLUR = 0.08
 class Vocabulary:
     """The stems that two documents or more use. `numbers` has -1 for each of the others.
 
-    `reach` runs from 0 for a stem of one document to 1 for a stem of all: Sun et al.'s first factor.
+    `reach` is Sun et al.'s first factor: 0 for a stem of one document, 1 for a stem of all.
     """
 
     numbers: Ints

@@ -42,7 +42,9 @@ def split_and_merge(
 
     Takes O(units x (topics^2 + width)).
     """
-    tree = average_link(logistic(model.merge.odds(merge_evidence(seen, members))), members.sum(0) + 1)
+    tree = average_link(
+        logistic(model.merge.odds(merge_evidence(seen, members))), members.sum(0) + 1
+    )
     least = logistic(np.array(model.merge_from + np.log(detail)))
     groups = tree.groups(tree.merges_above(float(least)))
     merges = np.asarray(groups[:, None] == np.unique(groups), np.float32)

@@ -76,7 +76,7 @@ def match_evidence(context: Context) -> PairEvidence:
 
 
 def consensus_evidence(context: Context, odds: Floats) -> PairEvidence:
-    """For any two passages: the `odds` of their own match, and whether they match the same others."""
+    """For any two passages: the `odds` of their match, and whether they match the same others."""
     passages, similarity, owners = context.passages, context.similarity, context.passages.owners
     chances = logistic(odds) * similarity.across
     weighted = chances * np.sqrt(passages.shares)

@@ -1,7 +1,7 @@
 """Fit the segmenter's weights, and score each corpus with weights fitted without it.
 
-    python benchmarks/fit_segmenter.py            # the table of corpora left out
-    python benchmarks/fit_segmenter.py --write    # fit on all, and replace weights.json
+    python -m training.segmenter               # fit on all, and replace weights.json
+    python -m training.segmenter --left-out    # the table of corpora left out
 
 The model is a semi-Markov conditional random field, fitted by maximum likelihood.
 """
@@ -11,11 +11,11 @@ import random
 import sys
 from importlib.resources import files
 
-import corpora
 import numpy as np
-from measuring import print_table
 from scipy.optimize import minimize
 
+from benchmarks import corpora
+from benchmarks.measuring import print_table
 from topicalign.documents.given import as_document
 from topicalign.evaluation.metrics import pk
 from topicalign.features.embedders.static import StaticEmbedder
@@ -178,7 +178,7 @@ def main():
     weights = fit(
         sets, np.array([-2.0 * (n == ("segment", "segment")) for n in NAMES]), rounds=(6, 10, 25)
     )
-    if "--write" in sys.argv:
+    if "--left-out" not in sys.argv:
         fitted = {group: {} for group in GROUPS}
         for (group, name), weight in zip(NAMES, weights.tolist(), strict=True):
             fitted[group][name] = round(weight, 2)

@@ -4,8 +4,7 @@ import random
 import re
 from collections import Counter
 
-import corpora
-
+from benchmarks import corpora
 from topicalign.coupling.words import lemma_of
 from topicalign.text.words import stop_words
 

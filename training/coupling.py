@@ -1,7 +1,9 @@
-"""Fits the weights of coupling/context.py and coupling/roles.py. Run `terms.py fit`."""
+"""Fits the weights of coupling's two models. Usage: python -m training.coupling"""
+
+import json
+from importlib.resources import files
 
 import numpy as np
-import terms_data
 from scipy.optimize import minimize
 
 from topicalign.coupling import context, roles
@@ -11,6 +13,7 @@ from topicalign.coupling.terms import collect_terms
 from topicalign.coupling.words import lemma_of
 from topicalign.documents.given import as_document
 from topicalign.features.embedders.resolve import load_embedder
+from training import word_links
 
 RIDGE = 0.1
 # Equal words are the easy majority. Disguised words are only some of the true pairs of roles.
@@ -61,8 +64,14 @@ def fit(model, cases):
     return dict(zip(model.WEIGHTS, found.x.round(2).tolist(), strict=True))
 
 
-def refit():
-    paraphrases = terms_data.paraphrases(terms_data.FITTED)
-    paraphrases += terms_data.paraphrases(terms_data.FITTED, reordered=True)
-    print("context.WEIGHTS =", fit(context, paraphrases))
-    print("roles.WEIGHTS =", fit(roles, terms_data.with_disguises(terms_data.ROLE_FITS)))
+def main():
+    paraphrases = word_links.paraphrases(word_links.FITTED)
+    paraphrases += word_links.paraphrases(word_links.FITTED, reordered=True)
+    disguised = word_links.with_disguises(word_links.ROLE_FITS)
+    fitted = {"context": fit(context, paraphrases), "roles": fit(roles, disguised)}
+    path = files("topicalign.coupling") / "weights.json"
+    path.write_text(json.dumps(fitted, indent=2) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
