@@ -273,3 +273,30 @@ def test_other_ways_of_naming_a_speaker(label):
 def test_chinese_clauses():
     text = "第一条 租金\n租客每月支付租金。\n第二条 宠物\n花园里禁止遛狗。"
     assert headings(text) == [(1, "1", "租金"), (1, "2", "宠物")]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    ["{n}. {title}     {body}     ", "{n}. {title} {body}\n\n", "{n}. {title}. {body} "],
+    ids=["spaces for breaks", "no stop after the title", "one space"],
+)
+def test_clauses_are_found_where_line_breaks_were_lost(layout):
+    bodies = BODIES | {"Notices": RENT, "Governing Law": FIRE}
+    clauses = (
+        layout.format(n=n, title=title, body=f"The rule is this. {body}")
+        for n, (title, body) in enumerate(bodies.items(), 1)
+    )
+    text = "The parties agree as follows:" + layout.rpartition("}")[2] + "".join(clauses)
+    assert [h[1:] for h in headings(text)] == [(str(n), t) for n, t in enumerate(bodies, 1)]
+
+
+def test_a_titled_number_opens_a_clause_after_an_address_but_not_where_it_is_cited():
+    text = (
+        f"5.1 Rent. {RENT} 5.2 Notices. Write to: Acme, Attn: Legal 5.3 Pets. {PETS} "
+        f"They are subject to Section 5.4 Fire Safety. {FIRE}"
+    )
+    assert [clause for _, clause, _ in headings(text)] == ["5.1", "5.2", "5.3"]
+
+
+def test_three_spaces_after_each_sentence_break_no_paragraph():
+    assert len(openings(f"{RENT} {PETS}".replace(". ", ".   "))) == 1

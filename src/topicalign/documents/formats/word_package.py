@@ -5,6 +5,7 @@ import posixpath
 import re
 import zipfile
 import zlib
+from typing import TypeAlias
 from urllib.parse import unquote
 
 from lxml import etree
@@ -12,7 +13,7 @@ from lxml import etree
 from topicalign.documents.limits import DEEPEST_XML, LARGEST_UNPACKED, MEGABYTE
 from topicalign.documents.refusals import ContentError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 VALUE = f"{W}val"
@@ -89,7 +90,7 @@ class Package:
     def _relationships(self, part: str) -> dict[str, str]:
         folder, name = posixpath.split(part)
         data = self._read(posixpath.join(folder, "_rels", f"{name}.rels"))
-        targets = {}
+        targets: dict[str, str] = {}
         for link in _parse(data) if data else ():
             path = posixpath.normpath(posixpath.join("/", folder, unquote(link.get("Target", ""))))
             for key in (link.get("Id", ""), link.get("Type", "").rpartition("/")[2]):

@@ -21,7 +21,7 @@ _LONGEST_ROW = 400  # a longer row of a table holds prose, and is split like pro
 def assemble(draft: Draft, id: str, language: str | None, metadata: Mapping[str, Any]) -> Document:
     body, blanked = blank_out(draft.text, draft.ignored), len(draft.ignored)
     spoken = bool(draft.times) or mark_turns(draft, body)
-    paragraphs = mend_clauses(body, _without_contents(draft, body))
+    paragraphs = mend_clauses(draft.text, body, _without_contents(draft, body))
     ignored = merge_spans(draft.ignored)
     body = blank_out(body, draft.ignored[blanked:])
     language = language or detect_language(body)

@@ -1,7 +1,7 @@
 """What a reader makes of a file: text and paragraphs, before anything is inferred."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from topicalign.documents.document import Cue, Page, Span
@@ -61,3 +61,14 @@ def trim(text: str, start: int, end: int) -> Span:
     """The span without the white space at its ends. It is empty if there is nothing else."""
     rest = text[start:end].lstrip()
     return end - len(rest), end - len(rest) + len(rest.rstrip())
+
+
+def cut_paragraph(body: str, paragraph: Paragraph, starts: Sequence[int]) -> Iterator[Paragraph]:
+    """Its parts, when new paragraphs open at `starts`."""
+    if not starts:
+        yield paragraph
+        return
+    for span in zip([paragraph.start, *starts], [*starts, paragraph.end], strict=True):
+        start, end = trim(body, *span)
+        bold_end = min(paragraph.bold_end, end) if start == paragraph.start else 0
+        yield replace(paragraph, start=start, end=end, bold_end=bold_end)

@@ -3,17 +3,19 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from topicalign.documents.structure.draft import Paragraph, trim
+from topicalign.documents.structure.draft import Paragraph, cut_paragraph
 from topicalign.documents.structure.labels import find_label
+from topicalign.documents.structure.titles import has_run_in_title
 from topicalign.documents.structure.wording import ENDS_ITEM, ends_with_stop, title_case
 
 # The search is fast only if it starts with one character, so it finds a number by its first dot.
 _FROM_FIRST_DOT = re.compile(r"\.(?<=\d\.)(?:\d{1,3}+\.?){0,4}+(?=\s++[A-ZÀ-Þ\"“(\[])")
 _TO_FIRST_DOT = re.compile(r"(?<!\S)(?:(?:Section|SECTION|Article|ARTICLE)\s++)?(\d{1,3})$")
 _REFERENCE = re.compile(r"(?i:\b(?:sec|art|para|no|nr|fig|cl|pp?|vol|abs|ziff)\.)$")
+# What stands before a number that is cited, and not before one that follows an address or a figure.
+_CITING = re.compile(r"(?:\b[a-z]++|[,(§]|(?i:sections?|articles?|clauses?|paragraphs?))$")
 _MOST_DIGITS = 3
 _REACH = 20  # paragraphs, within which a count is followed
 _LOOK_BACK = 24  # characters
@@ -48,7 +50,8 @@ def split_inline_clauses(body: str, paragraphs: Sequence[Paragraph]) -> list[Par
         if number.start > paragraphs[number.paragraph].start:
             counts_on = last is not None and number.follows(last)
             # "1." and "2." may be a list within a sentence, but "2." and "2.1" are not.
-            leads = following and len(following.parts) > 1 and following.follows(number)
+            is_weighty = following and (len(following.parts) > 1 or _is_titled(body, following))
+            leads = is_weighty and following and following.follows(number)
             leads = leads and following and _opens_clause(body, following, number)
             if not ((counts_on or leads) and _opens_clause(body, number, last)):
                 continue
@@ -57,7 +60,7 @@ def split_inline_clauses(body: str, paragraphs: Sequence[Paragraph]) -> list[Par
     return [
         part
         for index, paragraph in enumerate(paragraphs)
-        for part in (_cut(body, paragraph, cuts[index]) if index in cuts else (paragraph,))
+        for part in cut_paragraph(body, paragraph, cuts.get(index, ()))
     ]
 
 
@@ -67,7 +70,7 @@ def _inline_numbers(body: str, paragraphs: Sequence[Paragraph]) -> Iterator[_Num
     for rest in _FROM_FIRST_DOT.finditer(body):
         dot = rest.start()
         index = bisect_right(starts, dot) - 1
-        if index < 0 or dot - starts[index] <= _MOST_DIGITS or dot >= paragraphs[index].end:
+        if index < 0 or dot - starts[index] < _MOST_DIGITS or dot >= paragraphs[index].end:
             continue
         first = _TO_FIRST_DOT.search(body, max(0, dot - _LOOK_BACK), dot)
         if first and first.start() > starts[index] and paragraphs[index].kind == "prose":
@@ -91,11 +94,17 @@ def _parts(number: str) -> tuple[int, ...]:
     return tuple(int(part) for part in number.split(".") if part)
 
 
+def _is_titled(body: str, number: _Number) -> bool:
+    return has_run_in_title(body, number.end + 1)
+
+
 def _opens_clause(body: str, number: _Number, last: _Number | None) -> bool:
     """Whether a sentence, an item or the title of the clause above ends before the number."""
     before = body[max(0, number.start - _LONGEST_TITLE) : number.start].rstrip()
     if ends_with_stop(before):
         return not _REFERENCE.search(before[-_LOOK_BACK:])
+    if _is_titled(body, number) and not _CITING.search(before[-_LOOK_BACK:]):
+        return len(number.parts) > 1 or before.endswith(":")
     if len(number.parts) == 1:
         return False
     if ENDS_ITEM.search(before[-_LOOK_BACK:]):
@@ -103,10 +112,3 @@ def _opens_clause(body: str, number: _Number, last: _Number | None) -> bool:
     if last is None or number.start - last.end > _LONGEST_TITLE or number.parts[-1] != 1:
         return False
     return title_case(body[last.end : number.start].strip()) in ("capitals", "title")
-
-
-def _cut(body: str, paragraph: Paragraph, starts: Sequence[int]) -> Iterator[Paragraph]:
-    for span in zip([paragraph.start, *starts], [*starts, paragraph.end], strict=True):
-        start, end = trim(body, *span)
-        bold_end = min(paragraph.bold_end, end) if start == paragraph.start else 0
-        yield replace(paragraph, start=start, end=end, bold_end=bold_end)

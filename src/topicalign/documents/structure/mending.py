@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from topicalign.documents.structure.collapsed_breaks import restore_breaks
 from topicalign.documents.structure.draft import Paragraph
 from topicalign.documents.structure.inline_clauses import split_inline_clauses
 from topicalign.documents.structure.labels import find_label
@@ -11,7 +12,8 @@ from topicalign.documents.structure.titles import find_title
 _LONGEST_LABEL = 20
 
 
-def mend_clauses(body: str, paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+def mend_clauses(text: str, body: str, paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+    paragraphs = restore_breaks(text, body, paragraphs)
     return split_inline_clauses(body, _join_lone_labels(body, paragraphs))
 
 

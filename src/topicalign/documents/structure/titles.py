@@ -32,6 +32,16 @@ _UNNUMBERED_RUN_IN = re.compile(
     rf"(?:[A-ZÀ-Þ][\w'’/-]*+,? (?:(?:{LINKING_WORDS}|&) ){{0,3}}){{0,6}}"
     rf"[A-ZÀ-Þ][\w'’/-]{{2,}}+(?: [a-zß-ÿ-]++){{0,2}}+{_STOP}\s++(?=[A-ZÀ-Þ\"“(])"
 )
+_TITLE_WORDS = (
+    rf"(?:[A-Z][\w'’/-]*+[,;]? (?:(?:{LINKING_WORDS}|&) ){{0,3}}){{0,6}}?[A-Z][\w'’/-]{{2,}}+"
+)
+_RUN_IN = re.compile(rf"\s*+{_TITLE_WORDS}\.\s++[A-Z\"“(]")
+# Where a line break was lost, only the word that opens the sentence shows where the title ends.
+_UNSTOPPED = re.compile(
+    rf"{_TITLE_WORDS}(?<!Upon)(?<!With)(?<!For)(?<!And)(?<!AND)\s++(?=(?:All|Any|During|Each|Either"
+    r"|Except|If|In|Neither|No|Nothing|Notwithstanding|Subject|The|This|Unless|Upon|We|Without|You)"
+    r" (?:[a-z]|[A-Z][a-z]++,? [a-z]))"
+)
 _AFTER_BOLD = re.compile(r"\s*+(?P<stop>[.:–—]|-\s)?\s*+")
 _SENTENCE_START = re.compile(r"(?<=\s)[A-ZÀ-Þ][a-zß-ÿ]*+,? [a-z]")
 _QUESTION = re.compile(r"(?i:w|how|can|do|is|are|may|must|should|am|comment|qu|¿)[^.?]*+\?")
@@ -64,9 +74,16 @@ def find_title(body: str, paragraph: Paragraph, start: int) -> Title | None:
             title = _plain(body, start, end, True, numbered)
         if title is None and match and match.end() < end:
             title = _plain(body, start, match.end(), False, numbered)
+        if title is None and numbered and (match := _UNSTOPPED.match(body, start, end)):
+            title = _plain(body, start, match.end(), False, numbered)
     if title and not numbered and ASIDE.match(title.text if title.alone else f"{title.text}:"):
         return None
     return title
+
+
+def has_run_in_title(body: str, start: int) -> bool:
+    """Whether capitalised words and a full stop come here, and then more text."""
+    return _RUN_IN.match(body, start) is not None
 
 
 def _bold(body: str, paragraph: Paragraph, start: int) -> Title | None:
