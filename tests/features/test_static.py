@@ -1,11 +1,12 @@
 from importlib.metadata import distribution
 
 import numpy as np
-from safetensors.numpy import load_file
-from samples import PETS, RENT, encoding
-from tokenizers import Tokenizer
+import pytest
+from samples import PETS, RENT
 
 from topicalign.documents.given import as_document
+from topicalign.errors import TopicAlignError
+from topicalign.features.embedders import tables
 from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.features.extract import extract
 from topicalign.features.tokens.runs import forget_runs
@@ -13,17 +14,20 @@ from topicalign.features.tokens.runs import forget_runs
 embed = StaticEmbedder().embed
 
 
-def test_vectors_are_the_normalised_sums_of_the_whole_texts_tokens():
-    locate = distribution("wordllama").locate_file
-    path = locate("wordllama/tokenizers/l2_supercat_tokenizer_config.json")
-    tokenizer = encoding(Tokenizer.from_file(str(path)))
-    (table,) = load_file(str(locate("wordllama/weights/l2_supercat_256.safetensors"))).values()
+@pytest.mark.parametrize("name", [tables.TRAINED, tables.WORDLLAMA])
+def test_vectors_are_the_normalised_sums_of_the_whole_texts_tokens(name):
     texts = [RENT, "rent", "Müller's (new) café: 12.50!", "租客每月支付租金。", "ok 🙂"]
-    ids = [tokenizer.encode(text, add_special_tokens=False).ids for text in texts]
-    sums = np.array([table[row].astype(float).sum(axis=0) for row in ids])
+    table, split = tables.piece_vectors(name).astype(float), tables.piece_splitter(name)
+    sums = np.array([table[split(text)].sum(axis=0) for text in texts])
     np.testing.assert_allclose(
-        embed(texts), sums / np.linalg.norm(sums, axis=1)[:, None], atol=1e-3
+        StaticEmbedder(name).embed(texts), sums / np.linalg.norm(sums, axis=1)[:, None], atol=1e-3
     )
+
+
+def test_without_wordllama_the_error_says_what_to_install(monkeypatch):
+    monkeypatch.setattr(tables, "distribution", lambda _: distribution("no-such-package"))
+    with pytest.raises(TopicAlignError, match="pip install --no-deps wordllama"):
+        tables.piece_vectors(tables.WORDLLAMA)
 
 
 def test_a_text_has_one_vector_whatever_is_tokenised_beside_it():

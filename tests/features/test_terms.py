@@ -50,6 +50,11 @@ def slow_rows(sentences):
     return [list(Counter(row).items()) for row in stems]
 
 
+@pytest.fixture(autouse=True, params=[-1, 10**12], ids=["compiled", "interpreted"])
+def either_way(request, monkeypatch):
+    monkeypatch.setattr("topicalign.numeric.compiled.INTERPRETED_CHARACTERS", request.param)
+
+
 @pytest.mark.parametrize("capacity", [8, 256, runs.CAPACITY])
 def test_counts_are_right_whatever_is_remembered_and_in_threads(capacity, monkeypatch):
     monkeypatch.setattr(runs, "CAPACITY", capacity)
@@ -80,8 +85,11 @@ def test_ignored_text_gives_no_term_and_breaks_no_word():
     assert terms.forms == ["some", "information"]
 
 
-def test_a_run_longer_than_the_table_is_counted():
-    assert count_terms(document(["x" * 3_000_000 + " rent"])).forms[1] == "rent"
+def test_a_run_longer_than_the_table_is_counted(monkeypatch):
+    monkeypatch.setattr(runs, "CAPACITY", 8)
+    runs.forget_runs()
+    assert count_terms(document(["x" * 3000 + " rent"])).forms[1] == "rent"
+    runs.forget_runs()
 
 
 def test_runs_with_one_digest_stay_apart():

@@ -1,6 +1,7 @@
 """Agglomerative clustering by average link."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def average_link(affinity: Floats, weights: Floats) -> Tree:
     np.fill_diagonal(between, -np.inf)
     formed = [np.inf] * len(sizes)
     chain: list[int] = []
-    merges = []
+    merges: list[tuple[Any, ...]] = []
     while len(merges) < len(sizes) - 1:
         chain = chain or [0]  # point 0 is never absorbed
         row = between[chain[-1]]

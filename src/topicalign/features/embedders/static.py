@@ -11,6 +11,7 @@ from topicalign.features.embedders import tables
 from topicalign.features.tokens.runs import Rows, Runs, Translation, find_runs
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.compiled import kernel, vector_kernel
+from topicalign.numeric.vectors import unit_length
 from topicalign.text.words import tidy
 
 _LARGEST_LEVEL = 32767
@@ -47,20 +48,20 @@ def _translation_for(table: str) -> "partial[Translation]":
 
 
 def plain_vectors(tokens: Tokens) -> Floats:
-    return _vectors(tokens, np.ones(len(tokens.rows.values), np.float32))
+    """With no kernel, so that aligning a few documents compiles nothing."""
+    (offsets, values), table = tokens.rows, _model(tokens.table)[0]
+    sums = np.empty((len(offsets) - 1, table.shape[1]), np.float32)
+    for row, (start, end) in zip(sums, pairwise(offsets.tolist()), strict=True):
+        np.add.reduce(table.take(values[start:end], 0), dtype=np.float32, out=row)
+    return unit_length(sums)
 
 
 def contrast_vectors(tokens: Tokens) -> Floats:
     """Vectors that favour what sets each row apart from the others."""
-    (offsets, values), balance = tokens.rows, _model(tokens.table)[1]
+    (offsets, values), (table, balance) = tokens.rows, _model(tokens.table)
     weights = np.empty(len(values), np.float32)
     _weigh(values, len(offsets) - 1, balance, np.zeros_like(balance), weights)
-    return _vectors(tokens, weights)
-
-
-def _vectors(tokens: Tokens, weights: Floats) -> Floats:
-    table = _model(tokens.table)[0]
-    vectors = np.zeros((len(tokens.rows.offsets) - 1, table.shape[1]), np.float32)
+    vectors = np.zeros((len(offsets) - 1, table.shape[1]), np.float32)
     _pool(*tokens.rows, weights, table, vectors)
     return vectors
 

@@ -13,7 +13,7 @@ from topicalign.documents.document import Document
 from topicalign.features.tokens.lazy_strings import Picked
 from topicalign.features.tokens.runs import Runs, Translation, find_runs
 from topicalign.numeric.arrays import Bools, Ints
-from topicalign.numeric.compiled import kernel
+from topicalign.numeric.compiled import text_kernel
 from topicalign.text.openers import opener_kinds
 from topicalign.text.words import content_flags, split_runs, stem_words
 
@@ -91,7 +91,7 @@ _USES, _STEM = 0, 1
 _MOST_USES, _ENTRY = 0, 1
 
 
-@kernel
+@text_kernel
 def _count(
     word_offsets: Ints,
     words: Ints,

@@ -4,9 +4,10 @@ import re
 from typing import Any
 
 import numpy as np
+from numba.extending import register_jitable
 
 from topicalign.numeric.arrays import Ints
-from topicalign.numeric.compiled import kernel
+from topicalign.numeric.compiled import text_kernel
 from topicalign.text.words import RUN_END
 
 CHARACTERS_A_RUN = 16
@@ -64,7 +65,7 @@ def locate_runs(text: str, spans: Ints) -> tuple[Ints, Ints, Ints]:
     return codes, offsets, found[: offsets[-1]]
 
 
-@kernel
+@text_kernel
 def _locate(codes: Ints, spans: Ints, offsets: Ints, found: Ints) -> None:
     """Every step writes a row, and a space keeps it: a branch there would be mispredicted."""
     n = end = 0
@@ -86,7 +87,7 @@ def _locate(codes: Ints, spans: Ints, offsets: Ints, found: Ints) -> None:
         offsets[row + 1] = n
 
 
-@kernel
+@register_jitable
 def _join_lines(codes: Ints, start: int, end: int) -> int:
     """If the spaces at `start` hold a line's end, make them line feeds and return their end."""
     stop, wraps = start, False
@@ -100,7 +101,7 @@ def _join_lines(codes: Ints, start: int, end: int) -> int:
     return stop
 
 
-@kernel
+@text_kernel
 def _number(
     codes: Ints,
     found: Ints,

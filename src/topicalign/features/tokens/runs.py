@@ -16,7 +16,7 @@ import numpy as np
 
 from topicalign.features.tokens.run_table import RunTable, locate_runs
 from topicalign.numeric.arrays import Ints
-from topicalign.numeric.compiled import kernel
+from topicalign.numeric.compiled import count_text, text_kernel
 
 # Distinct runs that are remembered of a language: the words of several books, in about 20 MB.
 CAPACITY = 1 << 17
@@ -69,6 +69,7 @@ class Translation:
 def find_runs(text: str, spans: Iterable[tuple[int, int]], language: str = "") -> Iterator[Runs]:
     """The runs of each span. Keep nothing of them beyond the `with` block."""
     rows = np.fromiter(chain.from_iterable(spans), np.int64).reshape(-1, 2)
+    count_text(len(text))
     codes, offsets, found = locate_runs(text, rows)
     idle = _idle_tables(language)
     try:
@@ -94,7 +95,7 @@ def forget_runs() -> None:
     _idle_tables.cache_clear()
 
 
-@kernel
+@text_kernel
 def _count_values(run_offsets: Ints, ids: Ints, ends: Ints, offsets: Ints) -> None:
     total = 0
     for row in range(1, len(offsets)):
@@ -103,7 +104,7 @@ def _count_values(run_offsets: Ints, ids: Ints, ends: Ints, offsets: Ints) -> No
         offsets[row] = total
 
 
-@kernel
+@text_kernel
 def _copy_values(ids: Ints, ends: Ints, values: Ints, copied: Ints) -> None:
     """Most runs have one value, so one is copied unasked. `copied` has a spare place for that."""
     filled = 0
