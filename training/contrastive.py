@@ -4,9 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from scipy import sparse
 from torch.nn import functional
 
 SCALE = 15.0  # cosines times this are the softmax's logits
+# Free labels are often wrong. A softer softmax lets the vectors ignore them, and they carry over
+# to new topics better.
+SOFT_SCALE = 7.0
 _DECAY = 0.999
 
 
@@ -20,14 +24,23 @@ class Table:
     def pool(self, *batches: Sequence[np.ndarray]) -> tuple[torch.Tensor, ...]:
         """The unit vector of each bag of each batch. Call it once a step."""
         bags = [bag for batch in batches for bag in batch]
-        used, places = np.unique(np.concatenate(bags), return_inverse=True)
-        offsets = np.cumsum([0, *map(len, bags)])[:-1]
+        sums = self._sums(np.concatenate(bags), np.cumsum([0, *map(len, bags)]))
+        return functional.normalize(sums).split([len(batch) for batch in batches])
+
+    def times(self, inputs: sparse.csr_array) -> torch.Tensor:
+        """`inputs @ rows`. Call it once a step, in place of `pool`."""
+        return self._sums(inputs.indices, inputs.indptr, torch.from_numpy(inputs.data))
+
+    def _sums(
+        self, ids: np.ndarray, bounds: np.ndarray, weights: torch.Tensor | None = None
+    ) -> torch.Tensor:
+        used, places = np.unique(ids, return_inverse=True)
         self._used = torch.from_numpy(used.astype(np.int64))
         self._active = self.rows[self._used].requires_grad_()
-        sums = functional.embedding_bag(
-            torch.from_numpy(places), self._active, torch.from_numpy(offsets), mode="sum"
+        offsets = torch.from_numpy(bounds[:-1].astype(np.int64))
+        return functional.embedding_bag(
+            torch.from_numpy(places), self._active, offsets, mode="sum", per_sample_weights=weights
         )
-        return functional.normalize(sums).split([len(batch) for batch in batches])
 
     def descend(self, loss: torch.Tensor, rate: float) -> None:
         loss.backward()
@@ -39,9 +52,9 @@ class Table:
         self.rows.index_add_(0, self._used, gradient * (-rate / divisor)[:, None])
 
 
-def matching_loss(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
+def matching_loss(left: torch.Tensor, right: torch.Tensor, scale: float = SCALE) -> torch.Tensor:
     """Row i of each side should be nearest to row i of the other."""
-    logits, truth = SCALE * left @ right.T, torch.arange(len(left))
+    logits, truth = scale * left @ right.T, torch.arange(len(left))
     return (functional.cross_entropy(logits, truth) + functional.cross_entropy(logits.T, truth)) / 2
 
 

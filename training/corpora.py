@@ -71,6 +71,10 @@ def kept(name: str, make: Callable[[], Any]) -> Any:
     return pickle.loads(cached.read_bytes())
 
 
+def documents_to_tune_on(*names: str) -> list[ta.Document]:
+    return [e.document for corpus in names for e in examples(corpus) if not held_out(e)]
+
+
 def held_out(example: Example) -> bool:
     """No vectors are tuned on one document in five, so that later fits meet unseen text."""
     return zlib.crc32(example.document.id.encode()) % 5 == 0

@@ -35,9 +35,7 @@ Pairs = list[tuple[str, str]]
 
 def heading_samplers(rng: np.random.Generator) -> dict[str, HeadingSampler]:
     return {
-        kind: HeadingSampler(
-            (e.document for c in names for e in corpora.examples(c) if not corpora.held_out(e)), rng
-        )
+        kind: HeadingSampler(corpora.documents_to_tune_on(*names), rng)
         for kind, names in KINDS.items()
     }
 
@@ -107,7 +105,8 @@ def main() -> None:
     config, start = lower_case_model()
     FOLDER.mkdir(exist_ok=True)
     (FOLDER / "tokenizer.json").write_text(json.dumps(config, ensure_ascii=False), encoding="utf-8")
-    rows = tune(start, piece_splitter(TRAINED), np.random.default_rng(0))
+    # Half-way back to the start (Wortsman et al. 2022), or words of one subject blur together.
+    rows = (start + tune(start, piece_splitter(TRAINED), np.random.default_rng(0))) / 2
     scales = np.abs(rows).max(1) / 127
     levels = np.rint(rows / scales[:, None]).astype(np.int8)
     save_file({"levels": levels, "scales": scales}, FOLDER / "vectors.safetensors")
