@@ -6,7 +6,8 @@ It learns from seeded revisions of the training contracts that the vectors never
 import json
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from topicalign.comparison.pairing import pair_by_wording
 from topicalign.comparison.rewritten import EVIDENCE, is_certain, weigh_candidates
@@ -18,6 +19,9 @@ from training.revisions import KINDS, REWRITTEN, WHOLE, Reviser, overlap
 # A light revision, and a redrafting in which each clause has many rivals.
 REVISIONS = (KINDS, ("replaced by its neighbour", "recast", *REWRITTEN[:2], *WHOLE[1:]) * 6)
 LONGEST = 45_000
+# Seeded edits have quirks that a free fit learns, such as that a like meaning speaks against a pair.
+AGAINST = ("company", "other_term")
+RIDGE = 0.005
 
 
 def labelled_candidates(revision):
@@ -47,6 +51,19 @@ def row_weights(evidence, kinds):
     return weights * ~(is_unclear | is_certain(evidence))
 
 
+def fit_monotone(evidence, labels, weights):
+    """A logistic regression in which each kind of evidence can count in one direction only."""
+
+    def loss(coefficients):
+        odds = evidence @ coefficients
+        value = weights @ (np.logaddexp(0, odds) - labels * odds)
+        slope = (weights * (expit(odds) - labels)) @ evidence
+        return value + RIDGE * coefficients @ coefficients, slope + 2 * RIDGE * coefficients
+
+    bounds = [(None, 0) if name in ("bias", *AGAINST) else (0, None) for name in EVIDENCE]
+    return minimize(loss, np.zeros(len(EVIDENCE)), jac=True, bounds=bounds).x
+
+
 def main():
     texts = [
         example.document.text
@@ -64,9 +81,8 @@ def main():
     found = [labelled_candidates(own) for own in revisions if len(own.edits) > 2]
     evidence, kinds = (np.concatenate(part) for part in zip(*found, strict=True))
     labels = ~np.isin(kinds, ["", *WHOLE])
-    model = LogisticRegression(C=100, fit_intercept=False, max_iter=2000)
-    model.fit(evidence, labels, row_weights(evidence, kinds))
-    weights = dict(zip(EVIDENCE, model.coef_[0].round(2).tolist(), strict=True))
+    fitted = fit_monotone(evidence, labels, row_weights(evidence, kinds))
+    weights = dict(zip(EVIDENCE, fitted.round(2).tolist(), strict=True))
     path = ROOT / "src/topicalign/comparison/weights.json"
     path.write_text(json.dumps({"rewritten": weights}, indent=2) + "\n", encoding="utf-8")
     print(f"{len(found):,} revisions, {len(labels):,} pairs, {int(labels.sum()):,} true: {weights}")

@@ -71,7 +71,7 @@ class Highlighter:
         for old, new in _set_against(*spare):
             # A bare number or a place that only comes or goes is seldom a term of the deal.
             if (figure := new or old) and ((old and new) or figure.kind not in ("number", "place")):
-                yield Highlight(figure.kind, old and old.span, new and new.span)
+                yield Highlight(figure.kind, old.span if old else None, new.span if new else None)
 
     def _touched(self, side: int, passage: range, tokens: range) -> list[Figure]:
         version = self._versions[side]

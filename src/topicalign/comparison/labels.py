@@ -81,7 +81,7 @@ def _in_series(labels: Sequence[Label]) -> Iterator[int]:
 def find_references(keys: Sequence[str], forms: Sequence[str]) -> set[int]:
     """The tokens that point at clauses, as in "Sections 3.1, 3.2(a) and 4" or "(b) above"."""
     part_words = {key for key in set(keys) if _PART.fullmatch(key)}
-    found = set()
+    found: set[int] = set()
     for at, key in enumerate(keys[:-1]):
         if key in part_words:
             found.update(_listed(keys, forms, at + 1 + (keys[at + 1] == ".")))

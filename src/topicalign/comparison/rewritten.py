@@ -4,13 +4,13 @@ training/comparison.py fits weights.json.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import product
 from math import log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Indel
 
 from topicalign.comparison.candidates import Leftovers
 from topicalign.comparison.exact import FEWEST_TELLING_WORDS
@@ -26,22 +26,21 @@ from topicalign.text.words import stem_words, stop_words
 
 EVIDENCE = (
     "bias",
-    "meaning",  # the cosine of their vectors, titles included
     "company",  # how near both are to the text as a whole, as any two of its clauses may be
-    "lead",  # how far that is above the next best of either piece
+    "lead",  # how far their cosine, titles included, is from the best of either piece
     "terms",  # the cosine of their stems, weighted by rarity
-    "wording",  # the share of tokens in common and in order
-    "lengths",  # how far these differ, as a log ratio
+    "same_section",  # whether they stand anywhere under one title
     "same_title",  # or whether they define the same term
     "other_term",  # whether they define different terms
     "same_gap",  # which says the less, the more pieces the gap has
     "same_place",  # whether the text before them is paired, and the text after
-    "meaning_in_gap",  # the product of the two: in a clause's own place, its subject decides
+    "meaning_in_gap",  # the cosine times `same_gap`: in a clause's own place, its subject decides
 )
 # Vectors are compared in blocks, each with the pieces this far from its place, to stay linear.
 _BLOCK = 256
 _REACH = 512
 _NEAREST = 3
+_MOST_PIECES = 8  # a title over more says little of any one
 # Sentences that stand for a whole text.
 _SAMPLED = 200
 # A title that no reader took for one, or a defined term. Keys have one kind of quote.
@@ -60,9 +59,10 @@ def pair_rewritten(pairing: Pairing) -> None:
 
 
 def is_certain(evidence: Floats) -> NDArray[np.bool_]:
-    """Under the same title and in the same place is the same clause, whatever it now says."""
-    columns = [EVIDENCE.index(name) for name in ("same_title", "same_place")]
-    return np.asarray(evidence[:, columns].all(axis=1))
+    """Under the same title, and in one place or nearest in meaning, is the same clause."""
+    column = dict(zip(EVIDENCE, evidence.T, strict=True))
+    in_place = column["same_title"] * column["same_place"] > 0
+    return np.asarray(in_place | (column["same_section"] > 0) & (column["lead"] == 0))
 
 
 def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
@@ -83,7 +83,8 @@ def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
         for side, own in enumerate(pairing.sides)
     )
     proposed = {*leftovers.near(), *leftovers.sharing_phrases(), *_nearest(leftovers, old, new)}
-    pairs = sorted((i, j) for i, j in proposed if usable[0][i] and usable[1][j])
+    namesakes = set(_under_one_title(pairing, leftovers))
+    pairs = sorted((i, j) for i, j in proposed | namesakes if usable[0][i] and usable[1][j])
     meanings = [float(old[i] @ new[j]) for i, j in pairs]
     usual = load_embedder(TRAINED).embed([_sample(pairing.old), _sample(pairing.new)]).mean(axis=0)
     company = (old @ usual).tolist(), (new @ usual).tolist()
@@ -91,11 +92,10 @@ def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
     rows = [
         (
             1,
-            meaning,
             company[0][i] + company[1][j],
             lead,
             sum(weight * terms[1][j].get(stem, 0) for stem, weight in terms[0][i].items()),
-            *_wording(pairing, leftovers.link(i, j)),
+            (i, j) in namesakes,
             same_title := _have_one_title(pairing, leftovers.link(i, j)),
             not same_title and _define_terms(pairing, leftovers.link(i, j)),
             gap := leftovers.share_a_gap(i, j) and leftovers.crowding(i) ** -0.5,
@@ -105,6 +105,17 @@ def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
         for (i, j), meaning, lead in zip(pairs, meanings, _leads(pairs, meanings), strict=True)
     ]
     return [leftovers.link(i, j) for i, j in pairs], np.array(rows).reshape(-1, len(EVIDENCE))
+
+
+def _under_one_title(pairing: Pairing, leftovers: Leftovers) -> Iterator[tuple[int, int]]:
+    """Pieces of two short sections with one title, wherever those stand."""
+    under: tuple[dict[str, list[int]], ...] = (defaultdict(list), defaultdict(list))
+    for side, own in enumerate(pairing.sides):
+        for at, piece in enumerate(leftovers.pieces[side]):
+            under[side][own.version.title_over(own.tokens(piece).start)].append(at)
+    for title, old in under[0].items():
+        if title and max(len(old), len(new := under[1][title])) <= _MOST_PIECES:
+            yield from product(old, new)
 
 
 def _sample(sentences: Sentences) -> str:
@@ -161,11 +172,6 @@ def _term_vectors(pairing: Pairing, pieces: list[list[range]]) -> list[list[dict
         return {stem: weight / length for stem, weight in weights.items()}
 
     return [[vector(own.keys(p)) for p in pieces[side]] for side, own in enumerate(pairing.sides)]
-
-
-def _wording(pairing: Pairing, link: Link) -> tuple[float, float]:
-    old, new = pairing.old.keys(link.old), pairing.new.keys(link.new)
-    return Indel.normalized_similarity(old, new), abs(log(len(old) / len(new)))
 
 
 def _have_one_title(pairing: Pairing, link: Link) -> bool:

@@ -1,6 +1,7 @@
 """One version of a text as a stream of tokens, with its structure in token positions."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -100,6 +101,18 @@ class Version:
         spans = (self.document.sentences[heading.sentence] for heading in self.document.headings)
         bounds = (map(self.token_at, span) for span in spans)
         return {start: stop for start, stop in bounds if start < stop}
+
+    def title_over(self, token: int) -> str:
+        """The words of the heading before a token, or "" if another heading has them too."""
+        starts, titles = self._titles
+        return titles[bisect_right(starts, token)]
+
+    @cached_property
+    def _titles(self) -> tuple[list[int], list[str]]:
+        """The first title is for what precedes every heading."""
+        titles = [" ".join(filter(is_word, self.keys[a:b])) for a, b in self.headings.items()]
+        uses = Counter(titles)
+        return list(self.headings), ["", *(title if uses[title] == 1 else "" for title in titles)]
 
     @cached_property
     def heading_tokens(self) -> set[int]:

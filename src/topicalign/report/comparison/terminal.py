@@ -60,9 +60,10 @@ def _change(comparison: Comparison, change: Change) -> Display:
         heading + plain(f"  ({cited})", "dim") if (cited := summary.citations(change)) else heading
     )
     if "rewritten" in change.details:
-        for side, mark in ("old", "deleted"), ("new", "inserted"):
-            text = "".join(run.text for run in one_side(comparison, change, side))
-            yield Padding(_marked([Run(mark, text)]), _INDENT, expand=False)
+        old = "".join(run.text for run in one_side(comparison, change, "old"))
+        new = "".join(run.text for run in one_side(comparison, change, "new"))
+        for whole in Run("deleted", old), Run("inserted", new):
+            yield Padding(_marked([whole]), _INDENT, expand=False)
     else:
         runs = shortened(redline(comparison, change), _CONTEXT_WORDS)
         yield Padding(_marked(runs), _INDENT, expand=False)
