@@ -19,7 +19,7 @@ from training.revisions import KINDS, REWRITTEN, WHOLE, Reviser, overlap
 # A light revision, and a redrafting in which each clause has many rivals.
 REVISIONS = (KINDS, ("replaced by its neighbour", "recast", *REWRITTEN[:2], *WHOLE[1:]) * 6)
 LONGEST = 45_000
-# Seeded edits have quirks that a free fit learns, such as that a like meaning speaks against a pair.
+# A free fit learns quirks of the seeded edits, such as that like meaning speaks against a pair.
 AGAINST = ("company", "other_term")
 RIDGE = 0.005
 

@@ -6,7 +6,6 @@ training/comparison.py fits weights.json.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import product
 from math import log, sqrt
 
 import numpy as np
@@ -29,7 +28,7 @@ EVIDENCE = (
     "company",  # how near both are to the text as a whole, as any two of its clauses may be
     "lead",  # how far their cosine, titles included, is from the best of either piece
     "terms",  # the cosine of their stems, weighted by rarity
-    "same_section",  # whether they stand anywhere under one title
+    "like_section",  # whether their short sections' titles share half the stems of the shorter
     "same_title",  # or whether they define the same term
     "other_term",  # whether they define different terms
     "same_gap",  # which says the less, the more pieces the gap has
@@ -59,10 +58,10 @@ def pair_rewritten(pairing: Pairing) -> None:
 
 
 def is_certain(evidence: Floats) -> NDArray[np.bool_]:
-    """Under the same title, and in one place or nearest in meaning, is the same clause."""
+    """One title and one place make the same clause. So do like titles and the nearest meaning."""
     column = dict(zip(EVIDENCE, evidence.T, strict=True))
     in_place = column["same_title"] * column["same_place"] > 0
-    return np.asarray(in_place | (column["same_section"] > 0) & (column["lead"] == 0))
+    return np.asarray(in_place | (column["like_section"] > 0) & (column["lead"] == 0))
 
 
 def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
@@ -83,8 +82,9 @@ def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
         for side, own in enumerate(pairing.sides)
     )
     proposed = {*leftovers.near(), *leftovers.sharing_phrases(), *_nearest(leftovers, old, new)}
-    namesakes = set(_under_one_title(pairing, leftovers))
-    pairs = sorted((i, j) for i, j in proposed | namesakes if usable[0][i] and usable[1][j])
+    titles = [_section_stems(own, leftovers.pieces[s]) for s, own in enumerate(pairing.sides)]
+    proposed.update(_under_one_title(*titles))
+    pairs = sorted((i, j) for i, j in proposed if usable[0][i] and usable[1][j])
     meanings = [float(old[i] @ new[j]) for i, j in pairs]
     usual = load_embedder(TRAINED).embed([_sample(pairing.old), _sample(pairing.new)]).mean(axis=0)
     company = (old @ usual).tolist(), (new @ usual).tolist()
@@ -95,7 +95,7 @@ def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
             company[0][i] + company[1][j],
             lead,
             sum(weight * terms[1][j].get(stem, 0) for stem, weight in terms[0][i].items()),
-            (i, j) in namesakes,
+            _are_alike(titles[0][i], titles[1][j]),
             same_title := _have_one_title(pairing, leftovers.link(i, j)),
             not same_title and _define_terms(pairing, leftovers.link(i, j)),
             gap := leftovers.share_a_gap(i, j) and leftovers.crowding(i) ** -0.5,
@@ -107,15 +107,33 @@ def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
     return [leftovers.link(i, j) for i, j in pairs], np.array(rows).reshape(-1, len(EVIDENCE))
 
 
-def _under_one_title(pairing: Pairing, leftovers: Leftovers) -> Iterator[tuple[int, int]]:
-    """Pieces of two short sections with one title, wherever those stand."""
-    under: tuple[dict[str, list[int]], ...] = (defaultdict(list), defaultdict(list))
-    for side, own in enumerate(pairing.sides):
-        for at, piece in enumerate(leftovers.pieces[side]):
-            under[side][own.version.title_over(own.tokens(piece).start)].append(at)
-    for title, old in under[0].items():
-        if title and max(len(old), len(new := under[1][title])) <= _MOST_PIECES:
-            yield from product(old, new)
+def _section_stems(sentences: Sentences, pieces: list[range]) -> list[frozenset[str]]:
+    """The stems of the title over each piece, or none if the section is long."""
+    version, language = sentences.version, sentences.version.document.language
+    titles = [version.title_over(sentences.tokens(piece).start) for piece in pieces]
+    stems = {
+        title: frozenset(_title_stems(title, language) if n <= _MOST_PIECES else ())
+        for title, n in Counter(titles).items()
+    }
+    return [stems[title] for title in titles]
+
+
+def _title_stems(title: str, language: str) -> list[str]:
+    words = [word for word in re.findall(r"\w+", title) if word not in stop_words(language)]
+    return stem_words(words, language)
+
+
+def _under_one_title(
+    old: list[frozenset[str]], new: list[frozenset[str]]
+) -> Iterator[tuple[int, int]]:
+    under = defaultdict(list)
+    for j, title in enumerate(new):
+        under[title].append(j)
+    return ((i, j) for i, title in enumerate(old) if title for j in under[title])
+
+
+def _are_alike(old: frozenset[str], new: frozenset[str]) -> bool:
+    return 2 * len(old & new) >= max(min(len(old), len(new)), 1)
 
 
 def _sample(sentences: Sentences) -> str:
