@@ -13,6 +13,7 @@ from measuring import print_table
 
 import topicalign as ta
 from topicalign.checklists.builtin import builtin_checklist
+from topicalign.documents.given import as_document
 
 # The corpus's name, the kind, the built-in topic, and another name.
 TOPICS = [
@@ -47,7 +48,7 @@ def outcomes(review, label, records, marked_name):
 
 def main():
     records = load_marked("contracts")
-    documents = list(ta.iter_documents({"id": r["id"], "text": r["text"]} for r in records))
+    documents = [as_document(record["text"], id=record["id"]) for record in records]
     builtin = {topic.name: topic for topic in builtin_checklist("commercial").topics}
     checklists = {
         "corpus's names": {name: {"answer": kind} for name, kind, _, _ in TOPICS},

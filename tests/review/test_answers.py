@@ -39,6 +39,15 @@ def test_the_value_is_the_figure_in_the_topic_s_role(name, kind, text, written):
     assert (value and value.text) == written == (value and text[slice(*value.span)])
 
 
+def test_the_next_sentence_may_hold_the_value():
+    text = (
+        "This Agreement renews automatically for one year unless either party notifies the other "
+        "of its intention not to renew. Such notice must be given ninety days before expiry."
+    )
+    review = ta.review([text], {"Notice to stop renewal": {"answer": "duration"}})
+    assert review.topics[0].coverage["0"].value.normal == "P90D"
+
+
 def test_an_ambiguous_date_is_doubtful_until_another_settles_it():
     text = "This Agreement is dated 03/04/2026."
     assert cell(text, "Agreement date", answer="date").doubtful

@@ -4,6 +4,7 @@ The judge must learn how far to trust the vectors and the experts on text that t
 those are fitted once for each fold, the judge on the folds' reviews, and then all once more.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -16,14 +17,15 @@ from topicalign.review.ngrams import Vocabulary
 from training import corpora
 from training.corpora import kept
 from training.review.assembly import assemble, bare_model, expert_weights, usual_headings
+from training.review.drills import drill
 from training.review.episodes import Episodes, play
 from training.review.judge import fit_judge
-from training.review.labelled import FOLDS, Labelled, labelled_documents
+from training.review.labelled import FOLDS, Labelled, labelled_documents, recall_of_functions
 from training.review.pool import Pool
 from training.review.routing import fit_router
 from training.review.storing import store
 from training.review.syllabus import Syllabus
-from training.review.tuning import bagger, tune_on_headings, tune_on_marks
+from training.review.tuning import bagger, tune_on_headings, tune_on_marks, tune_on_paraphrases
 from training.review.vocabulary import choose_pairs, choose_stems
 from training.vectors import heading_samplers
 
@@ -51,6 +53,8 @@ def fitted_models(documents: list[Labelled]) -> dict[Syllabus, Model]:
     samplers, rarity = heading_samplers(_seeded()), pool.rarity()
     start = np.pad(rows, ((0, len(pairs)), (0, 0)))
     start = kept("review-headings", partial(tune_on_headings, start, samplers, bag))
+    tune = partial(tune_on_paraphrases, start, samplers, bag, _seeded())
+    start = kept("review-paraphrases", tune)
     unmarked, headings = bare_model(vocabulary, start, rarity), usual_headings(samplers)
     models = {}
     for syllabus in map(Syllabus, (*range(FOLDS), None)):
@@ -64,22 +68,29 @@ def fitted_models(documents: list[Labelled]) -> dict[Syllabus, Model]:
     return {s: replace(m, experts=replace(m.experts, router=router)) for s, m in models.items()}
 
 
-def played(documents: list[Labelled], models: dict[Syllabus, Model], general: bool) -> Episodes:
+def played(
+    reviews: Callable[..., Episodes],
+    documents: list[Labelled],
+    models: dict[Syllabus, Model],
+    general: bool,
+) -> Episodes:
     """wordllama's untuned vectors stand for a user's embedder."""
     options = {"embedder": StaticEmbedder(WORDLLAMA), "share": 1 / 3} if general else {}
     folds = map(Syllabus, range(FOLDS))
     return Episodes.joined(
-        [play(documents, s, models[s], _seeded(s.fold), **options) for s in folds]
+        [reviews(documents, s, models[s], _seeded(s.fold), **options) for s in folds]
     )
 
 
 def main() -> None:
     documents = kept("review-labelled", labelled_documents)
     models = kept("review-models", partial(fitted_models, documents))
-    judges = []
-    for name, general in (("review-episodes", False), ("review-general-episodes", True)):
-        episodes = kept(name, partial(played, documents, models, general))
-        judges.append(fit_judge(episodes, np.arange(len(episodes.cues))))
+    judges, recall = [], kept("review-recall", partial(recall_of_functions, documents))
+    for prefix, general in (("review", False), ("review-general", True)):
+        real = kept(f"{prefix}-episodes", partial(played, play, documents, models, general))
+        made_up = kept(f"{prefix}-drills", partial(played, drill, documents, models, general))
+        episodes = Episodes.joined([real, made_up])
+        judges.append(fit_judge(episodes, np.arange(len(episodes.cues)), recall))
     store(replace(models[Syllabus()], judge=judges[0], general_judge=judges[1]))
 
 

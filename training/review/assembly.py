@@ -10,9 +10,10 @@ from scipy import sparse
 from topicalign.review.encoding import encode, unit
 from topicalign.review.model import Experts, Model, Quantised
 from topicalign.review.ngrams import Vocabulary
+from training.review.background import fit_background
+from training.review.experts import CONTEXT_STEMS, Teaching, design, fit_network, targets_of
 from training.review.labelled import Labelled
 from training.review.pool import Pool
-from training.review.regressions import CONTEXT_STEMS, design, fit_regressions, targets_of
 from training.review.syllabus import COMMON, MARKED, Syllabus
 from training.sections import HeadingSampler
 
@@ -23,7 +24,7 @@ _OUTSIDERS = 12  # documents of other kinds, which show the NDAs' experts what e
 
 def bare_model(vocabulary: Vocabulary, rows: np.ndarray, rarity: np.ndarray) -> Model:
     """Enough of a model to encode texts."""
-    return Model(vocabulary, Quantised.of(rows), rarity, *[None] * 6)
+    return Model(vocabulary, Quantised.of(rows), rarity, *[None] * 7)
 
 
 def expert_topics(syllabus: Syllabus) -> list[str]:
@@ -37,27 +38,28 @@ def teachers(documents: Sequence[Labelled], syllabus: Syllabus) -> list[list[Lab
     return [[d for d in seen if d.source in sources] for sources in groups]
 
 
-def expert_weights(documents: Sequence[Labelled], syllabus: Syllabus, start: Model) -> np.ndarray:
-    """`start` has vectors that saw no marks, so that the regressions cannot overtrust them."""
+def expert_weights(documents: Sequence[Labelled], syllabus: Syllabus, start: Model) -> tuple:
+    """`start` has vectors that saw no marks, so that the experts cannot overtrust them."""
     others = [d for d in documents if d.source in ("agreements", "policies") and not d.held_out]
     outsiders = [d for d in others if "Confidentiality" not in d.present]
     outsiders = outsiders[:: len(outsiders) // _OUTSIDERS]
-    vectors, blocks = start.vectors.rows(np.arange(len(start.vocabulary))), []
+    vectors, groups = start.vectors.rows(np.arange(len(start.vocabulary))), []
     for group, extra in zip(teachers(documents, syllabus), ([], outsiders), strict=True):
         topics = [topic for topic in expert_topics(syllabus) if topic in group[0].right]
         inputs = sparse.vstack([design(d, start) for d in group + extra], format="csr")
-        blocks.append(fit_regressions(inputs, *targets_of(group + extra, topics), vectors))
-    return np.hstack(blocks)
+        groups.append(Teaching(inputs, *targets_of(group + extra, topics)))
+    return fit_network(groups, vectors)
 
 
 def assemble(
-    bare: Model, weights: np.ndarray, pool: Pool, syllabus: Syllabus, headings: Sequence[str]
+    bare: Model, weights: tuple, pool: Pool, syllabus: Syllabus, headings: Sequence[str]
 ) -> Model:
     def embed(texts: Sequence[str]) -> np.ndarray:
         return encode(texts, "en", bare).vectors
 
     common = [embed(syllabus.wordings(t)).sum(0) for t in COMMON if syllabus.has_topic(t)]
-    sample = unit(pool.counts[::10] @ bare.vectors.rows(np.arange(len(bare.vocabulary))))
+    rows = bare.vectors.rows(np.arange(len(bare.vocabulary)))
+    sample = unit(pool.counts[::10].sqrt() @ rows)
     variances, axes = np.linalg.eigh(np.cov(sample.T))
     variances = (1 - _SHRINKAGE) * variances + _SHRINKAGE * variances.mean()
     topics, prevalence, homes = expert_topics(syllabus), [], []
@@ -69,10 +71,11 @@ def assemble(
             homes.append(home)
     wordings = [syllabus.wordings(topic) for topic in topics]
     bounds = len(bare.vocabulary) + CONTEXT_STEMS * np.arange(3)
-    own, heading, context, layout = np.split(weights, bounds)
+    own, heading, context, layout = np.split(weights[0], bounds)
     experts = Experts(
         *map(Quantised.of, (own, heading, context)),
         layout,
+        *weights[1:],
         embed([way for ways in wordings for way in ways]),
         np.cumsum([0, *map(len, wordings)])[:-1],
         np.array(prevalence, np.float32),
@@ -84,6 +87,7 @@ def assemble(
         subjects=np.vstack([unit(np.array(common)), embed(headings)]),
         centre=sample.mean(0),
         whitening=(axes / np.sqrt(variances / variances.mean())).astype(np.float32),
+        background=fit_background(pool, syllabus, rows, np.random.default_rng(0)),
         experts=experts,
     )
 

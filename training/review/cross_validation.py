@@ -3,26 +3,28 @@
 Choices of method are made on these figures, so that the measuring corpora stay unseen.
 """
 
+from functools import partial
+
 import numpy as np
 
-from topicalign.review.scoring import ABSENT, RIGHT, SURE_COVERED, SURE_MISSING
+from topicalign.review.scoring import ABSENT, RIGHT, SURE
 from training.corpora import kept
 from training.review.episodes import Episodes
 from training.review.judge import decided, fit_judge
 
 
-def out_of_fold(episodes: Episodes) -> np.ndarray:
+def out_of_fold(episodes: Episodes, recall: float) -> np.ndarray:
     cells = np.zeros((len(episodes.cues), 4))
     for half in (0, 1):
         unseen = episodes.folds % 2 == half
-        judge = fit_judge(episodes, np.flatnonzero(~unseen))
+        judge = fit_judge(episodes, np.flatnonzero(~unseen), recall)
         cells[unseen] = decided(judge, episodes, np.flatnonzero(unseen))
     return cells
 
 
 def figures(cells: np.ndarray, outcomes: np.ndarray) -> dict[str, float]:
     (present, covered, right), confidence = cells[:, :3].T.astype(bool), cells[:, 3]
-    sure = confidence >= np.where(covered, SURE_COVERED, SURE_MISSING)
+    sure = confidence >= SURE
     return {
         "F1": 2 * (covered & right).sum() / (covered.sum() + present.sum()),
         "present": present.mean(),
@@ -35,8 +37,8 @@ def figures(cells: np.ndarray, outcomes: np.ndarray) -> dict[str, float]:
     }
 
 
-def report(episodes: Episodes) -> None:
-    cells, tags = out_of_fold(episodes), episodes.tags
+def report(episodes: Episodes, recall: float) -> None:
+    cells, tags = out_of_fold(episodes, recall), episodes.tags
     untaught, by_people = tags[:, 4] == "untaught", tags[:, 1] == "people"
     views = (
         ([0, 1, 2], untaught),
@@ -52,4 +54,6 @@ def report(episodes: Episodes) -> None:
 
 
 if __name__ == "__main__":
-    report(kept("review-episodes", lambda: exit("Run python -m training.review first.")))
+    missing = partial(exit, "Run python -m training.review first.")
+    parts = [kept(name, missing) for name in ("review-episodes", "review-drills")]
+    report(Episodes.joined(parts), kept("review-recall", missing))

@@ -25,6 +25,18 @@ ROUNDS = {"contracts": 6, "ndas": 24, "nda excerpts": 2, "agreements": 3, "polic
 _SHARING = 8
 _REVIEWED = (1, 2, 3, 3, 5, 10, 10, 20, 30)
 _USUAL_SHARE, _COMMON_TOPICS, _FOREIGN_TOPICS = 0.15, 16, 3
+_ASKING = {
+    "duration": (
+        *("Renewal Term", "Notice Period To Terminate Renewal", "Warranty Duration"),
+        *("Expiration Date", "Termination For Convenience", "Survival of obligations"),
+        *("Non-Compete", "Payment terms", "Termination for breach", "Vacation", "Data retention"),
+    ),
+    "date": ("Agreement Date", "Effective Date"),
+    "place": ("Governing Law", "Place of work"),
+    "amount": ("Salary", "Rent", "Security deposit", "Cap On Liability", "Insurance"),
+    "percent": ("Late payment", "Interest rate", "Revenue/Profit Sharing"),
+}
+_ANSWERS = {topic: kind for kind, topics in _ASKING.items() for topic in topics}
 
 
 @dataclass
@@ -54,7 +66,8 @@ def worded(topic: str, syllabus: Syllabus, rng: np.random.Generator) -> tuple[Li
         drawn = sorted(set(rng.choice(others, 3).tolist()), key=lambda way: (-len(way), way))
         description = ". ".join(drawn[: rng.integers(1, 3)])
     wording = ("named" if name == topic else "reworded") + (", described" if description else "")
-    return ListedTopic(name, description), wording
+    answer = _ANSWERS.get(topic) if rng.random() < 0.6 else None
+    return ListedTopic(name, description, answer=answer), wording
 
 
 def play(
@@ -131,14 +144,20 @@ def _review(
     ]
     for document in asked:
         found = shortlist(readings[id(document)], queries)
-        outcomes = [
+        outcomes = outcomes_of(document, topics, found.passages)
+        folds = np.full(len(topics), syllabus.fold)
+        yield Episodes(found.cues.astype(np.float16), outcomes, np.array(tags), folds)
+
+
+def outcomes_of(document: Labelled, topics: Sequence[str], shortlisted: np.ndarray) -> np.ndarray:
+    return np.array(
+        [
             np.where(np.isin(rows, document.right[topic]), RIGHT, ELSEWHERE)
             if topic in document.present
             else np.full(len(rows), ABSENT)
-            for topic, rows in zip(topics, found.passages, strict=True)
+            for topic, rows in zip(topics, shortlisted, strict=True)
         ]
-        folds = np.full(len(topics), syllabus.fold)
-        yield Episodes(found.cues.astype(np.float16), np.array(outcomes), np.array(tags), folds)
+    )
 
 
 def _taught(lesson: Lesson) -> str:

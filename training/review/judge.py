@@ -8,18 +8,36 @@ from topicalign.review.model import Network
 from topicalign.review.scoring import ABSENT, RIGHT
 from training.review.episodes import Episodes
 
-HIDDEN, STEPS, BATCH, RATE, DECAY = 48, 5000, 256, 0.01, 0.1
+HIDDEN, STEPS, BATCH, RATE, DECAY = 48, 5000, 256, 0.01, 0.3
+MEMBERS = 3
 
 
 def _cell_weights(tags: np.ndarray) -> np.ndarray:
     """Only one topic in four is left out of a fold, though half of a user's may be new."""
-    return np.where(tags[:, 2] == "left out", 2.5, 1) * np.where(
-        tags[:, 0] == "nda excerpts", 0.5, 1
+    is_new = (tags[:, 2] == "left out") & (tags[:, 0] != "outlines")
+    return np.where(is_new, 2.5, 1) * np.where(tags[:, 0] == "nda excerpts", 0.5, 1)
+
+
+def fit_judge(episodes: Episodes, chosen: np.ndarray, recall: float) -> Network:
+    """Several networks side by side, as one that gives the mean of their logits."""
+    members = [_fit_member(episodes, chosen, recall, seed) for seed in range(MEMBERS)]
+    return Network(
+        np.hstack([member.hidden for member in members]),
+        np.concatenate([member.hidden_bias for member in members]),
+        np.vstack([member.output for member in members]) / MEMBERS,
+        np.mean([member.output_bias for member in members], axis=0),
     )
 
 
-def fit_judge(episodes: Episodes, chosen: np.ndarray, seed: int = 0) -> Network:
-    """Fit on the `chosen` cells by log loss, which also calibrates the chances."""
+def _fit_member(episodes: Episodes, chosen: np.ndarray, recall: float, seed: int) -> Network:
+    """Fit on the `chosen` cells by log loss, which also calibrates the chances.
+
+    Labelling functions find a topic in only a share of the documents that have it, their `recall`.
+    Their cells' loss is corrected for that (Patrini et al. 2017), or the judge would miss as many.
+    """
+    missed = torch.eye(3) * recall
+    missed[:, ABSENT] += 1 - recall
+    by_functions = torch.from_numpy(episodes.tags[:, 1] == "functions")[:, None, None]
     torch.manual_seed(seed)
     sample = episodes.cues[chosen[::10]].astype(np.float32)
     mean, spread = sample.mean((0, 1)), sample.std((0, 1)) + 0.03
@@ -33,6 +51,7 @@ def fit_judge(episodes: Episodes, chosen: np.ndarray, seed: int = 0) -> Network:
             torch.from_numpy(episodes.cues[batch]).float() - torch.from_numpy(mean)
         ) / torch.from_numpy(spread)
         logs = output(hidden(inputs).tanh()).log_softmax(-1)
+        logs = torch.where(by_functions[batch], (logs.exp() @ missed + 1e-9).log(), logs)
         truth = torch.from_numpy(episodes.outcomes[batch])
         losses = functional.nll_loss(logs.transpose(1, 2), truth, reduction="none")
         # A cell shows only its likeliest passage, so that one's chances matter most.

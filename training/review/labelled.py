@@ -49,18 +49,18 @@ def fold_of(name: str) -> int:
 def labelled_documents() -> list[Labelled]:
     ndas = corpora.examples("ndas-labelled")
     found = [
-        *(_with_marks("contracts", e) for e in corpora.examples("contracts-labelled")),
-        *(_with_marks("ndas", e) for e in ndas),
-        *(_with_marks("nda excerpts", e) for e in _nda_excerpts(ndas)),
+        *(with_marks("contracts", e) for e in corpora.examples("contracts-labelled")),
+        *(with_marks("ndas", e) for e in ndas),
+        *(with_marks("nda excerpts", e) for e in _nda_excerpts(ndas)),
     ]
     for corpus in ("agreements", "policies"):
         usual = (e for e in corpora.examples(corpus) if len(e.document.text) < _LONGEST_UNLABELLED)
-        found += [_with_marks(corpus, example) for example in usual]
+        found += [with_marks(corpus, example) for example in usual]
     topics = common_topics()
     return [_with_common_topics(each, topics) for each in found if len(each.passages)]
 
 
-def _with_marks(source: str, example: corpora.Example) -> Labelled:
+def with_marks(source: str, example: corpora.Example) -> Labelled:
     passages = find_passages(example.document)
     starts, ends = np.array(passages.spans, int).reshape(-1, 2).T
     leads_in = np.array([text.endswith(":") for text in passages.texts[: len(passages)]], bool)
@@ -124,3 +124,14 @@ def _with_common_topics(labelled: Labelled, topics: dict[str, dict]) -> Labelled
         typical[name] = np.array(sorted(worded & headed or worded | openings), int)
     present = labelled.present | {name for name in topics if len(right.get(name, ()))}
     return replace(labelled, right=right, typical=typical, present=present)
+
+
+def recall_of_functions(documents: list[Labelled]) -> float:
+    """The share of a topic's contracts in which they find it, where people marked it too."""
+    topics = {name: topic for name, topic in common_topics().items() if name in marked_topics()}
+    found = []
+    for marked in (d for d in documents if d.source == "contracts"):
+        blank = replace(marked, source="agreements", right={}, typical={}, present=set())
+        present = _with_common_topics(blank, topics).present
+        found += [name in present for name in marked.present & topics.keys()]
+    return float(np.mean(found))

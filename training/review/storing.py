@@ -8,7 +8,7 @@ from safetensors.numpy import save
 
 from topicalign.review.model import FOLDER, Model
 
-_HALVED = ("subjects", "whitening", "experts.wordings", "experts.homes")
+_HALVED = ("subjects", "whitening", "experts.wordings", "experts.homes", "background.documents")
 
 
 def store(model: Model) -> None:

@@ -1,6 +1,6 @@
-"""Tuning the n-grams' vectors: first on headings alone, then on marks too."""
+"""Tuning the n-grams' vectors: on headings, then on paraphrases too, then on marks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -9,13 +9,17 @@ from torch.nn import functional
 
 from topicalign.review.encoding import unit
 from topicalign.review.ngrams import Vocabulary
-from training.contrastive import SCALE, Table, matching_loss, retrieval_loss
+from training import corpora
+from training.contrastive import SCALE, SOFT_SCALE, Table, matching_loss, retrieval_loss
+from training.paraphrases import BagOf, ParaphraseSampler
 from training.review.pool import Pool, bag_of
 from training.review.syllabus import BY_PEOPLE, MARKED, Syllabus
 from training.sections import HeadingSampler
 from training.vectors import heading_triples
 
-HEADING_STEPS, MARK_STEPS, RATE = 4000, 1200, 0.3
+HEADING_STEPS, PARAPHRASE_STEPS, MARK_STEPS, RATE = 2500, 1200, 900, 0.3
+PARAPHRASE_TURNS = ("contracts-labelled", "policies", "agreements", "policies")
+_PARAPHRASES_A_STEP = 160
 HEADING_TURNS = (
     "contracts",
     "policies",
@@ -30,8 +34,6 @@ MARK_TURNS = (("contracts",), ("ndas", "nda excerpts"), ("contracts",), ("agreem
 _TOPICS_A_STEP, _RANDOM_NEGATIVES, _HARD_NEGATIVES = 64, 96, 200
 _EVEN_COSINE = 0.5  # where a passage should be as likely marked as not, for every topic alike
 _FEWEST_MARKS = 5
-
-BagOf = Callable[[str], np.ndarray]
 
 
 def bagger(vocabulary: Vocabulary) -> BagOf:
@@ -49,7 +51,7 @@ def _heading_bags(sampler: HeadingSampler, bag: BagOf) -> list[list[np.ndarray]]
 
 
 def _heading_loss(title: torch.Tensor, one: torch.Tensor, other: torch.Tensor) -> torch.Tensor:
-    return matching_loss(title, one) + matching_loss(title, other) + matching_loss(one, other)
+    return matching_loss(title, one, SOFT_SCALE) + matching_loss(title, other, SOFT_SCALE)
 
 
 def tune_on_headings(
@@ -60,6 +62,24 @@ def tune_on_headings(
         sampler = samplers[HEADING_TURNS[step % len(HEADING_TURNS)]]
         loss = _heading_loss(*table.pool(*_heading_bags(sampler, bag)))
         table.descend(loss, RATE * (1 - step / HEADING_STEPS))
+    return table.rows.numpy()
+
+
+def tune_on_paraphrases(
+    rows: np.ndarray, samplers: dict[str, HeadingSampler], bag: BagOf, rng: np.random.Generator
+) -> np.ndarray:
+    mined = {
+        corpus: ParaphraseSampler(corpora.documents_to_tune_on(corpus), bag, rows, rng)
+        for corpus in dict.fromkeys(PARAPHRASE_TURNS)
+    }
+    table = Table(rows)
+    for step in range(PARAPHRASE_STEPS):
+        pairs = mined[PARAPHRASE_TURNS[step % len(PARAPHRASE_TURNS)]].draw(_PARAPHRASES_A_STEP)
+        headings = _heading_bags(samplers[HEADING_TURNS[step % len(HEADING_TURNS)]], bag)
+        columns = (list(map(bag, texts)) for texts in zip(*pairs, strict=True))
+        queries, sentences, *headed = table.pool(*columns, *headings)
+        loss = 2 * matching_loss(queries, sentences, SOFT_SCALE) + _heading_loss(*headed)
+        table.descend(loss, RATE * (1 - step / PARAPHRASE_STEPS))
     return table.rows.numpy()
 
 
@@ -120,7 +140,11 @@ def tune_on_marks(
     bag: BagOf,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    """Headings stay in the mix, so that what they taught is not forgotten."""
+    """Marks teach their own topics at the cost of all others.
+
+    So headings stay in the mix, and the result is the mean of the tuned rows and the given ones
+    (Wortsman et al. 2022).
+    """
     by_sources = {s: _MarkSampler(pool, s, syllabus, rows, bag) for s in dict.fromkeys(MARK_TURNS)}
     table = Table(rows)
     for step in range(MARK_STEPS):
@@ -143,4 +167,4 @@ def tune_on_marks(
             + _heading_loss(*headed) / 3
         )
         table.descend(loss, RATE * (1 - step / MARK_STEPS))
-    return table.rows.numpy()
+    return (table.rows.numpy() + rows) / 2

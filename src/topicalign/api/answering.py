@@ -41,9 +41,19 @@ class Answerer:
     def _choice(self, topic: ListedTopic, cell: Cell) -> Choice | None:
         if topic.answer is None or cell.verdict != "covered":
             return None
-        spans = [passage.span for passage in cell.evidence]
-        found = candidates(topic, topic.answer, self._document.body, spans, self.conventions)
-        return choose(found, load_weights("topicalign.review.answers")["value"])
+        spans, document = [passage.span for passage in cell.evidence], self._document
+        found = candidates(topic, topic.answer, document.body, spans, self.conventions)
+        weights = load_weights("topicalign.review.answers")["value"]
+        if (choice := choose(found, weights)) or cell.corrected:
+            return choice
+        # "Such notice must be given ninety days before" completes the sentence before it.
+        following = cell.evidence[0].sentences[1]
+        if following == len(document.sentences) or following in document.paragraph_starts:
+            return None
+        spans.append(document.sentences[following])
+        found = candidates(topic, topic.answer, document.body, spans, self.conventions)
+        own = (c for c in found if c.passage < len(spans) - 1 or c.features.get("has_role"))
+        return choose(list(own), weights)
 
 
 def judged(topic: ListedTopic, cell: Cell, figure: Figure | None) -> Cell:

@@ -79,7 +79,8 @@ class ReviewPlan:
         for topic, found in zip(self.topics, self._reviewer.cells(document), strict=True):
             if anchor := holding.get(topic.name):
                 cell = corrected_cell(topic, found, anchor, document, answerer)
-                cells.append(replace(cell, doubtful=anchor.index in self.merged.disputed))
+                is_disputed = anchor.index in self.merged.disputed
+                cells.append(replace(cell, doubtful=cell.doubtful or is_disputed))
             else:
                 cell = answerer.answered(topic, found)
                 cells.append(replace(cell, doubtful=True) if topic.name in outdated else cell)

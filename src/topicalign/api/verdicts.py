@@ -11,7 +11,7 @@ from topicalign.documents.document import Document
 from topicalign.results.cells import Cell
 from topicalign.results.passages import Passage, place
 from topicalign.review.lessons import lesson_of
-from topicalign.review.scoring import SURE_COVERED, SURE_MISSING, Candidate, Judgement, Scorer
+from topicalign.review.scoring import SURE, Candidate, Judgement, Scorer
 
 if TYPE_CHECKING:
     from topicalign.features.embedders.resolve import Embedder
@@ -68,7 +68,7 @@ def _cell(document: Document, judgement: Judgement) -> Cell:
     if judgement.is_covered:
         best, *others = judgement.candidates[:MOST_EVIDENCE]
         evidence = tuple(map(passage, [best, *(c for c in others if c.chance > _LIKELY)]))
-        return Cell("covered", best.chance, best.chance < SURE_COVERED, evidence)
-    doubtful = judgement.absent < SURE_MISSING or document.is_partly_read
+        return Cell("covered", best.chance, best.chance < SURE, evidence)
+    doubtful = judgement.absent < SURE or document.is_partly_read
     nearest = passage(judgement.candidates[0]) if judgement.candidates else None
     return Cell("missing", judgement.absent, doubtful, nearest=nearest)

@@ -70,7 +70,9 @@ class Cell:
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> Cell:
         nearest, value = saved.get("nearest"), saved.get("value")
-        fields = {key: saved[key] for key in cls.__dataclass_fields__ if key in saved} | {
+        fields: dict[str, Any] = {
+            key: saved[key] for key in cls.__dataclass_fields__ if key in saved
+        } | {
             "evidence": tuple(Passage(**restored_place(p)) for p in saved["evidence"]),
             "nearest": Passage(**restored_place(nearest)) if nearest else None,
             "value": Value.from_dict(value) if value else None,
@@ -98,7 +100,8 @@ class ReviewTopic:
     def from_dict(cls, saved: Mapping[str, Any]) -> ReviewTopic:
         coverage = {id: Cell.from_dict(cell) for id, cell in saved["coverage"].items()}
         fields = {key: saved[key] for key in cls.__dataclass_fields__ if key in saved}
-        return cls(**fields | {"coverage": coverage})
+        fields["coverage"] = coverage
+        return cls(**fields)
 
 
 @dataclass(frozen=True)

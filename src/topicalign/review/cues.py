@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.review.answers.presence import value_cues
+from topicalign.review.background import expect
 from topicalign.review.encoding import Encoded, unit, whitened
 from topicalign.review.experts import expert_logits, layout
 from topicalign.review.passages import Passages
@@ -14,6 +16,7 @@ from topicalign.review.queries import Exemplars, Queries
 SHORTLIST = 8
 # Two stems with a lower cosine are unrelated, as are any two with random vectors.
 _UNRELATED = 0.25
+_FEWEST = 30  # the judge has met few documents with fewer passages, so those count as this
 _SILENT = -10  # an expert's log odds below this say nothing more
 
 
@@ -27,7 +30,7 @@ class Reading:
 
     @cached_property
     def mean(self) -> Floats:
-        return unit(self.encoded.vectors[: len(self.passages)].sum(0, keepdims=True))[0]
+        return unit(self.encoded.vectors[: len(self.passages)].sum(0, keepdims=True)).ravel()
 
     @cached_property
     def logits(self) -> Floats:
@@ -57,10 +60,16 @@ def shortlist(reading: Reading, queries: Queries, allowed: Bools | None = None) 
     name_share = matched @ queries.name_shares
     confirmed = vectors @ queries.confirmed.centroids.T
     logits = np.full((count, len(queries.trust)), _SILENT, np.float32)
-    if reading.is_ours:
+    expanded, traits = [cosine], queries.traits
+    if precedents := queries.precedents:
         logits = reading.logits[:, queries.expert]
+        expected = expect(precedents, reading.mean, encoded.model.background)
+        expanded = [vectors @ precedents.feedback.T, vectors @ expected.wording.T]
+        traits = np.hstack([traits, expected.cues])
     # A rough sum is enough here, since it only has to keep the right passage among the few.
-    rough = (cosine + confirmed + name_share / 4)[:count] + cosine[passages.heading] / 4
+    rough = (cosine + expanded[-1] / 2 + confirmed + name_share / 4)[:count] + cosine[
+        passages.heading
+    ] / 4
     rough += queries.trust * logits / 8
     if allowed is not None:
         rough[~allowed] = -np.inf
@@ -70,6 +79,8 @@ def shortlist(reading: Reading, queries: Queries, allowed: Bools | None = None) 
     topics = np.arange(len(rows))[:, None]
     chosen, above, lead_in = vectors[rows], passages.heading[rows], passages.lead_in[rows]
     logit, trust = logits[rows, topics], queries.trust[:, None]
+
+    spread = cosine[:count].std(0) + 0.02
 
     def along(directions: Floats) -> Floats:
         return np.asarray(np.einsum("tkd,td->tk", chosen, directions))
@@ -98,15 +109,20 @@ def shortlist(reading: Reading, queries: Queries, allowed: Bools | None = None) 
         _shared_ngrams(encoded, queries.rejected, rows),
         *np.moveaxis(reading.layout[rows], -1, 0),
         above < len(vectors) - 1,
+        (cosine[rows, topics] - cosine[:count].mean(0)[:, None]) / spread[:, None],
         passages.before[rows] == len(vectors) - 1,
+        *value_cues(queries.topics, passages.texts, rows),
     ]
     if reading.is_ours:
+        cues += [cue for values in expanded for cue in around(values)]
         cues += _cues_of_our_vectors(reading, queries, rows)
     own = np.stack(np.broadcast_arrays(*cues), -1, dtype=np.float32)
     usable = np.ones(rows.shape, bool) if allowed is None else allowed[rows, topics]
     # A passage is judged beside the best that its rivals show of each cue.
     best = np.where(usable[..., None], own, own.min(1, keepdims=True)).max(1, keepdims=True)
-    traits = np.broadcast_to(queries.traits[:, None], (*rows.shape, queries.traits.shape[1]))
+    whole = spread, cosine[rows, topics].mean(1), np.full(len(rows), np.log(max(count, _FEWEST)))
+    traits = np.column_stack([traits, *whole]).astype(np.float32)
+    traits = np.broadcast_to(traits[:, None], (*rows.shape, traits.shape[1]))
     return Shortlist(rows, np.concatenate([own, best - own, traits], -1), usable)
 
 
@@ -122,6 +138,7 @@ def _cues_of_our_vectors(reading: Reading, queries: Queries, rows: Ints) -> list
         np.einsum("tkd,td->tk", white, unit(queries.vectors @ model.whitening)),
         np.einsum("tkd,td->tk", white, taught),
         (queries.trust * (1 - at_home))[:, None],
+        np.log1p(reading.encoded.norms[rows]),
     ]
 
 

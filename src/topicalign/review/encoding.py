@@ -18,12 +18,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Encoded:
-    """`vectors` has a unit row a text, and `ngram_vectors` a row for each of `bags.ids`."""
+    """`vectors` has a unit row a text, and `ngram_vectors` a row for each of `bags.ids`.
+
+    `norms` are the lengths that `vectors` had before they were scaled.
+    """
 
     model: Model
     bags: Bags
     ngram_vectors: Floats
     vectors: Floats
+    norms: Floats
 
     @cached_property
     def weighted(self) -> sparse.csr_array:
@@ -54,12 +58,14 @@ def encode(
     bags = model.vocabulary.bags(texts, language)
     ngram_vectors = model.ngram_vectors(bags.ids)
     if embedder is None:
-        return Encoded(model, bags, ngram_vectors, unit(bags.counts @ ngram_vectors))
+        # Roots, so that a word said five times does not drown the rest of its sentence.
+        sums = bags.counts.sqrt() @ ngram_vectors
+        return Encoded(model, bags, ngram_vectors, unit(sums), np.linalg.norm(sums, axis=1))
     written = [at for at, text in enumerate(texts) if text]
     found = embedder.embed([" ".join(texts[at].split()) for at in written])
     vectors = np.zeros((len(texts), found.shape[1]), np.float32)
     vectors[written] = found
-    return Encoded(model, bags, ngram_vectors, vectors)
+    return Encoded(model, bags, ngram_vectors, vectors, np.ones(len(texts), np.float32))
 
 
 def unit(rows: Floats) -> Floats:

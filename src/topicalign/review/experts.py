@@ -1,4 +1,4 @@
-"""The regressions for topics that people marked, and which of them a user's topic means."""
+"""The experts on topics that people marked, and which of them a user's topic means."""
 
 import numpy as np
 
@@ -29,10 +29,8 @@ def expert_logits(passages: Passages, encoded: Encoded, experts: Experts) -> Flo
     heading = common @ experts.heading.rows(common_ids)
     context = common @ experts.context.rows(common_ids)
     own = (weighted @ experts.own.rows(ids))[: len(passages)]
-    logits: Floats = (
-        own + in_context(passages, heading, context) + layout(passages) @ experts.layout
-    )
-    return logits
+    hidden = own + in_context(passages, heading, context) + layout(passages) @ experts.layout
+    return np.asarray(np.maximum(hidden, 0) @ experts.output + experts.output_bias)
 
 
 def in_context(passages: Passages, heading: Floats, context: Floats) -> Floats:

@@ -1,7 +1,7 @@
-"""The trained review model, and its files. `training/review.py` builds it."""
+"""The trained review model, and its files. `training/review` builds it."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -56,23 +56,44 @@ class Network:
 
 @dataclass(frozen=True)
 class Experts:
-    """A logistic regression for each topic that people marked, a column each.
+    """A perceptron with an output for each topic that people marked.
 
-    They read a passage's own n-grams, the stems of its headings and of its surroundings, and its
-    `layout`. `wordings` are vectors of ways to name the topics, in runs that begin at `starts`.
-    `prevalence` is the log odds that a document has the topic, and `homes` the mean vector of the
-    documents that taught it.
+    Its hidden layer reads a passage's own n-grams, the stems of its headings and of its
+    surroundings, and its `layout`. `wordings` are vectors of ways to name the topics, in runs that
+    begin at `starts`. `prevalence` is the log odds that a document has the topic, and `homes` the
+    mean vector of the documents that taught it.
     """
 
     own: Quantised
     heading: Quantised
     context: Quantised
     layout: Floats
+    output: Floats
+    output_bias: Floats
     wordings: Floats
     starts: Ints
     prevalence: Floats
     homes: Floats
     router: Floats
+
+
+@dataclass(frozen=True)
+class Background:
+    """What documents usually say, as clusters of passages. It holds none of their text.
+
+    `clusters` has a row a cluster, and `documents` the mean vector of each sample document, less
+    `centre`. The clusters of a document's passages are a run of `held`, which begins at `starts`.
+    """
+
+    clusters: Quantised
+    centre: Floats
+    documents: Floats
+    held: Ints
+    starts: Ints
+
+    @cached_property
+    def centroids(self) -> Floats:
+        return self.clusters.rows(np.arange(len(self.clusters.scales)))
 
 
 @dataclass(frozen=True)
@@ -90,6 +111,7 @@ class Model:
     subjects: Floats
     centre: Floats
     whitening: Floats
+    background: Background
     experts: Experts
     judge: Network
     general_judge: Network
@@ -104,7 +126,7 @@ class Model:
         return rows
 
     def ngram_rarity(self, ids: Ints) -> Floats:
-        return np.where(ids < 0, self.rarity.max(), self.rarity[ids.clip(0)])
+        return np.asarray(np.where(ids < 0, self.rarity.max(), self.rarity[ids.clip(0)]))
 
 
 def softmax(logits: Floats) -> Floats:

@@ -60,7 +60,7 @@ class Vocabulary:
     def pair_keys(self, ids: Ints) -> Ints:
         """A number for each two neighbours, which is negative if either is unknown."""
         known = np.where(ids < 0, -(len(self.stems) ** 2), ids)
-        return known[:-1] * len(self.stems) + known[1:]
+        return np.asarray(known[:-1] * len(self.stems) + known[1:])
 
     def pair_ids(self, ids: Ints) -> tuple[Ints, Ints]:
         """The known pairs among these stems, and the place of each one's first stem."""

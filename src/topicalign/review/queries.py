@@ -9,6 +9,7 @@ from scipy import sparse
 
 from topicalign.checklists.topic import ListedTopic
 from topicalign.numeric.arrays import Floats, Ints
+from topicalign.review.background import Precedents, find_precedents
 from topicalign.review.encoding import Encoded, encode, unit
 from topicalign.review.experts import route
 from topicalign.review.lessons import Lesson
@@ -42,9 +43,11 @@ class Queries:
 
     `stems` are the unit vectors of all the topics' stems, and `name_shares` and
     `description_shares` give the share of each in a topic's name or description, a column a topic.
-    `traits` are what is known of a topic before any document is read.
+    `traits` are what is known of a topic before any document is read. Only our own vectors have
+    `precedents`.
     """
 
+    topics: Sequence[ListedTopic]
     names: Floats
     descriptions: Floats
     vectors: Floats
@@ -57,6 +60,7 @@ class Queries:
     headings: Exemplars
     rejected: Exemplars
     traits: Floats
+    precedents: Precedents | None
 
 
 def prepare(
@@ -80,8 +84,12 @@ def prepare(
 
     confirmed = exemplars([lesson.confirmed for lesson in lessons])
     rejected = exemplars([lesson.rejected for lesson in lessons])
-    expert, trust, familiarity = np.zeros(count, int), np.zeros(count), np.zeros(count)
+    expert: Ints = np.zeros(count, int)
+    trust: Floats = np.zeros(count)
+    familiarity = np.zeros(count)
+    precedents = None
     if embedder is None:
+        precedents = find_precedents(unit(vectors + confirmed.centroids), model.background)
         expert, trust = route(names, descriptions, model)
         familiarity = (vectors @ model.subjects.T).max(1)
     covered, missing = np.array([(lesson.covered, lesson.missing) for lesson in lessons]).T
@@ -100,6 +108,7 @@ def prepare(
     )
     shares = _stem_shares(encoded)
     return Queries(
+        topics,
         names,
         descriptions,
         vectors,
@@ -112,6 +121,7 @@ def prepare(
         exemplars([lesson.headings for lesson in lessons]),
         rejected,
         np.array(traits, np.float32).T,
+        precedents,
     )
 
 

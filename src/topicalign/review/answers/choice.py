@@ -18,10 +18,7 @@ def choose(candidates: Sequence[Candidate], weights: Mapping[str, float]) -> Cho
 
     "No value" has odds of 1. Mentions of one value pool their odds.
     """
-    odds = [
-        math.exp(sum(weights[name] * value for name, value in candidate.features.items()))
-        for candidate in candidates
-    ]
+    odds = [math.exp(log_odds(candidate, weights)) for candidate in candidates]
     if not odds:
         return None
     best = candidates[odds.index(max(odds))]
@@ -31,3 +28,7 @@ def choose(candidates: Sequence[Candidate], weights: Mapping[str, float]) -> Cho
     if not best.figure.normal or pooled < 1:
         return None
     return Choice(best, pooled / (1 + sum(odds)))
+
+
+def log_odds(candidate: Candidate, weights: Mapping[str, float]) -> float:
+    return sum(weights[name] * value for name, value in candidate.features.items())
