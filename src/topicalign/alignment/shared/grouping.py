@@ -26,16 +26,17 @@ def find_topics(features: Sequence[Features], terms: JointTerms, n_topics: int |
     offsets = np.cumsum([0, *(int(own.max()) + 1 for own in subjects)])
     part_of = np.concatenate([own + at for own, at in zip(subjects, offsets, strict=False)])
     parts = make_parts([one.vectors for one in features], terms, part_of)
-    return np.asarray(_group(parts, n_topics)[part_of])
+    owners = np.repeat(np.arange(len(subjects)), np.diff(offsets))
+    return np.asarray(_group(parts, owners, n_topics)[part_of])
 
 
-def _group(parts: Parts, n_topics: int | None) -> Ints:
+def _group(parts: Parts, owners: Ints, n_topics: int | None) -> Ints:
     """Group a batch, let the other parts join its groups, and go on with those that fit none."""
     topics = np.full(len(parts), -1)
     least = LINK if n_topics is None else LOOSEST_LINK
     while len(left := np.flatnonzero(topics < 0)):
         batch, rest, base = left[:BATCH], left[BATCH:], topics.max() + 1
-        groups = _group_batch(parts[batch], n_topics)
+        groups = _group_batch(parts[batch], owners[batch], n_topics)
         placed = groups >= 0
         topics[batch[placed]] = base + groups[placed]
         means = parts[batch[placed]].means(groups[placed])
@@ -50,9 +51,11 @@ def _group(parts: Parts, n_topics: int | None) -> Ints:
     return topics
 
 
-def _group_batch(parts: Parts, n_topics: int | None) -> Ints:
+def _group_batch(parts: Parts, owners: Ints, n_topics: int | None) -> Ints:
     """Groups numbered from 0. With a count, a part outside the largest groups has -1."""
     similarity = parts.similarity(parts)
+    # One document's parts share its author's words, which says nothing of their subjects.
+    np.minimum(similarity, 0, out=similarity, where=owners[:, None] == owners)
     tree = average_link(similarity, np.ones(len(parts)))
     np.fill_diagonal(similarity, 0)
     if n_topics is None:
