@@ -9,6 +9,7 @@ from itertools import combinations
 import corpora
 
 import topicalign as ta
+from topicalign.documents.given import as_document
 
 # Marks that name the subject of a clause. Those of one line belong in one row of the grid.
 SUBJECTS = (
@@ -34,7 +35,7 @@ def contracts():
     with lzma.open(corpora.ROOT / "review/contracts.jsonl.xz", "rt", encoding="utf-8") as lines:
         records = [r for r in map(json.loads, lines) if 8000 < len(r["text"]) < 120_000]
     records.sort(key=lambda record: record["kind"])
-    documents = ta.read([{"id": str(at), "text": r["text"]} for at, r in enumerate(records)])
+    documents = [as_document(record["text"], id=str(at)) for at, record in enumerate(records)]
     return [(document, r["topics"]) for document, r in zip(documents, records, strict=True)]
 
 

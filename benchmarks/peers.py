@@ -1,4 +1,4 @@
-"""The peers, as a careful user would call them, with the same static vectors as ours.
+"""The peers, as a careful user would call them, with wordllama's vectors, which ours start from.
 
 Nothing here imports topicalign. An `embed` is any function from a list of texts to unit vectors.
 """

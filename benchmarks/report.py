@@ -1,4 +1,4 @@
-"""A page's size against its documents' text, and the time to write and to open it.
+"""A page's size against its documents' text, and the time to open it.
 
 `python benchmarks/report.py --picture` redraws the README's picture instead.
 Set CHROMIUM to the browser's path if it is not on PATH.
@@ -16,7 +16,7 @@ from itertools import islice
 from pathlib import Path
 
 from corpora import ROOT, load, unlabelled
-from measuring import cpu_seconds, print_table
+from measuring import print_table
 from playwright.sync_api import sync_playwright
 
 import topicalign as ta
@@ -66,10 +66,9 @@ def seconds_to_open(browser, path):
 def measure(name, make, browser, path):
     result = make()
     result.write_html(path)
-    making, writing = cpu_seconds(make), cpu_seconds(lambda: result.write_html(path))
     text = sum(len(document.text.encode()) for document in result.documents) // 1000
     size = path.stat().st_size // 1000
-    return name, text, size, making, writing, writing / making, seconds_to_open(browser, path)
+    return name, text, size, seconds_to_open(browser, path)
 
 
 def _keys(topic):
@@ -100,7 +99,7 @@ def main():
             draw_picture(browser, path)
             return
         rows = [measure(name, make, browser, path) for name, make in runs()]
-    columns = ["Run", "Text, KB", "Page, KB", "Run, s", "Write, s", "Write / run", "Open, s"]
+    columns = ["Run", "Text, KB", "Page, KB", "Open, s"]
     print_table(columns, rows, 2)
 
 

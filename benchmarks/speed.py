@@ -1,74 +1,52 @@
-"""Speed beside the peers, from raw text to result; where the time goes; start-up; two cores.
+"""One table of speed: each figure is a ratio to a peer or a baseline, measured in the same run.
 
-Run: python benchmarks/speed.py [segment] [align] [stages] [start] [jobs]    (Linux or macOS)
+Run: python benchmarks/speed.py [long] [many] [page] [start] [segment] [align] [cores]
+It needs Linux or macOS, and for `cores` an idle machine.
 
-Each measurement has a new process, warmed up on other text. So the time leaves out imports and
-loading, but no contender has seen the text's words before, and peak memory is its own.
+Times are processor seconds on one thread, but for `cores`. Races have a new process each, warmed up
+on other text. So they leave out loading, and no contender has seen the text's words before.
 """
 
-import filecmp
+import os
 import resource
 import sys
 import time
+import warnings
+from dataclasses import replace
+from functools import partial
+from itertools import cycle, product
 from pathlib import Path
-from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import corpora
 from loky import ProcessPoolExecutor
-from measuring import print_table
-from streaming import MAXRSS_UNIT, ONE_THREAD, TOPICALIGN, cost_of, write_documents
+from measuring import cpu_seconds, print_table
+from streaming import MAXRSS_UNIT, ONE_THREAD, TOPICALIGN, cost_of
 
 import topicalign as ta
+from topicalign.checklists.builtin import builtin_checklist
 
 REPEATS = 2
 WARM_UP = "aligned/two-sections"
-GROUP_SIZES = (4, None)
 PEER_TOPICS = 10  # the peer cannot find the count, and its time hardly depends on it
-JOBS_DOCUMENTS, JOBS_SENTENCES = 10_000, 100
-STAGES = {
-    "Structure": "documents.formats.text:read_string",
-    "Sentences and language": "documents.structure.assembly:assemble",
-    "Words and vectors": "features.extract:extract",
-    "Cuts": "segmentation.auto:find_starts",
-}
+PAGE_CHARACTERS = 3000
+LEASES = Path(__file__).parents[1] / "examples/leases"
+COPIES_OF_PDFS = 10
 
 
 def texts_of(name, first=None):
     return [corpora.raw_text(record) for record in corpora.load(name, first)]
 
 
-def single_texts():
-    return [text for name, first in corpora.SINGLE.items() for text in texts_of(name, first)]
-
-
-def groups_of(size):
-    every = [texts_of(name, first) for name, first in corpora.ALIGNED.items()]
-    return (
-        [texts[at : at + size] for texts in every for at in range(0, 20, size)] if size else every
-    )
+def contracts():
+    return [record["text"] for record in corpora.load_marked("contracts")]
 
 
 def peers():
     import peers
 
     return peers
-
-
-SEGMENTERS = {
-    "topicalign": lambda text: ta.segment(text),
-    "nupunkt, the same vectors, ruptures": lambda text: peers().ruptures_segment(text),
-    "chonkie's semantic chunker": lambda text: peers().chonkie_segment(text),
-}
-ALIGNERS = {
-    "topicalign": lambda texts: ta.align(texts),
-    "ruptures and Ward": lambda texts: peers().ruptures_ward(texts, PEER_TOPICS),
-}
-
-
-def in_new_process(function, *arguments):
-    with ProcessPoolExecutor(1, env=ONE_THREAD) as executor:
-        return executor.submit(function, *arguments).result()
 
 
 def one_pass(work, warm_up, items):
@@ -81,106 +59,130 @@ def one_pass(work, warm_up, items):
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * MAXRSS_UNIT / 1e6
 
 
+def in_new_process(work, warm_up, items):
+    """Seconds, and the process's peak megabytes."""
+    with ProcessPoolExecutor(1, env=ONE_THREAD) as executor:
+        return executor.submit(one_pass, work, warm_up, items).result()
+
+
 def race(contenders, warm_up, items):
-    """Each contender's least seconds, and its peak memory. They take turns, to share any noise."""
-    rounds = [
-        [in_new_process(one_pass, work, warm_up, items) for work in contenders.values()]
-        for _ in range(REPEATS)
+    """Each contender's least seconds. They take turns, to share any noise."""
+    rounds = [[in_new_process(c, warm_up, items)[0] for c in contenders] for _ in range(REPEATS)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def long():
+    """Contracts laid end to end, in another order in each document."""
+    texts, warm_up = contracts(), [texts_of(WARM_UP, 100)]
+    books = ["\n\n".join((texts[at:] + texts[:at])[:: (-1) ** at]) for at in range(0, 65, 13)]
+    short, lengthy = (
+        in_new_process(ta.align, warm_up, [[book[: pages * PAGE_CHARACTERS] for book in books]])
+        for pages in (100, 1000)
+    )
+    name = "`align`, five documents of 1,000 pages against 100"
+    yield f"{name}, s", lengthy[0], short[0]
+    yield f"{name}, peak MB", lengthy[1], short[1]
+
+
+def many():
+    texts, leases = texts_of("aligned/genetics", 1000), ta.read(LEASES)
+    names = [topic.name for topic in builtin_checklist("commercial").topics]
+    checklist = [f"{one} and {other}" for other, one in product(names, names)][:1000]
+    review = ta.review(contracts()[:20], "commercial")
+    with TemporaryDirectory() as folder:
+        works = {
+            "`align`, 1,000 short documents against 100": lambda n: ta.align(texts[:n]),
+            "`review`, the same": lambda n: ta.review(texts[:n], "commercial"),
+            "`align`, a checklist of 1,000 against 100": lambda n: ta.align(
+                leases, checklist=checklist[:n]
+            ),
+            "`review`, the same checklists": lambda n: ta.review(leases, checklist[:n]),
+            "The workbook of 1,000 reviewed contracts against 100": lambda n: multiplied(
+                review, n
+            ).write_xlsx(Path(folder, "grid.xlsx")),
+        }
+        for name, work in works.items():
+            yield f"{name}, s", *(cpu_seconds(partial(work, n), REPEATS) for n in (1000, 100))
+
+
+def multiplied(review, count):
+    pairs = zip(range(count), cycle(review.documents))
+    documents = {replace(document, id=str(n)): document.id for n, document in pairs}
+    topics = [
+        replace(topic, coverage={copy.id: topic.coverage[id] for copy, id in documents.items()})
+        for topic in review.topics
     ]
-    return [min(results) for results in zip(*rounds, strict=True)]
+    return replace(review, topics=tuple(topics), documents=tuple(documents))
 
 
-def segment():
-    texts = single_texts()
-    size = sum(len(text.encode()) for text in texts) / 1e6
-    results = race(SEGMENTERS, texts_of(WARM_UP, 3), texts)
-    print(f"segment: {len(texts)} documents, {size:.1f} MB\n")
-    rows = [
-        [name, size / seconds, round(memory), seconds / results[0][0], target]
-        for name, (seconds, memory), target in zip(SEGMENTERS, results, ("", 1.5, 5.0), strict=True)
-    ]
-    print_table(["Segmenter", "MB/s", "Peak MB", "Times our time", "Target"], rows, 2)
-
-
-def align():
-    rows, warm_up = [], [texts_of(WARM_UP, 3), texts_of(WARM_UP, 30)]
-    for size in GROUP_SIZES:
-        (ours, our_peak), (theirs, their_peak) = race(ALIGNERS, warm_up, groups_of(size))
-        name = f"{size} at a time" if size else "A corpus at a time"
-        rows.append([name, ours, theirs, ours / theirs, f"{our_peak:.0f} and {their_peak:.0f}"])
-    header = ["Documents", "`align`, s", "ruptures and Ward, s", "Ratio (at most 2)", "Peak MB"]
-    print_table(header, rows, 2)
-
-
-def seconds_by_stage(work, warm_up, items):
-    """Time the functions of `STAGES` wherever the package has imported them."""
-    for item in warm_up:
-        work(item)
-    spent = dict.fromkeys(STAGES, 0.0)
-
-    def timed(function, stage):
-        def call(*arguments, **options):
-            start = time.process_time()
-            result = function(*arguments, **options)
-            spent[stage] += time.process_time() - start
-            return result
-
-        return call
-
-    modules = [module for name, module in sys.modules.items() if name.startswith("topicalign")]
-    for stage, path in STAGES.items():
-        function = resolve_name(f"topicalign.{path}")
-        for module in modules:
-            if vars(module).get(function.__name__) is function:
-                setattr(module, function.__name__, timed(function, stage))
-    total, _ = one_pass(work, [], items)
-    return {stage: f"{seconds / total:.0%}" for stage, seconds in spent.items()} | {
-        "The rest": f"{1 - sum(spent.values()) / total:.0%}"
-    }
-
-
-def stages():
-    warm_up = texts_of(WARM_UP, 30)
-    shares = {
-        "`segment`": (SEGMENTERS["topicalign"], warm_up[:3], single_texts()),
-        "`align`, 4 at a time": (ALIGNERS["topicalign"], [warm_up[:3]], groups_of(4)),
-        "`align`, a corpus": (ALIGNERS["topicalign"], [warm_up], groups_of(None)),
-    }
-    found = {name: in_new_process(seconds_by_stage, *run) for name, run in shares.items()}
-    rows = [[name, *row.values()] for name, row in found.items()]
-    print_table(["Share of time", *found["`segment`"]], rows)
+def page():
+    policies = corpora.unlabelled(corpora.load("aligned/privacy", 52), paragraphs=True)
+    with TemporaryDirectory() as folder:
+        write = partial(ta.align(policies).write_html, Path(folder, "page.html"))
+        times = map(cpu_seconds, (write, partial(ta.align, policies)))
+        yield "The page for 52 policies against aligning them, s", *times
 
 
 def start():
-    lease = min((Path(__file__).parents[1] / "examples/leases").iterdir())
-    commands = {
-        "`import topicalign`": [sys.executable, "-c", "import topicalign"],
-        "`topicalign --help`": [*TOPICALIGN, "--help"],
-        "`topicalign segment`, one lease": [*TOPICALIGN, "segment", lease],
-    }
-    rows = [
-        [name, min(cost_of(*run).cpu for _ in range(REPEATS))] for name, run in commands.items()
-    ]
-    print_table(["A new process", "Seconds"], rows, 2)
+    def seconds(*arguments):
+        return min(cost_of(*TOPICALIGN, *arguments).cpu for _ in range(3))
+
+    with TemporaryDirectory() as folder:
+        for command in ("align", LEASES), ("review", LEASES, "--checklist", "lease"):
+            with patch.dict(os.environ, NUMBA_CACHE_DIR=str(Path(folder, command[0]))):
+                first = cost_of(*TOPICALIGN, *command).cpu
+                yield (
+                    f"A first `{command[0]}` of the example against a later, s",
+                    first,
+                    seconds(*command),
+                )
+        contract = Path(folder, "contract.txt")
+        texts = sorted(contracts(), key=len)
+        contract.write_text(texts[len(texts) // 2], encoding="utf-8")
+        review = seconds("review", contract, "--checklist", "commercial")
+        yield "`review` of one contract against `--help`, s", review, seconds("--help")
 
 
-def jobs():
-    """Wall-clock time of the whole command, start-up included. It needs a quiet machine."""
-    with TemporaryDirectory() as scratch:
-        path = write_documents(Path(scratch, "in.jsonl"), JOBS_DOCUMENTS, JOBS_SENTENCES)
-        outputs = {count: Path(scratch, f"{count}.jsonl") for count in "12"}
-        one, two = (
-            cost_of(*TOPICALIGN, "segment", path, "--jobs", count, "--output", output)
-            for count, output in outputs.items()
-        )
-        same = filecmp.cmp(*outputs.values(), shallow=False)
-        name = f"{JOBS_DOCUMENTS:,} documents, {path.stat().st_size / 1e6:.0f} MB"
-    header = ["`segment --output`", "1 job, s", "2 jobs, s", "Ratio (at least 1.6)"]
-    row = [name, one.wall, two.wall, one.wall / two.wall, f"{one.cpu:.1f} and {two.cpu:.1f}"]
-    print_table([*header, "Processor s", "Same result"], [[*row, "yes" if same else "NO"]], 2)
+def segment():
+    texts = [text for name, first in corpora.SINGLE.items() for text in texts_of(name, first)]
+    contenders = (
+        lambda text: ta.segment(text),
+        lambda text: peers().ruptures_segment(text),
+        lambda text: peers().chonkie_segment(text),
+    )
+    ours, *theirs = race(contenders, texts_of(WARM_UP, 100), texts)
+    size = sum(len(text.encode()) for text in texts) / 1e6
+    for name, seconds in zip(("ruptures", "chonkie"), theirs, strict=True):
+        yield f"{name} against `segment`, on {size:.1f} MB, s", seconds, ours
+
+
+def align():
+    every = [texts_of(name, first) for name, first in corpora.ALIGNED.items()]
+    warm_up = [texts_of(WARM_UP, 3), texts_of(WARM_UP, 100), contracts()[:2]]
+    contenders = (
+        lambda texts: ta.align(texts),
+        lambda texts: peers().ruptures_ward(texts, min(PEER_TOPICS, len(texts))),
+    )
+    for size in (2, 4, None):
+        groups = [t[at : at + size] for t in every for at in range(0, 20, size)] if size else every
+        name = f"{size} documents" if size else "a corpus"
+        times = race(contenders, warm_up, groups)
+        yield f"`align` against ruptures and Ward, {name} at a time, s", *times
+
+
+def cores():
+    """Wall-clock time of the whole command, start-up included."""
+    pdfs = sorted((corpora.ROOT / "review/pdf").glob("*.pdf"))
+    with TemporaryDirectory() as folder:
+        for copy, pdf in product(range(COPIES_OF_PDFS), pdfs):
+            Path(folder, f"{copy}-{pdf.name}").write_bytes(pdf.read_bytes())
+        command = *TOPICALIGN, "review", folder, "--checklist", "commercial", "--jobs"
+        times = (cost_of(*command, jobs).wall for jobs in "12")
+        yield f"`review` of {COPIES_OF_PDFS * len(pdfs)} PDFs on one core against two, s", *times
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (segment, align, stages, start, jobs)}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    warnings.simplefilter("ignore", ta.TopicAlignWarning)
+    parts = {part.__name__: part for part in (long, many, page, start, segment, align, cores)}
+    rows = (row for name in sys.argv[1:] or parts for row in parts[name]())
+    print_table(["Measure", "First", "Second", "Ratio"], ([*r, r[1] / r[2]] for r in rows), 2)

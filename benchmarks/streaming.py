@@ -81,7 +81,7 @@ def main(folder, count):
     model, sample = folder / "model", write_documents(folder / "sample.jsonl", WARM_UP_COUNT)
     cost_of(*TOPICALIGN, "align", sample, "--n-topics", "8", "--save-model", model)
     runs = (["segment"], "jsonl", count or 5000), (["apply", model], "parquet", count or 1000)
-    header = ["Command", "Documents", "Peak MB", "Ratio (at most 1.5)", "Bytes each"]
+    header = ["Command", "Documents", "Peak MB", "Ratio", "Bytes each"]
     header += ["Documents a second", "Core-hours for ten million (estimate)"]
     print_table(header, (measure(folder, *run) for run in runs), 2)
 

@@ -56,6 +56,21 @@ def test_a_description_or_an_example_explains_an_opaque_name(details):
     assert [segment.topic for segment in result.documents[0].segments] == [None, 0, None]
 
 
+def test_names_claim_the_topics_of_documents_that_are_no_contracts():
+    towns = {"Alba": ("rainy", "mills"), "Bree": ("snowy", "mines"), "Cole": ("foggy", "docks")}
+    texts = [
+        f"Winters in {town} are cold and {weather}, and summers are warm and dry. The mean "
+        f"temperature in July is {20 + n} degrees.\n\n"
+        f"The {works} are the largest employers. Manufacturing, banking and trade have grown, and "
+        f"unemployment fell to {3 + n} percent.\n\n"
+        f"The football club of {town} won the league cup twice. Its stadium also hosts rugby."
+        for n, (town, (weather, works)) in enumerate(towns.items())
+    ]
+    result = ta.align(texts, checklist=["Climate", "Economy", "Religion"])
+    for found in result, result.model.apply(texts[:1]):
+        assert [segment.topic for segment in found.documents[0].segments] == [0, 1, None]
+
+
 def test_a_template_gives_its_clauses_under_its_sections():
     result = ta.align([contract()], template=contract())
     assert [(topic.group, topic.label) for topic in result.topics] == [

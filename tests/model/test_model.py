@@ -8,9 +8,6 @@ from samples import FIRE, PETS, RENT, cuts, topic_of, verdicts
 
 import topicalign as ta
 
-# Saved by release 0.1.0 from [RENT PETS FIRE, FIRE RENT PETS]. Never write this file again.
-VERSION_1 = Path(__file__).with_name("version-1.topics")
-
 
 def by_letters(texts):
     return [[text.lower().count(letter) for letter in "abcdefghiklmnoprstuy"] for text in texts]
@@ -73,17 +70,20 @@ def test_classify_ranks_the_topics_of_a_query(aligned):
     assert {score.probability for score in aligned.model.classify("")} == {0}
 
 
-def test_version_1_still_opens():
-    model = ta.TopicModel.load(VERSION_1)
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_version_of_the_file_still_opens(version):
+    """Each was saved from [RENT PETS FIRE, FIRE RENT PETS]. Never write one again."""
+    model = ta.TopicModel.load(Path(__file__).with_name(f"version-{version}.topics"))
     result = model.apply([f"{PETS} {RENT}"])
     labels = [model.labels[segment.topic].lower() for segment in result.documents[0].segments]
-    assert len(model.labels) == 3 and "dogs" in labels[0] and "rent" in labels[1]
+    assert len(model.labels) == 3
+    assert ("dogs" in labels[0] or "pets" in labels[0]) and "rent" in labels[1]
 
 
 def test_the_file_holds_no_sentence(saved):
     with zipfile.ZipFile(saved) as archive:
         header = json.loads(archive.read("model.json"))
-    assert (header["version"], header["embedder"]) == (1, "static")
+    assert (header["version"], header["embedder"]) == (2, "topicalign-1")
     assert not any(" " in stem for stem in header["stems"])
 
 
@@ -95,13 +95,13 @@ def test_a_function_is_needed_again_and_must_be_the_same(tmp_path, saved):
         ta.TopicModel.load(path)
     with pytest.raises(ta.TopicAlignError, match="made with the embedder function:by_letters"):
         ta.TopicModel.load(path, embedder=lambda texts: np.flip(by_letters(texts), axis=1))
-    with pytest.raises(ta.TopicAlignError, match="made with the embedder static"):
+    with pytest.raises(ta.TopicAlignError, match="made with the embedder topicalign-1"):
         ta.TopicModel.load(saved, embedder=by_letters)
 
 
 def test_a_newer_file_asks_for_an_upgrade(saved):
-    rewritten(saved, "model.json", lambda text: text.replace(b'"version": 1', b'"version": 2'))
-    with pytest.raises(ta.TopicAlignError, match=r"version 2.*Upgrade"):
+    rewritten(saved, "model.json", lambda text: text.replace(b'"version": 2', b'"version": 3'))
+    with pytest.raises(ta.TopicAlignError, match=r"version 3.*Upgrade"):
         ta.TopicModel.load(saved)
 
 

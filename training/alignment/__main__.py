@@ -8,15 +8,16 @@ from dataclasses import asdict, fields, replace
 from importlib.resources import files
 from itertools import cycle
 from random import Random
+from statistics import mean
 
 from threadpoolctl import threadpool_limits
 
-from topicalign.alignment.auto.parameters import Parameters, Regrouping
+from topicalign.alignment.auto.parameters import Parameters, Regrouping, shipped_parameters
 from topicalign.alignment.naming import Naming
 from topicalign.features.embedders.resolve import load_embedder
 from topicalign.features.embedders.tables import TRAINED, WORDLLAMA
 from topicalign.numeric.regression import Linear
-from training.alignment import calibration, chains
+from training.alignment import calibration, chains, checklists
 from training.alignment.cases import Case
 from training.alignment.fitting import fit_linear
 from training.alignment.groups import Group, draw_groups
@@ -28,9 +29,11 @@ from training.alignment.shapes import with_asides
 from training.alignment.usual_headings import usual_headings
 
 SMALL_GROUPS, LARGE_GROUPS = 480, 110
+FRESH_GROUPS = 300, 100
 DISCOVERY_TRIALS, GIVEN_TRIALS = 3000, 1500
 # A label is a heading if that has a chance of a fifth: synonyms that we lack count as wrong.
 LEAST_NAMING_ODDS = -1.4
+_DISCOVERY = ("boundary", "continuation", "match", "consensus", "linking", "seeded", "regrouping")
 
 
 def as_cases(groups: Sequence[Group]) -> list[Case]:
@@ -57,14 +60,33 @@ def discovering(cases: Sequence[Case], parameters: Parameters) -> list[chains.Di
     ]
 
 
+def fit_discovery(cases: Sequence[Case], more: Sequence[Group]) -> Parameters:
+    parameters = fit_matching([*cases, *as_cases(more)], untrained())
+    runs = discovering(cases, parameters)
+    return chains.tune_discovery(runs, fit_regrouping(runs, parameters), DISCOVERY_TRIALS)
+
+
+def better_discovery(fitted: Parameters, fresh: Sequence[Group]) -> Parameters:
+    """Fits differ by chance, so a new one must beat the shipped one on groups that neither saw."""
+    shipped = replace(fitted, **{part: getattr(shipped_parameters(), part) for part in _DISCOVERY})
+    cases = [Case(group, load_embedder(TRAINED)) for group in fresh]
+    old, new = (mean(run.score(p) for run in discovering(cases, p)) for p in (shipped, fitted))
+    print(f"Discovery scores {old:.2f} as shipped, and {new:.2f} refitted.")
+    return fitted if new > old else shipped
+
+
 def fit_given(runs: Sequence[chains.Discovering], parameters: Parameters) -> Parameters:
-    """The chains for a template, a checklist and saved topics; then confidence, for all four."""
+    """The chains for a template, a checklist and saved topics; then confidence, for them all."""
     cases = [run.case for run in runs]
     templated = [chains.templated(case, parameters) for case in cases[::2] if not case.is_large]
-    named = (case for case in cases[1::2] if case.group.genre not in ("versions", "digests"))
-    listed = [chains.listed(case, parameters) for case in named]
+    named = [run for run in runs if run.case.group.genre in (*checklists.LEGAL, "article", "paper")]
+    parameters = replace(parameters, legal=checklists.fit_legal([run.case for run in named]))
+    listed = [chains.listed(c, parameters) for c in cases if c.group.genre in checklists.LEGAL]
+    general = [run for run in named if run.case.group.genre != "contract"]
+    parameters, claimed = checklists.fit_claims(general, parameters)
     saved = saved_cases([case.group for case in cases], load_embedder(TRAINED), parameters)
-    given = {"templated": templated, "listed": listed, "applied": [one.given() for one in saved]}
+    given = {"templated": templated, "listed": listed, "claimed": claimed}
+    given["applied"] = [one.given() for one in saved]
     weights = {name: chains.tune_given(own, name, GIVEN_TRIALS) for name, own in given.items()}
     finished = [(case, weights[name]) for name, own in given.items() for case in own]
     return replace(
@@ -107,12 +129,19 @@ def main() -> None:
         action="store_true",
         help="refit for old models too, which changes their answers",
     )
+    parser.add_argument(
+        "--afresh",
+        action="store_true",
+        help="replace discovery's parameters whatever they score, as new evidence requires",
+    )
     options = parser.parse_args()
-    groups = draw_groups(families(), SMALL_GROUPS, LARGE_GROUPS, seed=0)
+    labelled = families()
+    groups, more = (draw_groups(labelled, SMALL_GROUPS, LARGE_GROUPS, seed) for seed in (0, 1))
     cases = as_cases(groups)
-    parameters = fit_matching(cases, untrained())
+    parameters = fit_discovery(cases, more)
+    if not options.afresh:
+        parameters = better_discovery(parameters, draw_groups(labelled, *FRESH_GROUPS, seed=7))
     runs = discovering(cases, parameters)
-    parameters = chains.tune_discovery(runs, fit_regrouping(runs, parameters), DISCOVERY_TRIALS)
     parameters = fit_coverage(runs, fit_given(runs, parameters))
     write(parameters, "topicalign.alignment.auto", "parameters.json")
     if options.format_1:

@@ -15,6 +15,7 @@ from topicalign.alignment.auto.learned import learn_topics
 from topicalign.alignment.auto.parameters import ChainWeights, Parameters
 from topicalign.alignment.auto.seeding.seeds import one_hot
 from topicalign.alignment.keywords import rank_stems
+from topicalign.alignment.naming import Naming
 from topicalign.numeric.regression import Linear
 from training.alignment.cases import UNKNOWN
 from training.alignment.chains import Discovering, Given
@@ -44,7 +45,7 @@ def fit_confidence(
 
 
 def fit_naming(runs: Sequence[Discovering], parameters: Parameters) -> Parameters:
-    """A heading is right if it is a synonym of the label that most of a row's sentences have."""
+    """A heading is right if it is the label of most of a row's sentences, or a usual synonym."""
     rows = []
     for run in runs:
         case, found = run.case, run.run(parameters)[2]
@@ -59,16 +60,22 @@ def fit_naming(runs: Sequence[Discovering], parameters: Parameters) -> Parameter
         at = [n for n, candidate in enumerate(candidates) if meanings[candidate.topic] != UNKNOWN]
         if at and case.group.genre not in ("versions", "digests", "unrelated"):
             right = [
-                _names(candidates[n].title, case.labels[meanings[candidates[n].topic]]) for n in at
+                _names(
+                    candidates[n].title,
+                    case.labels[meanings[candidates[n].topic]],
+                    parameters.naming,
+                )
+                for n in at
             ]
             rows.append(Rows.picked(evidence, at, np.array(right), len(at) ** -0.3))
     return replace(parameters, naming=replace(parameters.naming, model=fit_linear(rows)))
 
 
-def _names(title: str, label: str) -> bool:
+def _names(title: str, label: str, naming: Naming) -> bool:
     if title.lower() == label.lower().removeprefix(UNLISTED):
         return True
-    return any(subject_of(table, title) == label for table in SUBJECTS)
+    is_usual = title.lower() in naming.uses
+    return is_usual and any(subject_of(table, title) == label for table in SUBJECTS)
 
 
 class Lacking:
@@ -81,9 +88,11 @@ class Lacking:
         self.gold = case.gold[case.owners == search.document]
         self.meanings = meanings[search.wanted]
         # Where a label was cut into several topics, the gold cannot tell which a document has.
+        # But a topic that most documents have is taken to stand for its whole label.
         held = meanings[search.homes[search.homes < n_topics]]
+        is_whole = search.targets.support[search.wanted] >= 0.5
         trusted = np.array([*map(is_listed, case.labels), False])[self.meanings]
-        self.told = trusted & ~np.isin(self.meanings, held)
+        self.told = trusted & (is_whole | ~np.isin(self.meanings, held))
         self.weight = (self.told.sum() * len(case.features) + 1.0) ** -0.3
 
     def sentence_rows(self, evidence, sentences: np.ndarray, columns: np.ndarray) -> Rows:

@@ -17,7 +17,7 @@ from topicalign.alignment.auto.matching.affinity import match_passages
 from topicalign.alignment.auto.parameters import ChainWeights, Parameters
 from topicalign.alignment.auto.seeding.checklist import Checklist
 from topicalign.alignment.auto.seeding.discovery import Discovery
-from topicalign.alignment.auto.seeding.seeds import Seeding, Seeds, one_hot
+from topicalign.alignment.auto.seeding.seeds import Seeds, one_hot
 from topicalign.alignment.auto.seeding.template import Template
 from topicalign.alignment.template_topics import TemplateTopics
 from topicalign.checklists.topic import ListedTopic
@@ -29,6 +29,7 @@ from training.alignment.labelled import SUBJECTS, is_listed
 STARTS = tomllib.loads(Path(__file__).with_name("starts.toml").read_text(encoding="utf-8"))
 _CHAIN = ("emission", "background", "entry", "moves")
 DISCOVERY = ("linking", "regrouping", *_CHAIN)
+_INTRODUCTIONS = ("Introduction", "Overview", "Background", "About", "Basic facts", "Summary")
 Values = dict[str, float]
 
 
@@ -111,8 +112,7 @@ def tune_given(cases: Sequence[Given], name: str, trials: int) -> ChainWeights:
     return chain_weights(evolve(lambda c, v: c.accuracy(chain_weights(v)), cases, first, trials))
 
 
-def _seeded(case: Case, seeding: Seeding, meanings: np.ndarray, parameters: Parameters) -> Given:
-    seeds = seeding.seed(case.units, boundary_odds(case.units, parameters.boundary), parameters)
+def from_seeds(case: Case, seeds: Seeds, meanings: np.ndarray) -> Given:
     collection = Collection.of(case.units, seeds.boundaries, seeds.members)
     return Given(case, seeds, meanings, lambda w: refine(collection, replace(seeds, weights=w)))
 
@@ -123,17 +123,25 @@ def templated(case: Case, parameters: Parameters) -> Given:
     gold = case.gold_of(case.units)[0][own]
     opens = np.flatnonzero(np.diff(gold, prepend=-9))
     topics = TemplateTopics(case.units.starts[opens], [""] * len(opens), [None] * len(opens))
-    return replace(_seeded(case, Template(topics), gold[opens], parameters), first=own.stop)
+    boundaries = boundary_odds(case.units, parameters.boundary)
+    seeds = Template(topics).seed(case.units, boundaries, parameters)
+    return replace(from_seeds(case, seeds, gold[opens]), first=own.stop)
 
 
-def listed(case: Case, parameters: Parameters) -> Given:
+def checklist_for(case: Case) -> tuple[Checklist, np.ndarray]:
     """A checklist as users write them: some subjects left out, and two that may be foreign."""
     chance, share = Random(len(case.gold)), (0.4, 1, 1)[len(case.gold) % 3]
     names = [name for name in case.labels if is_listed(name) and chance.random() < share]
     names += chance.sample([name for table in SUBJECTS.values() for name in table], 2)
     names = list(dict.fromkeys(names))
-    checklist = Checklist([ListedTopic(name) for name in names], case.embedder)
-    return _seeded(case, checklist, case.numbers_of(names), parameters)
+    worded = [chance.choice(_INTRODUCTIONS) if name == "Introduction" else name for name in names]
+    return Checklist(list(map(ListedTopic, worded)), case.embedder), case.numbers_of(names)
+
+
+def listed(case: Case, parameters: Parameters) -> Given:
+    checklist, meanings = checklist_for(case)
+    boundaries = boundary_odds(case.units, parameters.boundary)
+    return from_seeds(case, checklist.searched(case.units, boundaries, parameters), meanings)
 
 
 def solved(case: Case, parameters: Parameters) -> tuple[pipeline.Solution, list[str | None]]:

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from topicalign.numeric.regression import Linear, Perceptron
 
-BATCH, STEPS, RATE, DECAY = 512, 3000, 0.01, 0.05
+BATCH, STEPS, RATE, DECAY = 512, 6000, 0.01, 0.3
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ def draw_groups(families: list[Family], n_small: int, n_large: int, seed: int) -
         *_of_one_kind(families, n_small, _SMALL, chance),
         *_of_one_kind(families, n_large, _LARGE, chance),
         *(_versions(families, chance) for _ in range(n_small // 16)),
-        *(_digests(families, chance) for _ in range(n_small // 8)),
+        *(_digests(families, chance) for _ in range(n_small // 6)),
         *(_unrelated(families, chance) for _ in range(n_small // 24)),
     ]
     return [group for group in drawn if all(group.texts)]
@@ -122,13 +122,14 @@ def _digests(families: list[Family], chance: Random) -> Group:
     """Short documents on a few unrelated subjects, of which they share some or none."""
     is_repetitive, count = chance.random() < 0.6, _few(chance)
     sources = []
-    for family in chance.sample(families, chance.randint(3, 6)):
+    pool = [f for f in families if f.genre == "contract"] if chance.random() < 0.3 else families
+    for family in chance.sample(pool, chance.randint(3, 6)):
         sections = s.parts(s.paragraphs(chance.choice(family.texts), chance))
         part = max(sections, key=lambda part: min(len(part), 24) + chance.random())
         sources.append([replace(line, label=f"story {len(sources)}") for line in part])
-    texts = []
+    texts, are_single = [], chance.random() < 0.35
     for number in range(count):
-        own = chance.sample(sources, chance.randint(1, len(sources)))
+        own = chance.sample(sources, 1 if are_single else chance.randint(1, len(sources)))
         pieces = [p[:3] if is_repetitive else p[number::count][:6] for p in own]
         text = s.joined([[replace(line, opens_paragraph=False) for line in p] for p in pieces])
         texts.append(s.repetitive(text, chance) if is_repetitive else text)

@@ -5,6 +5,7 @@ import tomllib
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from topicalign.alignment.titles import is_catch_all

@@ -93,10 +93,8 @@ class Describer:
         """The headings that might name each topic, and the evidence that they do."""
         rows = np.flatnonzero(topics >= 0)
         entries = np.ones(len(rows), np.float32), (topics[rows], rows)
-        subjects = unit_length(
-            sparse.csr_array(entries, (len(ranked), len(topics))) @ self._vectors
-        )
-        common = unit_length(self._vectors.sum(axis=0, keepdims=True))[0]
+        members = sparse.csr_array(entries, (len(ranked), len(topics)))
+        subjects, common = unit_length(members @ self._vectors), self._common
         apart = unit_length(subjects - 0.7 * np.outer(subjects @ common, common))
         candidates = list(self._own_headings(topics))
         if self.naming.usual and self.documents[0].language == "en":
@@ -104,7 +102,7 @@ class Describer:
             nearest = np.argpartition(-apart @ self.naming.vectors.T, SHORTLIST)[:, :SHORTLIST]
             offered = ((k, usual[at]) for k, row in enumerate(nearest.tolist()) for at in row)
             candidates += [Candidate(k, t) for k, t in offered if (k, t.lower()) not in own]
-        return candidates, self._evidence(candidates, subjects, apart, ranked)
+        return candidates, self._evidence(candidates, subjects, apart, ranked, members)
 
     def _evidence(
         self,
@@ -112,6 +110,7 @@ class Describer:
         subjects: Floats,
         apart: Floats,
         ranked: Sequence[Sequence[int]],
+        members: sparse.csr_array,
     ) -> Evidence:
         topics, titles = [c.topic for c in candidates], [c.title for c in candidates]
         vectors = load_embedder(TRAINED).embed(titles)
@@ -120,12 +119,25 @@ class Describer:
         yield "share", np.sqrt([c.share for c in candidates])
         yield "echo", np.array([c.echo for c in candidates])
         yield "usual", np.log1p([self.naming.uses.get(title.lower(), 0) for title in titles])
+        yield "is_usual", np.array([title.lower() in self.naming.uses for title in titles], "f4")
         keywords = [{self.terms.stems[stem] for stem in row} for row in ranked]
         stems = [title_stems(title, self.documents[0].language) for title in titles]
         shared = [len(own & keywords[k]) for own, k in zip(stems, topics, strict=True)]
         lengths = np.maximum([len(own) for own in stems], 1)
         yield "keywords", shared / lengths
         yield "length", np.log(lengths)
+        # "Tax returns" is near a text on return values, but that text never speaks of tax.
+        borrowed = np.array([not c.share for c in candidates])
+        used = members @ self.terms.counts
+        spoken = {
+            k: {self.terms.stems[s] for s in used.indices[used.indptr[k] : used.indptr[k + 1]]}
+            for k in set(topics)
+        }
+        unsaid = [len(own - spoken[k]) for own, k in zip(stems, topics, strict=True)]
+        yield "unsaid", borrowed * unsaid / lengths
+        foreign = [len(own - self._stems) for own in stems]
+        yield "foreign", borrowed * foreign / lengths
+        yield "at_home", borrowed * (vectors @ self._common)
 
     def _own_headings(self, topics: Ints) -> Iterator[Candidate]:
         found: dict[int, list[tuple[int, str, frozenset[str], float]]] = defaultdict(list)
@@ -168,6 +180,14 @@ class Describer:
         if self.given is not None:
             return self.given
         return np.concatenate([extract(d, load_embedder(TRAINED)).vectors for d in self.documents])
+
+    @cached_property
+    def _common(self) -> Floats:
+        return np.asarray(unit_length(self._vectors.sum(axis=0, keepdims=True))[0])
+
+    @cached_property
+    def _stems(self) -> frozenset[str]:
+        return frozenset(self.terms.stems)
 
     @cached_property
     def _is_party(self) -> Bools | None:

@@ -113,7 +113,7 @@ def _with_numbered_clauses(document: Document, titled: list[_Clause]) -> list[_C
 def _starts(document: Document, clauses: Sequence[_Clause]) -> Ints:
     """Each clause takes the bare headings above it. A preamble adds a start of its own."""
     headings = {heading.sentence for heading in document.headings}
-    starts = []
+    starts: list[int] = []
     for clause in clauses:
         first = clause.first
         while first - 1 in headings and (not starts or first - 1 > starts[-1]):

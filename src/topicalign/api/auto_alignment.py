@@ -106,7 +106,7 @@ def _solve(
     else:
         width = embedder.embed(["topic"]).shape[1]
         solution = Solution(unlearned(seeding.names or [], width, parameters), [])
-    if options.checklist is None:
+    if options.checklist is None or not solution.was_searched:
         return solution
     # An example may be a passage of somebody's document, so the model keeps keywords in its place.
     descriptions = [

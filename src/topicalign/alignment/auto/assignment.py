@@ -121,7 +121,7 @@ def _usual_order(units: Units, members: Floats) -> Ints:
 
 def _in_order(found: Assignment) -> Assignment:
     members = one_hot(found.topics, found.n_topics)
-    used = members.any(axis=0)
+    used = members.sum(axis=0) > 0
     order = [topic for topic in _usual_order(found.units, members).tolist() if used[topic]]
     topics = renumbered(found.topics, order)
     return Assignment(found.units, topics, len(order), found.confidence, found.boundaries)

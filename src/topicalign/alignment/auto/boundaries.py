@@ -78,7 +78,7 @@ def _section_evidence(units: Units) -> Evidence:
     yield "section_length", np.log1p(sections.sizes[around])
     yield "catch_all", sections.is_catch_all[around].astype(np.float32)
     title = sections.titles[around]
-    yield "titled", title.any(axis=1).astype(np.float32)
+    yield "titled", np.asarray(title.any(axis=1), np.float32)
     fits = np.einsum("ij,ij->i", title, unit_length(units.sums))
     yield "fits_title", fits
     yield "before_fits_title", np.einsum("ij,ij->i", title, np.roll(unit_length(units.sums), 1, 0))

@@ -28,7 +28,7 @@ class LearnedTopics:
     """`stems` numbers the rows of the profiles' stem tables. `centre` is the mean sentence.
 
     `centred` is each topic's direction before whitening, and `sizes` its usual length in
-    sentences. `descriptions` are there only for a checklist, whose topics are searched for by text.
+    sentences. `descriptions` are there only for a checklist whose topics are searched for by text.
     """
 
     names: Sequence[Name]

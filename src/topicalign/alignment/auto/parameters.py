@@ -49,7 +49,11 @@ class Parameters:
     seeded: ChainWeights
     regrouping: Regrouping
     templated: ChainWeights
+    legal: Linear
     listed: ChainWeights
+    claim: Linear
+    settlement: Linear
+    claimed: ChainWeights
     applied: ChainWeights
     confidence: Linear
     screen: Linear

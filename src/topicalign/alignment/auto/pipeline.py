@@ -41,10 +41,14 @@ class Goal:
 
 @dataclass(frozen=True)
 class Solution:
-    """The topics, and an outline for each document that they were learnt from."""
+    """The topics, and an outline for each document that they were learnt from.
+
+    `was_searched` says that `review`'s scorer gave the verdicts.
+    """
 
     topics: LearnedTopics
     outlines: list[Outline]
+    was_searched: bool = True
 
 
 def align_documents(
@@ -66,7 +70,8 @@ def align_documents(
     topics = learn_topics(collection, found, described, seeding.names, parameters)
     targets = with_unmatched(topics.targets(units.sentences.terms.stems), found, describer)
     outlines = outline_documents(found, targets, parameters, seeds.verdicts)
-    return Solution(replace(topics, same_order=goal.same_order), outlines)
+    topics = replace(topics, same_order=goal.same_order)
+    return Solution(topics, outlines, seeds.verdicts is not None)
 
 
 def assign(
@@ -115,7 +120,7 @@ class Applier:
         parameters = self.topics.parameters
         boundaries = boundary_odds(units, parameters.boundary)
         if self._checklist:
-            return self._checklist.seed(units, boundaries, parameters)
+            return self._checklist.searched(units, boundaries, parameters)
         nothing = np.zeros((len(units), len(self.topics.names)), np.float32)
         return Seeds(nothing, nothing, boundaries, parameters.applied)
 

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from topicalign.alignment.breaks import Break, Layout, find_layout
@@ -19,6 +21,8 @@ from topicalign.numeric.vectors import add_up, add_up_sparse, unit_length
 # Subtracting a document's mean leaves what tells its topics apart. A little stays, so that a
 # document on one topic still says something.
 CENTRING = 0.95
+
+Item = TypeVar("Item", bound=np.generic)
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,7 @@ class Units:
         covered = self.starts[:-1][self.starts[:-1] < longer.starts[-1]]
         return np.asarray(np.searchsorted(longer.starts, covered, side="right") - 1)
 
-    def by_sentence(self, values: Ints) -> Ints:
+    def by_sentence(self, values: NDArray[Item]) -> NDArray[Item]:
         return np.repeat(values, np.diff(self.starts))
 
     @cached_property

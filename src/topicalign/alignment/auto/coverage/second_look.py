@@ -106,7 +106,12 @@ class Search:
         at_home = np.einsum("ij,ij->i", centred, targets.directions[homes])
         yield "at_home", at_home * (targets.support[homes] > 0)
         yield "unmatched_home", (targets.support[homes] == 0).astype(np.float32)
-        yield "sibling", np.einsum("ij,ij->i", targets.directions[homes], directions)
+        sibling = np.einsum("ij,ij->i", targets.directions[homes], directions)
+        yield "sibling", sibling
+        # What most documents have is more likely filed under a like topic than left out.
+        yield "sibling_of_usual", sibling * targets.support[wanted] ** 2
+        yield "usual", targets.support[wanted] ** 2
+        yield "room", np.log(np.bincount(self.homes)[homes] / targets.sizes[homes])
         yield "keywords", self._hits[sentences, columns]
         yield "trust", self._trust[sentences]
         yield "support", targets.support[wanted]

@@ -29,7 +29,7 @@ def match_evidence(context: Context) -> PairEvidence:
     neighbours = _neighbour_similarity(context)
     opens = passages.openers * (1 - context.stays[:, None])
     titles, parents = passages.titles, sections.titles[sections.parents[passages.sections]]
-    titled = titles.any(axis=1).astype(np.float32)
+    titled = np.asarray(titles.any(axis=1), np.float32)
     reach = context.spread(passages.shares)
     place = context.spread(passages.shares * passages.positions) / reach
     size = np.log(context.spread(passages.words))

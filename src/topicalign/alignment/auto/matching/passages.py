@@ -20,7 +20,7 @@ def choose_passages(units: Units, boundaries: Floats) -> Units:
     """Runs of units, cut at the likeliest boundaries, for as many leading documents as fit."""
     chances = np.where(units.is_first, 2, logistic(boundaries))
     expected = add_up(np.minimum(chances, 1), units.bounds)
-    possible = add_up(chances > LEAST_CHANCE, units.bounds)
+    possible = add_up(np.asarray(chances > LEAST_CHANCE, np.float32), units.bounds)
     wanted = np.minimum(CUTS_PER_CHANGE * expected, possible).astype(np.int64)
     affordable = int(np.searchsorted(np.cumsum(wanted), PASSAGE_BUDGET, side="right"))
     wanted = wanted[: max(affordable, ALWAYS_COMPARED)]

@@ -34,10 +34,10 @@ class Similarity:
 def compare(passages: Units) -> Similarity:
     """Takes O(passages^2) time and memory."""
     vectors, (shared, content) = passages.sums @ passages.sums.T, _word_products(passages)
-    views = [cosines(_centred(products, passages)) for products in (vectors, shared, content)]
-    topical = (views[0] + views[1] + views[2]) / 3
+    meaning, phrasing, words = (cosines(_centred(p, passages)) for p in (vectors, shared, content))
+    topical = (meaning + phrasing + words) / 3
     across = passages.owners[:, None] != passages.owners
-    return Similarity(*views, topical, cosines(vectors), cosines(content), across)
+    return Similarity(meaning, phrasing, words, topical, cosines(vectors), cosines(content), across)
 
 
 def _centred(products: Floats, passages: Units) -> Floats:

@@ -1,9 +1,11 @@
 """Stage 4, with a checklist: `review`'s scorer says which documents have each topic, and where.
 
 The deciding sentence pins its unit, and a topic is forbidden in a document that lacks it. The
-hidden Markov model then only finds how far each topic runs.
+hidden Markov model then only finds how far each topic runs. The scorer knows legal English, so
+other documents are left to `claims`.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +14,7 @@ import numpy as np
 
 from topicalign import progress
 from topicalign.alignment.auto.parameters import Parameters
+from topicalign.alignment.auto.seeding.claims import Claims, found_rows
 from topicalign.alignment.auto.seeding.seeds import Seeds, one_hot
 from topicalign.alignment.auto.units import Units
 from topicalign.alignment.findings import NO_TOPIC, Absence, Name
@@ -19,8 +22,14 @@ from topicalign.checklists.topic import ListedTopic
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.numeric.arrays import Floats
+from topicalign.numeric.regression import Evidence
 from topicalign.numeric.vectors import unit_length
+from topicalign.review.encoding import encode
+from topicalign.review.model import load_model
 from topicalign.review.scoring import Judgement, Scorer
+
+_SAMPLED = 200
+_BINDING = re.compile(r"\b(?:shall|must|may|will|agrees?|we)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,14 @@ class Checklist:
         return unit_length(np.add.reduceat(vectors, np.cumsum([0, *map(len, texts)])[:-1]))
 
     def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
+        if parameters.legal.odds(legal_evidence(units))[0] > 0:
+            return self.searched(units, boundaries, parameters)
+        return self.claims(units, boundaries, parameters).seeds(boundaries, parameters)
+
+    def claims(self, units: Units, boundaries: Floats, parameters: Parameters) -> Claims:
+        return Claims(units, found_rows(units, boundaries, parameters), self.topics, self._vectors)
+
+    def searched(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
         """Takes O(sentences x topics)."""
         features, count = units.sentences.features, len(self.topics)
         tracked = progress.track(features, "Searching", len(features))
@@ -72,6 +89,19 @@ class Checklist:
         return Seeds(
             members, chances + meaning, boundaries, parameters.listed, allowed, None, verdicts
         )
+
+
+def legal_evidence(units: Units) -> Evidence:
+    """That the documents are contracts or policies in English, by a sample of their sentences."""
+    documents = [one.document for one in units.sentences.features]
+    spans = [(document, span) for document in documents for span in document.sentences]
+    sample = [d.body[slice(*span)] for d, span in spans[:: len(spans) // _SAMPLED + 1]]
+    model = load_model()
+    vectors, background = encode(sample, "en", model).vectors, model.background
+    yield "clusters", (vectors @ background.centroids.T).max(axis=1).mean(keepdims=True)
+    yield "subjects", (vectors @ model.subjects.T).max(axis=1).mean(keepdims=True)
+    yield "binding", np.mean([bool(_BINDING.search(text)) for text in sample], keepdims=True)
+    yield "centre", (vectors @ background.centre).mean(keepdims=True)
 
 
 def _verdict(judgement: Judgement) -> Absence:
