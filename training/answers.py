@@ -15,6 +15,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from topicalign.checklists.topic import ListedTopic
+from topicalign.documents.document import Document, Span
 from topicalign.review.answers.candidates import Candidate, candidates
 from topicalign.review.answers.choice import choose
 from topicalign.text.values import Conventions, conventions_of, find_figures, parse_figure
@@ -27,6 +28,11 @@ KINDS = {
     "Renewal Term": "duration",
     "Notice Period To Terminate Renewal": "duration",
     "Agreement Date": "date",
+}
+# A review may show a neighbouring clause. Its figures are no answer unless it is marked for both.
+NEIGHBOURS = {
+    "Renewal Term": ("Expiration Date", "Notice Period To Terminate Renewal"),
+    "Notice Period To Terminate Renewal": ("Expiration Date", "Renewal Term"),
 }
 WRITTEN = "model-written passages"
 FOLDS = 5
@@ -59,12 +65,22 @@ def contract_questions() -> Iterator[Question]:
         for name, kind in KINDS.items():
             topic = ListedTopic(wordings[name][number % len(wordings[name])], answer=kind)
             marks = example.marks[name]
-            spans = [s for s in document.sentences if any(a < s[1] and s[0] < b for a, b in marks)]
+            spans = _marked_sentences(document, marks)
             stated = values[document.id].get(name)
             # A value that the corpus leaves out may still be there, unless it is blanked out.
             if stated or _has_blank(document.body, marks):
                 found = candidates(topic, kind, document.body, spans, conventions)
                 yield Question(name, found, parse_figure(stated, kind).key if stated else None)
+            others = [mark for other in NEIGHBOURS.get(name, ()) for mark in example.marks[other]]
+            for span in _marked_sentences(document, others) if stated else ():
+                found = candidates(topic, kind, document.body, [span], conventions)
+                truth = parse_figure(stated, kind).key
+                if found and span not in spans and all(c.figure.key != truth for c in found):
+                    yield Question("neighbouring clauses", found, None)
+
+
+def _marked_sentences(document: Document, marks: list[list[int]]) -> list[Span]:
+    return [s for s in document.sentences if any(a < s[1] and s[0] < b for a, b in marks)]
 
 
 def _has_blank(text: str, marks: list[list[int]]) -> bool:
