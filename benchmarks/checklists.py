@@ -35,7 +35,6 @@ MARKED = {
         "Change of control": "Change Of Control",
         "Licence grant": "License Grant",
         "Assignment of intellectual property": "Ip Ownership Assignment",
-        "Warranty period": "Warranty Duration",
         "Cap on liability": "Cap On Liability",
         "Uncapped liability": "Uncapped Liability",
         "Liquidated damages": "Liquidated Damages",

@@ -136,10 +136,7 @@ def peers():
         "all-MiniLM-L6-v2": lambda *given: by_best_sentence(*given, minilm),
     }
     for name, method in methods.items():
-        method(
-            [min(records, key=lambda r: (not any(r["topics"].values()), len(r["text"])))] * 2,
-            checklist,
-        )
+        method(records[:2], checklist)  # loads the model, and compiles
         start = time.process_time()
         score = method(records, checklist)
         rows.append([name, score, f"{megabytes / (time.process_time() - start):.2f}"])

@@ -40,7 +40,7 @@ def outcomes(review, label, records, marked_name):
     counts = Counter()
     for record in records:
         if truth := record["values"].get(marked_name):
-            value = review.cell(record["id"], label).value
+            value = review.cell(label, record["id"]).value
             is_right = value and meaning(value.normal) == meaning(truth)
             counts["right" if is_right else "wrong" if value else "none"] += 1
     return [counts.total(), *(100 * counts[k] / counts.total() for k in ("right", "wrong", "none"))]

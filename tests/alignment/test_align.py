@@ -40,7 +40,7 @@ def test_like_clauses_share_a_topic_and_the_rest_are_missing(aligned, subject):
 
 def test_topics_take_the_headings_and_their_usual_order(aligned):
     labels = [topic.label for topic in aligned.topics]
-    assert labels.index("Rent") < labels.index("Subletting") < labels.index("Termination")
+    assert labels.index("Rent") < labels.index("Pets") < labels.index("Termination")
     assert [topic.id for topic in aligned.topics] == list(range(len(labels)))
 
 
@@ -121,7 +121,7 @@ def test_two_versions_differ_by_what_was_removed_and_added(leases, lease):
         "The garden shed holds a lawn mower and ladders. Tools go back on their hooks after use."
     )
     clauses[gone - (lease == 0) : gone + 1] = []
-    clauses.insert(3, "Garden\n\n" * (lease == 0) + added)
+    clauses.insert(len(clauses) if lease == 0 else 3, "10. Garden\n\n" * (lease == 0) + added)
     result = ta.align([old, "\n\n".join(clauses).replace("days", "working days")])
     strays = [result.document(row.document).segments[row.segment].text for row in result.unmatched]
     assert len(strays) == 2 and "sublet the" in strays[0] and added in strays[1]

@@ -75,9 +75,9 @@ def test_each_version_of_the_file_still_opens(version):
     """Each was saved from [RENT PETS FIRE, FIRE RENT PETS]. Never write one again."""
     model = ta.TopicModel.load(Path(__file__).with_name(f"version-{version}.topics"))
     result = model.apply([f"{PETS} {RENT}"])
-    labels = [model.labels[segment.topic].lower() for segment in result.documents[0].segments]
+    pets, rent = (result.topics[segment.topic] for segment in result.documents[0].segments)
     assert len(model.labels) == 3
-    assert ("dogs" in labels[0] or "pets" in labels[0]) and "rent" in labels[1]
+    assert "dogs" in pets.keywords and "rent" in rent.keywords
 
 
 def test_the_file_holds_no_sentence(saved):

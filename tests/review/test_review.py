@@ -126,3 +126,14 @@ def test_precedents_are_each_sample_document_s_nearest_cluster():
     held = np.split(background.held, background.starts[1:])
     slow = [[(background.centroids[own] @ topic).max() for own in held] for topic in topics]
     np.testing.assert_allclose(find_precedents(topics, background).cosines, slow, atol=1e-6)
+
+
+def test_a_note_names_a_topic_that_was_nearly_found():
+    text = contract()
+    names = ["Governing law", "Pets", "Termination for convenience", "Minimum order"]
+    review = ta.review([text], names)
+    cells = {topic.label: topic.coverage["0"] for topic in review.topics}
+    near = [name for name, cell in cells.items() if cell.verdict == "missing" and cell.doubtful]
+    (note,) = review.notes
+    assert near and [name for name in names if name in note] == near
+    assert not ta.review([text], names[:2]).notes

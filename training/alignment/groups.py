@@ -54,7 +54,7 @@ def draw_groups(families: list[Family], n_small: int, n_large: int, seed: int) -
     drawn = [
         *_of_one_kind(families, n_small, _SMALL, chance),
         *_of_one_kind(families, n_large, _LARGE, chance),
-        *(_versions(families, chance) for _ in range(n_small // 16)),
+        *(_versions(families, chance) for _ in range(n_small // 8)),
         *(_digests(families, chance) for _ in range(n_small // 6)),
         *(_unrelated(families, chance) for _ in range(n_small // 24)),
     ]
@@ -109,7 +109,9 @@ def _with_boilerplate(texts: list[Text], chance: Random) -> list[Text]:
 
 def _versions(families: list[Family], chance: Random) -> Group:
     family = chance.choice([f for f in families if f.genre in ("contract", "policy")])
-    shape = chance.choice((s.shown, s.shown, s.brief, s.chain(s.brief, s.titled)))
+    shape = chance.choice(
+        (s.shown, s.paragraphs, s.paragraphs, s.brief, s.chain(s.brief, s.titled))
+    )
     text = s.clauses(shape(chance.choice(family.texts), chance))
     return Group("versions", "versions", [s.revised(text, chance) for _ in range(_few(chance))])
 

@@ -50,12 +50,16 @@ class Naming:
 
 @dataclass(frozen=True)
 class Candidate:
-    """A heading for a topic. `share` is how much of the topic's text stands under it."""
+    """A heading for a topic. `share` is how much of the topic's text stands under it.
+
+    It `is_agreed` if each of its words is also in another document's heading on the topic.
+    """
 
     topic: int
     title: str
     share: float = 0.0
     echo: float = 0.0
+    is_agreed: bool = False
 
 
 @dataclass(frozen=True)
@@ -82,9 +86,11 @@ class Describer:
         labels = list(map(keyword_label, keywords))
         candidates, evidence = self.weigh(topics, ranked)
         odds = self.naming.model.odds(evidence) if candidates else np.zeros(0)
-        for at in np.argsort(odds, kind="stable").tolist():
-            if odds[at] > self.naming.least_odds or candidates[at].share > 0.5:
-                labels[candidates[at].topic] = candidates[at].title
+        # The documents' own word comes first: leases say "Rent", though "Payments" is more usual.
+        for at in np.lexsort((odds, [c.is_agreed for c in candidates])).tolist():
+            candidate = candidates[at]
+            if odds[at] > self.naming.least_odds or candidate.is_agreed or candidate.share > 0.5:
+                labels[candidate.topic] = candidate.title
         return Descriptions(list(map(Name, labels, keywords)), ranked)
 
     def weigh(
@@ -102,7 +108,7 @@ class Describer:
             nearest = np.argpartition(-apart @ self.naming.vectors.T, SHORTLIST)[:, :SHORTLIST]
             offered = ((k, usual[at]) for k, row in enumerate(nearest.tolist()) for at in row)
             candidates += [Candidate(k, t) for k, t in offered if (k, t.lower()) not in own]
-        return candidates, self._evidence(candidates, subjects, apart, ranked, members)
+        return candidates, self._evidence(candidates, subjects, apart, ranked)
 
     def _evidence(
         self,
@@ -110,7 +116,6 @@ class Describer:
         subjects: Floats,
         apart: Floats,
         ranked: Sequence[Sequence[int]],
-        members: sparse.csr_array,
     ) -> Evidence:
         topics, titles = [c.topic for c in candidates], [c.title for c in candidates]
         vectors = load_embedder(TRAINED).embed(titles)
@@ -126,18 +131,7 @@ class Describer:
         lengths = np.maximum([len(own) for own in stems], 1)
         yield "keywords", shared / lengths
         yield "length", np.log(lengths)
-        # "Tax returns" is near a text on return values, but that text never speaks of tax.
-        borrowed = np.array([not c.share for c in candidates])
-        used = members @ self.terms.counts
-        spoken = {
-            k: {self.terms.stems[s] for s in used.indices[used.indptr[k] : used.indptr[k + 1]]}
-            for k in set(topics)
-        }
-        unsaid = [len(own - spoken[k]) for own, k in zip(stems, topics, strict=True)]
-        yield "unsaid", borrowed * unsaid / lengths
-        foreign = [len(own - self._stems) for own in stems]
-        yield "foreign", borrowed * foreign / lengths
-        yield "at_home", borrowed * (vectors @ self._common)
+        yield "at_home", [not c.share for c in candidates] * (vectors @ self._common)
 
     def _own_headings(self, topics: Ints) -> Iterator[Candidate]:
         found: dict[int, list[tuple[int, str, frozenset[str], float]]] = defaultdict(list)
@@ -159,7 +153,8 @@ class Describer:
                 shares[stems] += share / support[topic]
             for stems, title in {stems: title for _, title, stems, _ in headings[::-1]}.items():
                 echo = sum(users[stem] - 1 for stem in stems) / len(stems) / support[topic]
-                yield Candidate(topic, title, shares[stems], echo)
+                is_agreed = all(users[stem] > 1 for stem in stems)
+                yield Candidate(topic, title, shares[stems], echo, is_agreed)
 
     @cached_property
     def _sections(self) -> list[list[tuple[str, int, int]]]:
@@ -184,10 +179,6 @@ class Describer:
     @cached_property
     def _common(self) -> Floats:
         return np.asarray(unit_length(self._vectors.sum(axis=0, keepdims=True))[0])
-
-    @cached_property
-    def _stems(self) -> frozenset[str]:
-        return frozenset(self.terms.stems)
 
     @cached_property
     def _is_party(self) -> Bools | None:

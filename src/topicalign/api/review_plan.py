@@ -18,6 +18,9 @@ from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_
 from topicalign.results.cells import Cell, ReviewedDocument, ReviewTopic
 from topicalign.results.review import Review
 from topicalign.review.rules import rule_in_words
+from topicalign.review.scoring import SURE
+
+_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -103,3 +106,21 @@ class ReviewPlan:
             (*notes, *self.merged.conflicts, *account.outdated_notes()),
             corrections=account.corrections(),
         )
+
+    def wording_notes(self, result: Review) -> list[str]:
+        """An unfamiliar name finds nothing, which looks like a clause that no document has."""
+        taught = {correction.topic for correction in self.merged.corrections}
+        unfound = [
+            f"“{topic.name}”"
+            for topic, row in zip(self.topics, result.topics, strict=True)
+            if not (topic.examples or topic.forbidden or topic.name in taught)
+            and all(cell.verdict != "covered" for cell in row.coverage.values())
+            and any(c.verdict == "missing" and c.confidence < SURE for c in row.coverage.values())
+        ]
+        if not unfound:
+            return []
+        more = f" and {len(unfound) - _NAMED} more" if len(unfound) > _NAMED else ""
+        return [
+            f"No document matched {', '.join(unfound[:_NAMED])}{more}, but some came close. "
+            "If you expected a match, name the topic as a heading would, or give an example."
+        ]

@@ -98,7 +98,8 @@ def review_all(
         warn(note)
     result = plan.result(reviewed, account)
     digests = {d.id: d.digest for d in result.documents} if result.corrections else {}
-    return replace(result, notes=(*result.notes, *absent_notes(result.corrections, digests)))
+    notes = *absent_notes(result.corrections, digests), *plan.wording_notes(result)
+    return replace(result, notes=(*result.notes, *notes))
 
 
 def _reviewed(

@@ -38,10 +38,22 @@ class Claims:
     vectors: Floats
 
     def seeds(self, boundaries: Floats, parameters: Parameters) -> Seeds:
-        members = _shared_out(parameters.settlement.odds(self.rivalry(parameters.claim)))[self.rows]
+        chances = _shared_out(parameters.settlement.odds(self.rivalry(parameters.claim)))
+        # A name may get a row that is left over, but not one that is wholly unlike it.
+        members = (chances * (self._subject > 0))[self.rows]
         unclaimed = 1 - members.sum(axis=1, keepdims=True)
         prior = np.log((members + 0.01) / (unclaimed + 0.01))
         return Seeds(members * (members > 0.05), prior, boundaries, parameters.claimed)
+
+    @cached_property
+    def _holds(self) -> sparse.csr_array:
+        """Rows by units."""
+        at = np.arange(len(self.rows))
+        return sparse.csr_array((np.ones(len(at), np.float32), (self.rows, at)))
+
+    @cached_property
+    def _subject(self) -> Floats:
+        return np.asarray(unit_length(self._holds @ self.units.sums) @ self.vectors.T)
 
     @cached_property
     def _support(self) -> Floats:
@@ -50,7 +62,7 @@ class Claims:
         return np.asarray(np.bincount(cells[0]) / self.units.n_documents)
 
     def rivalry(self, claim: Linear) -> Evidence:
-        """The claims' odds, and whether a topic and a row are left for each other by the rest."""
+        """The claims' odds, and whether other rows want the topic, or other topics the row."""
         odds, support = claim.odds(self.evidence()), self._support[:, None]
         chances = _shared_out(odds)
         held = chances * support
@@ -59,24 +71,19 @@ class Claims:
         yield "claim", odds
         yield "free_topic", is_free * support
         yield "wanted_row", is_wanted
-        yield (
-            "left_over",
-            is_free * support * (1 - is_wanted) / (is_free**2).sum(1)[:, None].clip(1),
-        )
         yield "best_row", (held >= held.max(axis=0)) * support
         yield "support", support
 
     def evidence(self) -> Evidence:
         """Rows by topics: that the row is on the topic. Takes O(units x (topics + width))."""
-        units, at = self.units, np.arange(len(self.rows))
-        holds = sparse.csr_array((np.ones(len(at), np.float32), (self.rows, at)))
+        units, holds = self.units, self._holds
         sizes, users = holds @ units.sizes, self._support
         apart = unit_length(self.vectors - 0.5 * self.vectors.mean(axis=0))
         meaning = unit_length(holds @ unit_length(units.centred)) @ apart.T
         opening = unit_length(holds @ units.openers) @ apart.T
-        words = self._word_lift(holds)
+        words = self._word_lift()
         yield "meaning", meaning
-        yield "subject", unit_length(holds @ units.sums) @ self.vectors.T
+        yield "subject", self._subject
         yield "opening", opening
         yield "title", unit_length(holds @ units.titles) @ self.vectors.T
         yield "words", words
@@ -94,9 +101,9 @@ class Claims:
         yield "named_as_opening", np.maximum(likeness, 0) ** 2
         yield "opens_as_named", opens * np.maximum(likeness, 0) ** 2
 
-    def _word_lift(self, holds: sparse.csr_array) -> Floats:
+    def _word_lift(self) -> Floats:
         """How much oftener than elsewhere a row uses the words of each topic's name."""
-        terms = self.units.sentences.terms
+        terms, holds = self.units.sentences.terms, self._holds
         language = self.units.sentences.features[0].document.language
         index = {stem: number for number, stem in enumerate(terms.stems)}
         named = sparse.lil_array((len(index), len(self.topics)), dtype=np.float32)

@@ -7,6 +7,7 @@ import numpy as np
 
 from topicalign.alignment.auto.hmm.split_merge import FEWEST_DOCUMENTS, split_and_merge
 from topicalign.alignment.auto.matching.affinity import Matches, match_passages
+from topicalign.alignment.auto.matching.similarity import best_by_document
 from topicalign.alignment.auto.parameters import Parameters
 from topicalign.alignment.auto.seeding.seeds import CERTAIN, Seeds
 from topicalign.alignment.auto.units import Units
@@ -22,6 +23,7 @@ MOST_TOPICS = 400
 LEAST_SUPPORT = 0.1
 # The affinities at which the tree is tried, to reach a count that was asked for.
 _CUTS = np.arange(0.1, 0.8, 0.025)
+_CERTAIN_MATCH = 0.97
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,10 @@ def _link_evidence(matches: Matches) -> Evidence:
     pairs, links, right = (weights @ m @ weights + 1e-9 for m in (across, chances, chances**2))
     yield "expected_f1", np.array([right / links])
     yield "share_linked", np.sqrt([links / pairs])
+    # Between versions of one text, a match that is less than certain is none.
+    twins = (best_by_document(chances, passages) > _CERTAIN_MATCH).sum(axis=0)
+    certain = np.average(twins, weights=weights, keepdims=True) / (passages.n_documents - 1)
+    yield "verbatim", certain**2
     yield "few_documents", np.array([2 / passages.n_documents])
     yield "bare", np.mean(passages.breaks == Break.SENTENCE, keepdims=True)
     yield "headed", np.mean(passages.sections > 0, keepdims=True)
