@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from topicalign.results.shared import SharedTopics as SharedTopics
     from topicalign.results.terms import TermMap as TermMap
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Names load on first use, so that importing the package costs neither numba nor a model.
 _HOMES = {

@@ -37,6 +37,21 @@ CHECKLIST = {
     "Pets": "Dogs, cats and other animals",
     "Insurance": "The tenant insures their belongings",
 }
+RULES = {
+    "Rent": {"group": "Money", "answer": "amount", "at_most": "$1,500"},
+    "Pets": "Dogs, cats and other animals",
+    "Smoking": {"forbidden": True},
+}
+CORRECTIONS = [
+    {"document": "birch-court.txt", "topic": "Pets", "verdict": "missing", "note": "Ask."},
+    {
+        "document": "alder-street.txt",
+        "topic": "Rent",
+        "verdict": "covered",
+        "quote": "rent of $1,450 a month",
+        "reviewer": "A",
+    },
+]
 SENTENCES = ["Rent is due.", "Rent is late.", "Dogs bark.", "Dogs bite."]
 SEGMENTS = [{"start": 0, "end": 2, "label": "rent"}, {"start": 2, "end": 4, "label": "dogs"}]
 GOLD = [{"id": id, "sentences": SENTENCES, "segments": SEGMENTS} for id in "ab"]
@@ -155,6 +170,19 @@ def printed(command):
     return [json.loads(line) for line in out.getvalue().splitlines() if line.startswith("{")]
 
 
+def named_leases():
+    return [{"id": p.name, "text": p.read_text("utf-8")} for p in sorted(LEASES.iterdir())]
+
+
+def reviewed():
+    return ta.review(named_leases()[:2], RULES, corrections=CORRECTIONS)
+
+
+def compared():
+    texts = LEASES / "alder-street.txt", LEASES.with_name("alder-street-revised.txt")
+    return ta.compare(*(path.read_text("utf-8") for path in texts))
+
+
 def results():
     """One of everything, with its optional parts filled. Writes into the current folder."""
     from reportlab.pdfgen.canvas import Canvas
@@ -183,6 +211,9 @@ def results():
     for document in leases[0], *odd:
         yield "segment", ta.segment(document, max_size=300, model=aligned.model)
     yield "segment", ta.segment(GOLD[0], method="wmi", n_segments=2)
+    yield "review", reviewed()
+    yield "review rows", reviewed().coverage_rows()
+    yield "compare", compared()
     yield "couple_terms", ta.couple_terms(*leases[:2])
     yield "find_shared", ta.find_shared(leases)
     yield "evaluate", evaluation.evaluate(GOLD)
@@ -197,6 +228,8 @@ def results():
         printed(f"apply model.topics in odd bad.pdf --skip-unreadable --output {name}")
     yield "--output", list(map(json.loads, Path("out.jsonl").read_bytes().splitlines()))
     yield "--output parquet", pq.read_table("out.parquet").to_pylist()
+    printed("review in --checklist lease --output cells.jsonl")
+    yield "review --output", list(map(json.loads, Path("cells.jsonl").read_bytes().splitlines()))
 
 
 def outputs():
@@ -212,15 +245,16 @@ def outputs():
 
 def save_files(folder):
     """What users keep between releases."""
-    leases = [
-        {"id": path.name, "text": path.read_text("utf-8")} for path in sorted(LEASES.iterdir())
-    ]
-    aligned = ta.align(leases[:4], checklist=CHECKLIST)
+    aligned = ta.align(named_leases()[:4], checklist=CHECKLIST)
     aligned.model.save(folder / "model.topics")
     for suffix in ".toml", ".csv", ".txt":
         aligned.write_checklist(folder / f"checklist{suffix}")
     for name, result in ("auto", aligned), ("wmi", ta.align(GOLD, method="wmi", n_topics=2)):
         (folder / f"result-{name}.json").write_text(json.dumps(result.to_dict()) + "\n")
+    for name, result in ("review", reviewed()), ("comparison", compared()):
+        (folder / f"{name}.json").write_text(json.dumps(result.to_dict()) + "\n")
+    reviewed().write_corrections(folder / "corrections.jsonl")
+    reviewed().write_xlsx(folder / "corrections.xlsx")
 
 
 if __name__ == "__main__":

@@ -113,3 +113,29 @@ def test_a_saved_checklist_opens_whole(release, suffix):
         assert [(t.description, list(t.examples), t.group) for t in topics] == [
             (t["description"], t["examples"], t.get("group")) for t in saved.values()
         ]
+
+
+def saved_as(pattern):
+    return pytest.mark.parametrize(
+        "path",
+        sorted(Path(__file__).parent.glob(f"*/{pattern}")),
+        ids=lambda path: f"{path.parent.name}/{path.name}",
+    )
+
+
+@saved_as("review.json")
+def test_a_saved_review_opens_whole(path):
+    assert as_saved(ta.Review.from_dict(loaded(path)).to_dict(), loaded(path)) == loaded(path)
+
+
+@saved_as("comparison.json")
+def test_a_saved_comparison_opens_whole(path):
+    assert as_saved(ta.Comparison.from_dict(loaded(path)).to_dict(), loaded(path)) == loaded(path)
+
+
+@saved_as("corrections.*")
+def test_saved_corrections_still_hold(path):
+    review = ta.review(surface.named_leases(), surface.RULES, corrections=path)
+    pets, rent = review.cell("Pets", "birch-court.txt"), review.cell("Rent", "alder-street.txt")
+    assert (pets.corrected, pets.verdict, pets.note) == (True, "missing", "Ask.")
+    assert (rent.evidence[0].text, rent.reviewer) == ("rent of $1,450 a month", "A")

@@ -87,7 +87,7 @@ class Describer:
         candidates, evidence = self.weigh(topics, ranked)
         odds = self.naming.model.odds(evidence) if candidates else np.zeros(0)
         # The documents' own word comes first: leases say "Rent", though "Payments" is more usual.
-        for at in np.lexsort((odds, [c.is_agreed for c in candidates])).tolist():
+        for at in np.lexsort((odds, np.array([c.is_agreed for c in candidates]))).tolist():
             candidate = candidates[at]
             if odds[at] > self.naming.least_odds or candidate.is_agreed or candidate.share > 0.5:
                 labels[candidate.topic] = candidate.title
