@@ -50,7 +50,10 @@ def split_inline_clauses(body: str, paragraphs: Sequence[Paragraph]) -> list[Par
         if number.start > paragraphs[number.paragraph].start:
             counts_on = last is not None and number.follows(last)
             # "1." and "2." may be a list within a sentence, but "2." and "2.1" are not.
-            is_weighty = following and (len(following.parts) > 1 or _is_titled(body, following))
+            is_weighty = following and (
+                len(following.parts) > 1
+                or (_is_titled(body, number) and _is_titled(body, following))
+            )
             leads = is_weighty and following and following.follows(number)
             leads = leads and following and _opens_clause(body, following, number)
             if not ((counts_on or leads) and _opens_clause(body, number, last)):
