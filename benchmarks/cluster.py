@@ -19,14 +19,15 @@ from distributed import Client, LocalCluster
 from measuring import print_table
 from streaming import ONE_THREAD, TOPICALIGN, cost_of, write_documents
 
-CHECKLIST = "--checklist", "commercial"
+TOPICS = "Treatment", "Climate", "Cookies", "Governing law"
 CONTRACT_COPIES = 10
 
 
-def on_cluster(client, source, output, kill_after=None):
+def on_cluster(client, source, checklist, output, kill_after=None):
     """Wall-clock seconds, and samples of megabytes: the command's, and the largest worker's."""
     address = client.scheduler.address
-    command = *TOPICALIGN, "review", source, *CHECKLIST, "--scheduler", address, "--output", output
+    options = "--checklist", checklist, "--scheduler", address, "--output", output
+    command = *TOPICALIGN, "review", source, *options
     start, samples = time.perf_counter(), []
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
@@ -47,7 +48,9 @@ def on_cluster(client, source, output, kill_after=None):
 def main(folder, count):
     source = write_documents(folder / "in.jsonl", count)
     alone, shared = folder / "alone.jsonl", folder / "shared.jsonl"
-    single = cost_of(*TOPICALIGN, "review", source, *CHECKLIST, "--output", alone)
+    checklist = folder / "checklist.txt"
+    checklist.write_text("\n".join(TOPICS), encoding="utf-8")
+    single = cost_of(*TOPICALIGN, "review", source, "--checklist", checklist, "--output", alone)
     records = corpora.load_marked("contracts") * CONTRACT_COPIES
     (folder / "contracts").mkdir()
     for number, record in enumerate(records):
@@ -56,8 +59,10 @@ def main(folder, count):
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     )
     with cluster, Client(cluster) as client:
-        seconds, samples = on_cluster(client, source, shared, kill_after=single.wall / 4)
-        for_contracts, _ = on_cluster(client, folder / "contracts", folder / "contracts.jsonl")
+        seconds, samples = on_cluster(client, source, checklist, shared, kill_after=single.wall / 4)
+        for_contracts, _ = on_cluster(
+            client, folder / "contracts", "commercial", folder / "contracts.jsonl"
+        )
     same = "yes" if filecmp.cmp(alone, shared, shallow=False) else "NO"
     header = ["Documents", "One process, s", "Two workers, s", "Same output"]
     print_table(header, [[f"{count:,}", single.wall, seconds, same]], 0)

@@ -21,6 +21,7 @@ from playwright.sync_api import sync_playwright
 
 import topicalign as ta
 from topicalign.checklists.builtin import builtin_checklist
+from topicalign.checklists.topic import KEYS
 
 PROJECT = Path(__file__).parents[1]
 LEASES = PROJECT / "examples/leases"
@@ -72,7 +73,7 @@ def measure(name, make, browser, path):
 
 
 def _keys(topic):
-    return {key: value for key, value in vars(topic).items() if value and key != "name"}
+    return {key: value for key in KEYS if (value := getattr(topic, key))}
 
 
 def draw_picture(browser, path):
