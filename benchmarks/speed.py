@@ -106,12 +106,12 @@ def many():
 
 
 def multiplied(review, count):
-    pairs = zip(range(count), cycle(review.documents))
-    documents = {replace(document, id=str(n)): document.id for n, document in pairs}
+    originals = {str(n): d for n, d in zip(range(count), cycle(review.documents))}
     topics = [
-        replace(topic, coverage={copy.id: topic.coverage[id] for copy, id in documents.items()})
+        replace(topic, coverage={id: topic.coverage[d.id] for id, d in originals.items()})
         for topic in review.topics
     ]
+    documents = (replace(document, id=id) for id, document in originals.items())
     return replace(review, topics=tuple(topics), documents=tuple(documents))
 
 
