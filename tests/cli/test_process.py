@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -50,7 +51,9 @@ def test_redirected_output_is_utf8_and_a_closed_pipe_is_quiet():
 def test_ctrl_c_stops_the_workers_quietly_and_keeps_the_finished_parts():
     write_rows(20_000)
     command = [*COMMAND, "segment", "rows.jsonl", "--output", "out.jsonl", "--jobs", "2"]
-    with subprocess.Popen(command, **PIPES, start_new_session=True) as process:
+    # A shell's background job ignores Ctrl-C, and its children would too.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, **PIPES, start_new_session=True, preexec_fn=heed) as process:
         while process.poll() is None and not list(Path().glob(".out.jsonl.parts/0*")):
             time.sleep(0.05)
         os.killpg(process.pid, signal.SIGINT)
