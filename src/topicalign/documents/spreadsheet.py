@@ -24,7 +24,7 @@ def read_sheets(data: bytes) -> Iterator[Worksheet]:
     try:
         with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
             for name in book.sheet_names:
-                sheet = book.get_sheet_by_name(name)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 rows = enumerate(sheet.iter_rows() if sheet.start else (), 1)
                 filled = ((number, row) for number, row in rows if row.count("") < len(row))
                 yield Worksheet(name, {number: list(map(_text, row)) for number, row in filled})
