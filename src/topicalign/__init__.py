@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from topicalign.api.aligning import align as align
     from topicalign.api.comparing import compare as compare
     from topicalign.api.coupling import couple_terms as couple_terms
+    from topicalign.api.grids import Alignment as Alignment
+    from topicalign.api.grids import Review as Review
     from topicalign.api.model import TopicModel as TopicModel
     from topicalign.api.reading import iter_documents as iter_documents
     from topicalign.api.reading import read as read
@@ -20,9 +22,7 @@ if TYPE_CHECKING:
     from topicalign.errors import TopicAlignError as TopicAlignError
     from topicalign.errors import TopicAlignWarning as TopicAlignWarning
     from topicalign.errors import UnreadableError as UnreadableError
-    from topicalign.results.alignment import Alignment as Alignment
     from topicalign.results.comparison import Comparison as Comparison
-    from topicalign.results.review import Review as Review
     from topicalign.results.segmentation import Segment as Segment
     from topicalign.results.segmentation import Segmentation as Segmentation
     from topicalign.results.shared import SharedTopics as SharedTopics
@@ -32,11 +32,11 @@ __version__ = "0.2.0"
 
 # Names load on first use, so that importing the package costs neither numba nor a model.
 _HOMES = {
-    "Alignment": "results.alignment",
+    "Alignment": "api.grids",
     "Comparison": "results.comparison",
     "Document": "documents.document",
     "PaperSettings": "alignment.sun.settings",
-    "Review": "results.review",
+    "Review": "api.grids",
     "Segment": "results.segmentation",
     "Segmentation": "results.segmentation",
     "SharedTopics": "results.shared",

@@ -6,7 +6,7 @@ from samples import FIRE, PETS, RENT
 
 import topicalign as ta
 from topicalign.checklists.checklist import ListedTopic, as_checklist, checklist_to_align
-from topicalign.results.topics import AlignedDocument, AlignedSegment, Topic
+from topicalign.results.grid import AlignedSegment, GridDocument, Row
 
 NAMES = ["Rent", "Fees, charges", "Café pets"]
 DETAILED = (
@@ -181,13 +181,15 @@ def test_a_faulty_file_is_named_with_its_cause(read, name, text, message):
 def alignment_of(labels, passages=()):
     """`passages` are (text, confidence) on the first topic, each in a document of its own."""
     documents = tuple(
-        AlignedDocument(
+        GridDocument(
             str(n),
-            (AlignedSegment(span=(0, len(t)), sentences=(0, 1), text=t, topic=0, confidence=c),),
+            segments=(
+                AlignedSegment(span=(0, len(t)), sentences=(0, 1), text=t, topic=0, confidence=c),
+            ),
         )
         for n, (t, c) in enumerate(passages)
     )
-    topics = tuple(Topic(n, label, ("rent", "due"), {}) for n, label in enumerate(labels))
+    topics = tuple(Row(n, label, {}, keywords=("rent", "due")) for n, label in enumerate(labels))
     return ta.Alignment(topics, documents)
 
 

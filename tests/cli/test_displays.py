@@ -3,14 +3,14 @@
 import pytest
 from rich.cells import cell_len
 
+from topicalign.api.grids import Alignment
 from topicalign.cli.printing import show
 from topicalign.documents.citation import Pages, Times
 from topicalign.report.terminal.alignment import overview
-from topicalign.results.alignment import Alignment
+from topicalign.results.grid import AlignedSegment, Cell, GridDocument, Row, Unmatched
 from topicalign.results.passages import Passage
-from topicalign.results.topics import AlignedDocument, AlignedSegment, Coverage, Topic, Unmatched
 
-COVERED, MISSING = Coverage("covered", 0.9), Coverage("missing", 0.9)
+COVERED, MISSING = Cell("covered", 0.9), Cell("missing", 0.9)
 PLACE = {"span": (0, 1), "sentences": (0, 1)}
 
 
@@ -31,23 +31,25 @@ def drawn(capsys):
 
 def test_missing_from_a_partly_read_file_is_doubtful(drawn):
     documents = (
-        AlignedDocument("whole", (segment(0, clause="1"),)),
-        AlignedDocument("scan", (segment(None),), unread_pages=(2,)),
+        GridDocument("whole", segments=(segment(0, clause="1"),)),
+        GridDocument("scan", segments=(segment(None),), unread_pages=(2,)),
     )
-    topic = Topic(0, "Rent", (), {"whole": COVERED, "scan": MISSING})
+    topic = Row(0, "Rent", {"whole": COVERED, "scan": MISSING})
     lines = drawn(Alignment((topic,), documents, template="whole"))
     assert {"0 Rent §1 -?", "scan lacks: Rent (doubtful)"} <= set(lines)
 
 
 def test_cells_cite_and_mark_doubt(drawn):
-    mention = Coverage("mentioned", 0.3, Passage(**PLACE, text="x", times=Times(65, 70)))
+    mention = Cell("mentioned", 0.3, True, nearest=Passage(**PLACE, text="x", times=Times(65, 70)))
     alignment = Alignment(
-        (Topic(0, "Rent", (), {"x.pdf": COVERED, "y.vtt": mention}, group="Money"),),
+        (Row(0, "Rent", {"x.pdf": COVERED, "y.vtt": mention}, group="Money"),),
         (
-            AlignedDocument("x.pdf", (segment(0, clause="4.2", pages=Pages(3, 4)), segment(0))),
-            AlignedDocument("y.vtt", (segment(None),)),
+            GridDocument(
+                "x.pdf", segments=(segment(0, clause="4.2", pages=Pages(3, 4)), segment(0))
+            ),
+            GridDocument("y.vtt", segments=(segment(None),)),
         ),
-        (Unmatched("y.vtt", 0, "Pets", {"x.pdf": MISSING}),),
+        unmatched=(Unmatched("y.vtt", 0, "Pets", {"x.pdf": MISSING}),),
         notes=("Fitted on a sample.",),
     )
     lines = drawn(alignment)
@@ -64,8 +66,8 @@ def test_the_grid_fits_and_loses_no_label_name_or_cell(drawn, count, name):
     ids = [name.format(number) for number in range(count)]
     label = "Limitation of liability for indirect and consequential loss"
     cited = (segment(0, clause="12.3", pages=Pages(10, 10)),)
-    documents = tuple(AlignedDocument(id, cited) for id in ids)
-    lines = drawn(Alignment((Topic(0, label, (), dict.fromkeys(ids, COVERED)),), documents))
+    documents = tuple(GridDocument(id, segments=cited) for id in ids)
+    lines = drawn(Alignment((Row(0, label, dict.fromkeys(ids, COVERED)),), documents))
     (row,) = (line for line in lines if line.startswith("0 Limitation"))
     assert row.count("§12.3 p.10") + row.count("✓") == count
     assert set(label.split()) <= set(" ".join(lines).split())
@@ -74,13 +76,13 @@ def test_the_grid_fits_and_loses_no_label_name_or_cell(drawn, count, name):
 
 def test_many_documents_get_a_summary_that_leaves_out_blank_ones(drawn):
     rent, other = (segment(0, words=3),), (segment(None, words=1),)
-    documents = [AlignedDocument(str(n), rent if n < 15 else other) for n in range(20)]
-    coverage = {str(n): COVERED if n < 15 else Coverage("mentioned") for n in range(20)}
+    documents = [GridDocument(str(n), segments=rent if n < 15 else other) for n in range(20)]
+    coverage = {str(n): COVERED if n < 15 else Cell("mentioned", None) for n in range(20)}
     lines = drawn(
         Alignment(
-            (Topic(0, "Rent", (), coverage | {"blank": Coverage("empty")}),),
-            (*documents, AlignedDocument("blank", ())),
-            tuple(Unmatched(str(n), 0, "Other", None) for n in range(15, 20)),
+            (Row(0, "Rent", coverage | {"blank": Cell("empty")}),),
+            (*documents, GridDocument("blank", segments=())),
+            unmatched=tuple(Unmatched(str(n), 0, "Other", None) for n in range(15, 20)),
         )
     )
     assert "0 Rent 15 75% ████████ 5 90%" in lines
@@ -89,8 +91,8 @@ def test_many_documents_get_a_summary_that_leaves_out_blank_ones(drawn):
 
 
 def test_no_shared_topic_is_said_plainly(drawn):
-    documents = tuple(AlignedDocument(id, (segment(None),)) for id in "xy")
+    documents = tuple(GridDocument(id, segments=(segment(None),)) for id in "xy")
     unmatched = Unmatched("x", 0, "Rent", {"y": MISSING}), Unmatched("y", 0, "Pets", {"x": MISSING})
-    lines = drawn(Alignment((), documents, unmatched))
+    lines = drawn(Alignment((), documents, unmatched=unmatched))
     assert lines[0] == "2 documents, no shared topic"
     assert {"Rent ✓ -", "Pets - ✓"} <= set(lines)

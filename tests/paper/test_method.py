@@ -147,7 +147,7 @@ def test_wmi_stops_when_it_comes_back_to_an_earlier_state():
     terms = [count_terms(as_document(document)) for document in documents]
     trace = fit_topics(terms, 3, weighted=True, order="same", settings=ta.PaperSettings()).trace
     assert trace.stopped == "cycle"
-    assert [moved for _, _, moved in trace.rounds] == [0, 5, 1, 1]
+    assert [step.moved for step in trace.rounds] == [0, 5, 1, 1]
 
 
 def test_the_rounds_are_capped():

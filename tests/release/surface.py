@@ -89,7 +89,9 @@ def methods(name, cls):
 
 
 def constructor(cls):
-    if cls is ta.TopicModel:  # it comes from `load` or from an alignment
+    if cls is ta.TopicModel or (
+        cls.__module__.startswith(("topicalign.results", "topicalign.api.grids"))
+    ):  # users are given these
         return []
     if hasattr(cls, "model_fields"):  # pydantic's, which also takes the framework's own options
         return [p for p in parameters(cls) if p["name"] in cls.__annotations__]

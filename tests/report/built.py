@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from topicalign.api.grids import Alignment
 from topicalign.documents.citation import Pages
-from topicalign.results.alignment import Alignment
+from topicalign.results.grid import AlignedSegment, Cell, GridDocument, Row, Unmatched
 from topicalign.results.passages import Passage, Skipped
-from topicalign.results.topics import AlignedDocument, AlignedSegment, Coverage, Topic, Unmatched
 
 RENT = "The tenant pays $900 in rent within 5 days of the first of the month."
 DEPOSIT = "The landlord returns the deposit to the tenant within thirty days."
@@ -18,7 +18,7 @@ def build(labels, contents, *, confidence=0.9, seek_unmatched=True, **fields):
     """`contents` maps each id to (label, text) pairs. A label not in `labels` is unmatched."""
     documents = [_document(id, parts, labels, confidence) for id, parts in contents.items()]
     topics = [
-        Topic(number, label, (), {d.id: _coverage(d, number, confidence) for d in documents})
+        Row(number, label, {d.id: _coverage(d, number, confidence) for d in documents})
         for number, label in enumerate(labels)
     ]
     unmatched = [
@@ -34,7 +34,7 @@ def build(labels, contents, *, confidence=0.9, seek_unmatched=True, **fields):
         for number, (label, _) in enumerate(parts)
         if label not in labels
     ]
-    return Alignment(tuple(topics), tuple(documents), tuple(unmatched), **fields)
+    return Alignment(tuple(topics), tuple(documents), unmatched=tuple(unmatched), **fields)
 
 
 def _document(id, parts, labels, confidence):
@@ -52,18 +52,19 @@ def _document(id, parts, labels, confidence):
             )
         )
         start += len(text) + 2
-    return AlignedDocument(id, tuple(segments))
+    return GridDocument(id, segments=tuple(segments))
 
 
 def _coverage(document, topic, confidence):
     """An absence's nearest passage is the document's last."""
     if not document.segments:
-        return Coverage("empty")
+        return Cell("empty")
+    doubtful = confidence is not None and confidence < 0.75
     if any(segment.topic == topic for segment in document.segments):
-        return Coverage("covered", confidence)
+        return Cell("covered", confidence, doubtful)
     last = document.segments[-1]
     nearest = Passage(span=last.span, sentences=last.sentences, text=last.text, clause=last.clause)
-    return Coverage("missing", confidence, nearest if confidence else None)
+    return Cell("missing", confidence, doubtful, nearest=nearest if confidence else None)
 
 
 def leases(**fields):

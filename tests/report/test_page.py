@@ -11,7 +11,7 @@ from report.built import HOSTILE, PARKING, PETS, RENT, build, collection, hostil
 from report.locators import cell, column, press, topics
 
 import topicalign as ta
-from topicalign.results.topics import Coverage
+from topicalign.results.grid import Cell
 
 EXAMPLES = Path(__file__).parents[2] / "examples/leases"
 
@@ -44,7 +44,7 @@ def test_a_gap_shows_its_nearest_passage_and_any_doubt_in_words(show):
 def test_a_mention_is_a_gap_of_its_own_kind(show):
     alignment = leases()
     *others, pets = alignment.topics
-    mention = Coverage("mentioned", 0.4, pets.coverage["in/other.txt"].nearest)
+    mention = Cell("mentioned", 0.4, True, nearest=pets.coverage["in/other.txt"].nearest)
     pets = replace(pets, coverage={**pets.coverage, "in/other.txt": mention})
     page = show(replace(alignment, topics=(*others, pets)))
     expect(cell(page, "Pets", "other")).to_have_attribute(

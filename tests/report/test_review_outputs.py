@@ -7,10 +7,10 @@ import pytest
 from report.built import HOSTILE
 from rich.console import Console
 
+from topicalign.api.grids import Review
 from topicalign.report.terminal.review import overview, topic_cells
-from topicalign.results.cells import Cell, ReviewedDocument, ReviewTopic, Value
+from topicalign.results.grid import Cell, GridDocument, Row, Value
 from topicalign.results.passages import Passage
-from topicalign.results.review import Review
 
 PASSAGE = Passage(span=(0, 9), sentences=(0, 1), text="It is so.", clause="4")
 
@@ -34,7 +34,7 @@ def built(copies=1):
     }
     ids = [f"in/{name}{n or ''}.pdf" for n in range(copies) for name in ("alder", "birch")]
     topics = tuple(
-        ReviewTopic(
+        Row(
             id,
             label,
             dict(zip(ids, cells * copies, strict=True)),
@@ -44,7 +44,7 @@ def built(copies=1):
         )
         for id, (label, cells) in enumerate(rows.items())
     )
-    return Review(topics, tuple(ReviewedDocument(id, id, metadata={"year": 1}) for id in ids))
+    return Review(topics, tuple(GridDocument(id, id, metadata={"year": 1}) for id in ids))
 
 
 def printed(display, width=80):
@@ -130,8 +130,8 @@ def test_users_text_stays_text(tmp_path):
     text = f"{HOSTILE}\x1b[2J[bold]"
     passage = replace(PASSAGE, text=text)
     cell = Cell("covered", evidence=(passage,), meets=False, reason=text, note=text, reviewer=text)
-    topic = ReviewTopic(0, text, {text: cell}, text, text, rule=text)
-    review = Review((topic,), (ReviewedDocument(text, text),), notes=(text,))
+    topic = Row(0, text, {text: cell}, text, text, rule=text)
+    review = Review((topic,), (GridDocument(text, text),), notes=(text,))
     lines = "".join(printed([*overview(review, 400), *topic_cells(review, topic)], 400))
     assert "\x1b" not in lines and "Note: =1+1" in lines and "[bold]" in lines
     assert "<img" not in review._repr_html_()

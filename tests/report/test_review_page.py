@@ -9,11 +9,11 @@ from playwright.sync_api import expect
 from report.built import DEPOSIT, HOSTILE, PETS, RENT
 from report.locators import cell, column, press, topics
 
+from topicalign.api.grids import Review
 from topicalign.cli import main
 from topicalign.corrections.record import Correction, Rejected
-from topicalign.results.cells import Cell, ReviewedDocument, ReviewTopic, Value
+from topicalign.results.grid import Cell, GridDocument, Row, Value
 from topicalign.results.passages import Passage
-from topicalign.results.review import Review
 
 # A hard wrap and characters outside the BMP, which the page holds otherwise than Python does.
 DOGS = "A dog 🐕 may be kept in the garden if the owner of the house\r\nagrees to it beforehand."
@@ -45,10 +45,10 @@ def reviewed(**fields):
     }
     rules = {"Deposit": {"answer": "duration", "rule": "at most 14 days", "group": "Money"}}
     listed = tuple(
-        ReviewTopic(n, name, {"a": a, "b": b, "blank": Cell("empty")}, **rules.get(name, {}))
+        Row(n, name, {"a": a, "b": b, "blank": Cell("empty")}, **rules.get(name, {}))
         for n, (name, (a, b)) in enumerate(cells.items())
     )
-    a, b, blank = (ReviewedDocument(id, text) for id, text in TEXTS.items())
+    a, b, blank = (GridDocument(id, text) for id, text in TEXTS.items())
     return Review(listed, (a, replace(b, ocr_pages=(2,), unread_pages=(3,)), blank), **fields)
 
 
@@ -119,7 +119,7 @@ def test_keys_step_through_doubts_least_sure_first_and_undo(show):
 
 def test_the_file_has_exact_quotes_what_was_turned_down_and_the_given_corrections(show, tmp_path):
     elsewhere = Correction("old.pdf", "Rent", "missing", "0" * 16, note="Last month's")
-    digest = ReviewedDocument("b", TEXTS["b"]).digest
+    digest = GridDocument("b", TEXTS["b"]).digest
     given = Correction("b", "Pets", "covered", digest, PETS, rejected=(Rejected("No cats."),))
     page = show(reviewed(corrections=(elsewhere, given)))
     cell(page, "Pets", "a").click()

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from topicalign.alignment import collection
+from topicalign.alignment.assembly import assemble
 from topicalign.alignment.sun.fit import fit_topics
 from topicalign.alignment.sun.outlines import outline_labels
 from topicalign.alignment.sun.settings import PaperSettings
 from topicalign.api.align_options import AlignOptions
 from topicalign.api.auto_alignment import align_by_own_method
 from topicalign.api.gathering import gather, language_notes
+from topicalign.api.grids import Alignment
 from topicalign.checklists.checklist import ChecklistLike, checklist_to_align
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, DocumentsLike, as_document
@@ -21,9 +22,6 @@ from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_
 from topicalign.features.embedders.tables import TRAINED
 from topicalign.features.tokens.counts import count_terms
 from topicalign.options import refuse
-from topicalign.results.alignment import Alignment
-from topicalign.results.assembly import assemble
-from topicalign.results.paper import PaperTrace
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -94,7 +92,7 @@ def _as_published(documents: list[Document], options: AlignOptions) -> Alignment
     places = [at for copies in collection.distinct(documents) for at in copies]
     outlines = [collection.unplaced(document) for document in documents]
     if not places:
-        return replace(assemble(documents, outlines, []), settings=options.settings())
+        return Alignment.of(assemble(documents, outlines, []), settings=options.settings())
     chosen = [documents[at] for at in places]
     terms = [count_terms(document) for document in chosen]
     fit = fit_topics(
@@ -107,9 +105,9 @@ def _as_published(documents: list[Document], options: AlignOptions) -> Alignment
     found, names = outline_labels(chosen, terms, fit.labels, options.order == "same")
     for at, outline in zip(places, found, strict=True):
         outlines[at] = outline
-    return replace(
+    return Alignment.of(
         assemble(documents, outlines, names),
         settings=options.settings(),
         notes=(*language_notes(documents), *fit.notes),
-        paper=PaperTrace.of(fit),
+        paper=fit.trace,
     )

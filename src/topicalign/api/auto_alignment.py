@@ -7,6 +7,7 @@ from itertools import chain, count
 
 from topicalign import progress
 from topicalign.alignment import collection
+from topicalign.alignment.assembly import assemble
 from topicalign.alignment.auto.coverage.outlines import MOST_CROSS_CHECKED
 from topicalign.alignment.auto.learned import unlearned
 from topicalign.alignment.auto.parameters import shipped_parameters
@@ -19,6 +20,7 @@ from topicalign.alignment.findings import Outline
 from topicalign.alignment.template_topics import template_topics
 from topicalign.api.align_options import AlignOptions, check_given_count
 from topicalign.api.gathering import features_of, language_notes, wordless_notes
+from topicalign.api.grids import Alignment
 from topicalign.api.model import TopicModel, outline_document
 from topicalign.checklists.checklist import MOST_TOPICS
 from topicalign.documents.document import Document
@@ -27,8 +29,6 @@ from topicalign.execution.workers import Workers
 from topicalign.features.embedders.centring import without_background
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import Features, extract
-from topicalign.results.alignment import Alignment
-from topicalign.results.assembly import assemble
 from topicalign.segmentation.auto import find_starts
 
 _SAMPLED = "The topics were learnt from a sample of {:,} documents, and applied to the rest."
@@ -60,7 +60,7 @@ def align_by_own_method(
         *wordless_notes([one.document for one in features if not one.terms.is_content.any()]),
         *([_SAMPLED.format(size)] if distinct[size:] else []),
     )
-    return replace(
+    return Alignment.of(
         assemble(documents, outlines, solution.topics.names),
         settings=options.settings() | {"embedder": embedder.name},
         notes=notes,

@@ -31,7 +31,7 @@ from topicalign.progress import track
 from topicalign.results.terms import TermMap
 
 if TYPE_CHECKING:
-    from topicalign.results.alignment import Alignment
+    from topicalign.api.grids import Alignment
 
 SimilarityLike = SimilarityFunction | str | os.PathLike[str] | None
 

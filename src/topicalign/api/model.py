@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from topicalign.alignment.assembly import assemble, merged
 from topicalign.alignment.auto.classifying import topic_probabilities
 from topicalign.alignment.auto.learned import LearnedTopics
 from topicalign.alignment.auto.pipeline import Applier
 from topicalign.alignment.collection import unplaced
 from topicalign.alignment.findings import Outline
+from topicalign.api.grids import Alignment
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike, as_document
 from topicalign.documents.ocr.options import ocr_alone
@@ -26,8 +28,7 @@ from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderL
 from topicalign.features.embedders.tables import DEFAULT, WORDLLAMA
 from topicalign.features.extract import extract
 from topicalign.model.file import SavedModel, read_model, write_model
-from topicalign.results.alignment import Alignment
-from topicalign.results.assembly import assemble, merged
+from topicalign.results.grid import Grid
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -142,14 +143,14 @@ class TopicModel:
         scores = (TopicScore(k, self.labels[k], round(p, 4)) for k, p in enumerate(chances))
         return sorted(scores, key=lambda score: -score.probability)
 
-    def _apply(self, document: Document) -> Alignment:
+    def _apply(self, document: Document) -> Grid:
         outline = outline_document(self._applier, document)
         return assemble([document], [outline], self._topics.names)
 
-    def _finished(self, result: Alignment) -> Alignment:
+    def _finished(self, result: Grid) -> Alignment:
         order = "same" if self._topics.same_order else "free"
         settings = {"method": "saved topics", "order": order, "embedder": self.embedder.name}
-        return replace(result, settings=settings, _model=self)
+        return Alignment.of(result, settings=settings, _model=self)
 
 
 def outline_document(applier: Applier, document: Document) -> Outline:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from statistics import mode
 
 from topicalign.api.coupling import couple_pairs, embedder_of
+from topicalign.api.grids import Alignment
 from topicalign.coupling.groups import groups_by_level
 from topicalign.coupling.nearest_words import Excerpt, NearestWords
 from topicalign.coupling.workings import Workings
@@ -22,7 +23,6 @@ from topicalign.report.grid import Cell, grid_rows
 from topicalign.report.page import write_alignment_page
 from topicalign.report.terms import write_terms_page
 from topicalign.report.wording import row_wording
-from topicalign.results.alignment import Alignment
 from topicalign.results.terms import TermMap
 
 # Coupling by context takes far longer than aligning, so a larger collection goes by vectors alone.

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from topicalign.api.review_plan import Reviewed, ReviewPlan
+from topicalign.api.grids import Review
 from topicalign.checklists.checklist import ChecklistLike
 from topicalign.corrections.accounting import absent_notes
 from topicalign.corrections.loading import CorrectionsLike
@@ -18,7 +17,7 @@ from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
-from topicalign.results.review import Review
+from topicalign.review.plan import Reviewed, ReviewPlan
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -99,7 +98,7 @@ def review_all(
     result = plan.result(reviewed, account)
     digests = {d.id: d.digest for d in result.documents} if result.corrections else {}
     notes = *absent_notes(result.corrections, digests), *plan.wording_notes(result)
-    return replace(result, notes=(*result.notes, *notes))
+    return Review.of(result, notes=(*result.notes, *notes))
 
 
 def _reviewed(
@@ -127,5 +126,5 @@ def _one_by_one(stream: Iterator[Reviewed], plan: ReviewPlan) -> Iterator[Review
         problems += account.problems()
         for note in account.outdated_notes():
             warn(note)
-        yield plan.result([reviewed], account)
+        yield Review.of(plan.result([reviewed], account))
     refuse_any(problems)

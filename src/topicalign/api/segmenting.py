@@ -188,7 +188,7 @@ def _cut_as_published(
     terms, settings = count_terms(document), options.paper or PaperSettings()
     fit = fit_segments(terms, count, weighted=options.method == "wmi", settings=settings)
     starts = np.flatnonzero(np.diff(fit.labels[0], prepend=-1))
-    return cut_before(starts, document, terms, options.budget), PaperTrace.of(fit)
+    return cut_before(starts, document, terms, options.budget), fit.trace
 
 
 def build_segments(document: Document, cuts: Cuts, options: SegmentOptions) -> Iterator[Segment]:

@@ -12,7 +12,7 @@ from topicalign.cli.status import Status
 from topicalign.errors import TopicAlignError
 
 if TYPE_CHECKING:
-    from topicalign.results.alignment import Alignment
+    from topicalign.api.grids import Alignment
 
 
 @dataclass(frozen=True)
@@ -104,10 +104,10 @@ def lacks(document: str, verdicts: Mapping[int, str], required: Mapping[int, str
 
 def foreseen(labels: Sequence[str], delivery: Delivery, gate: Gate) -> dict[int, str]:
     """Check --show and --require against topics known beforehand, and return the required."""
-    from topicalign.results.alignment import Alignment
-    from topicalign.results.topics import Topic
+    from topicalign.api.grids import Alignment
+    from topicalign.results.grid import Row
 
-    topics = Alignment(tuple(Topic(id, label, (), {}) for id, label in enumerate(labels)), ())
+    topics = Alignment(tuple(Row(id, label, {}) for id, label in enumerate(labels)), ())
     for name in delivery.show or ():
         topics.topic(name)
     return gate.required(topics)

@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from topicalign.api.grids import Alignment, Review
 from topicalign.cli.flags import Reading
 from topicalign.cli.notices import say
 from topicalign.cli.status import Status
@@ -22,9 +23,7 @@ from topicalign.documents.tables import TABLE_READERS
 from topicalign.errors import OptionError, TopicAlignError, UnreadableError
 from topicalign.execution.mapping import Entry, entries, map_documents
 from topicalign.execution.skipping import MOST_HELD, unreadable_to
-from topicalign.results.alignment import Alignment
 from topicalign.results.passages import Skipped
-from topicalign.results.review import Review
 from topicalign.results.shared import SharedTopics
 
 Result = TypeVar("Result", Alignment, Review, SharedTopics)

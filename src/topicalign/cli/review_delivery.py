@@ -11,8 +11,8 @@ from topicalign.cli.result_flags import GridOutputs, Require, RequireAll, write_
 from topicalign.cli.status import Status
 
 if TYPE_CHECKING:
-    from topicalign.results.cells import Cell, ReviewTopic
-    from topicalign.results.review import Review
+    from topicalign.api.grids import Review
+    from topicalign.results.grid import Cell, Row
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,8 @@ class ReviewGate:
     require: Require = None
     require_all: RequireAll = False
 
-    def required(self, topics: Sequence["ReviewTopic"]) -> list["ReviewTopic"]:
-        from topicalign.results.lookup import find_topic
+    def required(self, topics: Sequence["Row"]) -> list["Row"]:
+        from topicalign.results.grid import find_topic
 
         named = {find_topic(topics, name).id for name in self.require or ()}
         return [topic for topic in topics if self.require_all or topic.id in named]
@@ -76,14 +76,14 @@ def deliver(review: "Review", delivery: ReviewDelivery, gate: ReviewGate) -> Sta
     return Status.FILES_SKIPPED if review.skipped else Status.DONE
 
 
-def record_fails(record: Mapping[str, Any], required: Sequence["ReviewTopic"]) -> bool:
-    from topicalign.results.cells import Cell
+def record_fails(record: Mapping[str, Any], required: Sequence["Row"]) -> bool:
+    from topicalign.results.grid import Cell
 
     cells = ((topic, Cell.from_dict(record["topics"][topic.id])) for topic in required)
     return fails(record["id"], cells)
 
 
-def fails(document: str, cells: Iterable[tuple["ReviewTopic", "Cell"]]) -> bool:
+def fails(document: str, cells: Iterable[tuple["Row", "Cell"]]) -> bool:
     """Say what a document lacks and which rules it breaks. An undecided rule is only named."""
     from topicalign.report.review_cells import is_gap, standing
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 
 from topicalign import progress
-from topicalign.api.review_plan import ReviewPlan
 from topicalign.cli.inputs import Inputs
 from topicalign.cli.notices import say
 from topicalign.cli.review_delivery import record_fails
@@ -15,11 +14,12 @@ from topicalign.corrections.problems import refuse_any
 from topicalign.documents.document import Document
 from topicalign.execution.records import Record, reviewed_records
 from topicalign.execution.workers import Workers
-from topicalign.results.cells import ReviewTopic
+from topicalign.results.grid import Row
+from topicalign.review.plan import ReviewPlan
 
 
 def stream_review(
-    plan: ReviewPlan, output: str, required: Sequence[ReviewTopic], inputs: Inputs, workers: Workers
+    plan: ReviewPlan, output: str, required: Sequence[Row], inputs: Inputs, workers: Workers
 ) -> Status:
     refuse_any(plan.problems)
     corrections = plan.merged.corrections

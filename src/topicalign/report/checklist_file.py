@@ -16,8 +16,7 @@ from topicalign.errors import TopicAlignError
 from topicalign.text.labels import distinct_label
 
 if TYPE_CHECKING:
-    from topicalign.results.alignment import Alignment
-    from topicalign.results.topics import AlignedSegment, Topic
+    from topicalign.results.grid import AlignedSegment, Grid, Row
 
 # Enough to show a topic's range, and few enough to read and edit.
 _EXAMPLES = 3
@@ -26,7 +25,7 @@ _EXAMPLE_CHARACTERS = 1_000
 _PREAMBLE = "Rename or delete any topic. Its description and examples still find it."
 
 
-def write_checklist(alignment: Alignment, path: str | os.PathLike[str]) -> None:
+def write_checklist(alignment: Grid, path: str | os.PathLike[str]) -> None:
     """Write TOML, CSV, a workbook or bare names, as the suffix says."""
     check_checklist_path(path)
     if not alignment.topics:
@@ -37,7 +36,7 @@ def write_checklist(alignment: Alignment, path: str | os.PathLike[str]) -> None:
     write_topics(_listed(alignment), path, _PREAMBLE)
 
 
-def _listed(alignment: Alignment) -> list[ListedTopic]:
+def _listed(alignment: Grid) -> list[ListedTopic]:
     passages: dict[int | None, list[tuple[str, AlignedSegment]]] = defaultdict(list)
     for document in alignment.documents:
         for segment in document.segments:
@@ -52,7 +51,7 @@ def _listed(alignment: Alignment) -> list[ListedTopic]:
     ]
 
 
-def _examples(topic: Topic, passages: Sequence[tuple[str, AlignedSegment]]) -> tuple[str, ...]:
+def _examples(topic: Row, passages: Sequence[tuple[str, AlignedSegment]]) -> tuple[str, ...]:
     """From different documents: confident, rich in the topic's keywords, and of a usual length."""
     usual_length = median(len(segment.text) for _, segment in passages) if passages else 0
 

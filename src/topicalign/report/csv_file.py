@@ -13,10 +13,10 @@ from topicalign.report.rows import COVERAGE_COLUMNS, coverage_rows
 from topicalign.text.formulas import guarded
 
 if TYPE_CHECKING:
-    from topicalign.results.alignment import Alignment
+    from topicalign.results.grid import Grid
 
 
-def write_csv(alignment: Alignment, path: str | os.PathLike[str]) -> None:
+def write_csv(alignment: Grid, path: str | os.PathLike[str]) -> None:
     write_rows(coverage_rows(alignment), path, COVERAGE_COLUMNS)
 
 

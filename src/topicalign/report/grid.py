@@ -8,16 +8,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from topicalign.results.alignment import Alignment
-    from topicalign.results.cells import ReviewedDocument
-    from topicalign.results.passages import Passage
-    from topicalign.results.topics import (
-        AlignedDocument,
+    from topicalign.results import grid
+    from topicalign.results.grid import (
         AlignedSegment,
-        Coverage,
+        Grid,
+        GridDocument,
         Unmatched,
         Verdict,
     )
+    from topicalign.results.passages import Passage
 
 # Each verdict has a shape of its own, so that a grid reads without colour.
 SYMBOLS = {"covered": "✓", "mentioned": "◐", "missing": "✕", "empty": "–"}
@@ -27,7 +26,7 @@ SYMBOLS = {"covered": "✓", "mentioned": "◐", "missing": "✕", "empty": "–
 class Cell:
     """What one document says on one row. `doubt` is why to check the verdict, if there is cause."""
 
-    document: AlignedDocument | ReviewedDocument
+    document: GridDocument
     verdict: Verdict
     confidence: float | None = None
     doubt: str | None = None
@@ -68,7 +67,7 @@ class Row:
         return [cell for cell in self.cells.values() if cell.passages]
 
 
-def grid_rows(alignment: Alignment) -> list[Row]:
+def grid_rows(alignment: Grid) -> list[Row]:
     """The topics in order, then the unmatched passages."""
     passages: dict[tuple[int | None, str], list[AlignedSegment]] = defaultdict(list)
     for document in alignment.documents:
@@ -84,7 +83,7 @@ def grid_rows(alignment: Alignment) -> list[Row]:
     return rows + [_unmatched_row(alignment, passage) for passage in alignment.unmatched]
 
 
-def _unmatched_row(alignment: Alignment, unmatched: Unmatched) -> Row:
+def _unmatched_row(alignment: Grid, unmatched: Unmatched) -> Row:
     owner = alignment.document(unmatched.document)
     segment = owner.segments[unmatched.segment]
     others = unmatched.coverage or {}
@@ -98,7 +97,7 @@ def _unmatched_row(alignment: Alignment, unmatched: Unmatched) -> Row:
 
 
 def _cell(
-    document: AlignedDocument, coverage: Coverage, passages: tuple[AlignedSegment, ...] = ()
+    document: GridDocument, coverage: grid.Cell, passages: tuple[AlignedSegment, ...] = ()
 ) -> Cell:
     doubt = None
     if coverage.verdict == "missing" and (document.unread_pages or document.unread_parts):

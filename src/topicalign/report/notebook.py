@@ -14,8 +14,7 @@ from topicalign.report.shell import render
 from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
-    from topicalign.results.alignment import Alignment
-    from topicalign.results.review import Review
+    from topicalign.results.grid import Grid
     from topicalign.results.segmentation import Segmentation
     from topicalign.results.shared import SharedTopics
 
@@ -24,7 +23,7 @@ _MOST_ROWS = 60
 _MOST_COLUMNS = 10
 
 
-def alignment_html(alignment: Alignment) -> str:
+def alignment_html(alignment: Grid) -> str:
     rows = grid_rows(alignment)
     return view(
         "alignment",
@@ -38,7 +37,7 @@ def alignment_html(alignment: Alignment) -> str:
     )
 
 
-def review_html(review: Review) -> str:
+def review_html(review: Grid) -> str:
     return view(
         "review",
         title=review_summary.title(review),

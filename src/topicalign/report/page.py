@@ -16,7 +16,7 @@ from topicalign.report.wording import RowWording
 from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
-    from topicalign.results.alignment import Alignment
+    from topicalign.results.grid import Grid
     from topicalign.results.segmentation import Segmentation
 
 _READER_STYLES = ("frame", "reader")
@@ -26,7 +26,7 @@ GRID_SCRIPTS = ("cells", "grid_cell", "grid", "diff", "figure_marks", "columns",
 
 
 def write_alignment_page(
-    alignment: Alignment,
+    alignment: Grid,
     wordings: Sequence[RowWording],
     couples: Couples,
     path: str | os.PathLike[str],

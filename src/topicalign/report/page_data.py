@@ -15,7 +15,7 @@ from topicalign.report.wording import CLOSE, UNSPACED, RowWording, layout_spans
 from topicalign.text.values import KINDS, find_figures
 
 if TYPE_CHECKING:
-    from topicalign.results.alignment import Alignment
+    from topicalign.results.grid import Grid
     from topicalign.results.segmentation import Segmentation
 
 _VERDICTS = list(SYMBOLS)
@@ -27,7 +27,7 @@ GRID_CONSTANTS = {"verdicts": _VERDICTS, "symbols": SYMBOLS, "close": CLOSE, "un
 
 
 def alignment_data(
-    alignment: Alignment, wordings: Sequence[RowWording], couples: Couples
+    alignment: Grid, wordings: Sequence[RowWording], couples: Couples
 ) -> dict[str, Any]:
     texts = {text.id: text for text in page_texts(alignment.documents)}
     row_of = {

@@ -21,12 +21,11 @@ from topicalign.text.values import Conventions, conventions_of
 
 if TYPE_CHECKING:
     from topicalign.documents.document import Span
-    from topicalign.results.cells import ReviewedDocument
+    from topicalign.results.grid import GridDocument
     from topicalign.results.passages import Passage
     from topicalign.results.segmentation import Segmentation
-    from topicalign.results.topics import AlignedDocument
 
-    Shown = AlignedDocument | ReviewedDocument | Segmentation
+    Shown = GridDocument | Segmentation
 
 _BRIEF_NAME = 34  # characters, which about fit the grid's first column
 

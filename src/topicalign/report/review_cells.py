@@ -3,7 +3,7 @@
 from typing import Literal
 
 from topicalign.errors import TopicAlignError
-from topicalign.results.cells import Cell, ReviewTopic, Value
+from topicalign.results.grid import Cell, Row, Value
 from topicalign.text.values import KINDS, Figure, parse_figure
 
 Standing = Literal["meets", "breach", "undecided"]
@@ -43,14 +43,14 @@ def decimals(figure: Figure) -> int:
     return len(f"{figure.quantity.normalize():f}".partition(".")[2]) if figure.quantity else 0
 
 
-def standing(topic: ReviewTopic, cell: Cell) -> Standing | None:
+def standing(topic: Row, cell: Cell) -> Standing | None:
     """How a cell stands to its topic's rule, if there is one."""
     if cell.meets is None:
         return "undecided" if topic.rule else None
     return "meets" if cell.meets else "breach"
 
 
-def rule_outcome(topic: ReviewTopic, cell: Cell) -> str:
+def rule_outcome(topic: Row, cell: Cell) -> str:
     """Such as "Breach: 14 days is less than 30 days"; empty where there is no rule."""
     if not (word := standing(topic, cell)):
         return ""
@@ -62,6 +62,6 @@ def remarks(cell: Cell) -> list[str]:
     return [word for word, applies in marks.items() if applies]
 
 
-def is_gap(topic: ReviewTopic, cell: Cell) -> bool:
+def is_gap(topic: Row, cell: Cell) -> bool:
     """The absence of a forbidden topic is no gap."""
     return cell.verdict == "missing" and not topic.forbidden

@@ -19,13 +19,12 @@ from topicalign.report.shell import render, write_page
 from topicalign.report.wording import row_wording
 
 if TYPE_CHECKING:
-    from topicalign.results.cells import Cell, ReviewedDocument, ReviewTopic
-    from topicalign.results.review import Review
+    from topicalign.results.grid import Cell, Grid, GridDocument, Row
 
 _SCRIPTS = ("review", "edits", "corrections_file", "choosing", "correcting", "views")
 
 
-def write_review_page(review: Review, path: str | os.PathLike[str]) -> None:
+def write_review_page(review: Grid, path: str | os.PathLike[str]) -> None:
     title = review_summary.title(review)
     has_rules = any(topic.rule for topic in review.topics)
     has_moved = review_summary.counts(review.topics)["moved"] > 0
@@ -51,7 +50,7 @@ def write_review_page(review: Review, path: str | os.PathLike[str]) -> None:
     write_page(html, path)
 
 
-def _data(review: Review) -> dict[str, Any]:
+def _data(review: Grid) -> dict[str, Any]:
     texts = {text.id: text for text in page_texts(review.documents)}
     rows = [_row(review, topic, texts) for topic in review.topics]
     corrections = [correction.to_dict() for correction in review.corrections]
@@ -67,7 +66,7 @@ def _data(review: Review) -> dict[str, Any]:
     }
 
 
-def _row(review: Review, topic: ReviewTopic, texts: Mapping[str, PageText]) -> dict[str, Any]:
+def _row(review: Grid, topic: Row, texts: Mapping[str, PageText]) -> dict[str, Any]:
     once_corrected = {c.document for c in review.corrections if c.topic == topic.label}
     cells = {
         d.id: _grid_cell(d, topic.coverage[d.id], was_corrected=d.id in once_corrected)
@@ -84,14 +83,14 @@ def _row(review: Review, topic: ReviewTopic, texts: Mapping[str, PageText]) -> d
     return row_data(wording, texts, {}, own_fields) | without_blanks(about)
 
 
-def _grid_cell(document: ReviewedDocument, cell: Cell, *, was_corrected: bool) -> grid.Cell:
+def _grid_cell(document: GridDocument, cell: Cell, *, was_corrected: bool) -> grid.Cell:
     # A reviewer's word needs no odds beside it.
     confidence = None if cell.corrected or cell.verdict == "empty" else cell.confidence
     doubt = _cause_of_doubt(document, cell, was_corrected) if cell.doubtful else None
     return grid.Cell(document, cell.verdict, confidence, doubt, cell.evidence, cell.nearest)
 
 
-def _cause_of_doubt(document: ReviewedDocument, cell: Cell, was_corrected: bool) -> str:
+def _cause_of_doubt(document: GridDocument, cell: Cell, was_corrected: bool) -> str:
     if cell.corrected:
         return "its corrections need another look"
     if was_corrected:

@@ -11,8 +11,7 @@ from topicalign.report.review_cells import remarks, standing
 from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
-    from topicalign.results.cells import ReviewTopic
-    from topicalign.results.review import Review
+    from topicalign.results.grid import Grid, Row
 
 MEANINGS = {
     "Covered": "The document speaks to the topic. The deciding passage is given.",
@@ -26,12 +25,12 @@ MEANINGS = {
 }
 
 
-def title(review: Review) -> str:
+def title(review: Grid) -> str:
     documents, topics = len(review.documents), len(review.topics)
     return f"{counted(documents, 'document')}, {counted(topics, 'topic')}"
 
 
-def counts(topics: Iterable[ReviewTopic]) -> Counter[str]:
+def counts(topics: Iterable[Row]) -> Counter[str]:
     """How many cells have each verdict, standing and remark."""
     return Counter(
         word
@@ -42,7 +41,7 @@ def counts(topics: Iterable[ReviewTopic]) -> Counter[str]:
     )
 
 
-def tally(review: Review) -> str:
+def tally(review: Grid) -> str:
     """Such as "38 covered · 7 missing · 2 in breach · 1 doubtful"."""
     found = counts(review.topics)
     words = "covered", "missing", "empty", "breach", "undecided", "doubtful", "corrected", "moved"
@@ -50,6 +49,6 @@ def tally(review: Review) -> str:
     return " · ".join(parts).replace("breach", "in breach")
 
 
-def run_facts(review: Review) -> dict[str, list[tuple[str, str]]]:
+def run_facts(review: Grid) -> dict[str, list[tuple[str, str]]]:
     rules = [(topic.label, topic.rule) for topic in review.topics if topic.rule]
     return ({"Rules": rules} if rules else {}) | summary.run_facts(review, MEANINGS)

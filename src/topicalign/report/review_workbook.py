@@ -35,8 +35,7 @@ from topicalign.report.review_cells import (
 from topicalign.report.sheet import Box, Sheet, add_about, text_box, written_book
 
 if TYPE_CHECKING:
-    from topicalign.results.cells import Cell, ReviewTopic, Value
-    from topicalign.results.review import Review
+    from topicalign.results.grid import Cell, Grid, Row, Value
 
 MOST_CELLS = 1_000_000  # Excel has 1,048,576 rows
 _LONGEST_PASSAGE = 4_000
@@ -54,7 +53,7 @@ _REVIEWER_WIDTHS = {"verdict": 13, "quote": 36, "value": 13, "note": 26, "review
 _LEGEND = "! breach    ? doubtful    * corrected.    Make corrections on the sheet Cells."
 
 
-def write_review_workbook(review: Review, path: str | os.PathLike[str]) -> None:
+def write_review_workbook(review: Grid, path: str | os.PathLike[str]) -> None:
     if len(review.documents) * len(review.topics) > MOST_CELLS:
         raise TopicAlignError(
             f"A workbook holds at most {MOST_CELLS:,} cells, documents times topics. "
@@ -71,7 +70,7 @@ def write_review_workbook(review: Review, path: str | os.PathLike[str]) -> None:
         _add_facts(book, cells)
 
 
-def _add_grid(book: Any, review: Review, names: dict[str, str]) -> None:
+def _add_grid(book: Any, review: Grid, names: dict[str, str]) -> None:
     """A row a document, so that filters and sorting work on a topic's values."""
     topics = review.topics
     sheet = Sheet(book, "Grid", [28] + [17] * len(topics), most_lines=4)
@@ -90,7 +89,7 @@ def _add_grid(book: Any, review: Review, names: dict[str, str]) -> None:
     sheet.worksheet.fit_to_pages(-(-len(topics) // _TOPICS_A_PAGE), 0)
 
 
-def _grid_box(topic: ReviewTopic, cell: Cell) -> Box:
+def _grid_box(topic: Row, cell: Cell) -> Box:
     """Marks repeat what the colours say, for print and for readers who cannot tell them apart."""
     marks = " !" * (cell.meets is False) + " ?" * cell.doubtful + " *" * cell.corrected
     if cell.value:
@@ -100,7 +99,7 @@ def _grid_box(topic: ReviewTopic, cell: Cell) -> Box:
     return text_box(words + marks, _style(topic, cell))
 
 
-def _style(topic: ReviewTopic, cell: Cell) -> str:
+def _style(topic: Row, cell: Cell) -> str:
     if cell.meets is False:
         return "breach"
     if cell.doubtful or standing(topic, cell) == "undecided":
@@ -126,7 +125,7 @@ def _value_box(value: Value, style: str, marks: str = "", *, with_unit: bool = F
     return Box(float(figure.quantity), style, digits + after)
 
 
-def _add_cells(book: Any, review: Review, names: dict[str, str]) -> list[CellFacts]:
+def _add_cells(book: Any, review: Grid, names: dict[str, str]) -> list[CellFacts]:
     widths = _widths(review)
     sheet = Sheet(book, "Cells", list(widths.values()), most_lines=12)
     sheet.add_header(list(widths), frozen_columns=2, marked=REVIEWER_COLUMNS.values())
@@ -152,7 +151,7 @@ def _add_cells(book: Any, review: Review, names: dict[str, str]) -> list[CellFac
     return facts
 
 
-def _widths(review: Review) -> dict[str, int]:
+def _widths(review: Grid) -> dict[str, int]:
     """The columns that this checklist has a use for."""
     widths = {DOCUMENT: 20, TOPIC: 20, "Verdict": 11, "Status": 11, "Confidence": 14}
     if any(topic.answer for topic in review.topics):
@@ -166,7 +165,7 @@ def _widths(review: Review) -> dict[str, int]:
     return widths
 
 
-def _cell_boxes(topic: ReviewTopic, cell: Cell) -> dict[str, Box]:
+def _cell_boxes(topic: Row, cell: Cell) -> dict[str, Box]:
     passage = cell.evidence[0] if cell.evidence else cell.nearest
     runs = [] if cell.evidence or not passage else [("strong", "Nearest: ")]
     if passage:
@@ -185,7 +184,7 @@ def _cell_boxes(topic: ReviewTopic, cell: Cell) -> dict[str, Box]:
         TOPIC: text_box(clipped(topic.label)),
         "Verdict": text_box(cell.verdict, "missing" if is_gap(topic, cell) else "plain"),
         "Status": text_box(", ".join(remarks(cell)), "unsure" if cell.doubtful else "plain"),
-        "Confidence": Box(cell.confidence, "percent"),
+        "Confidence": Box(cell.confidence or 0.0, "percent"),
         "Value": _value_box(cell.value, "plain") if cell.value else Box(),
         "Unit": text_box(unit_label(figure) if figure else ""),
         "Rule": text_box(clipped(rule_outcome(topic, cell)), rule_style or "plain"),

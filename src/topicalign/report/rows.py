@@ -8,9 +8,8 @@ from topicalign.report.grid import Cell, Row, grid_rows
 from topicalign.report.wording import words
 
 if TYPE_CHECKING:
-    from topicalign.results.alignment import Alignment
+    from topicalign.results.grid import Grid
     from topicalign.results.passages import Passage
-    from topicalign.results.review import Review
 
 COVERAGE_COLUMNS = (
     *("document", "topic", "label", "group", "only_in", "verdict", "confidence", "doubtful"),
@@ -18,7 +17,7 @@ COVERAGE_COLUMNS = (
 )
 
 
-def passage_rows(alignment: Alignment) -> list[dict[str, Any]]:
+def passage_rows(alignment: Grid) -> list[dict[str, Any]]:
     """A row a passage, in reading order. An unmatched passage has a label but no topic."""
     topics: dict[int | None, str] = {topic.id: topic.label for topic in alignment.topics}
     unmatched = {(u.document, u.segment): u.label for u in alignment.unmatched}
@@ -40,7 +39,7 @@ def passage_rows(alignment: Alignment) -> list[dict[str, Any]]:
     ]
 
 
-def coverage_rows(alignment: Alignment) -> list[dict[str, Any]]:
+def coverage_rows(alignment: Grid) -> list[dict[str, Any]]:
     """A row for each document and topic, then for each verdict on an unmatched passage."""
     metadata = _metadata_columns(alignment)
     return [
@@ -61,7 +60,7 @@ def _coverage_columns(row: Row, cell: Cell) -> dict[str, Any]:
     return dict(zip(COVERAGE_COLUMNS, values, strict=True))
 
 
-def review_rows(review: Review) -> list[dict[str, Any]]:
+def review_rows(review: Grid) -> list[dict[str, Any]]:
     """A row for each topic and document. `text` has all the evidence, best first."""
     metadata = _metadata_columns(review)
     return [
@@ -109,7 +108,7 @@ def _place_columns(passage: Passage) -> dict[str, Any]:
     }
 
 
-def _metadata_columns(result: Alignment | Review) -> dict[str, dict[str, Any]]:
+def _metadata_columns(result: Grid) -> dict[str, dict[str, Any]]:
     """The same columns for every document, prefixed so that none can hide one of ours."""
     keys = dict.fromkeys(key for document in result.documents for key in document.metadata)
     return {

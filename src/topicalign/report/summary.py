@@ -14,8 +14,7 @@ from topicalign.report.names import short_ids
 from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
-    from topicalign.results.alignment import Alignment
-    from topicalign.results.review import Review
+    from topicalign.results.grid import Grid
 
 MEANINGS = {
     "Covered": "The document has a passage on the topic.",
@@ -26,11 +25,11 @@ MEANINGS = {
 }
 
 
-def document_names(alignment: Alignment | Review) -> dict[str, str]:
+def document_names(alignment: Grid) -> dict[str, str]:
     return short_ids(document.id for document in alignment.documents)
 
 
-def title(alignment: Alignment) -> str:
+def title(alignment: Grid) -> str:
     count = len(alignment.documents)
     if alignment.template is None:
         return f"{counted(count, 'document')} by topic"
@@ -38,11 +37,11 @@ def title(alignment: Alignment) -> str:
     return f"{counted(count - 1, 'document')} against {template}"
 
 
-def unmatched_title(alignment: Alignment) -> str:
+def unmatched_title(alignment: Grid) -> str:
     return "Passages with no counterpart" if alignment.template is None else "Not in the template"
 
 
-def tally(alignment: Alignment, rows: Sequence[Row]) -> str:
+def tally(alignment: Grid, rows: Sequence[Row]) -> str:
     """Such as "9 topics · 7 missing · 1 doubtful"."""
     cells = [cell for row in rows if row.topic is not None for cell in row.cells.values()]
     verdicts = Counter(cell.verdict for cell in cells)
@@ -59,7 +58,7 @@ def tally(alignment: Alignment, rows: Sequence[Row]) -> str:
     return " · ".join(parts)
 
 
-def cautions(alignment: Alignment | Review) -> list[str]:
+def cautions(alignment: Grid) -> list[str]:
     """What a reader must know before trusting the grid."""
     found = list(alignment.notes)
     if alignment.skipped:
@@ -70,7 +69,7 @@ def cautions(alignment: Alignment | Review) -> list[str]:
 
 
 def run_facts(
-    alignment: Alignment | Review, meanings: Mapping[str, str] = MEANINGS
+    alignment: Grid, meanings: Mapping[str, str] = MEANINGS
 ) -> dict[str, list[tuple[str, str]]]:
     """Names and values under headings. A heading with nothing under it is left out."""
     settings = [

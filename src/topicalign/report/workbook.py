@@ -16,7 +16,7 @@ from topicalign.report.wording import CLOSE, changes, likeness, words
 from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
-    from topicalign.results.alignment import Alignment
+    from topicalign.results.grid import Grid
     from topicalign.results.passages import Passage
 
 # Excel's 16,384 columns and 1,048,576 rows, less room for labels and continued cells.
@@ -29,7 +29,7 @@ _LISTED_CHANGES = 6
 _VERDICT_STYLES = {"covered": "good", "mentioned": "caution", "missing": "alert", "empty": "muted"}
 
 
-def write_workbook(alignment: Alignment, path: str | os.PathLike[str]) -> None:
+def write_workbook(alignment: Grid, path: str | os.PathLike[str]) -> None:
     passages = sum(len(document.segments) for document in alignment.documents)
     if len(alignment.documents) > MOST_DOCUMENTS or passages > MOST_PASSAGES:
         raise TopicAlignError(
@@ -43,7 +43,7 @@ def write_workbook(alignment: Alignment, path: str | os.PathLike[str]) -> None:
         add_about(book, summary.title(alignment), summary.run_facts(alignment), names)
 
 
-def _add_review(book: Any, alignment: Alignment) -> None:
+def _add_review(book: Any, alignment: Grid) -> None:
     names = summary.document_names(alignment)
     sheet = Sheet(book, "Review", [24] + [52] * len(names), most_lines=_GRID_LINES)
     headers = [
@@ -107,7 +107,7 @@ def _quoted(passage: Passage, style: str) -> list[Run]:
     return [("muted", f"[{passage.citation}] " if passage.citation else ""), (style, text)]
 
 
-def _add_passages(book: Any, alignment: Alignment) -> None:
+def _add_passages(book: Any, alignment: Grid) -> None:
     widths = {"Document": 22, "No.": 9, "Topic": 26, "Confidence": 15, "Citation": 14}
     widths |= {"Heading": 24, "Words": 11, "Text": 110}
     sheet = Sheet(book, "Passages", list(widths.values()), most_lines=30)

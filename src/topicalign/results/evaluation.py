@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from topicalign.results.passages import FORMAT
+from topicalign.results.codec import Result
 
 # How each score is shown, and which way is better.
 _TITLES = {
@@ -22,7 +22,7 @@ _TITLES = {
 
 
 @dataclass(frozen=True, repr=False)
-class Evaluation:
+class Evaluation(Result):
     """`scores` are fractions, keyed by the metrics' names. `settings` are the run's options."""
 
     task: str
@@ -43,15 +43,6 @@ class Evaluation:
             f"<table><caption>{escape(self.task)}: {self.n_documents} documents</caption>"
             f"<tr><th>Metric</th><th>Score</th><th>Better</th></tr>{rows}</table>"
         )
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "task": self.task,
-            "n_documents": self.n_documents,
-            "scores": dict(self.scores),
-            "settings": dict(self.settings),
-        }
 
 
 def score_rows(evaluation: Evaluation) -> list[tuple[str, str, str]]:

@@ -1,18 +1,16 @@
 """A stretch of a document, and the parts that segments and aligned passages share."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from topicalign.documents.citation import Pages, Times, cite, clause_range, markup_within, tile
 from topicalign.documents.document import Document, Span
 from topicalign.documents.structure.markup import without_markup
-
-FORMAT = 1
+from topicalign.results.codec import Plain
 
 
 @dataclass(frozen=True, kw_only=True)
-class Passage:
+class Passage(Plain):
     """Text with its exact place. `span` and `sentences` are half-open."""
 
     span: Span
@@ -43,19 +41,6 @@ class Passage:
             parts.append(f"{_clock(self.times.start)}–{_clock(self.times.end)}")
         return ", ".join(parts)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "span": list(self.span),
-            "sentences": list(self.sentences),
-            "text": self.text,
-            "heading": self.heading,
-            "clause": self.clause,
-            "pages": dict(vars(self.pages)) if self.pages else None,
-            "times": dict(vars(self.times)) if self.times else None,
-            "last_clause": self.last_clause,
-            "markup": [list(span) for span in self.markup],
-        }
-
 
 def _clock(seconds: float) -> str:
     minutes, second = divmod(int(seconds), 60)
@@ -69,26 +54,6 @@ def place(document: Document, first: int, end: int, span: Span | None = None) ->
     where = {"span": (start, stop), "sentences": (first, end), "text": document.text[start:stop]}
     markup = {"markup": markup_within(document, (start, stop))}
     return where | markup | vars(cite(document, first, end))
-
-
-def restored_place(saved: Mapping[str, Any]) -> dict[str, Any]:
-    """The fields of a `Passage`, from its `to_dict()`."""
-    return {
-        "span": _pair(saved["span"]),
-        "sentences": _pair(saved["sentences"]),
-        "text": saved["text"],
-        "heading": saved.get("heading"),
-        "clause": saved.get("clause"),
-        "pages": Pages(**saved["pages"]) if saved.get("pages") else None,
-        "times": Times(**saved["times"]) if saved.get("times") else None,
-        "last_clause": saved.get("last_clause"),
-        "markup": tuple(map(_pair, saved.get("markup") or ())),
-    }
-
-
-def _pair(values: Sequence[int]) -> tuple[int, int]:
-    start, end = values
-    return start, end
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from topicalign.results.passages import FORMAT, Passage
-
-if TYPE_CHECKING:
-    from topicalign.results.paper import PaperTrace
+from topicalign.results.codec import Result
+from topicalign.results.paper import PaperTrace
+from topicalign.results.passages import Passage
 
 Cut = Literal["topic", "size"]
 
@@ -30,18 +29,9 @@ class Segment(Passage):
     topic: int | None = None
     label: str | None = None
 
-    def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {
-            "keywords": list(self.keywords),
-            "cut": self.cut,
-            "embed_text": self.embed_text,
-            "topic": self.topic,
-            "label": self.label,
-        }
-
 
 @dataclass(frozen=True, repr=False)
-class Segmentation:
+class Segmentation(Result):
     """One document's segments, which tile its text. `paper` traces a run of `mi` or `wmi`."""
 
     id: str
@@ -73,16 +63,3 @@ class Segmentation:
         from topicalign.report.notebook import segmentation_html
 
         return segmentation_html(self)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "id": self.id,
-            "language": self.language,
-            "unread_pages": list(self.unread_pages),
-            "unread_parts": list(self.unread_parts),
-            "ocr_pages": list(self.ocr_pages),
-            "metadata": dict(self.metadata),
-            "segments": [segment.to_dict() for segment in self.segments],
-            "paper": self.paper.to_dict() if self.paper else None,
-        }

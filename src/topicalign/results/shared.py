@@ -1,9 +1,9 @@
 """The result of `find_shared`."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from topicalign.results.passages import FORMAT, Skipped
+from topicalign.results.codec import Result
+from topicalign.results.passages import Skipped
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class SharedPair:
 
 
 @dataclass(frozen=True, repr=False)
-class SharedTopics:
+class SharedTopics(Result):
     """The pairs of documents that share topics, and the groups that those pairs connect.
 
     `keywords` has an entry for each group, and `ocr_pages` for each document.
@@ -39,15 +39,3 @@ class SharedTopics:
         from topicalign.report.notebook import shared_html
 
         return shared_html(self)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "documents": list(self.documents),
-            "pairs": [{"documents": list(p.documents), "overlap": p.overlap} for p in self.pairs],
-            "groups": [list(group) for group in self.groups],
-            "keywords": [list(words) for words in self.keywords],
-            "ocr_pages": [list(pages) for pages in self.ocr_pages],
-            "notes": list(self.notes),
-            "skipped": [dict(vars(file)) for file in self.skipped],
-        }

@@ -8,7 +8,7 @@ from typing import Any
 
 from topicalign.coupling.workings import Workings
 from topicalign.documents.document import Span
-from topicalign.results.passages import FORMAT
+from topicalign.results.codec import FORMAT
 
 
 @dataclass(frozen=True)

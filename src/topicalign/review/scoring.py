@@ -9,6 +9,7 @@ import numpy as np
 
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.document import Document, Span
+from topicalign.results.grid import DOUBTFUL_BELOW
 from topicalign.review.cues import Reading, shortlist
 from topicalign.review.encoding import encode
 from topicalign.review.lessons import Lesson, lesson_of
@@ -21,9 +22,7 @@ if TYPE_CHECKING:
     from topicalign.features.embedders.resolve import Embedder
 
 RIGHT, ABSENT, ELSEWHERE = range(3)  # the judge's outcomes for a passage and a topic
-# A cell with a lower confidence is doubtful. In cross-validation, 95% of the "missing" above it
-# are true.
-SURE = 0.75
+SURE = DOUBTFUL_BELOW
 _BLOCK = 64  # topics at a time, which bounds the memory that a long checklist takes
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,17 +15,9 @@ from topicalign.features.tokens.counts import Terms
 from topicalign.features.tokens.vocabulary import JointTerms, join_terms
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.options import refuse
+from topicalign.results.paper import PaperTrace, Round, WeightedTerm
 
 _DEFAULTS = PaperSettings()
-
-
-class Trace(NamedTuple):
-    """The fields of `PaperTrace`, as plain values."""
-
-    rounds: list[tuple[int, float, int]]
-    exact: bool
-    stopped: str
-    terms: list[tuple[str, str, float, float, float, int | None]]
 
 
 @dataclass(frozen=True)
@@ -34,7 +25,7 @@ class PaperFit:
     """`labels` has an array a document, of each sentence's topic. `notes` are for the reader."""
 
     labels: list[Ints]
-    trace: Trace
+    trace: PaperTrace
     notes: tuple[str, ...]
 
 
@@ -122,13 +113,18 @@ def _fit(problem: Problem, start: Ints, joint: JointTerms) -> PaperFit:
     columns = np.arange(len(joint.stems)) if ascent.clusters is None else ascent.clusters
     clusters = [None] * len(columns) if problem.settings.term_clusters is None else columns.tolist()
     figures = (values[columns].tolist() for values in (weights, *spread))
-    terms = list(zip(joint.stems, joint.forms, *figures, clusters, strict=True))
-    trace = Trace(ascent.rounds, is_exact(problem.n_topics, problem.order), ascent.stopped, terms)
+    terms = map(WeightedTerm, joint.stems, joint.forms, *figures, clusters)
+    trace = PaperTrace(
+        tuple(Round(*round_) for round_ in ascent.rounds),
+        is_exact(problem.n_topics, problem.order),
+        ascent.stopped,
+        tuple(sorted(terms, key=lambda term: (-term.weight, term.stem))),
+    )
     notes = _notes(trace, weightless=problem.weighted and not weights.any())
     return PaperFit(np.split(ascent.labels, joint.bounds[1:-1]), trace, notes)
 
 
-def _notes(trace: Trace, *, weightless: bool) -> tuple[str, ...]:
+def _notes(trace: PaperTrace, *, weightless: bool) -> tuple[str, ...]:
     applies = {
         f"Free order with over {MOST_EXACT_TOPICS} topics uses a bounded search, "
         "which is not exact.": not trace.exact,

@@ -32,13 +32,13 @@ def review(
     scaling: flags.Scaling,
 ) -> int:
     """Ask each document about each topic of a checklist, and show what it says."""
-    from topicalign.api.review_plan import ReviewPlan
     from topicalign.api.reviewing import review_all
     from topicalign.cli.checklist_flag import file_or_name
     from topicalign.cli.inputs import Inputs, expanded
     from topicalign.cli.review_outputs import check_no_work_is_lost, check_review_outputs
     from topicalign.cli.review_stream import stream_review
-    from topicalign.results.lookup import find_topic
+    from topicalign.results.grid import find_topic
+    from topicalign.review.plan import ReviewPlan
 
     corrections = expanded(questions.corrections or ())
     checklist = file_or_name(questions.checklist)

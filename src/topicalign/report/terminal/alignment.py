@@ -11,13 +11,13 @@ from topicalign.report.terminal.grid import MOST_GRID_DOCUMENTS, Line, Mark, dra
 from topicalign.report.terminal.summary import summary
 from topicalign.report.terminal.text import Display, listed, notes, plain
 from topicalign.report.wording import CLOSE, likeness
-from topicalign.results.alignment import Alignment
+from topicalign.results.grid import Grid
 from topicalign.text.plurals import counted
 
 MOST_UNMATCHED_ROWS = 12  # more are folded into a line a document
 
 
-def overview(alignment: Alignment, width: int) -> Display:
+def overview(alignment: Grid, width: int) -> Display:
     documents, topics = len(alignment.documents), len(alignment.topics)
     found = counted(topics, "topic") if topics else "no shared topic"
     yield plain(f"{counted(documents, 'document')}, {found}", "bold")
@@ -44,7 +44,7 @@ def overview(alignment: Alignment, width: int) -> Display:
     )
 
 
-def _line(row: Row, alignment: Alignment) -> Line:
+def _line(row: Row, alignment: Grid) -> Line:
     marks = {id: Mark(mark(cell, True), mark(cell, False)) for id, cell in row.cells.items()}
     if row.topic is not None:
         return Line(str(row.topic), row.label, row.group, marks)
@@ -52,7 +52,7 @@ def _line(row: Row, alignment: Alignment) -> Line:
     return Line("", row.label, section, marks)
 
 
-def _folded(alignment: Alignment, rows: Sequence[Row]) -> Display:
+def _folded(alignment: Grid, rows: Sequence[Row]) -> Display:
     yield ""
     yield plain("Passages on none of the topics (--html and --xlsx show them all)", "bold")
     for id, name in document_names(alignment).items():
@@ -61,7 +61,7 @@ def _folded(alignment: Alignment, rows: Sequence[Row]) -> Display:
             yield plain(f"{name}: {listed([row.label for row in own], '; ')}")
 
 
-def _differences(alignment: Alignment, rows: Sequence[Row], template: str) -> Display:
+def _differences(alignment: Grid, rows: Sequence[Row], template: str) -> Display:
     """What each document lacks of the template, what it adds, and what it rewords."""
     topics = [row for row in rows if row.topic is not None]
     for id, name in document_names(alignment).items():

@@ -24,14 +24,13 @@ from topicalign.report.terminal.text import (
     table,
 )
 from topicalign.report.terminal.topic import INDENT, cited, nearest_line, quotation
-from topicalign.results.cells import Cell, ReviewTopic
-from topicalign.results.review import Review
+from topicalign.results.grid import Cell, Grid, Row
 
 _MOST_LISTED = 20
 _SIGNS = {"breach": "!", "undecided": "~", "doubtful": "?", "corrected": "*", "moved": "^"}
 
 
-def overview(review: Review, width: int) -> Display:
+def overview(review: Grid, width: int) -> Display:
     names = document_names(review)
     yield plain(review_summary.title(review), "bold")
     yield plain(review_summary.tally(review))
@@ -48,7 +47,7 @@ def overview(review: Review, width: int) -> Display:
     yield from notes(cautions(review))
 
 
-def _mark(topic: ReviewTopic, cell: Cell) -> Mark:
+def _mark(topic: Row, cell: Cell) -> Mark:
     """A value is never given up for room, as a citation is."""
     signs = "".join(_SIGNS.get(word or "", "") for word in (standing(topic, cell), *remarks(cell)))
     short = full = value_label(cell.value) if cell.value else MARKS[cell.verdict]
@@ -62,7 +61,7 @@ def _mark(topic: ReviewTopic, cell: Cell) -> Mark:
     return Mark(plain(full + signs, style), plain(short + signs, style))
 
 
-def _legend(review: Review, cited: bool) -> Columns:
+def _legend(review: Grid, cited: bool) -> Columns:
     found = review_summary.counts(review.topics)
     cells = [cell for topic in review.topics for cell in topic.coverage.values()]
     has_places = cited and any(p.citation for c in cells if not c.value for p in c.evidence[:1])
@@ -73,7 +72,7 @@ def _legend(review: Review, cited: bool) -> Columns:
     return used_marks(meanings | {f"{sign} {word}": found[word] for word, sign in _SIGNS.items()})
 
 
-def _counts(review: Review) -> Display:
+def _counts(review: Grid) -> Display:
     """Too many documents for a column each."""
     found = review_summary.counts(review.topics)
     words = ["covered", "missing", "doubtful", *(w for w in ("breach", "corrected") if found[w])]
@@ -99,10 +98,10 @@ def _counts(review: Review) -> Display:
 
 
 def _listing(
-    review: Review,
+    review: Grid,
     names: Mapping[str, str],
     heading: str,
-    describe: Callable[[ReviewTopic, Cell], str],
+    describe: Callable[[Row, Cell], str],
 ) -> Display:
     lines = [
         f"{topic.label}, {names[id]}. {words}"
@@ -118,17 +117,17 @@ def _listing(
         yield from (Padding.indent(plain(line), INDENT) for line in lines)
 
 
-def _rule_trouble(topic: ReviewTopic, cell: Cell) -> str:
+def _rule_trouble(topic: Row, cell: Cell) -> str:
     return "" if cell.meets else rule_outcome(topic, cell)
 
 
-def _move(_: ReviewTopic, cell: Cell) -> str:
+def _move(_: Row, cell: Cell) -> str:
     if not cell.moved:
         return ""
     return f"Now {cell.verdict}" + "".join(f" at {cited(p)}" for p in cell.evidence[:1])
 
 
-def topic_cells(review: Review, topic: ReviewTopic) -> Display:
+def topic_cells(review: Grid, topic: Row) -> Display:
     """What `--show` prints."""
     yield plain(f"Topic {topic.id}: {topic.label}", "bold")
     for detail in filter(None, (topic.description, topic.rule and f"Rule: {topic.rule}")):

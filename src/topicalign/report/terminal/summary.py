@@ -6,12 +6,12 @@ from itertools import groupby
 from rich.text import Text
 
 from topicalign.report.terminal.text import Display, column, number_column, percent, plain, table
-from topicalign.results.alignment import Alignment
+from topicalign.results.grid import Grid
 
 _BAR_WIDTH = 10
 
 
-def summary(alignment: Alignment) -> Display:
+def summary(alignment: Grid) -> Display:
     """Blank documents and the template count for nothing."""
     words: Counter[int | None] = Counter()
     counted = set()

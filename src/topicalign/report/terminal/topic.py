@@ -11,7 +11,7 @@ from topicalign.report.grid import Cell, Row, grid_rows
 from topicalign.report.phrases import excerpt, unwrapped
 from topicalign.report.summary import document_names
 from topicalign.report.terminal.text import Display, flowed, listed, plain
-from topicalign.results.alignment import Alignment
+from topicalign.results.grid import Grid
 from topicalign.results.passages import Passage
 from topicalign.results.terms import TermMap
 
@@ -20,7 +20,7 @@ _NEAREST_LENGTH = 300
 INDENT = 2
 
 
-def rows_named(alignment: Alignment, name: str) -> list[Row]:
+def rows_named(alignment: Grid, name: str) -> list[Row]:
     """The topic of this label or number or, failing that, the unmatched passages of this label."""
     rows = grid_rows(alignment)
     try:
@@ -38,7 +38,7 @@ def compared_pairs(row: Row) -> list[Pair]:
     return [] if row.topic is None else [Pair(row.topic, ids[0], id) for id in ids[1:]]
 
 
-def row_passages(alignment: Alignment, row: Row, wordings: Sequence[TermMap]) -> Display:
+def row_passages(alignment: Grid, row: Row, wordings: Sequence[TermMap]) -> Display:
     """`wordings` has the coupled terms of each of `compared_pairs`."""
     names = document_names(alignment)
     kind = "On no topic" if row.topic is None else f"Topic {row.topic}"

@@ -6,7 +6,7 @@ from functools import cached_property
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.document import Document
 from topicalign.numeric.weights import load_weights
-from topicalign.results.cells import Cell, Value
+from topicalign.results.grid import Cell, Value
 from topicalign.review.answers.candidates import candidates
 from topicalign.review.answers.choice import Choice, choose
 from topicalign.review.rules import judge

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from topicalign.checklists.topic import ListedTopic
 from topicalign.corrections.record import Correction
 from topicalign.documents.document import Document
-from topicalign.results.cells import Cell
+from topicalign.results.grid import Cell
 from topicalign.results.passages import Passage, place
 from topicalign.review.lessons import lesson_of
 from topicalign.review.scoring import SURE, Candidate, Judgement, Scorer

@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from topicalign.api.answering import Answerer
-from topicalign.api.corrected_cells import corrected_cell, value_fault
-from topicalign.api.verdicts import Reviewer
 from topicalign.checklists.checklist import ChecklistLike, as_checklist
 from topicalign.corrections.accounting import Account
 from topicalign.corrections.anchoring import Anchor, CorrectionIndex
@@ -15,10 +12,12 @@ from topicalign.corrections.merging import merge
 from topicalign.documents.document import Document
 from topicalign.errors import warn
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
-from topicalign.results.cells import Cell, ReviewedDocument, ReviewTopic
-from topicalign.results.review import Review
+from topicalign.results.grid import Cell, Grid, GridDocument, Row
+from topicalign.review.correction import corrected_cell, value_fault
 from topicalign.review.rules import rule_in_words
 from topicalign.review.scoring import SURE
+from topicalign.review.value import Answerer
+from topicalign.review.verdict import Reviewer
 
 _NAMED = 5
 
@@ -27,7 +26,7 @@ _NAMED = 5
 class Reviewed:
     """One document's cells, in the checklist's order, and how its corrections fitted it."""
 
-    document: ReviewedDocument
+    document: GridDocument
     cells: Sequence[Cell]
     anchors: Sequence[Anchor]
 
@@ -59,12 +58,10 @@ class ReviewPlan:
         }
 
     @cached_property
-    def rows(self) -> list[ReviewTopic]:
+    def rows(self) -> list[Row]:
         """The result's topics, with no cells yet."""
         return [
-            ReviewTopic(
-                id, t.name, {}, t.group, t.description, t.answer, rule_in_words(t), t.forbidden
-            )
+            Row(id, t.name, {}, t.group, t.description, t.answer, rule_in_words(t), t.forbidden)
             for id, t in enumerate(self.topics)
         ]
 
@@ -72,7 +69,7 @@ class ReviewPlan:
         """With `problems` the run will fail, so only quotes are checked, to name all at once."""
         anchors = self._index.anchors(document)
         cells = [] if self.problems else self._cells(document, anchors)
-        return Reviewed(ReviewedDocument.of(document), cells, anchors)
+        return Reviewed(GridDocument.of(document), cells, anchors)
 
     def _cells(self, document: Document, anchors: Sequence[Anchor]) -> list[Cell]:
         holding = {anchor.correction.topic: anchor for anchor in anchors if anchor.holds}
@@ -92,14 +89,14 @@ class ReviewPlan:
     def account(self, reviewed: Sequence[Reviewed]) -> Account:
         return Account(self.merged.corrections, (a for each in reviewed for a in each.anchors))
 
-    def result(self, reviewed: Sequence[Reviewed], account: Account) -> Review:
+    def result(self, reviewed: Sequence[Reviewed], account: Account) -> Grid:
         topics = tuple(
             replace(row, coverage={each.document.id: each.cells[row.id] for each in reviewed})
             for row in self.rows
         )
         documents = tuple(each.document for each in reviewed)
         notes = self._reviewer.notes(d.language for d in documents if d.text.strip())
-        return Review(
+        return Grid(
             topics,
             documents,
             self.settings,
@@ -107,7 +104,7 @@ class ReviewPlan:
             corrections=account.corrections(),
         )
 
-    def wording_notes(self, result: Review) -> list[str]:
+    def wording_notes(self, result: Grid) -> list[str]:
         """An unfamiliar name finds nothing, which looks like a clause that no document has."""
         taught = {correction.topic for correction in self.merged.corrections}
         unfound = [
@@ -115,7 +112,9 @@ class ReviewPlan:
             for topic, row in zip(self.topics, result.topics, strict=True)
             if not (topic.examples or topic.forbidden or topic.name in taught)
             and all(cell.verdict != "covered" for cell in row.coverage.values())
-            and any(c.verdict == "missing" and c.confidence < SURE for c in row.coverage.values())
+            and any(
+                c.verdict == "missing" and (c.confidence or 0) < SURE for c in row.coverage.values()
+            )
         ]
         if not unfound:
             return []

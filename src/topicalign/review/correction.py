@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from topicalign.api.answering import Answerer, judged
 from topicalign.checklists.topic import ListedTopic
 from topicalign.corrections.anchoring import Anchor
 from topicalign.corrections.quotes import sentences_of
 from topicalign.corrections.record import NO_VALUE, Correction
 from topicalign.documents.document import Document
 from topicalign.errors import TopicAlignError
-from topicalign.results.cells import Cell, Value
+from topicalign.results.grid import Cell, Value
 from topicalign.results.passages import Passage, place
+from topicalign.review.value import Answerer, judged
 from topicalign.text.values import find_figures, parse_figure
 
 

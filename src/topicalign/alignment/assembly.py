@@ -1,0 +1,127 @@
+"""A method's findings as a grid."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from topicalign.alignment.findings import NO_TOPIC, Absence, Name, Outline, Run
+from topicalign.documents.document import Document
+from topicalign.results.grid import (
+    DOUBTFUL_BELOW,
+    AlignedSegment,
+    Cell,
+    Grid,
+    GridDocument,
+    Row,
+    Unmatched,
+    Verdict,
+    surest_first,
+)
+from topicalign.results.passages import Passage, place
+
+
+def assemble(
+    documents: Sequence[Document], outlines: Sequence[Outline], names: Sequence[Name]
+) -> Grid:
+    pairs = list(zip(documents, outlines, strict=True))
+    aligned = tuple(_aligned(document, outline.runs) for document, outline in pairs)
+    columns = {
+        own.id: _cells(document, own.segments, outline, len(names))
+        for own, (document, outline) in zip(aligned, pairs, strict=True)
+    }
+    topics = (
+        Row(
+            number,
+            name.label,
+            {id: column[number] for id, column in columns.items()},
+            name.group,
+            keywords=name.keywords,
+        )
+        for number, name in enumerate(names)
+    )
+    unmatched = (
+        Unmatched(document.id, number, stray.label, _elsewhere(documents, stray.elsewhere))
+        for document, outline in pairs
+        for number, stray in outline.strays.items()
+    )
+    return Grid(tuple(topics), aligned, unmatched=tuple(unmatched))
+
+
+def merged(parts: Sequence[Grid]) -> Grid:
+    """One grid from several over the same topics."""
+    topics = (
+        replace(
+            row,
+            coverage={id: c for part in parts for id, c in part.topics[row.id].coverage.items()},
+        )
+        for row in parts[0].topics
+    )
+    return Grid(
+        tuple(topics),
+        tuple(document for part in parts for document in part.documents),
+        unmatched=tuple(passage for part in parts for passage in part.unmatched),
+    )
+
+
+def _aligned(document: Document, runs: Sequence[Run]) -> GridDocument:
+    segments = (
+        AlignedSegment(
+            **place(document, run.first, run.end),
+            topic=None if run.topic == NO_TOPIC else run.topic,
+            confidence=run.confidence,
+        )
+        for run in runs or [Run(0, len(document.sentences), NO_TOPIC)]
+        if document.text
+    )
+    return GridDocument.of(document, tuple(segments))
+
+
+def _cells(
+    document: Document, segments: Sequence[AlignedSegment], outline: Outline, n_topics: int
+) -> list[Cell]:
+    if not outline.runs:
+        return [_empty(document)] * n_topics
+    extents = defaultdict(list)
+    for segment in segments:
+        extents[segment.topic].append(segment)
+    return [
+        _covered(extents[topic])
+        if topic in extents
+        else _absent(document, outline.absences.get(topic, Absence()))
+        for topic in range(n_topics)
+    ]
+
+
+def _elsewhere(
+    documents: Sequence[Document], absences: dict[int, Absence] | None
+) -> dict[str, Cell] | None:
+    if absences is None:
+        return None
+    return {documents[at].id: _absent(documents[at], absences[at]) for at in sorted(absences)}
+
+
+def _covered(extents: Sequence[AlignedSegment]) -> Cell:
+    confidence = max((e.confidence for e in extents if e.confidence is not None), default=None)
+    return Cell("covered", confidence, _is_low(confidence), surest_first(extents))
+
+
+def _empty(document: Document) -> Cell:
+    return Cell("empty", doubtful=document.is_partly_read)
+
+
+def _absent(document: Document, absence: Absence) -> Cell:
+    if not document.body or document.body.isspace():
+        return _empty(document)
+    nearest = None
+    if absence.nearest:
+        first, end = absence.nearest
+        span = document.sentences[first][0], document.sentences[end - 1][1]
+        nearest = Passage(**place(document, first, end, span))
+    # What went unread may hold the topic.
+    doubtful = _is_low(absence.confidence) or document.is_partly_read
+    verdict: Verdict = "mentioned" if absence.mentioned else "missing"
+    return Cell(verdict, absence.confidence, doubtful, nearest=nearest)
+
+
+def _is_low(confidence: float | None) -> bool:
+    return confidence is not None and confidence < DOUBTFUL_BELOW
