@@ -15,7 +15,7 @@ from topicalign.cli.notices import say
 from topicalign.cli.status import Status
 from topicalign.documents.document import Document
 from topicalign.documents.given import load_all
-from topicalign.documents.locations import LocalFile, locate, walk
+from topicalign.documents.locations import LocalFile, in_natural_order, locate, walk
 from topicalign.documents.ocr.options import Ocr, ocr_options
 from topicalign.documents.refusals import all_at_once
 from topicalign.documents.sources import ReadOptions, Source, iter_sources
@@ -41,7 +41,7 @@ def _matches(path: str) -> list[str]:
         return [path]
     pattern = os.path.expanduser(path).replace("[", "[[]")  # noqa: PTH111 (no error for ~$a.docx)
     found = glob.glob(pattern, recursive=True)  # noqa: PTH207 (Path.glob takes no absolute pattern)
-    return sorted(match for match in found if not Path(match).name.startswith("~$")) or [path]
+    return in_natural_order(m for m in found if not Path(m).name.startswith("~$")) or [path]
 
 
 def one_document(path: str, role: str, language: str | None, ocr: Ocr | None) -> Document:

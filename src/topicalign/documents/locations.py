@@ -3,7 +3,7 @@
 import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -130,6 +130,13 @@ def _portable(path: Path) -> str:
     return os.fsencode(path.as_posix()).decode("utf-8", "backslashreplace")
 
 
+def in_natural_order(paths: Iterable[str]) -> list[str]:
+    """As a file manager lists them, 2 before 10 and a before B, whatever order they came in."""
+    from natsort import natsorted, ns
+
+    return natsorted(paths, alg=ns.PATH | ns.IGNORECASE | ns.PRESORT)
+
+
 def walk(location: Location, on_unreadable: OnUnreadable) -> Iterator[Location]:
     """The location itself if it is a file, or else the files under it in order of name."""
     return _walk(location, on_unreadable, ())
@@ -149,6 +156,6 @@ def _walk(
     if names is None:
         yield location
     elif (here := location.real_name()) not in above:  # a link may lead back up
-        for name in sorted(names):
+        for name in in_natural_order(names):
             if not _CLUTTER.match(name):
                 yield from _walk(location.child(name), on_unreadable, (*above, here))

@@ -42,7 +42,7 @@ class Cell(Plain):
     none. `evidence` is best first, and `nearest` lets a reader check an absence. `meets` is None
     where the topic has no rule or the rule cannot be decided; `reason` says why it is broken or
     undecided. `moved` means that corrections of other documents changed the verdict or the first
-    passage.
+    passage, and `before` is then the cell without them.
     """
 
     verdict: Verdict
@@ -57,6 +57,7 @@ class Cell(Plain):
     note: str | None = None
     reviewer: str | None = None
     moved: bool = False
+    before: "Cell | None" = None
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class Reviewer:
         for at, untaught in zip(self._taught, before, strict=True):
             shown = cells[at].evidence[0].span if cells[at].evidence else None
             if shown != (untaught.candidates[0].span if untaught.is_covered else None):
-                cells[at] = replace(cells[at], moved=True)
+                cells[at] = replace(cells[at], moved=True, before=_cell(document, untaught))
         return cells
 
     def notes(self, languages: Iterable[str]) -> list[str]:
