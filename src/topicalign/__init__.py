@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from topicalign.api.model import TopicModel as TopicModel
     from topicalign.api.reading import iter_documents as iter_documents
     from topicalign.api.reading import read as read
+    from topicalign.api.results import Comparison as Comparison
+    from topicalign.api.results import Segmentation as Segmentation
+    from topicalign.api.results import SharedTopics as SharedTopics
+    from topicalign.api.results import TermMap as TermMap
     from topicalign.api.reviewing import review as review
     from topicalign.api.reviewing import review_each as review_each
     from topicalign.api.segmenting import segment as segment
@@ -22,25 +26,21 @@ if TYPE_CHECKING:
     from topicalign.errors import TopicAlignError as TopicAlignError
     from topicalign.errors import TopicAlignWarning as TopicAlignWarning
     from topicalign.errors import UnreadableError as UnreadableError
-    from topicalign.results.comparison import Comparison as Comparison
     from topicalign.results.segmentation import Segment as Segment
-    from topicalign.results.segmentation import Segmentation as Segmentation
-    from topicalign.results.shared import SharedTopics as SharedTopics
-    from topicalign.results.terms import TermMap as TermMap
 
 __version__ = "0.2.0"
 
 # Names load on first use, so that importing the package costs neither numba nor a model.
 _HOMES = {
     "Alignment": "api.grids",
-    "Comparison": "results.comparison",
+    "Comparison": "api.results",
     "Document": "documents.document",
     "PaperSettings": "alignment.sun.settings",
     "Review": "api.grids",
     "Segment": "results.segmentation",
-    "Segmentation": "results.segmentation",
-    "SharedTopics": "results.shared",
-    "TermMap": "results.terms",
+    "Segmentation": "api.results",
+    "SharedTopics": "api.results",
+    "TermMap": "api.results",
     "TopicAlignError": "errors",
     "TopicAlignWarning": "errors",
     "TopicModel": "api.model",

@@ -90,7 +90,9 @@ def methods(name, cls):
 
 def constructor(cls):
     if cls is ta.TopicModel or (
-        cls.__module__.startswith(("topicalign.results", "topicalign.api.grids"))
+        cls.__module__.startswith(
+            ("topicalign.results", "topicalign.api.grids", "topicalign.api.results")
+        )
     ):  # users are given these
         return []
     if hasattr(cls, "model_fields"):  # pydantic's, which also takes the framework's own options

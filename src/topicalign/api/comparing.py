@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from topicalign.api.comparison_result import comparison_of, passage
+from topicalign.api.results import Comparison
 from topicalign.comparison.pipeline import Differences, find_differences
 from topicalign.comparison.version import Version, versions_of
 from topicalign.documents.document import Document
@@ -12,7 +13,6 @@ from topicalign.documents.given import DocumentLike, as_document
 from topicalign.documents.ocr.options import ocr_alone
 from topicalign.documents.refusals import page_list, printable
 from topicalign.errors import TopicAlignError, warn
-from topicalign.results.comparison import Comparison
 from topicalign.text.plurals import counted
 
 # About 5,000 pages.

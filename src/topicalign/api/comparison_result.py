@@ -2,6 +2,7 @@
 
 from bisect import insort
 
+from topicalign.api.results import Comparison
 from topicalign.comparison.changes import Stretch
 from topicalign.comparison.describing import details, label
 from topicalign.comparison.highlights import Highlighter
@@ -10,7 +11,7 @@ from topicalign.comparison.pipeline import Differences
 from topicalign.comparison.renames import Rename
 from topicalign.comparison.version import Version
 from topicalign.documents.document import Span
-from topicalign.results.comparison import Change, ComparedDocument, Comparison, Edit, Highlight
+from topicalign.results.comparison import Change, ComparedDocument, Edit, Highlight
 from topicalign.results.passages import Passage, place
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from topicalign.api.results import TermMap
 from topicalign.api.term_maps import term_map
 from topicalign.coupling.custom_similarity import SimilarityFunction, function_similarity
 from topicalign.coupling.graph import Graph
@@ -28,7 +29,6 @@ from topicalign.features.embedders.remembering import remembering
 from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
 from topicalign.options import refuse
 from topicalign.progress import track
-from topicalign.results.terms import TermMap
 
 if TYPE_CHECKING:
     from topicalign.api.grids import Alignment

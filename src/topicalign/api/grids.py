@@ -14,7 +14,7 @@ from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
     from topicalign.api.model import TopicModel
-    from topicalign.results.terms import TermMap
+    from topicalign.api.results import TermMap
 
 # Releases 0.1 and 0.2 saved no `doubtful` in an alignment, and showed it below this confidence.
 _FORMERLY_DOUBTFUL_BELOW = 0.6

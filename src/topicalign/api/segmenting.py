@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
+from topicalign.api.results import Segmentation
 from topicalign.chunking.budget import checked_budget
 from topicalign.chunking.context import overlap
 from topicalign.chunking.cuts import Cuts, cut_before
@@ -26,7 +27,7 @@ from topicalign.features.tokens.counts import count_terms
 from topicalign.options import METHODS, check_choice, check_count, check_positive, refuse
 from topicalign.results.paper import PaperTrace
 from topicalign.results.passages import place
-from topicalign.results.segmentation import Segment, Segmentation
+from topicalign.results.segmentation import Segment
 from topicalign.segmentation.auto import find_starts
 
 if TYPE_CHECKING:

@@ -15,6 +15,7 @@ from topicalign.alignment.sun.fit import fit_shared
 from topicalign.alignment.sun.settings import SHARED_THRESHOLD, PaperSettings
 from topicalign.api.align_options import check_method
 from topicalign.api.gathering import features_of, gather, language_notes, wordless_notes
+from topicalign.api.results import SharedTopics
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.notes import ocr_notes
@@ -27,7 +28,7 @@ from topicalign.features.tokens.counts import count_terms
 from topicalign.features.tokens.vocabulary import JointTerms, join_terms
 from topicalign.numeric.arrays import Ints
 from topicalign.options import refuse
-from topicalign.results.shared import SharedPair, SharedTopics
+from topicalign.results.shared import SharedPair
 
 # Two documents of four topics each share when they have one in common.
 THRESHOLDS = SHARED_THRESHOLD | {"auto": 0.2}

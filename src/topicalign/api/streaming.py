@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from topicalign.api.results import Segmentation
 from topicalign.api.segmenting import SegmentOptions, segment_document
 from topicalign.chunking.sizes import SizeLike
 from topicalign.documents.given import DocumentsLike
@@ -14,7 +15,6 @@ from topicalign.errors import OptionError, UnreadableError
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
-from topicalign.results.segmentation import Segmentation
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from topicalign.api.results import TermMap
 from topicalign.coupling.groups import groups
 from topicalign.coupling.workings import Workings
 from topicalign.documents.ocr.notes import ocr_notes
-from topicalign.results.terms import Couple, Merge, Term, TermMap, Uncoupled
+from topicalign.results.terms import Couple, Merge, Term, Uncoupled
 
 
 def term_map(workings: Workings) -> TermMap:
@@ -37,6 +38,7 @@ def term_map(workings: Workings) -> TermMap:
         alpha=level if settings.method == "cost" else None,
         threshold=level if settings.method == "single-link" else None,
         notes=(*_notes(workings, couples, len(alone)), *ocr_notes(workings.documents)),
+        ocr_pages=tuple(document.ocr_pages for document in workings.documents),
         _workings=workings,
     )
 

@@ -2,8 +2,6 @@
 
 import csv
 import io
-import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import dropwhile
@@ -14,18 +12,13 @@ from topicalign.checklists.lines import without_markers
 from topicalign.checklists.topic import ListedTopic
 from topicalign.errors import TopicAlignError
 from topicalign.text.formulas import unguarded
-
-_SEPARATORS = ",;\t|"
-_NO_SEPARATOR = "\0"
-_SAMPLE_CHARACTERS = 100_000
+from topicalign.text.separators import SEPARATORS, Rows, find_separator, without_declaration
 
 
-def topics_in_table(text: str, source: str, separators: str = _SEPARATORS) -> list[ListedTopic]:
-    if declared := re.match(r'"?sep=([,;\t|])"?\n', text):
-        text, separators = text[declared.end() - 1 :], declared[1]
-    separator = _separator(text[:_SAMPLE_CHARACTERS], separators)
+def topics_in_table(text: str, source: str, separators: str = SEPARATORS) -> list[ListedTopic]:
+    separator = find_separator(text, _header, separators)
     try:
-        rows = _rows(text, separator, strict=True)
+        rows = _rows(without_declaration(text), separator)
     except csv.Error as error:
         raise TopicAlignError(
             f"{source}: cannot be read as a table ({error}). Check that its quotation marks "
@@ -34,10 +27,8 @@ def topics_in_table(text: str, source: str, separators: str = _SEPARATORS) -> li
     return topics_in_rows(*lay_out(rows, source), source) if rows else []
 
 
-def _rows(text: str, separator: str, *, strict: bool = False) -> list[Row]:
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
-    )
+def _rows(text: str, separator: str) -> list[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     return rows_of(((reader.line_num, cells) for cells in reader), "line")
 
 
@@ -48,24 +39,9 @@ def rows_of(numbered: Iterable[tuple[int, list[str]]], noun: str) -> list[Row]:
     return list(dropwhile(lambda row: row[0].startswith("# "), filled))
 
 
-def _separator(text: str, candidates: str) -> str:
-    """The one that reveals a header, or else that cuts the most rows to one width."""
-
-    def fit(separator: str) -> tuple[int, int, bool]:
-        rows = _rows(text, separator)
-        header = find_header(rows)
-        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-        # In prose a space follows each comma, and in a table it seldom does.
-        is_tight = separator == "\t" or text.count(separator) > text.count(f"{separator} ")
-        if header is not None:
-            return len(rows[header].cells), 0, is_tight
-        is_table = is_tight or 2 * widths.total() > len(rows)
-        return 0, max(widths.values(), default=0) * is_table, is_tight
-
-    fits = {separator: fit(separator) for separator in candidates}
-    best = max(fits, key=fits.__getitem__)
-    header_width, even_rows, _ = fits[best]
-    return best if header_width > 1 or even_rows >= 1 else _NO_SEPARATOR
+def _header(cells: Rows) -> Rows:
+    rows = rows_of(enumerate(cells), "line")
+    return [] if (at := find_header(rows)) is None else [rows[at].cells]
 
 
 def topics_in_rows(rows: list[Row], columns: Columns, source: str) -> list[ListedTopic]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from topicalign.api.grids import Alignment, Review
+from topicalign.api.results import SharedTopics
 from topicalign.cli.flags import Reading
 from topicalign.cli.notices import say
 from topicalign.cli.status import Status
@@ -24,7 +25,6 @@ from topicalign.errors import OptionError, TopicAlignError, UnreadableError
 from topicalign.execution.mapping import Entry, entries, map_documents
 from topicalign.execution.skipping import MOST_HELD, unreadable_to
 from topicalign.results.passages import Skipped
-from topicalign.results.shared import SharedTopics
 
 Result = TypeVar("Result", Alignment, Review, SharedTopics)
 

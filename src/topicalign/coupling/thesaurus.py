@@ -16,12 +16,12 @@ from topicalign.coupling.graph import Graph
 from topicalign.coupling.words import lemma_of
 from topicalign.documents.decoding import read_text
 from topicalign.errors import UnreadableError
+from topicalign.text.separators import Rows, find_separator
 from topicalign.text.words import find_words
 
 Entry = tuple[str, str, float]
 
 _SEPARATORS = "\t;|, "
-_SAMPLE_CHARACTERS = 1 << 14
 _LAYOUT = "Write a word, a word and a score on each line, such as: tenant,lessee,0.9"
 _NUMBER = re.compile(r"[-+−]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I)
 
@@ -70,7 +70,7 @@ def read_entries(path: Path) -> list[Entry]:
     """The file's entries as written. Titles and a header above them are passed over."""
     text = read_text(path)
     try:
-        entries = list(_entries(text, _separator(text)))
+        entries = list(_entries(text, find_separator(text, _among, _SEPARATORS)))
     except (csv.Error, ValueError) as error:
         raise UnreadableError(path.as_posix(), str(error)) from None
     if not entries:
@@ -78,10 +78,8 @@ def read_entries(path: Path) -> list[Entry]:
     return entries
 
 
-def _separator(text: str) -> str:
-    """The one under which most of the first lines are entries."""
-    sample = text[:_SAMPLE_CHARACTERS]
-    return max(_SEPARATORS, key=lambda s: sum(bool(_entry(cells)) for _, cells in _rows(sample, s)))
+def _among(rows: Rows) -> Rows:
+    return [entry for row in rows if (entry := _entry(list(filter(None, row))))]
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

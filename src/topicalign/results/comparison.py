@@ -1,8 +1,5 @@
 """The result of `compare`."""
 
-from __future__ import annotations
-
-import os
 from dataclasses import dataclass
 from typing import Literal
 
@@ -97,20 +94,3 @@ class Comparison(Result):
     def is_complete(self) -> bool:
         """Whether all of both files was read, so that `changes` has every change."""
         return not any(own.unread_pages or own.unread_parts for own in (self.old, self.new))
-
-    def write_html(self, path: str | os.PathLike[str]) -> None:
-        """Write the redline: one file that works offline."""
-        from topicalign.report.comparison.page import write_redline
-
-        write_redline(self, path)
-
-    def write_xlsx(self, path: str | os.PathLike[str]) -> None:
-        """Write a workbook with a row for each change."""
-        from topicalign.report.comparison.workbook import write_changes
-
-        write_changes(self, path)
-
-    def _repr_html_(self) -> str:
-        from topicalign.report.comparison.page import notebook_html
-
-        return notebook_html(self)

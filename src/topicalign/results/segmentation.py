@@ -1,8 +1,5 @@
 """The result of `segment`."""
 
-from __future__ import annotations
-
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -52,14 +49,3 @@ class Segmentation(Result):
     @property
     def text(self) -> str:
         return "".join(segment.text for segment in self.segments)
-
-    def write_html(self, path: str | os.PathLike[str]) -> None:
-        """Write the outline and the text as one page that works offline."""
-        from topicalign.report.page import write_segmentation_page
-
-        write_segmentation_page([self], path)
-
-    def _repr_html_(self) -> str:
-        from topicalign.report.notebook import segmentation_html
-
-        return segmentation_html(self)

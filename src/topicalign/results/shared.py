@@ -34,8 +34,3 @@ class SharedTopics(Result):
             f"SharedTopics({len(self.documents)} documents, {len(self.pairs)} pairs, "
             f"{len(self.groups)} groups)"
         )
-
-    def _repr_html_(self) -> str:
-        from topicalign.report.notebook import shared_html
-
-        return shared_html(self)

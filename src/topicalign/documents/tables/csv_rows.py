@@ -10,8 +10,8 @@ from topicalign.documents.decoding import decode_lines
 from topicalign.documents.limits import LARGEST_DOCUMENT
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.tables.columns import Columns, Row
+from topicalign.text.separators import NO_SEPARATOR, Rows, find_separator
 
-_SEPARATORS = ",;\t|"
 _HEADER_SEARCH = 30  # lines of titles and notes that may stand above a header
 
 
@@ -58,19 +58,17 @@ def _records(lines: Iterator[str], separator: str, line: int) -> Iterator[tuple[
 
 def _find_header(lines: Sequence[str], columns: Columns) -> tuple[int, str, list[str]]:
     """The first line that names the text column: its number, its separator and its cells."""
-    readings = [
-        (
-            number,
-            separator,
-            [cell.strip() for cell in next(csv.reader([line], delimiter=separator))],
-        )
-        for number, line in enumerate(lines, 1)
-        for separator in _SEPARATORS
-    ]
-    named = [reading for reading in readings if columns.text_among(reading[2]) is not None]
-    if not readings:
+    if not lines:
         raise ContentError("is empty. Give a header row, and a row for each document.")
-    return min(named or readings, key=lambda reading: (reading[0], -len(reading[2])))
+
+    def header(rows: Rows) -> Rows:
+        return [row for row in rows if columns.text_among(row) is not None][:1]
+
+    # In one column, a comma outside quotes is more likely a fault than a part of the text.
+    separator = find_separator("".join(lines), header).replace(NO_SEPARATOR, ",")
+    rows = [[c.strip() for c in next(csv.reader([line], delimiter=separator))] for line in lines]
+    (cells,) = header(rows) or rows[:1]
+    return rows.index(cells) + 1, separator, cells
 
 
 def _csv_row(header: Sequence[str], cells: Sequence[str]) -> Mapping[str, str] | ContentError:
