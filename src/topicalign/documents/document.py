@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from topicalign.documents.structure.wording import only_names
+
 Span = tuple[int, int]
 
 
@@ -33,6 +35,14 @@ class Block:
     kind: Literal["list", "table", "code"]
     span: Span
     header: Span | None = None
+
+
+@dataclass(frozen=True)
+class Link:
+    """Words that lead to an address which the text does not show. A picture's span is empty."""
+
+    span: Span
+    target: str
 
 
 @dataclass(frozen=True)
@@ -66,7 +76,10 @@ class Document:
 
     `sentences` are spans without surrounding white space, and `paragraph_starts` indexes them.
     `ignored` spans stay in the text but are not body text, so they give no cut and no keyword.
+    Among them are the `margins`, which are running headers, footers and page numbers, and the
+    `comments` of Markdown, which no reader of the page sees.
     `unread_parts` names what else of the file, beside `unread_pages`, is not in the text.
+    `has_hidden_text` says that words were left out because the page conceals them.
     """
 
     id: str
@@ -85,6 +98,10 @@ class Document:
     metadata: Mapping[str, Any] = field(default_factory=dict)
     unread_parts: tuple[str, ...] = ()
     ocr_pages: tuple[int, ...] = ()
+    margins: tuple[Span, ...] = ()
+    comments: tuple[Span, ...] = ()
+    links: tuple[Link, ...] = ()
+    has_hidden_text: bool = False
 
     def __repr__(self) -> str:
         return (
@@ -96,6 +113,18 @@ class Document:
     def is_partly_read(self) -> bool:
         """Whether the file holds more than the text, so that a topic may only seem to be absent."""
         return bool(self.unread_pages or self.unread_parts)
+
+    @property
+    def code(self) -> tuple[Span, ...]:
+        """The spans of the code blocks."""
+        return tuple(block.span for block in self.blocks if block.kind == "code")
+
+    @cached_property
+    def minor_titles(self) -> frozenset[int]:
+        """The sentences, such as "LANDLORD", that are no headings and yet only name something."""
+        body, headings = self.body, {heading.sentence for heading in self.headings}
+        named = (i for i, (start, end) in enumerate(self.sentences) if only_names(body[start:end]))
+        return frozenset(named) - headings
 
     @cached_property
     def body(self) -> str:

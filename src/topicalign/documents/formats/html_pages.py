@@ -37,7 +37,7 @@ def bridge_pages(draft: Draft, breaks: Sequence[int], rules: Sequence[int]) -> N
     for at, paragraph in enumerate(paragraphs):
         has_turned |= at in firsts
         if at in margins:
-            draft.ignored.append((paragraph.start, paragraph.end))
+            draft.margins.append((paragraph.start, paragraph.end))
             continue
         is_prose = bool(kept) and paragraph.kind == "prose" and kept[-1].kind in ("prose", "bullet")
         if has_turned and is_prose and _goes_on(texts[last], texts[at], paragraph):

@@ -12,7 +12,7 @@ from topicalign.documents.structure import furniture
 from topicalign.documents.structure.draft import Draft, blank_out
 from topicalign.documents.structure.layout import Layout
 from topicalign.documents.structure.lines import Lines
-from topicalign.documents.structure.markup import bold_end, find_markup
+from topicalign.documents.structure.markup import bold_end, find_comments, find_markup
 from topicalign.documents.structure.page_breaks import (
     PAGE_TAG,
     page_end_lines,
@@ -31,26 +31,27 @@ def read_string(text: str, *, is_markdown: bool = False) -> Draft:
     """Only in a file that `is_markdown` does an indent make code."""
     even = _with_line_feeds(text)
     blocks = find_blocks(even, is_markdown) if is_markdown or shows_markdown(even) else Blocks()
-    ignored = [*blocks.marks, *find_markup(blank_out(even, blocks.code))]
+    prose = blank_out(even, blocks.code)
+    comments = find_comments(prose)
+    ignored = [*blocks.marks, *comments, *find_markup(prose)]
     body = _blank_within_lines(even, ignored)
-    if numbers := trailing_page_numbers(body):
-        ignored += numbers
-        body = blank_out(body, numbers)
+    if furnishings := trailing_page_numbers(body):
+        body = blank_out(body, furnishings)
     lines = Lines.of(body)
     page_starts = [match.end() for match in _FORM_FEED.finditer(text)] if "\f" in text else []
     margins = _margins(lines, page_starts, has_tags="<PAGE>" in body or "<Page>" in body)
     margins = (margins | page_end_lines(lines.stripped, margins)) - blocks.lines()
     if not margins and (footers := furniture.inline_footers(body)):
-        ignored += footers
+        furnishings += footers
         lines = Lines.of(blank_out(body, footers))
     layout = Layout(lines, blocks.paragraphs(lines), margins)
     if ignored:
         for paragraph in layout.paragraphs:
             paragraph.bold_end = bold_end(text, body, paragraph)
     ignored += layout.rules
-    ignored += [lines.span(index, index) for index in margins if lines.stripped[index]]
+    furnishings += [lines.span(index, index) for index in margins if lines.stripped[index]]
     pages = [Page(start, n) for n, start in enumerate([0, *page_starts], 1)] if page_starts else []
-    return Draft(text, layout.paragraphs, ignored, pages)
+    return Draft(text, layout.paragraphs, ignored, furnishings, comments, pages=pages)
 
 
 def _with_line_feeds(text: str) -> str:

@@ -65,7 +65,6 @@ class _Reader:
                 self._write_table(block, writer, in_cell)
             elif draft := self._embedded(relationship_id(block)):
                 writer.include(draft)
-                self._unread += draft.unread_parts
             if self._pending_notes and not in_cell:
                 self._write_notes(writer)
 

@@ -19,6 +19,7 @@ _LONGEST_ROW = 400  # a longer row of a table holds prose, and is split like pro
 
 
 def assemble(draft: Draft, id: str, language: str | None, metadata: Mapping[str, Any]) -> Document:
+    draft.ignored += [*draft.margins, *draft.comments]
     body, blanked = blank_out(draft.text, draft.ignored), len(draft.ignored)
     spoken = bool(draft.times) or mark_turns(draft, body)
     paragraphs = mend_clauses(draft.text, body, _without_contents(draft, body))
@@ -48,6 +49,10 @@ def assemble(draft: Draft, id: str, language: str | None, metadata: Mapping[str,
         {**draft.metadata, **metadata},
         tuple(dict.fromkeys(draft.unread_parts)),
         tuple(draft.ocr_pages),
+        tuple(merge_spans(draft.margins)),
+        tuple(merge_spans(draft.comments)),
+        tuple(sorted(draft.links, key=lambda link: link.span)),
+        draft.has_hidden_text,
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from topicalign.documents.document import Cue, Page, Span
+from topicalign.documents.document import Cue, Link, Page, Span
 
 Kind = Literal["prose", "bullet", "heading", "table", "code"]
 
@@ -27,6 +27,10 @@ class Draft:
     text: str
     paragraphs: list[Paragraph]
     ignored: list[Span] = field(default_factory=list)  # in any order; they may overlap
+    margins: list[Span] = field(default_factory=list)  # ignored too, as are the comments
+    comments: list[Span] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    has_hidden_text: bool = False
     pages: list[Page] = field(default_factory=list)
     times: list[Cue] = field(default_factory=list)
     speakers: dict[int, str | None] = field(default_factory=dict)  # by the start of a paragraph
@@ -34,6 +38,12 @@ class Draft:
     ocr_pages: list[int] = field(default_factory=list)
     unread_parts: list[str] = field(default_factory=list)  # such as "an embedded spreadsheet"
     metadata: dict[str, Any] = field(default_factory=dict)
+
+    def add_margins(self, lines: Iterable[str]) -> None:
+        """Put each distinct header and footer after the text, where it cuts no sentence."""
+        if margins := "\n".join(dict.fromkeys(filter(None, lines))):
+            self.text += "\n\n" * bool(self.text) + margins
+            self.margins.append((len(self.text) - len(margins), len(self.text)))
 
 
 def merge_spans(spans: Iterable[Span]) -> list[Span]:

@@ -21,6 +21,12 @@ _PAGE_HINTS = [re.compile(rf"{word} [0-9]") for word in ("age", "AGE", "Seite", 
 _INLINE_PAGE = re.compile(r"age (?P<counter>(?P<number>[0-9]{1,5})(?P<total> of [0-9]+)?)")
 _NAME_BEFORE = re.compile(r"(?:[A-Z][\w&]*+ ){0,4}[A-Z][\w&]*+(?:,| [-–—|]) [Pp]age $")
 _ANY_NAME_BEFORE = re.compile(r"(?:[A-Z\d][\w&.-]*+,?(?<!\.) |[-–—|] ){0,6}[Pp]age $")
+# What filings and signed copies print on a page, whatever its subject.
+_STAMP = re.compile(
+    r"\bpage \d|\d of \d+$|^source:|©|https?:|www\.|/s/|^(?:execution|conformed) (?:copy|version)"
+    r"|confidential treatment (?:has been )?request|intentionally (?:left )?blank",
+    re.IGNORECASE,
+)
 
 _LONGEST = 120
 _EDGE = 2  # lines at the top and at the foot of a page
@@ -141,6 +147,10 @@ def _is_numbered(line: str) -> bool:
     """A page may well open with "Section 3" because it is the third."""
     label = find_label(line, 0, len(line))
     return label is not None and label.family != "bare" and not _PAGE_NUMBER.fullmatch(line)
+
+
+def is_stamp(line: str) -> bool:
+    return _STAMP.search(line) is not None
 
 
 def is_sentence(line: str) -> bool:

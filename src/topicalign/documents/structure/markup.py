@@ -17,7 +17,6 @@ _TARGET = r"(?:\((?:[^()\n]{1,2000}+|\([^()\n]{0,200}+\)){0,9}+\)|\[[^\[\]\n]{0,
 # Each pattern is tried only if its sign is in the text. With groups, only those are markup.
 _PATTERNS = {
     "<": re.compile(rf"<(?:/?(?i:{_TAGS})(?:\s[^<>]{{0,2000}}+|/)?|https?://[^<>\s]*+)>"),
-    "<!--": re.compile(r"<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->"),
     "![": re.compile(rf"!\[[^\[\]\n]{{0,500}}+\]{_TARGET}"),
     "](": re.compile(
         rf"(\[)(?:[^\[\]]{{0,500}}+|!\[[^\[\]]{{0,500}}+\][^\[\]]{{0,500}}+)(\](?=\(){_TARGET})"
@@ -42,6 +41,18 @@ _PATTERNS = {
     "* ": re.compile(r"(?m)^ *+(\*) [^\n]{20,120} (\*) *+$"),  # the sides of a box
     "](#": re.compile(r"(?m)(?:^ *+(?:[-*+]|[\d.]++) ++\[[^\[\]\n]++\]\(#[^()\n]*+\) *+\n){2,}+"),
 }
+_COMMENTS = {
+    "<!--": re.compile(r"<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->"),
+    # A definition that no link uses, as in "[//]: # (a remark)".
+    "]: ": re.compile(r"(?m)^ {0,3}\[[^\[\]\n]{0,100}+\]: ++(?:#|<>) ++[\"'(].*$"),
+    "<s": re.compile(r"<(script|style)\b[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1>"),
+    "hidden": re.compile(
+        r"<(\w++)\s(?:[^<>]{0,500}\s)?hidden(?=[\s=>])[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1>"
+    ),
+    "display:": re.compile(
+        r"<(\w++)\s[^<>]{0,500}display: ?none[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1>"
+    ),
+}
 _OPENING_MARK = re.compile(r"\*\*|__|<(?:b|strong|u)>")
 _CLOSING_MARKS = {"<b>": "</b>", "<strong>": "</strong>", "<u>": "</u>"}
 _BREAKING_TAG = re.compile(r"</?(?:br|p|div|li|t[dhr]|h[1-6])\b", re.IGNORECASE)
@@ -57,6 +68,12 @@ def find_markup(text: str) -> list[Span]:
             matches = pattern.finditer(text)
             spans += [match.span(group) for match in matches for group in groups]
     return spans
+
+
+def find_comments(text: str) -> list[Span]:
+    """What Markdown keeps in the file, but does not put on the page."""
+    patterns = (pattern for sign, pattern in _COMMENTS.items() if sign in text)
+    return [match.span() for pattern in patterns for match in pattern.finditer(text)]
 
 
 def without_markup(text: str, spans: Iterable[Span]) -> str:

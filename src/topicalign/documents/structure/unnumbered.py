@@ -1,16 +1,19 @@
 """Which titles without a number are headings. Their surroundings and the author's habits decide."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from topicalign.documents.structure.draft import Paragraph
+from topicalign.documents.structure.furniture import is_stamp
 from topicalign.documents.structure.titles import Title
-from topicalign.documents.structure.wording import ends_with_stop
+from topicalign.documents.structure.wording import ends_with_stop, resumes
 
 _FEWEST_RUN_INS = 3  # with no number and no bold, only a habit shows that they are titles
 _SHARE_IN_TITLE_CASE = 0.1  # of the paragraphs
 _SHARE_IN_SENTENCE_CASE = 0.5  # higher, since any short first sentence looks like one
 _SHORTEST_BODY = 80  # characters, of text with no stop that still counts as a section's body
+_RUNNING_REPEATS = 4
 _SIGNATURE = re.compile(r"(?:By|Signed|Name) ?:")  # the line above it names a party
 
 
@@ -24,9 +27,14 @@ def unnumbered_headings(
     """Titles and clauses come by the index of their paragraph, and so do the headings."""
     habitual = set() if is_marked else _habitual(titles, body, paragraphs)
     leading = set(clauses)
+    running = _running(titles, body, paragraphs)
     for index, title in sorted(titles.items(), reverse=True):
         is_strong = title.look in ("bold", "capitals")
-        if title.look == "marked" or index in habitual:
+        if title.look == "marked":
+            is_heading = True
+        elif is_stamp(title.text) or title.text in running:
+            is_heading = False
+        elif index in habitual:
             is_heading = True
         elif not title.alone:
             is_heading = title.look == "bold"
@@ -44,6 +52,18 @@ def unnumbered_headings(
         if is_heading:
             leading.add(index)
             yield index
+
+
+def _running(titles: Mapping[int, Title], body: str, paragraphs: Sequence[Paragraph]) -> set[str]:
+    """Page headers. Unlike "Ingredients" in each recipe, they sometimes cut a sentence in two."""
+    repeats = Counter(title.text for title in titles.values() if title.alone)
+    return {
+        title.text
+        for index, title in titles.items()
+        if repeats[title.text] >= _RUNNING_REPEATS
+        and index + 1 < len(paragraphs)
+        and resumes(body[paragraphs[index + 1].start : paragraphs[index + 1].end])
+    }
 
 
 def _habitual(titles: Mapping[int, Title], body: str, paragraphs: Sequence[Paragraph]) -> set[int]:

@@ -37,6 +37,10 @@ ASIDE = re.compile(
 )
 ENDS_ITEM = re.compile(r"(?:[:;]|[;,] (?:and|or))$")
 _LOWER_CASE_WORD = re.compile(r"(?!o\s|[ivx]++(?:\.|$))[a-zß-ÿ]++(?:[\s,;'’-]|(?<=[a-z]{2})\.)")
+_UNCAPITALISED = re.compile(r"\b(?!(?:of|and|or|to|the|for|in|on|by|with|upon|a)\b)[a-z]{2}")
+_FIGURE = re.compile(r"[A-Za-z]{3}.*(?:[$£€%]|\d{3}|:\s*\S)|\d{4}")
+_LETTERS = re.compile(r"[A-Za-z]{2}")
+_LONGEST_NAME = 70
 _LONGEST_UNSPACED_TITLE = 25
 _LONGEST_TITLE = 100
 _SHORTEST_BROKEN_LINE = 30  # characters; a shorter one may be a title or a form's field
@@ -72,6 +76,17 @@ def breaks_off_before(before: str, after: str) -> bool:
 
 def _dangles(text: str) -> bool:
     return text[text.rfind(" ") + 1 :] in _LINKING and not _PHRASAL.fullmatch(text)
+
+
+def only_names(sentence: str) -> bool:
+    """Whether it is a few capitalised words that state no figure."""
+    return (
+        len(sentence) <= _LONGEST_NAME
+        and sentence.isascii()
+        and bool(_LETTERS.search(sentence))
+        and not _UNCAPITALISED.search(sentence)
+        and not _FIGURE.search(sentence)
+    )
 
 
 def title_case(title: str) -> Case | None:

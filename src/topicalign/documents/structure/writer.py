@@ -1,11 +1,11 @@
 """Builds the text of a format that has none of its own, so that all such formats read alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from topicalign.documents.document import Span
+from topicalign.documents.document import Link, Span
 from topicalign.documents.structure.draft import Draft, Kind, Paragraph
 from topicalign.documents.structure.labels import BULLET, find_label
 from topicalign.documents.structure.numerals import numeral
@@ -16,6 +16,7 @@ _CELL_SEPARATOR = " | "
 _BULLET = "- "
 _INDENT = 4  # for each level of a list
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_FARTHEST_LINK = 10_000  # characters from the start of its paragraph, or from the link before
 _LONGEST_HEADING = 250  # characters
 _MOST_TITLE_WORDS = {"sentence": 4, "title": 14, "capitals": 14}  # of one that ends with a stop
 
@@ -37,10 +38,18 @@ class Writer:
         self.length = 0
         self._parts: list[str] = []
         self._paragraphs: list[Paragraph] = []
-        self._ignored: list[Span] = []
+        self._draft = Draft("", self._paragraphs)
+        self._links: list[tuple[int, str, str]] = []
 
     def draft(self) -> Draft:
-        return Draft("".join(self._parts), self._paragraphs, self._ignored)
+        draft = self._draft
+        draft.text = "".join(self._parts)
+        draft.links += place_links(draft.text, self._links)
+        return draft
+
+    def link(self, words: str, target: str) -> None:
+        """Note a link whose words are about to be written."""
+        self._links.append((self.length, words, target))
 
     def paragraph(self, runs: Sequence[Run], level: int = 0) -> None:
         """A line break starts another paragraph, unless a heading or a sentence runs across it."""
@@ -82,6 +91,8 @@ class Writer:
 
     def include(self, draft: Draft) -> None:
         """Add what another writer or reader has made: a table's cell, or an embedded file."""
+        self._draft.unread_parts += draft.unread_parts
+        self._draft.has_hidden_text |= draft.has_hidden_text
         if not draft.paragraphs:
             return
         marker, self.marker = self.marker, ""
@@ -94,7 +105,11 @@ class Writer:
             bold_end = paragraph.bold_end and paragraph.bold_end + shift
             moved = replace(paragraph, start=start, end=paragraph.end + shift, bold_end=bold_end)
             self._paragraphs.append(moved)
-        self._ignored += [(start + shift, end + shift) for start, end in draft.ignored]
+        own = self._draft
+        own.ignored += _shifted(draft.ignored, shift)
+        own.margins += _shifted(draft.margins, shift)
+        own.comments += _shifted(draft.comments, shift)
+        own.links += [Link((x.span[0] + shift, x.span[1] + shift), x.target) for x in draft.links]
 
     def code(self, text: str) -> None:
         if text.strip():
@@ -122,6 +137,22 @@ class Writer:
     def _write(self, gap: str, text: str) -> None:
         self._parts += (gap, text)
         self.length += len(gap) + len(text)
+
+
+def _shifted(spans: Iterable[Span], shift: int) -> list[Span]:
+    return [(start + shift, end + shift) for start, end in spans]
+
+
+def place_links(text: str, links: Iterable[tuple[int, str, str]]) -> Iterator[Link]:
+    """Each link comes in order, with a position shortly before it, its words and its target."""
+    reached = 0
+    for position, words, target in links:
+        words, reached = " ".join(words.split()), max(position, reached)
+        start = text.find(words, reached, reached + _FARTHEST_LINK)
+        if start < 0:
+            start, words = reached, ""
+        reached = start + len(words)
+        yield Link((start, reached), target)
 
 
 def raised(text: str) -> str:
