@@ -1,6 +1,5 @@
 """Fits the weights of coupling's two models. Usage: python -m training.coupling"""
 
-import json
 from importlib.resources import files
 
 import numpy as np
@@ -13,6 +12,7 @@ from topicalign.coupling.terms import collect_terms
 from topicalign.coupling.words import lemma_of
 from topicalign.documents.given import as_document
 from topicalign.features.embedders.resolve import load_embedder
+from topicalign.numeric.weights import write_weights
 from training import word_links
 
 RIDGE = 0.1
@@ -69,8 +69,7 @@ def main():
     paraphrases += word_links.paraphrases(word_links.FITTED, reordered=True)
     disguised = word_links.with_disguises(word_links.ROLE_FITS)
     fitted = {"context": fit(context, paraphrases), "roles": fit(roles, disguised)}
-    path = files("topicalign.coupling") / "weights.json"
-    path.write_text(json.dumps(fitted, indent=2) + "\n", encoding="utf-8")
+    write_weights(fitted, files("topicalign.coupling"))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,11 @@
 """Fit the segmenter's weights, and score each corpus with weights fitted without it.
 
-    python -m training.segmenter               # fit on all, and replace weights.json
+    python -m training.segmenter               # fit on all, and replace the weights
     python -m training.segmenter --left-out    # the table of corpora left out
 
 The model is a semi-Markov conditional random field, fitted by maximum likelihood.
 """
 
-import json
 import random
 import sys
 from importlib.resources import files
@@ -20,6 +19,7 @@ from topicalign.documents.given import as_document
 from topicalign.evaluation.metrics import pk
 from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.features.extract import extract
+from topicalign.numeric.weights import write_weights
 from topicalign.segmentation.choice import Aim, Evidence, choose, longest_length
 from topicalign.segmentation.cohesion import COHESION, cohesion_cues
 from topicalign.segmentation.cues import Cues, paragraph_share, trust_in_cues
@@ -182,8 +182,7 @@ def main():
         fitted = {group: {} for group in GROUPS}
         for (group, name), weight in zip(NAMES, weights.tolist(), strict=True):
             fitted[group][name] = round(weight, 2)
-        path = files("topicalign.segmentation") / "weights.json"
-        path.write_text(json.dumps(fitted, indent=2) + "\n", encoding="utf-8")
+        write_weights(fitted, files("topicalign.segmentation"))
         return
     rows = []
     for name, kinds in sets.items():

@@ -8,9 +8,9 @@ from functools import cache
 
 import numpy as np
 import torch
-from safetensors.numpy import save_file
 
-from topicalign.features.embedders.tables import FOLDER, TRAINED, piece_splitter
+from topicalign.features.embedders.static import FOLDER, pieces
+from topicalign.numeric.weights import write_weights
 from training import corpora
 from training.contrastive import Table, matching_loss
 from training.marks import marked_sentences
@@ -106,10 +106,10 @@ def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     (FOLDER / "tokenizer.json").write_text(json.dumps(config, ensure_ascii=False), encoding="utf-8")
     # Half-way back to the start (Wortsman et al. 2022), or words of one subject blur together.
-    rows = (start + tune(start, piece_splitter(TRAINED), np.random.default_rng(0))) / 2
+    rows = (start + tune(start, pieces, np.random.default_rng(0))) / 2
     scales = np.abs(rows).max(1) / 127
     levels = np.rint(rows / scales[:, None]).astype(np.int8)
-    save_file({"levels": levels, "scales": scales}, FOLDER / "vectors.safetensors")
+    write_weights({"levels": levels, "scales": scales}, FOLDER)
 
 
 if __name__ == "__main__":

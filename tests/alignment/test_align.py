@@ -228,7 +228,7 @@ def test_segments_tile_any_mixture(seed):
         for size in chance.choices(range(7), k=chance.randint(1, 4))
     ]
     options = chance.choice(
-        [{}, {"order": "same"}, {"detail": 5}, {"checklist": ["Rent", "?"]}, {"template": RENT}]
+        [{}, {"order": "same"}, {"detail": 5}, {"checklist": ["Rent", "Pets"]}, {"template": RENT}]
     )
     result = ta.align(texts, **options)
     for again in (result, result.model.apply(texts)):

@@ -69,6 +69,12 @@ def test_names_claim_the_topics_of_documents_that_are_no_contracts():
     result = ta.align(texts, checklist=["Climate", "Economy", "Religion"])
     for found in result, result.model.apply(texts[:1]):
         assert [segment.topic for segment in found.documents[0].segments] == [0, 1, None]
+    for row, own in zip(
+        ta.review(texts, ["Climate", "Economy", "Religion"]).topics, result.topics, strict=True
+    ):
+        assert verdicts(row) == verdicts(own)
+        for id, cell in own.coverage.items():
+            assert cell.verdict == "covered" or cell.doubtful or not result.passages(own.id, id)
 
 
 def test_a_template_gives_its_clauses_under_its_sections():

@@ -5,7 +5,8 @@ import pytest
 from samples import FIRE, PETS, RENT
 
 import topicalign as ta
-from topicalign.checklists.checklist import ListedTopic, as_checklist, checklist_to_align
+from topicalign.checklists.checklist import ListedTopic, as_checklist
+from topicalign.checklists.reader import read_topics
 from topicalign.results.grid import AlignedSegment, GridDocument, Row
 
 NAMES = ["Rent", "Fees, charges", "Café pets"]
@@ -208,7 +209,7 @@ def test_written_names_read_back_whatever_they_hold(tmp_path, suffix):
         "\\",
     ]
     alignment_of(labels).write_checklist(tmp_path / f"found{suffix}")
-    assert names(checklist_to_align(tmp_path / f"found{suffix}")) == labels
+    assert names(read_topics(tmp_path / f"found{suffix}")) == labels
 
 
 @pytest.mark.parametrize("suffix", [".toml", ".csv"])

@@ -92,14 +92,6 @@ def test_a_column_that_is_not_ours_is_left_with_a_warning(tmp_path, column):
         assert as_checklist(path) == (ListedTopic("Rent"),)
 
 
-def test_align_says_which_keys_it_does_not_use():
-    with pytest.warns(ta.TopicAlignWarning, match="answer, forbidden. Run review"):
-        ta.align(
-            [RENT, PETS], checklist={"Rent": {"answer": "amount"}, "Pets": {"forbidden": True}}
-        )
-
-
-@pytest.mark.filterwarnings("error:align does not use")
 def test_align_takes_a_built_in_checklist():
     labels = [topic.label for topic in ta.align([RENT, PETS], checklist="lease").topics]
     assert labels == [topic.name for topic in as_checklist("lease")]

@@ -1,33 +1,21 @@
-from importlib.metadata import distribution
-
 import numpy as np
-import pytest
 from samples import PETS, RENT
 
 from topicalign.documents.given import as_document
-from topicalign.errors import TopicAlignError
-from topicalign.features.embedders import tables
-from topicalign.features.embedders.static import StaticEmbedder
+from topicalign.features.embedders.static import StaticEmbedder, piece_vectors, pieces
 from topicalign.features.extract import extract
 from topicalign.features.tokens.runs import forget_runs
 
 embed = StaticEmbedder().embed
 
 
-@pytest.mark.parametrize("name", [tables.TRAINED, tables.WORDLLAMA])
-def test_vectors_are_the_normalised_sums_of_the_whole_texts_tokens(name):
+def test_vectors_are_the_normalised_sums_of_the_whole_texts_tokens():
     texts = [RENT, "rent", "Müller's (new) café: 12.50!", "租客每月支付租金。", "ok 🙂"]
-    table, split = tables.piece_vectors(name).astype(float), tables.piece_splitter(name)
+    table, split = piece_vectors().astype(float), pieces
     sums = np.array([table[split(text)].sum(axis=0) for text in texts])
     np.testing.assert_allclose(
-        StaticEmbedder(name).embed(texts), sums / np.linalg.norm(sums, axis=1)[:, None], atol=1e-3
+        embed(texts), sums / np.linalg.norm(sums, axis=1)[:, None], atol=1e-3
     )
-
-
-def test_without_wordllama_the_error_says_what_to_install(monkeypatch):
-    monkeypatch.setattr(tables, "distribution", lambda _: distribution("no-such-package"))
-    with pytest.raises(TopicAlignError, match="pip install --no-deps wordllama"):
-        tables.piece_vectors(tables.WORDLLAMA)
 
 
 def test_a_text_has_one_vector_whatever_is_tokenised_beside_it():

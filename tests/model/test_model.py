@@ -83,7 +83,7 @@ def test_each_version_of_the_file_still_opens(version):
 def test_the_file_holds_no_sentence(saved):
     with zipfile.ZipFile(saved) as archive:
         header = json.loads(archive.read("model.json"))
-    assert (header["version"], header["embedder"]) == (2, "topicalign-1")
+    assert (header["version"], header["embedder"]) == (3, "topicalign-1")
     assert not any(" " in stem for stem in header["stems"])
 
 
@@ -100,8 +100,8 @@ def test_a_function_is_needed_again_and_must_be_the_same(tmp_path, saved):
 
 
 def test_a_newer_file_asks_for_an_upgrade(saved):
-    rewritten(saved, "model.json", lambda text: text.replace(b'"version": 2', b'"version": 3'))
-    with pytest.raises(ta.TopicAlignError, match=r"version 3.*Upgrade"):
+    rewritten(saved, "model.json", lambda text: text.replace(b'"version": 3', b'"version": 4'))
+    with pytest.raises(ta.TopicAlignError, match=r"version 4.*Upgrade"):
         ta.TopicModel.load(saved)
 
 

@@ -1,7 +1,6 @@
-"""Fit every parameter of alignment on the training corpora, and write parameters.json."""
+"""Fit every parameter of alignment on the training corpora, and write its weights."""
 
 import argparse
-import json
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, fields, replace
@@ -15,8 +14,8 @@ from threadpoolctl import threadpool_limits
 from topicalign.alignment.auto.parameters import Parameters, Regrouping, shipped_parameters
 from topicalign.alignment.naming import Naming
 from topicalign.features.embedders.resolve import load_embedder
-from topicalign.features.embedders.tables import TRAINED, WORDLLAMA
 from topicalign.numeric.regression import Linear
+from topicalign.numeric.weights import write_weights
 from training.alignment import calibration, chains, checklists
 from training.alignment.cases import Case
 from training.alignment.fitting import fit_linear
@@ -27,6 +26,7 @@ from training.alignment.regrouping import fit_regrouping
 from training.alignment.saved_topics import saved_cases
 from training.alignment.shapes import with_asides
 from training.alignment.usual_headings import usual_headings
+from training.wordllama_start import UntunedEmbedder
 
 SMALL_GROUPS, LARGE_GROUPS = 480, 110
 FRESH_GROUPS = 300, 100
@@ -38,14 +38,14 @@ _DISCOVERY = ("boundary", "continuation", "match", "consensus", "linking", "seed
 
 def as_cases(groups: Sequence[Group]) -> list[Case]:
     """A third get untuned vectors, which stand for a foreign subject or a user's own embedder."""
-    return list(map(Case, groups, cycle(map(load_embedder, (TRAINED, TRAINED, WORDLLAMA)))))
+    return list(map(Case, groups, cycle((load_embedder(), load_embedder(), UntunedEmbedder()))))
 
 
 def untrained() -> Parameters:
     values = {key: first for key, (first, _) in chains.starts(*chains.DISCOVERY).items()}
     blank = Parameters(*[Linear({})] * len(fields(Parameters)))
     blank = replace(blank, regrouping=Regrouping(Linear({}), Linear({}), 0, 0, 0))
-    naming = Naming(Linear({}), LEAST_NAMING_ODDS, usual_headings(load_embedder(TRAINED)))
+    naming = Naming(Linear({}), LEAST_NAMING_ODDS, usual_headings(load_embedder()))
     never = Linear({"bias": -99})
     return replace(chains.with_discovery(blank, values), naming=naming, screen=never)
 
@@ -69,7 +69,7 @@ def fit_discovery(cases: Sequence[Case], more: Sequence[Group]) -> Parameters:
 def better_discovery(fitted: Parameters, fresh: Sequence[Group]) -> Parameters:
     """Fits differ by chance, so a new one must beat the shipped one on groups that neither saw."""
     shipped = replace(fitted, **{part: getattr(shipped_parameters(), part) for part in _DISCOVERY})
-    cases = [Case(group, load_embedder(TRAINED)) for group in fresh]
+    cases = [Case(group, load_embedder()) for group in fresh]
     old, new = (mean(run.score(p) for run in discovering(cases, p)) for p in (shipped, fitted))
     print(f"Discovery scores {old:.2f} as shipped, and {new:.2f} refitted.")
     return fitted if new > old else shipped
@@ -84,7 +84,7 @@ def fit_given(runs: Sequence[chains.Discovering], parameters: Parameters) -> Par
     listed = [chains.listed(c, parameters) for c in cases if c.group.genre in checklists.LEGAL]
     general = [run for run in named if run.case.group.genre != "contract"]
     parameters, claimed = checklists.fit_claims(general, parameters)
-    saved = saved_cases([case.group for case in cases], load_embedder(TRAINED), parameters)
+    saved = saved_cases([case.group for case in cases], load_embedder(), parameters)
     given = {"templated": templated, "listed": listed, "claimed": claimed}
     given["applied"] = [one.given() for one in saved]
     weights = {name: chains.tune_given(own, name, GIVEN_TRIALS) for name, own in given.items()}
@@ -106,29 +106,8 @@ def fit_coverage(runs: Sequence[chains.Discovering], parameters: Parameters) -> 
     )
 
 
-def for_format_1(groups: Sequence[Group], parameters: Parameters) -> Parameters:
-    saved = saved_cases(groups, load_embedder(WORDLLAMA), parameters)
-    given = [one.as_format_1().given() for one in saved]
-    return replace(
-        parameters,
-        applied=chains.tune_given(given, "applied", GIVEN_TRIALS),
-        query=fit_linear([rows for one in saved for rows in one.query_rows()]),
-    )
-
-
-def write(parameters: Parameters, package: str, name: str) -> None:
-    """A line for each model."""
-    lines = (f'"{part}": {json.dumps(value)}' for part, value in asdict(parameters).items())
-    files(package).joinpath(name).write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--format-1",
-        action="store_true",
-        help="refit for old models too, which changes their answers",
-    )
     parser.add_argument(
         "--afresh",
         action="store_true",
@@ -143,9 +122,7 @@ def main() -> None:
         parameters = better_discovery(parameters, draw_groups(labelled, *FRESH_GROUPS, seed=7))
     runs = discovering(cases, parameters)
     parameters = fit_coverage(runs, fit_given(runs, parameters))
-    write(parameters, "topicalign.alignment.auto", "parameters.json")
-    if options.format_1:
-        write(for_format_1(groups, parameters), "topicalign.model", "format-1.json")
+    write_weights(asdict(parameters), files("topicalign.alignment.auto"))
     print(f"Fitted on {len(groups)} groups in {time.process_time():.0f} seconds.")
 
 

@@ -22,6 +22,7 @@ from topicalign.alignment.auto.seeding.template import Template
 from topicalign.alignment.template_topics import TemplateTopics
 from topicalign.checklists.topic import ListedTopic
 from topicalign.numeric.regression import Linear
+from topicalign.review.verdict import Reviewer
 from training.alignment.cases import Case
 from training.alignment.evolution import evolve
 from training.alignment.labelled import SUBJECTS, is_listed
@@ -128,20 +129,23 @@ def templated(case: Case, parameters: Parameters) -> Given:
     return replace(from_seeds(case, seeds, gold[opens]), first=own.stop)
 
 
-def checklist_for(case: Case) -> tuple[Checklist, np.ndarray]:
+def checklist_for(case: Case, is_legal: bool = False) -> tuple[Checklist, np.ndarray]:
     """A checklist as users write them: some subjects left out, and two that may be foreign."""
     chance, share = Random(len(case.gold)), (0.4, 1, 1)[len(case.gold) % 3]
     names = [name for name in case.labels if is_listed(name) and chance.random() < share]
     names += chance.sample([name for table in SUBJECTS.values() for name in table], 2)
     names = list(dict.fromkeys(names))
     worded = [chance.choice(_INTRODUCTIONS) if name == "Introduction" else name for name in names]
-    return Checklist(list(map(ListedTopic, worded)), case.embedder), case.numbers_of(names)
+    topics = list(map(ListedTopic, worded))
+    reviewer = Reviewer(topics)
+    cells = [reviewer.cells(one.document) for one in case.features] if is_legal else []
+    return Checklist(topics, case.embedder, cells, is_legal), case.numbers_of(names)
 
 
 def listed(case: Case, parameters: Parameters) -> Given:
-    checklist, meanings = checklist_for(case)
+    checklist, meanings = checklist_for(case, is_legal=True)
     boundaries = boundary_odds(case.units, parameters.boundary)
-    return from_seeds(case, checklist.searched(case.units, boundaries, parameters), meanings)
+    return from_seeds(case, checklist.from_evidence(case.units, boundaries, parameters), meanings)
 
 
 def solved(case: Case, parameters: Parameters) -> tuple[pipeline.Solution, list[str | None]]:

@@ -22,7 +22,8 @@ def fit_legal(cases: Sequence[Case]) -> Linear:
     for case in cases:
         is_legal = case.group.genre in LEGAL
         weight = _GATE_WEIGHT if is_legal else 1.0
-        rows.append(Rows.picked(legal_evidence(case.units), [0], np.array([is_legal]), weight))
+        evidence = legal_evidence([one.document for one in case.features])
+        rows.append(Rows.picked(evidence, [0], np.array([is_legal]), weight))
     return fit_linear(rows)
 
 
@@ -33,7 +34,7 @@ def fit_claims(
     claimed, answers = [], []
     for run in runs:
         checklist, named = chains.checklist_for(run.case)
-        claims = checklist.claims(run.case.units, run.boundaries, parameters)
+        claims = checklist.name_matching(run.case.units, run.boundaries, parameters)
         meanings = run.case.meanings(one_hot(claims.rows, claims.rows.max() + 1))
         where = np.nonzero(np.outer(meanings != UNKNOWN, np.ones(len(named))))
         sizes = np.bincount(claims.rows, run.case.units.shares) / run.case.units.n_documents
@@ -42,8 +43,10 @@ def fit_claims(
         claimed.append((run, claims, named))
     pairs = [(claims, answer) for (_, claims, _), answer in zip(claimed, answers, strict=True)]
     claim = fit_linear([Rows.picked(claims.evidence(), *answer) for claims, answer in pairs])
-    rivalries = [Rows.picked(claims.rivalry(claim), *answer) for claims, answer in pairs]
-    parameters = replace(parameters, claim=claim, settlement=fit_linear(rivalries))
+    contested = [
+        Rows.picked(claims.competition_evidence(claim), *answer) for claims, answer in pairs
+    ]
+    parameters = replace(parameters, claim=claim, settlement=fit_linear(contested))
     return parameters, [
         chains.from_seeds(run.case, claims.seeds(run.boundaries, parameters), named)
         for run, claims, named in claimed

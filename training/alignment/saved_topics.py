@@ -11,7 +11,6 @@ from topicalign.alignment.auto.learned import LearnedTopics
 from topicalign.alignment.auto.parameters import Parameters
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import extract
-from topicalign.model import format_1
 from training.alignment import chains
 from training.alignment.cases import Case
 from training.alignment.fitting import Rows
@@ -34,11 +33,6 @@ class Saved:
         units, parameters = self.new.units, self.topics.parameters
         scoring = self.topics.scoring(units, boundary_odds(units, parameters.boundary))
         return chains.applied(scoring, self.new, self.meanings, parameters.applied)
-
-    def as_format_1(self) -> "Saved":
-        lost = format_1.added_arrays(len(self.meanings), self.topics.profiles.unplaced)
-        profiles = replace(self.topics.profiles, **lost)
-        return replace(self, topics=replace(self.topics, profiles=profiles))
 
     def query_rows(self) -> Iterator[Rows]:
         """The opening words of a section stand for a query."""

@@ -10,8 +10,6 @@ from functools import partial
 
 import numpy as np
 
-from topicalign.features.embedders.static import StaticEmbedder
-from topicalign.features.embedders.tables import WORDLLAMA
 from topicalign.review.model import Model
 from topicalign.review.ngrams import Vocabulary
 from training import corpora
@@ -28,6 +26,7 @@ from training.review.syllabus import Syllabus
 from training.review.tuning import bagger, tune_on_headings, tune_on_marks, tune_on_paraphrases
 from training.review.vocabulary import choose_pairs, choose_stems
 from training.vectors import heading_samplers
+from training.wordllama_start import UntunedEmbedder
 
 _LABELLED_WEIGHT = 3  # times again that the marked documents count in the choice of pairs
 
@@ -75,7 +74,7 @@ def played(
     general: bool,
 ) -> Episodes:
     """wordllama's untuned vectors stand for a user's embedder."""
-    options = {"embedder": StaticEmbedder(WORDLLAMA), "share": 1 / 3} if general else {}
+    options = {"embedder": UntunedEmbedder(), "share": 1 / 3} if general else {}
     folds = map(Syllabus, range(FOLDS))
     return Episodes.joined(
         [reviews(documents, s, models[s], _seeded(s.fold), **options) for s in folds]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 import topicalign as ta
-from topicalign.features.embedders.tables import TRAINED, piece_splitter
+from topicalign.features.embedders.static import pieces
 from topicalign.review.ngrams import Vocabulary, stems_of
 from training.wordllama_start import lower_case_model
 
@@ -38,7 +38,7 @@ def choose_stems(documents: Sequence[ta.Document], legal: int) -> tuple[list[str
     for run, count in run_uses.items():
         if run.isalpha() and len(stems_by_run[run]) == 1:
             forms[stems_by_run[run][0]][run] = count
-    table, split = lower_case_model()[1], piece_splitter(TRAINED)
+    table, split = lower_case_model()[1], pieces
     rows = []
     for stem in kept:
         written = dict(sorted(forms[stem].items())) or {stem: 1}

@@ -6,6 +6,7 @@ from hashlib import blake2b
 
 from topicalign.alignment.findings import NO_TOPIC, Absence, Outline, Run, Stray
 from topicalign.documents.document import Document
+from topicalign.results.grid import Cell
 
 # A larger collection is sampled, and its topics are applied to the rest.
 MOST_DOCUMENTS = 300
@@ -13,15 +14,20 @@ MOST_SENTENCES = 60_000
 FEWEST_DOCUMENTS = 12
 
 
-def distinct(documents: Sequence[Document]) -> list[list[int]]:
+def distinct(
+    documents: Sequence[Document], cells: Sequence[Sequence[Cell]] = ()
+) -> list[list[int]]:
     """The positions of each distinct document that is not blank, with those of its copies.
 
     They come in an order that depends on their content alone, so the order given changes nothing.
+    Copies whose `cells` were corrected differently are distinct.
     """
-    copies: dict[bytes, list[int]] = {}
+    copies: dict[tuple[bytes, str], list[int]] = {}
     for position, document in enumerate(documents):
         if document.sentences and document.body.strip():
-            copies.setdefault(_digest(document), []).append(position)
+            own = enumerate(cells[position] if cells else ())
+            corrected = [(at, [p.sentences for p in c.evidence]) for at, c in own if c.corrected]
+            copies.setdefault((_digest(document), str(corrected)), []).append(position)
     return [copies[digest] for digest in sorted(copies)]
 
 

@@ -14,7 +14,7 @@ from topicalign.alignment.titles import is_catch_all, party_words, subject_title
 from topicalign.documents.document import Document
 from topicalign.documents.sections import find_sections
 from topicalign.features.embedders.resolve import load_embedder
-from topicalign.features.embedders.tables import TRAINED
+from topicalign.features.embedders.static import TRAINED
 from topicalign.features.extract import extract
 from topicalign.features.tokens.vocabulary import JointTerms
 from topicalign.numeric.arrays import Bools, Floats, Ints

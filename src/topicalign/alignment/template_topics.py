@@ -66,7 +66,7 @@ def template_topics(features: Features, level: int | None, detail: float) -> Tem
 
 
 def _subject_sections(document: Document) -> list[Section]:
-    """A party's name or a page's footer opens no section. A numbered one only loses its title."""
+    """A party's name opens no section. A numbered one only loses its title."""
     titled = zip(document.headings, subject_titles(document), strict=True)
     headings = tuple(replace(h, title=title) for h, title in titled if title or h.clause)
     return find_sections(replace(document, headings=headings))

@@ -1,7 +1,6 @@
 """The words of headings, and which headings name a subject."""
 
 import re
-from collections import Counter
 from functools import lru_cache
 
 from topicalign.documents.document import Document
@@ -15,13 +14,7 @@ _CATCH_ALL = re.compile(
 )
 _MARKUP = re.compile(r"<[^<>]{1,80}>|\]\([^()]*\)|\\(?=\W)|[*`|\[\]]+|_{2,}|^[#_\s]+|_$")
 _NUMBER = re.compile(r"^\d{1,2}(?:\.\d+)* ?[.)] ")
-_FURNITURE = re.compile(
-    r"\bpage \d|\d of \d|^source:|©|https?:|www\.|/s/|^(?:execution|conformed) (?:copy|version)"
-    r"|confidential treatment|intentionally (?:left )?blank|\b(?:inc|llc|ltd|corp|gmbh|plc)\b",
-    re.IGNORECASE,
-)
-# A heading that comes this often with no number stands on every page.
-_FOOTER_REPEATS = 4
+_COMPANY = re.compile(r"\b(?:inc|llc|ltd|corp|gmbh|plc)\b", re.IGNORECASE)
 # Parties are named within so many characters of a document's start or end.
 _OPENING = 4000
 _PARTY = re.compile(
@@ -67,19 +60,13 @@ def party_words(document: Document) -> frozenset[str]:
 
 
 def subject_titles(document: Document) -> list[str]:
-    """Each heading's tidy title, or "" where it is no subject: a party's name, a page's footer."""
+    """Each heading's tidy title, or "" where it names a party or nothing."""
     if not document.headings:
         return []
     parties = frozenset(stem_words(sorted(party_words(document)), document.language))
     titles = [tidy(heading.title) for heading in document.headings]
-    stems = [title_stems(title, document.language) for title in titles]
-    unnumbered = (own for own, h in zip(stems, document.headings, strict=True) if not h.clause)
-    repeats = Counter(unnumbered)
+    stems = (title_stems(title, document.language) for title in titles)
     return [
-        title
-        if own
-        and not (own & parties or _FURNITURE.search(title))
-        and (heading.clause or repeats[own] < _FOOTER_REPEATS)
-        else ""
-        for heading, title, own in zip(document.headings, titles, stems, strict=True)
+        title if own and not (own & parties or _COMPANY.search(title)) else ""
+        for title, own in zip(titles, stems, strict=True)
     ]

@@ -13,13 +13,16 @@ from topicalign.api.align_options import AlignOptions
 from topicalign.api.auto_alignment import align_by_own_method
 from topicalign.api.gathering import gather, language_notes
 from topicalign.api.grids import Alignment
-from topicalign.checklists.checklist import ChecklistLike, checklist_to_align
+from topicalign.api.model import review_plan
+from topicalign.api.reviewing import review_all
+from topicalign.checklists.checklist import ChecklistLike, as_checklist
+from topicalign.corrections.loading import CorrectionsLike
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, DocumentsLike, as_document
 from topicalign.documents.ocr.options import ocr_options
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
-from topicalign.features.embedders.tables import TRAINED
+from topicalign.features.embedders.static import TRAINED
 from topicalign.features.tokens.counts import count_terms
 from topicalign.options import refuse
 
@@ -32,6 +35,7 @@ def align(
     *,
     n_topics: int | None = None,
     checklist: ChecklistLike | None = None,
+    corrections: CorrectionsLike = None,
     template: DocumentLike | None = None,
     level: int | None = None,
     method: str = "auto",
@@ -51,7 +55,8 @@ def align(
         documents: The `Path` of a folder or a table, or any iterable of documents.
         n_topics: The most topics there may be. Left out, the count is found.
         checklist: The topics by name: a list, a mapping to descriptions or examples, a file,
-            or the name of a built-in checklist.
+            or the name of a built-in checklist. The cells are then those of `review`.
+        corrections: A reviewer's corrections of the checklist's cells, as `review` takes them.
         template: A document whose titled clauses are the topics. It comes first in the result.
         level: The depth of the template's headings that are topics. Left out, the deepest.
         method: "auto", or "mi" or "wmi" as Sun et al. published them, which need `n_topics`.
@@ -68,7 +73,7 @@ def align(
     scans = ocr_options(ocr, cache)
     options = AlignOptions(
         n_topics,
-        None if checklist is None else checklist_to_align(checklist),
+        None if checklist is None else as_checklist(checklist),
         None
         if template is None
         else as_document(template, language=language, ocr=scans, id="template"),
@@ -79,13 +84,19 @@ def align(
         paper,
     )
     workers = Workers(jobs, client)
+    if checklist is None:
+        refuse("without a checklist, whose topics they name", corrections=corrections is not None)
     if method != "auto":
         refuse(f"with method {method}", embedder=embedder is not None, cache=cache is not None)
         return _as_published(gather(documents, language, workers, scans), options)
     vectors = load_embedder(TRAINED if embedder is None else embedder, cache)
-    return align_by_own_method(
-        gather(documents, language, workers, scans), options, vectors, workers
-    )
+    if options.checklist is None:
+        return align_by_own_method(
+            gather(documents, language, workers, scans), options, vectors, workers
+        )
+    plan = review_plan(options.checklist, corrections, vectors)
+    given = gather(documents, language, workers, scans)
+    return align_by_own_method(given, options, vectors, workers, review_all(given, plan, workers))
 
 
 def _as_published(documents: list[Document], options: AlignOptions) -> Alignment:

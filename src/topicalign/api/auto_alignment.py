@@ -7,12 +7,12 @@ from itertools import chain, count
 
 from topicalign import progress
 from topicalign.alignment import collection
-from topicalign.alignment.assembly import assemble
+from topicalign.alignment.assembly import assemble, with_extents
 from topicalign.alignment.auto.coverage.outlines import MOST_CROSS_CHECKED
 from topicalign.alignment.auto.learned import unlearned
 from topicalign.alignment.auto.parameters import shipped_parameters
 from topicalign.alignment.auto.pipeline import Applier, Goal, Solution, align_documents
-from topicalign.alignment.auto.seeding.checklist import Checklist
+from topicalign.alignment.auto.seeding.checklist import Checklist, are_legal
 from topicalign.alignment.auto.seeding.discovery import Discovery, LoneDocument
 from topicalign.alignment.auto.seeding.seeds import Seeding
 from topicalign.alignment.auto.seeding.template import Template
@@ -21,7 +21,7 @@ from topicalign.alignment.template_topics import template_topics
 from topicalign.api.align_options import AlignOptions, check_given_count
 from topicalign.api.gathering import features_of, language_notes, wordless_notes
 from topicalign.api.grids import Alignment
-from topicalign.api.model import TopicModel, outline_document
+from topicalign.api.model import TopicModel
 from topicalign.checklists.checklist import MOST_TOPICS
 from topicalign.documents.document import Document
 from topicalign.errors import TopicAlignError
@@ -29,44 +29,60 @@ from topicalign.execution.workers import Workers
 from topicalign.features.embedders.centring import without_background
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import Features, extract
+from topicalign.results.grid import Cell, Grid
 from topicalign.segmentation.auto import find_starts
 
 _SAMPLED = "The topics were learnt from a sample of {:,} documents, and applied to the rest."
 
 
 def align_by_own_method(
-    given: list[Document], options: AlignOptions, embedder: Embedder, workers: Workers
+    given: list[Document],
+    options: AlignOptions,
+    embedder: Embedder,
+    workers: Workers,
+    reviewed: Grid | None = None,
 ) -> Alignment:
+    """`reviewed` has the cells, where the topics are a checklist's."""
     vectors, documents = without_background(embedder), _template_first(options.template, given)
     first = int(options.template is not None)
-    copies = [[first + at for at in same] for same in collection.distinct(documents[first:])]
-    distinct = [documents[same[0]] for same in copies]
+    cells = [[row.coverage[d.id] for row in reviewed.topics] if reviewed else [] for d in documents]
+    copies = collection.distinct(documents[first:], cells[first:])
+    copies = [[first + at for at in same] for same in copies]
+    distinct, cells = [documents[at] for at, *_ in copies], [cells[at] for at, *_ in copies]
     size = collection.sample_size(distinct)
     features = features_of(distinct[:size], vectors, workers)
     worded = [number for number, one in enumerate(features) if one.terms.is_content.any()]
     sample = [copies[number] for number in worded]
-    solution = _solve([features[number] for number in worded], sample, options, vectors)
+    solution = _solve(
+        [features[n] for n in worded], [cells[n] for n in worded], sample, options, vectors
+    )
     sample = [[0]] * first + sample
 
-    applied = workers.map(
-        partial(outline_document, Applier(solution.topics, vectors)), distinct[size:]
-    )
-    tracked = progress.track(applied, "Applying", len(distinct) - size) if distinct[size:] else ()
+    unseen = list(zip(distinct[size:], cells[size:], strict=True))
+    applied = workers.map(partial(_outline, Applier(solution.topics, vectors)), unseen)
+    tracked = progress.track(applied, "Applying", len(unseen)) if unseen else ()
     rest = ((at, one) for same, one in zip(copies[size:], tracked, strict=True) for at in same)
     found = dict(chain(_placed(solution.outlines, sample, len(documents)), rest))
     outlines = [found.get(at) or collection.unplaced(d) for at, d in enumerate(documents)]
+    grid = assemble(documents, outlines, solution.topics.names)
+    grid = with_extents(reviewed, grid) if reviewed else grid
     notes = (
+        *grid.notes,
         *language_notes(documents),
         *wordless_notes([one.document for one in features if not one.terms.is_content.any()]),
-        *([_SAMPLED.format(size)] if distinct[size:] else []),
+        *([_SAMPLED.format(size)] if unseen else []),
     )
     return Alignment.of(
-        assemble(documents, outlines, solution.topics.names),
-        settings=options.settings() | {"embedder": embedder.name},
+        grid,
+        settings={**grid.settings, **options.settings(), "embedder": embedder.name},
         notes=notes,
         template=documents[0].id if first else None,
         _model=TopicModel(solution.topics, embedder),
     )
+
+
+def _outline(applier: Applier, reviewed: tuple[Document, Sequence[Cell]]) -> Outline:
+    return applier.outline(*reviewed)
 
 
 def _placed(
@@ -90,6 +106,7 @@ def _template_first(template: Document | None, documents: list[Document]) -> lis
 
 def _solve(
     features: list[Features],
+    cells: Sequence[Sequence[Cell]],
     copies: Sequence[Sequence[int]],
     options: AlignOptions,
     embedder: Embedder,
@@ -98,7 +115,12 @@ def _solve(
     parameters, same_order = shipped_parameters(), options.order == "same"
     if options.template is not None:
         features = [extract(options.template, embedder), *features]
-    seeding = _seeding(features, options, embedder)
+    is_legal = bool(options.checklist) and are_legal([f.document for f in features], parameters)
+    seeding = (
+        Checklist(options.checklist, embedder, cells, is_legal)
+        if options.checklist
+        else _seeding(features, options)
+    )
     if features:
         repeated = [len(same) > 1 or len(copies) == 1 for same in copies]
         goal = Goal(same_order, repeated, options.n_topics or MOST_TOPICS)
@@ -106,19 +128,11 @@ def _solve(
     else:
         width = embedder.embed(["topic"]).shape[1]
         solution = Solution(unlearned(seeding.names or [], width, parameters), [])
-    if options.checklist is None or not solution.was_searched:
-        return solution
-    # An example may be a passage of somebody's document, so the model keeps keywords in its place.
-    descriptions = [
-        topic.description or (" ".join(name.keywords) if topic.examples else "")
-        for topic, name in zip(options.checklist, solution.topics.names, strict=True)
-    ]
-    return replace(solution, topics=replace(solution.topics, descriptions=descriptions))
+    topics = replace(solution.topics, checklist=options.checklist, is_legal=is_legal)
+    return replace(solution, topics=topics)
 
 
-def _seeding(features: Sequence[Features], options: AlignOptions, embedder: Embedder) -> Seeding:
-    if options.checklist is not None:
-        return Checklist(options.checklist, embedder)
+def _seeding(features: Sequence[Features], options: AlignOptions) -> Seeding:
     if options.template is not None:
         name = options.template.id
         if not features[0].terms.is_content.any():

@@ -3,32 +3,39 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from topicalign.alignment.assembly import assemble, merged
+from topicalign.alignment.assembly import assemble, merged, with_extents
 from topicalign.alignment.auto.classifying import topic_probabilities
 from topicalign.alignment.auto.learned import LearnedTopics
 from topicalign.alignment.auto.pipeline import Applier
-from topicalign.alignment.collection import unplaced
-from topicalign.alignment.findings import Outline
 from topicalign.api.grids import Alignment
+from topicalign.api.reviewing import one_by_one, whole_review
+from topicalign.checklists.builtin import NAMES, builtin_checklist
+from topicalign.checklists.topic import ListedTopic
+from topicalign.corrections.loading import CorrectionsLike
+from topicalign.corrections.problems import refuse_any
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike, as_document
-from topicalign.documents.ocr.options import ocr_alone
-from topicalign.errors import TopicAlignError, UnreadableError
+from topicalign.documents.ocr.options import Ocr, ocr_alone
+from topicalign.errors import TopicAlignError, UnreadableError, warn
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
+from topicalign.execution.workers import Workers
 from topicalign.features.embedders.centring import without_background
 from topicalign.features.embedders.probes import MODEL_PROBE
 from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
-from topicalign.features.embedders.tables import DEFAULT, WORDLLAMA
+from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.features.extract import extract
 from topicalign.model.file import SavedModel, read_model, write_model
+from topicalign.options import refuse
 from topicalign.results.grid import Grid
+from topicalign.review.plan import Reviewed, ReviewPlan
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -57,10 +64,14 @@ class TopicModel:
         """The topics' labels, by id."""
         return tuple(name.label for name in self._topics.names)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write one file. If that fails, a file that was there stays whole."""
-        probe = MODEL_PROBE.vector(self.embedder)
-        write_model(SavedModel(self._topics, self.embedder.name, probe), path)
+    def save(self, path: str | os.PathLike[str], *, examples: bool = False) -> None:
+        """Write one file. If that fails, a file that was there stays whole.
+
+        A checklist's examples may be passages of somebody's documents, so keywords take their
+        place unless `examples` is set. Those of the built-in checklists are kept.
+        """
+        topics = self._topics if examples else _without_private_examples(self._topics)
+        write_model(SavedModel(topics, self.embedder.name, MODEL_PROBE.vector(self.embedder)), path)
 
     @classmethod
     def load(
@@ -68,13 +79,7 @@ class TopicModel:
     ) -> TopicModel:
         """Open a saved model. It needs `embedder` again only if that was a function."""
         saved = read_model(path)
-        # The default table for a saved model is the one that was the default when it was saved.
-        is_default = (
-            isinstance(embedder, str) and embedder == DEFAULT and saved.embedder == WORDLLAMA
-        )
-        loaded = load_embedder(
-            saved.embedder if embedder is None or is_default else embedder, cache
-        )
+        loaded = load_embedder(saved.embedder if embedder is None else embedder, cache)
         if not MODEL_PROBE.agrees(MODEL_PROBE.vector(loaded), saved.probe):
             raise TopicAlignError(
                 f"{Path(path).as_posix()}: was made with the embedder {saved.embedder}, and "
@@ -86,6 +91,7 @@ class TopicModel:
         self,
         documents: DocumentsLike,
         *,
+        corrections: CorrectionsLike = None,
         language: str | None = None,
         jobs: int = 1,
         client: Client | None = None,
@@ -94,23 +100,21 @@ class TopicModel:
     ) -> Alignment:
         """Find these topics in other documents. Each one's result depends on it alone.
 
+        A checklist's cells are those of `review`, with its `corrections`.
         `ocr` reads scans too, and `cache` is a folder that keeps what it read.
         """
-        results = map_documents(
-            self._apply,
-            documents,
-            jobs=jobs,
-            client=client,
-            language=language,
-            ocr=ocr_alone(ocr, cache),
-            task="Applying",
-        )
-        return self._finished(merged(list(results) or [assemble([], [], self._topics.names)]))
+        plan, workers = self._plan(corrections), Workers(jobs, client)
+        found = list(self._applied(documents, plan, workers, language, ocr_alone(ocr, cache)))
+        grid = merged([own for _, own in found] or [assemble([], [], self._topics.names)])
+        if plan and found:
+            grid = with_extents(whole_review([own for own, _ in found if own], plan), grid)
+        return self._finished(grid)
 
     def apply_each(
         self,
         documents: DocumentsLike,
         *,
+        corrections: CorrectionsLike = None,
         language: str | None = None,
         on_unreadable: Callable[[UnreadableError], object] | None = None,
         jobs: int = 1,
@@ -119,17 +123,15 @@ class TopicModel:
         cache: CacheLike = None,
     ) -> Iterator[Alignment]:
         """Like `apply`, but lazily and in bounded memory: one result a document."""
+        plan, workers = self._plan(corrections), Workers(jobs, client)
+        refuse_any(plan.problems if plan else [])
         with unreadable_to(on_unreadable):
-            results = map_documents(
-                self._apply,
-                documents,
-                jobs=jobs,
-                client=client,
-                language=language,
-                ocr=ocr_alone(ocr, cache),
-                task="Applying",
-            )
-        return map(self._finished, results)
+            found = self._applied(documents, plan, workers, language, ocr_alone(ocr, cache))
+        if plan is None:
+            return (self._finished(grid) for _, grid in found)
+        cells, extents = tee(found)
+        reviews = one_by_one((own for own, _ in cells if own), plan)
+        return map(self._finished, map(with_extents, reviews, (grid for _, grid in extents)))
 
     def classify(self, text: str, *, language: str | None = None) -> list[TopicScore]:
         """The topics of a short text, such as a search query, the likeliest first.
@@ -143,16 +145,79 @@ class TopicModel:
         scores = (TopicScore(k, self.labels[k], round(p, 4)) for k, p in enumerate(chances))
         return sorted(scores, key=lambda score: -score.probability)
 
-    def _apply(self, document: Document) -> Grid:
-        outline = outline_document(self._applier, document)
-        return assemble([document], [outline], self._topics.names)
+    def _plan(self, corrections: CorrectionsLike) -> ReviewPlan | None:
+        if self._topics.checklist is None:
+            refuse("with topics that came from no checklist", corrections=corrections is not None)
+            return None
+        if corrections is None:
+            return self._uncorrected_plan
+        return review_plan(self._topics.checklist, corrections, self.embedder)
 
-    def _finished(self, result: Grid) -> Alignment:
-        order = "same" if self._topics.same_order else "free"
-        settings = {"method": "saved topics", "order": order, "embedder": self.embedder.name}
-        return Alignment.of(result, settings=settings, _model=self)
+    @cached_property
+    def _uncorrected_plan(self) -> ReviewPlan:
+        """Kept, since `segment` and the command line apply one document at a time."""
+        return review_plan(self._topics.checklist or (), None, self.embedder)
+
+    def _applied(
+        self,
+        documents: DocumentsLike,
+        plan: ReviewPlan | None,
+        workers: Workers,
+        language: str | None,
+        ocr: Ocr | None,
+    ) -> Iterator[tuple[Reviewed | None, Grid]]:
+        return map_documents(
+            partial(_apply, self._applier, plan),
+            documents,
+            jobs=workers.jobs,
+            client=workers.client,
+            language=language,
+            ocr=ocr,
+            task="Applying",
+        )
+
+    def _finished(self, grid: Grid) -> Alignment:
+        settings = {
+            **grid.settings,
+            "method": "saved topics",
+            "order": "same" if self._topics.same_order else "free",
+            "checklist": self._topics.checklist and len(self._topics.checklist),
+            "embedder": self.embedder.name,
+        }
+        return Alignment.of(grid, settings=settings, _model=self)
 
 
-def outline_document(applier: Applier, document: Document) -> Outline:
-    features = extract(document, applier.embedder)
-    return applier.outline(features) if features.terms.is_content.any() else unplaced(document)
+def review_plan(
+    checklist: Sequence[ListedTopic], corrections: CorrectionsLike, embedder: Embedder
+) -> ReviewPlan:
+    """Our static vectors are no choice of the user's, so `review` has its own model with them."""
+    own = None if isinstance(embedder, StaticEmbedder) else embedder
+    return ReviewPlan(checklist, corrections, own, None)
+
+
+def _apply(
+    applier: Applier, plan: ReviewPlan | None, document: Document
+) -> tuple[Reviewed | None, Grid]:
+    reviewed = plan.review(document) if plan else None
+    if reviewed and not reviewed.cells:  # the corrections have faults, so the run will fail
+        return reviewed, assemble([], [], applier.topics.names)
+    outline = applier.outline(document, reviewed.cells if reviewed else ())
+    return reviewed, assemble([document], [outline], applier.topics.names)
+
+
+def _without_private_examples(topics: LearnedTopics) -> LearnedTopics:
+    if not any(topic.examples for topic in topics.checklist or ()):
+        return topics
+    public = {topic.examples for name in NAMES for topic in builtin_checklist(name).topics} | {()}
+    checklist = tuple(
+        topic
+        if topic.examples in public
+        else replace(topic, description=topic.description or " ".join(name.keywords), examples=())
+        for topic, name in zip(topics.checklist or (), topics.names, strict=True)
+    )
+    if checklist != topics.checklist:
+        warn(
+            "The saved model lacks the checklist's examples, which may be confidential, so its "
+            "verdicts may differ. To keep them, save it with examples=True."
+        )
+    return replace(topics, checklist=checklist)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from topicalign.api.grids import Review
@@ -78,7 +78,7 @@ def review_each(
     plan = ReviewPlan(checklist, corrections, embedder, cache)
     refuse_any(plan.problems)
     with unreadable_to(on_unreadable):
-        return _one_by_one(_reviewed(documents, plan, workers, language, scans), plan)
+        return one_by_one(_reviewed(documents, plan, workers, language, scans), plan)
 
 
 def review_all(
@@ -88,7 +88,10 @@ def review_all(
     language: str | None = None,
     ocr: Ocr | None = None,
 ) -> Review:
-    reviewed = list(_reviewed(documents, plan, workers, language, ocr))
+    return whole_review(list(_reviewed(documents, plan, workers, language, ocr)), plan)
+
+
+def whole_review(reviewed: Sequence[Reviewed], plan: ReviewPlan) -> Review:
     account = plan.account(reviewed)
     refuse_any([*plan.problems, *account.problems()])
     if not reviewed:
@@ -119,7 +122,7 @@ def _reviewed(
     )
 
 
-def _one_by_one(stream: Iterator[Reviewed], plan: ReviewPlan) -> Iterator[Review]:
+def one_by_one(stream: Iterable[Reviewed], plan: ReviewPlan) -> Iterator[Review]:
     problems = []
     for reviewed in stream:
         account = plan.account([reviewed])

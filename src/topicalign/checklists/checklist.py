@@ -6,9 +6,8 @@ from typing import Any
 
 from topicalign.checklists.builtin import builtin_checklist
 from topicalign.checklists.details import listed_topic
-from topicalign.checklists.topic import REVIEW_KEYS
 from topicalign.checklists.topic import ListedTopic as ListedTopic
-from topicalign.errors import TopicAlignError, warn
+from topicalign.errors import TopicAlignError
 
 # The one limit on given topics, from a checklist or a template.
 MOST_TOPICS = 1_000
@@ -25,20 +24,11 @@ def as_checklist(given: ChecklistLike) -> tuple[ListedTopic, ...]:
     """Check a list of names, a mapping from names to details, a `Path` or a built-in's name."""
     topics = _checked(given)
     for topic in topics:
-        if not any(map(str.isalpha, topic.name)):
+        if not any(map(str.isalpha, topic.name + topic.description + "".join(topic.examples))):
             raise TopicAlignError(
                 f"{topic.source}: the name {topic.name!r} has no word in it. Name it in words."
             )
     return topics
-
-
-def checklist_to_align(given: ChecklistLike) -> tuple[ListedTopic, ...]:
-    """The topics without the keys that only `review` reads. Warns if the user wrote any."""
-    topics = _checked(given)
-    unused = [key for key in REVIEW_KEYS if any(getattr(topic, key) for topic in topics)]
-    if unused and not isinstance(given, str):
-        warn(f"align does not use the checklist's {', '.join(unused)}. Run review to apply them.")
-    return tuple(ListedTopic(t.name, t.description, t.examples, t.group) for t in topics)
 
 
 def _checked(given: ChecklistLike) -> tuple[ListedTopic, ...]:

@@ -1,12 +1,11 @@
 """One topic of a checklist."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from topicalign.text.values import Kind
+from topicalign.text.values import Kind
 
-# The keys that `review` reads and `align` does not.
+# The keys that say what a cell must hold, beyond what the topic is about.
 REVIEW_KEYS = (
     "must_contain", "must_not_contain", "answer", "at_least", "at_most", "one_of", "forbidden",
 )  # fmt: skip
@@ -23,7 +22,7 @@ class ListedTopic:
     group: str | None = None
     must_contain: tuple[str, ...] = ()
     must_not_contain: tuple[str, ...] = ()
-    answer: "Kind | None" = None
+    answer: Kind | None = None
     at_least: str | None = None
     at_most: str | None = None
     one_of: tuple[str, ...] = ()

@@ -18,7 +18,7 @@ from topicalign.comparison.reworded import widen
 from topicalign.comparison.sentences import Sentences
 from topicalign.comparison.tokens import is_word
 from topicalign.features.embedders.resolve import load_embedder
-from topicalign.features.embedders.tables import TRAINED
+from topicalign.features.embedders.static import TRAINED
 from topicalign.numeric.arrays import Floats
 from topicalign.numeric.weights import load_weights
 from topicalign.text.words import stem_words, stop_words

@@ -7,12 +7,12 @@ from topicalign.documents.document import Document
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.embedders.static import (
     StaticEmbedder,
-    Tokens,
     contrast_vectors,
     plain_vectors,
+    tokens_of,
 )
 from topicalign.features.tokens.counts import Terms, terms_of
-from topicalign.features.tokens.runs import find_runs
+from topicalign.features.tokens.runs import Rows, find_runs
 from topicalign.numeric.arrays import Floats
 from topicalign.text.words import tidy
 
@@ -23,12 +23,12 @@ class Features:
 
     document: Document
     terms: Terms
-    source: Floats | Tokens
+    source: Floats | Rows
 
     @cached_property
     def vectors(self) -> Floats:
         """One float32 row a sentence, of length 1 or 0."""
-        return plain_vectors(self.source) if isinstance(self.source, Tokens) else self.source
+        return plain_vectors(self.source) if isinstance(self.source, Rows) else self.source
 
     @cached_property
     def contrasts(self) -> Floats:
@@ -36,13 +36,13 @@ class Features:
 
         They tell this document's sentences apart better, but compare with no other document's.
         """
-        return contrast_vectors(self.source) if isinstance(self.source, Tokens) else self.source
+        return contrast_vectors(self.source) if isinstance(self.source, Rows) else self.source
 
 
 def extract(document: Document, embedder: Embedder) -> Features:
     with find_runs(document.body, document.sentences, document.language) as runs:
         terms = terms_of(runs, document.language)
         if type(embedder) is StaticEmbedder:
-            return Features(document, terms, embedder.tokens_of(runs))
+            return Features(document, terms, tokens_of(runs))
     sentences = (document.body[start:end] for start, end in document.sentences)
     return Features(document, terms, embedder.embed([" ".join(tidy(s).split()) for s in sentences]))

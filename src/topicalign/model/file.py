@@ -4,25 +4,32 @@ import json
 import os
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
+import msgspec
 import numpy as np
 
 from topicalign.alignment.auto.hmm.profiles import PLACES, Profiles
 from topicalign.alignment.auto.learned import LearnedTopics
-from topicalign.alignment.auto.parameters import Parameters, restored
+from topicalign.alignment.auto.parameters import Parameters, shipped_parameters
 from topicalign.alignment.findings import Name
 from topicalign.atomic import replacing
+from topicalign.checklists.topic import ListedTopic
 from topicalign.errors import TopicAlignError
-from topicalign.features.embedders.tables import DEFAULT, WORDLLAMA
-from topicalign.model import format_1
+from topicalign.features.embedders.probes import MODEL_PROBE
+from topicalign.features.embedders.static import DEFAULT, StaticEmbedder
 from topicalign.numeric.arrays import Floats
+from topicalign.results.codec import encoded
 
-VERSION = 2
+VERSION = 3
 KIND = "topicalign model"
 LARGEST_UNPACKED = 1 << 30
+# Format 1 does not say how many documents had a topic, so each is taken to be well supported.
+_FORMAT_1_SUPPORT = 10
+# Its `strictness` was at most this many times the share of text with no topic.
+_FORMAT_1_STRICTEST = 8
 
 
 @dataclass(frozen=True)
@@ -32,20 +39,43 @@ class SavedModel:
     probe: Floats
 
 
+@dataclass(frozen=True)
+class _Topic:
+    label: str
+    keywords: tuple[str, ...]
+    stems: list[str]
+    group: str | None
+
+
+@dataclass(frozen=True)
+class _Header:
+    """model.json. Format 2 had a checklist's `descriptions` alone, and only for legal text."""
+
+    kind: str
+    version: int
+    embedder: str
+    order: Literal["same", "free"]
+    topics: list[_Topic]
+    stems: list[str]
+    checklist: tuple[ListedTopic, ...] | None = None
+    is_legal: bool = False
+    descriptions: list[str] | None = None
+
+
 def write_model(model: SavedModel, path: str | os.PathLike[str]) -> None:
     topics = model.topics
-    header = {
-        "kind": KIND,
-        "version": VERSION,
-        "embedder": model.embedder,
-        "order": "same" if topics.same_order else "free",
-        "topics": [
-            {"label": n.label, "keywords": n.keywords, "stems": stems, "group": n.group}
-            for n, stems in zip(topics.names, topics.keyword_stems, strict=True)
-        ],
-        "stems": topics.stems,
-        "descriptions": topics.descriptions,
-    }
+    named = zip(topics.names, topics.keyword_stems, strict=True)
+    header = _Header(
+        KIND,
+        VERSION,
+        model.embedder,
+        "same" if topics.same_order else "free",
+        [_Topic(name.label, name.keywords, list(stems), name.group) for name, stems in named],
+        list(topics.stems),
+        # A topic's source is a path on this machine.
+        topics.checklist and tuple(replace(t, source="the model") for t in topics.checklist),
+        topics.is_legal,
+    )
     arrays = vars(topics.profiles) | {
         "whitener": topics.whitener,
         "centre": topics.centre,
@@ -55,9 +85,9 @@ def write_model(model: SavedModel, path: str | os.PathLike[str]) -> None:
     }
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         # A bare ZipInfo has a fixed date, so one model always gives the same bytes.
-        for name, part in (("model", header), ("parameters", asdict(topics.parameters))):
+        for name, part in (("model", header), ("parameters", topics.parameters)):
             archive.writestr(
-                zipfile.ZipInfo(f"{name}.json"), json.dumps(part), zipfile.ZIP_DEFLATED
+                zipfile.ZipInfo(f"{name}.json"), json.dumps(encoded(part)), zipfile.ZIP_DEFLATED
             )
         for name, array in arrays.items():
             entry = zipfile.ZipInfo(f"{name}.npy")
@@ -80,7 +110,7 @@ def read_model(path: str | os.PathLike[str]) -> SavedModel:
                     f"{name}: this model has format version {header['version']}, and this "
                     f"topicalign reads up to {VERSION}. Upgrade topicalign."
                 )
-            return _restored(header, archive)
+            return _restored(msgspec.convert(header, _Header), archive)
     except TopicAlignError:
         raise
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
@@ -100,49 +130,52 @@ _DAMAGE = (
     RuntimeError,
     TypeError,
     ValueError,
+    msgspec.MsgspecError,
     zipfile.BadZipFile,
     zlib.error,
 )
 
 
-def _restored(header: dict[str, Any], archive: zipfile.ZipFile) -> SavedModel:
-    listed, stems = header["topics"], _texts(header["stems"])
-    probe = _array(archive, "probe")
-    shapes = _shapes(len(listed), len(stems), probe.size)
-    if header["version"] == 1:
-        arrays = format_1.added_arrays(len(listed), _array(archive, "strictness"))
-        parameters, descriptions = format_1.parameters(), None
+def _restored(header: _Header, archive: zipfile.ZipFile) -> SavedModel:
+    count, probe = len(header.topics), _array(archive, "probe")
+    shapes = _shapes(count, len(header.stems), probe.size)
+    arrays: dict[str, Floats] = {}
+    if header.version == 1:
+        parameters = shipped_parameters()
+        arrays["support"] = np.full(count, _FORMAT_1_SUPPORT, np.float32)
+        arrays["unplaced"] = _array(archive, "strictness") / _FORMAT_1_STRICTEST
     else:
-        arrays, descriptions = {}, header["descriptions"]
-        parameters = restored(Parameters, json.loads(archive.read("parameters.json")))
+        parameters = msgspec.json.decode(archive.read("parameters.json"), type=Parameters)
     arrays |= {name: _array(archive, name) for name in shapes if name not in arrays}
-    if descriptions is not None and len(_texts(descriptions)) != len(listed):
-        raise ValueError("it describes other topics than it has")
     if wrong := [name for name, shape in shapes.items() if arrays[name].shape != shape]:
         raise ValueError(f"{wrong[0]} has the wrong shape")
-    embedder, order, *labels = _texts(
-        [header["embedder"], header["order"], *(topic["label"] for topic in listed)]
-    )
-    if header["version"] == 1 and embedder == DEFAULT:
-        embedder = WORDLLAMA
-    groups = _texts([topic["group"] or "" for topic in listed])
     topics = LearnedTopics(
-        [
-            Name(label, tuple(_texts(topic["keywords"])), group or None)
-            for topic, label, group in zip(listed, labels, groups, strict=True)
-        ],
-        [_texts(topic["stems"]) for topic in listed],
-        stems,
+        [Name(topic.label, topic.keywords, topic.group) for topic in header.topics],
+        [topic.stems for topic in header.topics],
+        header.stems,
         Profiles(*(arrays[field.name] for field in fields(Profiles))),
         arrays["whitener"],
         arrays["centre"],
         arrays["centred"],
         arrays["sizes"],
         parameters,
-        order == "same",
-        descriptions,
+        header.order == "same",
+        _checklist(header),
+        header.is_legal or header.descriptions is not None,
     )
-    return SavedModel(topics, embedder, probe)
+    # Release 0.1 had wordllama's vectors. Ours were tuned from those, and stand in for them.
+    if header.embedder == "wordllama" or (header.version, header.embedder) == (1, DEFAULT):
+        return SavedModel(topics, StaticEmbedder.name, MODEL_PROBE.vector(StaticEmbedder()))
+    return SavedModel(topics, header.embedder, probe)
+
+
+def _checklist(header: _Header) -> tuple[ListedTopic, ...] | None:
+    if header.descriptions is not None:
+        pairs = zip(header.topics, header.descriptions, strict=True)
+        return tuple(ListedTopic(topic.label, text, group=topic.group) for topic, text in pairs)
+    if header.checklist is not None and len(header.checklist) != len(header.topics):
+        raise ValueError("it lists other topics than it has")
+    return header.checklist
 
 
 def _shapes(n_topics: int, n_stems: int, width: int) -> dict[str, tuple[int, ...]]:
@@ -167,9 +200,3 @@ def _array(archive: zipfile.ZipFile, name: str) -> Floats:
     if array.dtype != "<f4" or not np.isfinite(array).all():
         raise ValueError(f"{name} does not hold finite numbers")
     return np.ascontiguousarray(array, np.float32)
-
-
-def _texts(values: object) -> list[str]:
-    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
-        raise ValueError("a list of texts holds something else")
-    return values

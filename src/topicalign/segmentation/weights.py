@@ -1,4 +1,4 @@
-"""The fitted constants, in log odds. `python -m training.segmenter` writes weights.json."""
+"""The fitted constants, in log odds. `python -m training.segmenter` fits them."""
 
 from functools import cache
 

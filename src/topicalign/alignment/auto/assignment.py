@@ -52,9 +52,9 @@ def assign_given(
     confidence = logistic(model.odds(confidence_evidence(units, labelling, seeds, topics)))
     if seeds.allowed is not None:
         confidence[(seeds.allowed.sum(axis=1) == 1) & (topics != NO_TOPIC)] = 1
-    if seeds.verdicts is not None:  # a passage is no surer than that its document has the topic
-        presence = np.array([[*(v.confidence for v in own), 1] for own in seeds.verdicts])
-        confidence = np.minimum(confidence, presence[units.owners, topics])
+    if seeds.ceiling is not None:
+        ceiling = np.pad(seeds.ceiling, ((0, 0), (0, 1)), constant_values=1)
+        confidence = np.minimum(confidence, ceiling[units.owners, topics])
     return Assignment(units, topics, count, confidence, seeds.boundaries)
 
 

@@ -16,6 +16,7 @@ from topicalign.alignment.auto.seeding.seeds import one_hot
 from topicalign.alignment.auto.units import Units
 from topicalign.alignment.findings import Name
 from topicalign.alignment.naming import Descriptions, distinct_names
+from topicalign.checklists.topic import ListedTopic
 from topicalign.numeric.arrays import Floats
 from topicalign.numeric.vectors import unit_length
 
@@ -28,7 +29,7 @@ class LearnedTopics:
     """`stems` numbers the rows of the profiles' stem tables. `centre` is the mean sentence.
 
     `centred` is each topic's direction before whitening, and `sizes` its usual length in
-    sentences. `descriptions` are there only for a checklist whose topics are searched for by text.
+    sentences. `is_legal` says that the cells of the `checklist` bind its extents.
     """
 
     names: Sequence[Name]
@@ -41,7 +42,8 @@ class LearnedTopics:
     sizes: Floats
     parameters: Parameters
     same_order: bool = False
-    descriptions: Sequence[str] | None = None
+    checklist: tuple[ListedTopic, ...] | None = None
+    is_legal: bool = False
 
     @cached_property
     def _stem_numbers(self) -> dict[str, int]:

@@ -1,16 +1,13 @@
-"""Everything that alignment learnt in training. `python -m training.alignment` writes the file."""
+"""Everything that alignment learnt in training. `python -m training.alignment` fits it."""
 
-import json
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
-from math import isfinite
-from typing import Any, TypeVar, cast, get_args, get_origin
+
+import msgspec
 
 from topicalign.alignment.naming import Naming
 from topicalign.numeric.regression import Linear, Perceptron
-
-Part = TypeVar("Part")
+from topicalign.numeric.weights import load_weights
 
 
 @dataclass(frozen=True)
@@ -65,23 +62,4 @@ class Parameters:
 
 @cache
 def shipped_parameters() -> Parameters:
-    text = files(__package__).joinpath("parameters.json").read_text(encoding="utf-8")
-    return restored(Parameters, json.loads(text))
-
-
-def restored(kind: type[Part], saved: Any) -> Part:
-    """The inverse of `dataclasses.asdict`. What is not of that shape raises an error."""
-    return cast(Part, _restored(kind, saved))
-
-
-def _restored(kind: Any, saved: Any) -> Any:
-    if isinstance(kind, type) and is_dataclass(kind):
-        return kind(*(_restored(field.type, saved[field.name]) for field in fields(kind)))
-    if kind in (float, int):
-        if not isfinite(saved):
-            raise ValueError("a parameter is not a finite number")
-        return saved
-    item = get_args(kind)[-1]
-    if get_origin(kind) is list:
-        return [_restored(item, value) for value in saved]
-    return {name: _restored(item, saved[name]) for name in dict(saved)}
+    return msgspec.convert(load_weights(__package__), Parameters)

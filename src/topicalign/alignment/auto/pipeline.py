@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -21,13 +20,15 @@ from topicalign.alignment.auto.parameters import Parameters
 from topicalign.alignment.auto.seeding.checklist import Checklist
 from topicalign.alignment.auto.seeding.seeds import Seeding, Seeds
 from topicalign.alignment.auto.units import Units, make_units
+from topicalign.alignment.collection import unplaced
 from topicalign.alignment.findings import Outline
 from topicalign.alignment.naming import Describer
 from topicalign.checklists.checklist import MOST_TOPICS
-from topicalign.checklists.topic import ListedTopic
+from topicalign.documents.document import Document
 from topicalign.features.embedders.resolve import Embedder
-from topicalign.features.embedders.tables import TRAINED
-from topicalign.features.extract import Features
+from topicalign.features.embedders.static import TRAINED
+from topicalign.features.extract import Features, extract
+from topicalign.results.grid import Cell
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,10 @@ class Goal:
 
 @dataclass(frozen=True)
 class Solution:
-    """The topics, and an outline for each document that they were learnt from.
-
-    `was_searched` says that `review`'s scorer gave the verdicts.
-    """
+    """The topics, and an outline for each document that they were learnt from."""
 
     topics: LearnedTopics
     outlines: list[Outline]
-    was_searched: bool = True
 
 
 def align_documents(
@@ -59,7 +56,7 @@ def align_documents(
     parameters: Parameters,
 ) -> Solution:
     """The documents are distinct, and have words."""
-    units = make_units(features, embedder, seeding.first_starts)
+    units = seeding.cut(make_units(features, embedder))
     boundaries = boundary_odds(units, parameters.boundary)
     seeds = seeding.seed(units, boundaries, parameters)
     collection = Collection.of(units, seeds.boundaries, seeds.members)
@@ -69,9 +66,8 @@ def align_documents(
     described = describer.describe(units.by_sentence(found.topics), found.n_topics)
     topics = learn_topics(collection, found, described, seeding.names, parameters)
     targets = with_unmatched(topics.targets(units.sentences.terms.stems), found, describer)
-    outlines = outline_documents(found, targets, parameters, seeds.verdicts)
-    topics = replace(topics, same_order=goal.same_order)
-    return Solution(topics, outlines, seeds.verdicts is not None)
+    outlines = outline_documents(found, targets, parameters, isinstance(seeding, Checklist))
+    return Solution(replace(topics, same_order=goal.same_order), outlines)
 
 
 def assign(
@@ -102,11 +98,13 @@ class Applier:
     topics: LearnedTopics
     embedder: Embedder
 
-    def outline(self, features: Features) -> Outline:
-        """The document must have words."""
+    def outline(self, document: Document, cells: Sequence[Cell] = ()) -> Outline:
+        """`cells` are the document's, where the topics are a checklist's."""
+        features = extract(document, self.embedder)
+        if not features.terms.is_content.any():
+            return unplaced(document)
         topics, parameters = self.topics, self.topics.parameters
-        units = make_units([features], self.embedder)
-        seeds = self._seeds(units)
+        units, seeds = self._seeded(make_units([features], self.embedder), cells)
         labelling = Labelling.without_topics(len(units))
         if topics.names:
             scoring = topics.scoring(units, seeds.boundaries, seeds.prior)
@@ -114,19 +112,17 @@ class Applier:
         found = assign_given(units, labelling, seeds, parameters.confidence, topics.same_order)
         targets = topics.targets(units.sentences.terms.stems)
         targets = with_unmatched(targets, found, describer_of(units, parameters))
-        return outline_documents(found, targets, parameters, seeds.verdicts)[0]
+        return outline_documents(found, targets, parameters, bool(topics.checklist))[0]
 
-    def _seeds(self, units: Units) -> Seeds:
-        parameters = self.topics.parameters
+    def _seeded(self, units: Units, cells: Sequence[Cell]) -> tuple[Units, Seeds]:
+        topics, parameters = self.topics, self.topics.parameters
+        listed = None
+        if topics.checklist:
+            listed = Checklist(topics.checklist, self.embedder, [cells], topics.is_legal)
+            units = listed.cut(units)
         boundaries = boundary_odds(units, parameters.boundary)
-        if self._checklist:
-            return self._checklist.searched(units, boundaries, parameters)
-        nothing = np.zeros((len(units), len(self.topics.names)), np.float32)
-        return Seeds(nothing, nothing, boundaries, parameters.applied)
-
-    @cached_property
-    def _checklist(self) -> Checklist | None:
-        if self.topics.descriptions is None:
-            return None
-        pairs = zip(self.topics.names, self.topics.descriptions, strict=True)
-        return Checklist([ListedTopic(name.label, text) for name, text in pairs], self.embedder)
+        if listed and listed.is_legal:
+            return units, listed.from_evidence(units, boundaries, parameters)
+        nothing = np.zeros((len(units), len(topics.names)), np.float32)
+        seeds = Seeds(nothing, nothing, boundaries, parameters.applied)
+        return units, listed.bound(units, seeds) if listed else seeds

@@ -66,10 +66,21 @@ class Units:
         """Longer units, which start where the `kept` ones do. The last stops before unit `end`."""
         return replace(self, starts=self.starts[np.append(kept, end)], breaks=self.breaks[kept])
 
+    def cut_at(self, sentences: Ints, least: Break) -> "Units":
+        """With a unit starting at each of these sentences, after a break of that kind at least."""
+        breaks = np.zeros(self.starts[-1], self.breaks.dtype)
+        breaks[self.starts[:-1]] = self.breaks
+        breaks[sentences] = np.maximum(breaks[sentences], least)
+        starts = np.flatnonzero(breaks)
+        return replace(self, starts=np.append(starts, len(breaks)), breaks=breaks[starts])
+
+    def holding(self, sentences: Ints) -> Ints:
+        """The unit of each sentence."""
+        return np.asarray(np.searchsorted(self.starts, sentences, side="right") - 1)
+
     def within(self, longer: "Units") -> Ints:
         """For each unit that `longer` covers, the longer unit that holds it."""
-        covered = self.starts[:-1][self.starts[:-1] < longer.starts[-1]]
-        return np.asarray(np.searchsorted(longer.starts, covered, side="right") - 1)
+        return longer.holding(self.starts[:-1][self.starts[:-1] < longer.starts[-1]])
 
     def by_sentence(self, values: NDArray[Item]) -> NDArray[Item]:
         return np.repeat(values, np.diff(self.starts))
@@ -170,13 +181,8 @@ class Units:
         return self.sentences.sections.titles[self.sections]
 
 
-def make_units(
-    features: Sequence[Features], embedder: Embedder, first_starts: Ints | None = None
-) -> Units:
-    """Cut documents wherever their layout allows, in linear time.
-
-    `first_starts` are sentences at which the first document must be cut as well.
-    """
+def make_units(features: Sequence[Features], embedder: Embedder) -> Units:
+    """Cut documents wherever their layout allows, in linear time."""
     layouts = [find_layout(one.document) for one in features]
     vectors = np.concatenate([one.vectors for one in features])
     sections, innermost = _join_sections(layouts, embedder, vectors.shape[1])
@@ -184,8 +190,6 @@ def make_units(
     # A heading's number and markup say nothing of its subject.
     vectors[is_heading] = sections.titles[innermost[is_heading]]
     breaks = np.concatenate([layout.breaks for layout in layouts])
-    if first_starts is not None:
-        breaks[first_starts] = np.maximum(breaks[first_starts], Break.SUBSECTION)
     starts = np.flatnonzero(breaks != Break.NONE)
     terms = join_terms([one.terms for one in features])
     sentences = Sentences(features, embedder, terms, vectors, is_heading, innermost, sections)

@@ -35,7 +35,7 @@ def align(
     paper: flags.Paper,
 ) -> int:
     """Line up the topics of several documents, and show what each lacks."""
-    from topicalign.checklists.checklist import checklist_to_align
+    from topicalign.checklists.checklist import as_checklist
     from topicalign.cli.checklist_flag import file_or_name
     from topicalign.cli.inputs import Inputs, one_document
 
@@ -44,9 +44,7 @@ def align(
     settings = paper.settings(topics.method)
     inputs = Inputs(paths, reading, topics.checklist, topics.template, cache=vectors.cache)
     delivery.check(inputs.files)
-    checklist = (
-        None if topics.checklist is None else checklist_to_align(file_or_name(topics.checklist))
-    )
+    checklist = None if topics.checklist is None else as_checklist(file_or_name(topics.checklist))
     template = None
     if topics.template is not None:
         template = one_document(topics.template, "a template", reading.language, inputs.ocr)

@@ -10,8 +10,7 @@ from topicalign.features.embedders.cache import CachedEmbedder
 from topicalign.features.embedders.function import FUNCTION_PREFIX, FunctionEmbedder, batch_method
 from topicalign.features.embedders.hub import model_name
 from topicalign.features.embedders.onnx import OnnxEmbedder
-from topicalign.features.embedders.static import StaticEmbedder
-from topicalign.features.embedders.tables import DEFAULT, TRAINED, WORDLLAMA
+from topicalign.features.embedders.static import DEFAULT, TRAINED, StaticEmbedder
 from topicalign.numeric.arrays import Floats
 
 
@@ -46,10 +45,8 @@ def load_embedder(embedder: EmbedderLike = None, cache: CacheLike = None) -> Emb
 
 
 def _uncached(embedder: EmbedderLike) -> Embedder:
-    if embedder is None or (isinstance(embedder, str) and embedder == DEFAULT):
+    if embedder is None or (isinstance(embedder, str) and embedder in (DEFAULT, TRAINED)):
         return StaticEmbedder()
-    if isinstance(embedder, str) and embedder in (TRAINED, WORDLLAMA):
-        return StaticEmbedder(embedder)
     if isinstance(embedder, str) and embedder.startswith(FUNCTION_PREFIX):
         raise OptionError(
             f"The embedder was the function {embedder.removeprefix(FUNCTION_PREFIX)}, "

@@ -1,75 +1,83 @@
 """Static vectors: a table with a row for each piece of a word. Nothing is downloaded."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from pathlib import Path
 
 import numpy as np
 
-from topicalign.features.embedders import tables
 from topicalign.features.tokens.runs import Rows, Runs, Translation, find_runs
+from topicalign.features.tokens.subwords import SubwordTokenizer
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.compiled import kernel, vector_kernel
 from topicalign.numeric.vectors import unit_length
-from topicalign.text.words import tidy
+from topicalign.numeric.weights import read_weights
+from topicalign.text.words import RUN_END, tidy
 
+# Saved models name their table, so a table that is tuned again needs a new name.
+TRAINED = "topicalign-1"
+DEFAULT = "static"  # what users may call the default table, whichever that is
+FOLDER = Path(__file__).parent / TRAINED
 _LARGEST_LEVEL = 32767
-
-
-class Tokens(NamedTuple):
-    """Each text's pieces, as rows of the table with this name."""
-
-    table: str
-    rows: Rows
 
 
 class StaticEmbedder:
     """A text's vector is the sum of its tokens' vectors, scaled to length 1."""
 
-    def __init__(self, name: str = tables.TRAINED) -> None:
-        self.name = name
+    name = TRAINED
 
     def embed(self, texts: Sequence[str]) -> Floats:
         spans = pairwise(accumulate(map(len, texts), initial=0))
         with find_runs("".join(texts), spans) as runs:
-            return plain_vectors(self.tokens_of(runs))
+            return plain_vectors(tokens_of(runs))
 
-    def tokens_of(self, runs: Runs) -> Tokens:
-        """No token spans a space, so each distinct run is tokenised on its own."""
-        known = runs.memory(_translation_for(self.name))
-        return Tokens(self.name, known.translate(runs, partial(_tokenise, self.name)))
+
+def tokens_of(runs: Runs) -> Rows:
+    """Each text's pieces. No piece spans a space, so each distinct run is tokenised on its own."""
+    return runs.memory(Translation).translate(
+        runs, lambda new: pieces(tidy(new).replace("\n", " "))
+    )
+
+
+def pieces(text: str) -> Ints:
+    """As rows of the table. `RUN_END` is a piece past the last row."""
+    return _tokenizer().ids(text.lower())
 
 
 @cache
-def _translation_for(table: str) -> "partial[Translation]":
-    """Each table numbers its tokens otherwise, so each needs a memory of its own."""
-    return partial(Translation)
+def _tokenizer() -> SubwordTokenizer:
+    return SubwordTokenizer.from_file(FOLDER / "tokenizer.json", [RUN_END])
 
 
-def plain_vectors(tokens: Tokens) -> Floats:
+def piece_vectors() -> Floats:
+    stored = read_weights(FOLDER)
+    return np.asarray(stored["levels"] * stored["scales"][:, None])
+
+
+def plain_vectors(tokens: Rows) -> Floats:
     """With no kernel, so that aligning a few documents compiles nothing."""
-    (offsets, values), table = tokens.rows, _model(tokens.table)[0]
+    (offsets, values), table = tokens, _model()[0]
     sums = np.empty((len(offsets) - 1, table.shape[1]), np.float32)
     for row, (start, end) in zip(sums, pairwise(offsets.tolist()), strict=True):
         np.add.reduce(table.take(values[start:end], 0), dtype=np.float32, out=row)
     return unit_length(sums)
 
 
-def contrast_vectors(tokens: Tokens) -> Floats:
+def contrast_vectors(tokens: Rows) -> Floats:
     """Vectors that favour what sets each row apart from the others."""
-    (offsets, values), (table, balance) = tokens.rows, _model(tokens.table)
+    (offsets, values), (table, balance) = tokens, _model()
     weights = np.empty(len(values), np.float32)
     _weigh(values, len(offsets) - 1, balance, np.zeros_like(balance), weights)
     vectors = np.zeros((len(offsets) - 1, table.shape[1]), np.float32)
-    _pool(*tokens.rows, weights, table, vectors)
+    _pool(*tokens, weights, table, vectors)
     return vectors
 
 
 @cache
-def _model(name: str) -> tuple[Ints, Floats]:
+def _model() -> tuple[Ints, Floats]:
     """A row a token, and each row's balance."""
-    rows = tables.piece_vectors(name)
+    rows = piece_vectors()
     # Pooling waits on memory, so the table stays at 16 bits, as integers: numba has no half floats.
     table = np.empty(rows.shape, np.int16)
     fixed_point = min(4000, _LARGEST_LEVEL / np.abs(rows).max())
@@ -77,10 +85,6 @@ def _model(name: str) -> tuple[Ints, Floats]:
     # The model gives rare tokens long vectors. Rarity in the document takes over half of that job.
     squares = np.einsum("ij,ij->i", table, table, dtype=np.float32)
     return table, (squares + 1) ** -0.25
-
-
-def _tokenise(table: str, runs: str) -> Ints:
-    return tables.piece_splitter(table)(tidy(runs).replace("\n", " "))
 
 
 @kernel

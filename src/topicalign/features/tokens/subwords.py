@@ -33,7 +33,7 @@ class SubwordTokenizer:
         if not _COMPILES:
             tokenizer.no_padding()
             tokenizer.no_truncation()
-        elif isinstance(tokenizer, tokenizers.Tokenizer):
+        elif hasattr(tokenizer, "compile"):
             tokenizer = tokenizer.compile()
         self._tokenizer = tokenizer
 

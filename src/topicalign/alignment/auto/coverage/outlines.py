@@ -1,6 +1,6 @@
 """Stage 8. From each unit's topic to each document's runs, unmatched passages and verdicts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +9,7 @@ from topicalign.alignment.auto.assignment import Assignment
 from topicalign.alignment.auto.coverage.second_look import Search, Targets, keyword_matrix
 from topicalign.alignment.auto.coverage.verdicts import absences
 from topicalign.alignment.auto.parameters import Parameters
-from topicalign.alignment.findings import NO_TOPIC, Absence, Outline, Stray, runs_of
+from topicalign.alignment.findings import NO_TOPIC, Outline, Stray, runs_of
 from topicalign.alignment.naming import Describer
 from topicalign.numeric.vectors import add_up, unit_length
 
@@ -21,17 +21,16 @@ def outline_documents(
     found: Assignment,
     targets: Targets,
     parameters: Parameters,
-    known: Sequence[Sequence[Absence]] | None = None,
+    is_listed: bool = False,
 ) -> list[Outline]:
-    """`targets` has every row of the grid. `known` are verdicts on the topics that need no search.
+    """`targets` has every row of the grid. Listed topics have their cells, and need no search.
 
     Takes O(sentences x rows), with the rows bounded.
     """
     units, count = found.units, found.n_topics
     verdicts = [
-        (absences(search, parameters) if len(search.wanted) else {})
-        | dict(enumerate(known[search.document] if known else ()))
-        for search in searches(found, targets, first=count if known else 0)
+        absences(search, parameters) if len(search.wanted) else {}
+        for search in searches(found, targets, first=count if is_listed else 0)
     ]
     topics, rows = units.by_sentence(found.topics), units.by_sentence(found.rows)
     confidence, opens = units.by_sentence(found.confidence), np.diff(rows, prepend=-1) != 0

@@ -1,52 +1,121 @@
-"""Stage 4, with a checklist: `review`'s scorer says which documents have each topic, and where.
+"""Stage 4, with a checklist: `review` has made the cells, and alignment finds their extents.
 
-The deciding sentence pins its unit, and a topic is forbidden in a document that lacks it. The
-hidden Markov model then only finds how far each topic runs. The scorer knows legal English, so
-other documents are left to `claims`.
+In contracts and policies a cell binds: its evidence pins a unit, and a topic is forbidden in a
+document that lacks it. In other prose a topic is a whole section with no deciding sentence, so
+names claim the topics that are found there, and only a corrected cell binds.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from topicalign import progress
 from topicalign.alignment.auto.parameters import Parameters
-from topicalign.alignment.auto.seeding.claims import Claims, found_rows
-from topicalign.alignment.auto.seeding.seeds import Seeds, one_hot
+from topicalign.alignment.auto.seeding.name_matching import NameMatching, found_rows
+from topicalign.alignment.auto.seeding.seeds import Seeding, Seeds, one_hot
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.findings import NO_TOPIC, Absence, Name
+from topicalign.alignment.breaks import Break
+from topicalign.alignment.findings import NO_TOPIC, Name
 from topicalign.checklists.topic import ListedTopic
+from topicalign.documents.document import Document
 from topicalign.features.embedders.resolve import Embedder
-from topicalign.features.embedders.static import StaticEmbedder
-from topicalign.numeric.arrays import Floats
+from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.numeric.regression import Evidence
 from topicalign.numeric.vectors import unit_length
+from topicalign.results.grid import Cell
 from topicalign.review.encoding import encode
 from topicalign.review.model import load_model
-from topicalign.review.scoring import Judgement, Scorer
 
 _SAMPLED = 200
 _BINDING = re.compile(r"\b(?:shall|must|may|will|agrees?|we)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Checklist:
+class Checklist(Seeding):
+    """`cells` are documents by topics. `is_legal` says that all of them bind."""
+
     topics: Sequence[ListedTopic]
     embedder: Embedder
-    first_starts: None = None
+    cells: Sequence[Sequence[Cell]]
+    is_legal: bool
 
     @property
     def names(self) -> list[Name]:
         return [Name(topic.name, group=topic.group) for topic in self.topics]
 
-    @cached_property
-    def _scorer(self) -> Scorer:
-        return Scorer(
-            self.topics, None if isinstance(self.embedder, StaticEmbedder) else self.embedder
+    def cut(self, units: Units) -> Units:
+        """A paragraph that answers several topics is parted between their sentences."""
+        pins = np.unique([sentences[0] for _, _, sentences in self._evidence(units)]).astype(int)
+        is_further = np.diff(units.holding(pins), prepend=-1) == 0
+        return units.cut_at(pins[is_further], Break.SENTENCE)
+
+    def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
+        if self.is_legal:
+            return self.from_evidence(units, boundaries, parameters)
+        seeds = self.name_matching(units, boundaries, parameters).seeds(boundaries, parameters)
+        return self.bound(units, seeds)
+
+    def name_matching(
+        self, units: Units, boundaries: Floats, parameters: Parameters
+    ) -> NameMatching:
+        rows = found_rows(units, boundaries, parameters)
+        return NameMatching(units, rows, self.topics, self._vectors)
+
+    def from_evidence(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
+        """Takes O(units x topics)."""
+        prior = self._meaning(units)
+        for topic, cell, sentences in self._evidence(units):
+            prior[units.holding(sentences), topic] += cell.confidence or 0
+        return self.bound(units, Seeds(np.zeros_like(prior), prior, boundaries, parameters.listed))
+
+    def bound(self, units: Units, seeds: Seeds) -> Seeds:
+        """The seeds, held to the cells that bind."""
+        count, pinned = len(self.topics), self._pinned(units)
+        allowed = self._is_possible()[units.owners]
+        allowed[pinned >= 0] = one_hot(pinned[pinned >= 0], count + 1)
+        members = np.maximum(seeds.members * allowed[:, :-1], one_hot(pinned, count))
+        ceiling = [[c.confidence if self._binds(c) else 1 for c in own] for own in self.cells]
+        return replace(seeds, members=members, allowed=allowed, ceiling=np.array(ceiling))
+
+    def _binds(self, cell: Cell) -> bool:
+        return self.is_legal or cell.corrected
+
+    def _evidence(self, units: Units) -> Iterator[tuple[int, Cell, Ints]]:
+        """Each binding cell that has evidence: its topic, and its sentences among all."""
+        for first, cells in zip(units.sentences.terms.bounds, self.cells, strict=False):
+            for topic, cell in enumerate(cells):
+                if cell.evidence and self._binds(cell):
+                    yield topic, cell, first + np.array([p.sentences[0] for p in cell.evidence])
+
+    def _is_possible(self) -> Bools:
+        """Documents by topics, and a last column for no topic."""
+        cells = self.cells
+        return np.array(
+            [[*(bool(c.evidence) or not self._binds(c) for c in r), True] for r in cells]
         )
+
+    def _pinned(self, units: Units) -> Ints:
+        """A sentence that answers several topics goes to the one that it is most about.
+
+        The others take their next evidence, if that is free.
+        """
+        meaning, pinned = self._meaning(units), np.full(len(units), NO_TOPIC)
+        bids = [
+            (rank, -(cell.confidence or 0) - meaning[unit, topic], unit, topic)
+            for topic, cell, sentences in self._evidence(units)
+            for rank, unit in enumerate(units.holding(sentences).tolist())
+        ]
+        served = set()
+        for _, _, unit, topic in sorted(bids):
+            if pinned[unit] == NO_TOPIC and (units.owners[unit], topic) not in served:
+                pinned[unit] = topic
+                served.add((units.owners[unit], topic))
+        return pinned
+
+    def _meaning(self, units: Units) -> Floats:
+        return np.asarray((unit_length(units.centred) + units.titles) @ self._vectors.T)
 
     @cached_property
     def _vectors(self) -> Floats:
@@ -55,45 +124,13 @@ class Checklist:
         vectors = self.embedder.embed([text for own in texts for text in own])
         return unit_length(np.add.reduceat(vectors, np.cumsum([0, *map(len, texts)])[:-1]))
 
-    def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
-        if parameters.legal.odds(legal_evidence(units))[0] > 0:
-            return self.searched(units, boundaries, parameters)
-        return self.claims(units, boundaries, parameters).seeds(boundaries, parameters)
 
-    def claims(self, units: Units, boundaries: Floats, parameters: Parameters) -> Claims:
-        return Claims(units, found_rows(units, boundaries, parameters), self.topics, self._vectors)
-
-    def searched(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
-        """Takes O(sentences x topics)."""
-        features, count = units.sentences.features, len(self.topics)
-        tracked = progress.track(features, "Searching", len(features))
-        judged = [self._scorer.judge(one.document) for one in tracked]
-        verdicts = [list(map(_verdict, judgements)) for judgements in judged]
-        chances = np.zeros((len(units), count), np.float32)
-        deciding = np.zeros_like(chances)
-        for first, judgements in zip(units.sentences.terms.bounds, judged, strict=False):
-            for topic, judgement in enumerate(judgements):
-                sentences = [first + candidate.sentence for candidate in judgement.candidates]
-                at = np.searchsorted(units.starts, sentences, side="right") - 1
-                np.maximum.at(chances[:, topic], at, [c.chance for c in judgement.candidates])
-                if judgement.is_covered:
-                    deciding[at[0], topic] = judgement.candidates[0].chance
-        meaning = (unit_length(units.centred) + units.titles) @ self._vectors.T
-        # A unit that answers several topics goes to the one that it is most about.
-        claims = np.where(deciding > 0, deciding + meaning, -np.inf)
-        pinned = np.where(deciding.any(axis=1), claims.argmax(axis=1), NO_TOPIC)
-        present = np.array([[*(v.mentioned for v in own), True] for own in verdicts])
-        allowed = present[units.owners]
-        allowed[pinned >= 0] = one_hot(pinned[pinned >= 0], count + 1)
-        members = one_hot(pinned, count)
-        return Seeds(
-            members, chances + meaning, boundaries, parameters.listed, allowed, None, verdicts
-        )
+def are_legal(documents: Sequence[Document], parameters: Parameters) -> bool:
+    return not documents or bool(parameters.legal.odds(legal_evidence(documents))[0] > 0)
 
 
-def legal_evidence(units: Units) -> Evidence:
+def legal_evidence(documents: Sequence[Document]) -> Evidence:
     """That the documents are contracts or policies in English, by a sample of their sentences."""
-    documents = [one.document for one in units.sentences.features]
     spans = [(document, span) for document in documents for span in document.sentences]
     sample = [d.body[slice(*span)] for d, span in spans[:: len(spans) // _SAMPLED + 1]]
     model = load_model()
@@ -102,12 +139,3 @@ def legal_evidence(units: Units) -> Evidence:
     yield "subjects", (vectors @ model.subjects.T).max(axis=1).mean(keepdims=True)
     yield "binding", np.mean([bool(_BINDING.search(text)) for text in sample], keepdims=True)
     yield "centre", (vectors @ background.centre).mean(keepdims=True)
-
-
-def _verdict(judgement: Judgement) -> Absence:
-    """What to say if no unit ends up under the topic."""
-    if not judgement.candidates:
-        return Absence(False, judgement.absent)
-    best, is_present = judgement.candidates[0], judgement.is_covered
-    confidence = best.chance if is_present else judgement.absent
-    return Absence(is_present, round(confidence, 3), (best.sentence, best.sentence + 1))

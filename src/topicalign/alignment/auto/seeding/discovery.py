@@ -9,7 +9,7 @@ from topicalign.alignment.auto.hmm.split_merge import FEWEST_DOCUMENTS, split_an
 from topicalign.alignment.auto.matching.affinity import Matches, match_passages
 from topicalign.alignment.auto.matching.similarity import best_by_document
 from topicalign.alignment.auto.parameters import Parameters
-from topicalign.alignment.auto.seeding.seeds import CERTAIN, Seeds
+from topicalign.alignment.auto.seeding.seeds import CERTAIN, Seeding, Seeds
 from topicalign.alignment.auto.units import Units
 from topicalign.alignment.breaks import Break
 from topicalign.numeric.arrays import Floats, Ints
@@ -27,13 +27,11 @@ _CERTAIN_MATCH = 0.97
 
 
 @dataclass(frozen=True)
-class Discovery:
+class Discovery(Seeding):
     """Two documents or more. `n_topics` is the most that may be found."""
 
     n_topics: int | None = None
     detail: float = 1.0
-    names: None = None
-    first_starts: None = None
 
     def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
         boundaries = boundaries + np.float32(np.log(self.detail))
@@ -70,14 +68,16 @@ class Discovery:
 
 
 @dataclass(frozen=True)
-class LoneDocument:
-    """One document has nothing to match. Its passages are its segments, at `first_starts`."""
+class LoneDocument(Seeding):
+    """One document has nothing to match. Its passages are its segments, at `starts`."""
 
-    first_starts: Ints
-    names: None = None
+    starts: Ints
+
+    def cut(self, units: Units) -> Units:
+        return units.cut_at(self.starts, Break.SUBSECTION)
 
     def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
-        cuts = np.where(np.isin(units.starts[:-1], self.first_starts), CERTAIN, -CERTAIN)
+        cuts = np.where(np.isin(units.starts[:-1], self.starts), CERTAIN, -CERTAIN)
         nothing = np.zeros((len(units), 0), np.float32)
         return Seeds(nothing, nothing, cuts.astype(np.float32), parameters.seeded)
 

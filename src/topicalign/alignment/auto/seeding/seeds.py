@@ -1,15 +1,15 @@
 """What every way of seeding gives to the hidden Markov model."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from topicalign.alignment.auto.hmm.profiles import Observations
 from topicalign.alignment.auto.parameters import ChainWeights, Parameters
 from topicalign.alignment.auto.units import Units
-from topicalign.alignment.findings import Absence, Name
+from topicalign.alignment.findings import Name
 from topicalign.numeric.arrays import Bools, Floats, Ints
 
 # Log odds for a boundary that is known.
@@ -24,8 +24,8 @@ class Seeds:
     """Units by topics: who starts in each topic, and log odds for it that hold in every round.
 
     A row of zeros in `prior` is a unit of which the seeding knows nothing. `allowed` has a last
-    column for no topic: a label is pinned by allowing it alone. `verdicts` are for each document
-    and topic, where the seeding has already searched for it.
+    column for no topic: a label is pinned by allowing it alone. `ceiling` is documents by topics:
+    a passage is no surer than that its document has the topic.
     """
 
     members: Floats
@@ -34,21 +34,20 @@ class Seeds:
     weights: ChainWeights
     allowed: Bools | None = None
     regroup: Regroup | None = None
-    verdicts: Sequence[Sequence[Absence]] | None = None
+    ceiling: Floats | None = None
 
 
-class Seeding(Protocol):
-    """`names` are None where the topics are yet to be found. A name's label may be "".
-
-    `first_starts` are sentences at which the first document must have a unit start.
-    """
-
+class Seeding(ABC):
     @property
-    def names(self) -> Sequence[Name] | None: ...
+    def names(self) -> Sequence[Name] | None:
+        """None where the topics are yet to be found. A name's label may be ""."""
+        return None
 
-    @property
-    def first_starts(self) -> Ints | None: ...
+    def cut(self, units: Units) -> Units:
+        """The units, with any further cuts that this seeding needs."""
+        return units
 
+    @abstractmethod
     def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds: ...
 
 

@@ -7,8 +7,9 @@ import numpy as np
 from topicalign import progress
 from topicalign.alignment.auto.matching.affinity import match_passages
 from topicalign.alignment.auto.parameters import Parameters
-from topicalign.alignment.auto.seeding.seeds import CERTAIN, Seeds, one_hot
+from topicalign.alignment.auto.seeding.seeds import CERTAIN, Seeding, Seeds, one_hot
 from topicalign.alignment.auto.units import Units, make_units
+from topicalign.alignment.breaks import Break
 from topicalign.alignment.findings import NO_TOPIC, Name
 from topicalign.alignment.template_topics import TemplateTopics
 from topicalign.numeric.arrays import Floats, Ints
@@ -16,7 +17,7 @@ from topicalign.numeric.vectors import log_odds
 
 
 @dataclass(frozen=True)
-class Template:
+class Template(Seeding):
     """The template is the first document."""
 
     topics: TemplateTopics
@@ -26,16 +27,15 @@ class Template:
         pairs = zip(self.topics.titles, self.topics.groups, strict=True)
         return [Name(title, group=group) for title, group in pairs]
 
-    @property
-    def first_starts(self) -> Ints:
-        return self.topics.starts
+    def cut(self, units: Units) -> Units:
+        return units.cut_at(self.topics.starts, Break.SUBSECTION)
 
     def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
         """Takes one bounded matching for each document."""
-        own, count = units.documents[0], len(self.first_starts)
+        own, count = units.documents[0], len(self.topics.starts)
         boundaries = boundaries.copy()
-        boundaries[np.searchsorted(units.starts, self.first_starts)] = CERTAIN
-        pinned = np.searchsorted(self.first_starts, units.starts[own], side="right") - 1
+        boundaries[np.searchsorted(units.starts, self.topics.starts)] = CERTAIN
+        pinned = np.searchsorted(self.topics.starts, units.starts[own], side="right") - 1
         prior = np.zeros((len(units), count), np.float32)
         others = range(1, units.n_documents)
         for number in progress.track(others, "Matching the template", len(others)):
@@ -53,9 +53,7 @@ class Template:
     ) -> Floats:
         """One document's units by topics: the log odds of the best match among a topic's units."""
         features, documents = units.sentences.features, units.documents
-        pair = make_units(
-            [features[0], features[number]], units.sentences.embedder, self.first_starts
-        )
+        pair = self.cut(make_units([features[0], features[number]], units.sentences.embedder))
         both = np.append(boundaries[documents[0]], boundaries[documents[number]])
         matches = match_passages(pair, both, parameters)
         holder = pair.within(matches.passages)

@@ -1,4 +1,4 @@
-"""Stage 4, with a checklist that `review`'s scorer cannot judge: names claim the topics found.
+"""Stage 4, with a checklist and prose that is no contract: names claim the topics found.
 
 A word such as "Outlook" says too little of one sentence, but enough of all the passages that
 several documents have on a topic.
@@ -29,7 +29,7 @@ OPENING_NAMES = ("introduction", "overview", "general information", "summary", "
 
 
 @dataclass(frozen=True)
-class Claims:
+class NameMatching:
     """`rows` is each unit's found topic or unmatched passage. `vectors` are those of `topics`."""
 
     units: Units
@@ -38,7 +38,9 @@ class Claims:
     vectors: Floats
 
     def seeds(self, boundaries: Floats, parameters: Parameters) -> Seeds:
-        chances = _shared_out(parameters.settlement.odds(self.rivalry(parameters.claim)))
+        chances = _shared_out(
+            parameters.settlement.odds(self.competition_evidence(parameters.claim))
+        )
         # A name may get a row that is left over, but not one that is wholly unlike it.
         members = (chances * (self._subject > 0))[self.rows]
         unclaimed = 1 - members.sum(axis=1, keepdims=True)
@@ -61,7 +63,7 @@ class Claims:
         cells = np.unique([self.rows, self.units.owners], axis=1)
         return np.asarray(np.bincount(cells[0]) / self.units.n_documents)
 
-    def rivalry(self, claim: Linear) -> Evidence:
+    def competition_evidence(self, claim: Linear) -> Evidence:
         """The claims' odds, and whether other rows want the topic, or other topics the row."""
         odds, support = claim.odds(self.evidence()), self._support[:, None]
         chances = _shared_out(odds)
