@@ -2,20 +2,16 @@
 
 import json
 import lzma
-import os
+import sys
 from pathlib import Path
 
-ROOT = Path(os.environ.get("TOPICALIGN_CORPORA", Path(__file__).parents[2] / "shared/corpora"))
+sys.path.append(str(Path(__file__).parents[1]))
+from training.gold import ROOT as ROOT
+from training.gold import SINGLE as SINGLE
+from training.gold import load as load
+from training.gold import unlabelled as unlabelled
 
 # How many documents of each corpus are scored.
-SINGLE = {
-    "single/choi-3-11": 100,
-    "single/wiki50": 50,
-    "single/clinical": 50,
-    "aligned/cities": 40,
-    "aligned/elements": 60,
-    "single/lectures": 10,
-}
 ALIGNED = {
     "aligned/cities": 40,
     "aligned/elements": 60,
@@ -26,19 +22,6 @@ ALIGNED = {
     "aligned/privacy": 50,
     "aligned/manpages-en": 60,
 }
-
-
-def load(name, first=None):
-    with (ROOT / f"{name}.jsonl").open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines][:first]
-
-
-def unlabelled(records, paragraphs=False):
-    keys = ("sentences", "paragraph_starts", "headings") if paragraphs else ("sentences",)
-    return [
-        {"id": f"d{i}"} | {key: record[key] for key in keys if key in record}
-        for i, record in enumerate(records)
-    ]
 
 
 def raw_text(record):

@@ -13,9 +13,9 @@ from typing import Any
 
 import topicalign as ta
 from topicalign.documents.given import as_document
+from training.gold import ROOT as CORPORA
 
 ROOT = Path(__file__).resolve().parent.parent
-CORPORA = Path(os.environ.get("TOPICALIGN_CORPORA", ROOT.parent / "shared/corpora"))
 # Parsed documents and half-way results. Delete it after a change to the readers.
 WORK = Path(os.environ.get("TOPICALIGN_TRAINING_CACHE", ROOT / "training/cache"))
 

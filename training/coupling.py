@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 
 from topicalign.coupling import context, roles
 from topicalign.coupling.lexicon import build_lexicon
-from topicalign.coupling.links import Links, joined, rivalry
+from topicalign.coupling.links import Links, competing_odds, joined
 from topicalign.coupling.terms import collect_terms
 from topicalign.coupling.words import lemma_of
 from topicalign.documents.given import as_document
@@ -51,10 +51,10 @@ def fit(model, cases):
 
     def loss(weights):
         odds = np.exp(features @ weights)
-        rivals = rivalry(Links(links.left, links.right, odds))
+        rivals = competing_odds(Links(links.left, links.right, odds))
         chance = np.clip(odds / rivals, 1e-12, 1 - 1e-12)
         slope = weight * np.where(true, -1, chance / (1 - chance))
-        slope -= odds * (rivalry(Links(links.left, links.right, slope / rivals)) - 1)
+        slope -= odds * (competing_odds(Links(links.left, links.right, slope / rivals)) - 1)
         value = -weight @ np.log(np.where(true, chance, 1 - chance)) + RIDGE / 2 * weights @ weights
         return value, features.T @ slope + RIDGE * weights
 

@@ -13,8 +13,6 @@ from importlib.resources import files
 import numpy as np
 from scipy.optimize import minimize
 
-from benchmarks import corpora
-from benchmarks.measuring import print_table
 from topicalign.documents.given import as_document
 from topicalign.evaluation.metrics import pk
 from topicalign.features.embedders.static import StaticEmbedder
@@ -28,6 +26,7 @@ from topicalign.segmentation.layout_cues import PARAGRAPHS, paragraph_cues
 from topicalign.segmentation.posterior import posterior
 from topicalign.segmentation.scores import SEGMENT, segment_table, usual_length
 from topicalign.segmentation.similarity import centre, vector_band, word_sharing
+from training import gold
 
 LENGTHS = ("segment", "log_usual_length", "log_usual_count", "log_length")
 GROUPS = {
@@ -38,7 +37,7 @@ GROUPS = {
 }
 NAMES = [(group, name) for group, names in GROUPS.items() for name in names]
 CUTS = len(GROUPS["cut"])
-FITTED = corpora.SINGLE | {
+FITTED = gold.SINGLE | {
     "single/choi-3-11": 60,
     "single/choi-3-5": 30,
     "single/dialogues": 60,
@@ -62,7 +61,7 @@ class Example:
     """One document, as a table or a column of cues for each weight."""
 
     def __init__(self, record, count_given, paragraphs):
-        document = as_document(corpora.unlabelled([record], paragraphs)[0])
+        document = as_document(gold.unlabelled([record], paragraphs)[0])
         features, self.n = extract(document, StaticEmbedder()), len(document.sentences)
         starts = np.array([segment["start"] for segment in record["segments"]])
         self.sizes = np.diff([*starts, self.n])
@@ -121,7 +120,7 @@ def notes(records, draw):
 
 
 def examples_of(name, first):
-    records, draw = corpora.load(name, first), random.Random(0)
+    records, draw = gold.load(name, first), random.Random(0)
     broken = [with_lost_breaks(r, draw) for r in records if "paragraph_starts" in r]
     return {
         "given": [Example(record, True, False) for record in records],
@@ -188,10 +187,12 @@ def main():
     for name, kinds in sets.items():
         others = {other: sets[other] for other in sets if family(other) != family(name)}
         rows.append([name, *scores(kinds, fit(others, weights, rounds=(12,)))])
-    for label, names in (("mean of the first six", corpora.SINGLE), ("mean of all", FITTED)):
+    for label, names in (("mean of the first six", gold.SINGLE), ("mean of all", FITTED)):
         rows.append([label, *np.nanmean([row[1:] for row in rows if row[0] in names], axis=0)])
     header = ["Left out", "Pk, count given", "Pk", "Found / true", "Pk, paragraphs", "Found / true"]
-    print_table(header, [["" if cell != cell else cell for cell in row] for row in rows])
+    print(*header, sep=" | ")
+    for name, *figures in rows:
+        print(name, *(f"{figure:.1f}" for figure in figures), sep=" | ")
 
 
 if __name__ == "__main__":

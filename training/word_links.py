@@ -4,9 +4,9 @@ import random
 import re
 from collections import Counter
 
-from benchmarks import corpora
 from topicalign.coupling.words import lemma_of
 from topicalign.text.words import stop_words
+from training import gold
 
 HELD_OUT, FITTED = slice(200), slice(200, None)
 ROLE_FITS = ("cities", "elements", "infections", "manpages-en", "privacy")
@@ -18,7 +18,7 @@ def paraphrases(part, reordered=False):
 
     Reordered, the right text's sentences are shuffled and run together in twos.
     """
-    records, shuffler, cases = corpora.load("terms/paraphrases")[part], random.Random(0), []
+    records, shuffler, cases = gold.load("terms/paraphrases")[part], random.Random(0), []
     for first in range(0, len(records), 10):
         block = records[first : first + 10]
         left, right = ([r[side] for r in block] for side in ("source", "target"))
@@ -33,7 +33,7 @@ def paraphrases(part, reordered=False):
 def with_synonyms(names):
     """Two articles of one kind. In the second, SimLex-999's synonyms replace shared words."""
     synonyms = {}
-    for line in (corpora.ROOT / "terms/simlex999.tsv").read_text().splitlines():
+    for line in (gold.ROOT / "terms/simlex999.tsv").read_text().splitlines():
         a, b, score = line.split()
         if float(score) >= 7:
             synonyms |= {a: b, b: a}
@@ -72,7 +72,7 @@ def _made_up(chooser):
 
 def _articles(names):
     for name in names:
-        records = corpora.load(f"aligned/{name}", 50)
+        records = gold.load(f"aligned/{name}", 50)
         for pair in zip(records[::2], records[1::2], strict=False):
             left, right = (" ".join(record["sentences"][:60]) for record in pair)
             yield left, right, tuple(record["id"].lower() for record in pair)

@@ -1,1 +1,1 @@
-"""Fits the parameters of alignment. Run `python -m training.alignment`."""
+"""Fits the parameters of alignment. Extent `python -m training.alignment`."""

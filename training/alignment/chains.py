@@ -152,7 +152,7 @@ def solved(case: Case, parameters: Parameters) -> tuple[pipeline.Solution, list[
     """The whole pipeline's result, and the label that each topic means."""
     goal = pipeline.Goal()
     solution = pipeline.align_documents(case.features, case.embedder, Discovery(), goal, parameters)
-    runs = (run for outline in solution.outlines for run in outline.runs)
+    runs = (run for outline in solution.outlines for run in outline.extents)
     topics = np.array([run.topic for run in runs for _ in range(run.first, run.end)])
     members = one_hot(topics[case.units.starts[:-1]], len(solution.topics.names))
     return solution, [[*case.labels, None][meaning] for meaning in case.meanings(members)]

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from topicalign.alignment.auto.boundaries import boundary_odds
-from topicalign.alignment.auto.classifying import query_evidence
-from topicalign.alignment.auto.learned import LearnedTopics
+from topicalign.alignment.auto.learned import LearnedTopics, query_evidence
 from topicalign.alignment.auto.parameters import Parameters
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import extract

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from topicalign.alignment.findings import NO_TOPIC, Absence, Name, Outline, Run
+from topicalign.alignment.findings import NO_TOPIC, Absence, Extent, Name, Outline
 from topicalign.documents.document import Document
 from topicalign.results.grid import (
     DOUBTFUL_BELOW,
@@ -24,7 +24,7 @@ def assemble(
     documents: Sequence[Document], outlines: Sequence[Outline], names: Sequence[Name]
 ) -> Grid:
     pairs = list(zip(documents, outlines, strict=True))
-    aligned = tuple(_aligned(document, outline.runs) for document, outline in pairs)
+    aligned = tuple(_aligned(document, outline.extents) for document, outline in pairs)
     columns = {
         own.id: _cells(document, own.segments, outline, len(names))
         for own, (document, outline) in zip(aligned, pairs, strict=True)
@@ -40,9 +40,9 @@ def assemble(
         for number, name in enumerate(names)
     )
     unmatched = (
-        Unmatched(document.id, number, stray.label, _elsewhere(documents, stray.elsewhere))
+        Unmatched(document.id, number, extent.label, _elsewhere(documents, extent.elsewhere))
         for document, outline in pairs
-        for number, stray in outline.strays.items()
+        for number, extent in outline.unplaced.items()
     )
     return Grid(tuple(topics), aligned, unmatched=tuple(unmatched))
 
@@ -89,14 +89,14 @@ def with_extents(reviewed: Grid, aligned: Grid) -> Grid:
     )
 
 
-def _aligned(document: Document, runs: Sequence[Run]) -> GridDocument:
+def _aligned(document: Document, extents: Sequence[Extent]) -> GridDocument:
     segments = (
         AlignedSegment(
-            **place(document, run.first, run.end),
-            topic=None if run.topic == NO_TOPIC else run.topic,
-            confidence=run.confidence,
+            **place(document, extent.first, extent.end),
+            topic=None if extent.topic == NO_TOPIC else extent.topic,
+            confidence=extent.confidence,
         )
-        for run in runs or [Run(0, len(document.sentences), NO_TOPIC)]
+        for extent in extents or [Extent(0, len(document.sentences), NO_TOPIC)]
         if document.text
     )
     return GridDocument.of(document, tuple(segments))
@@ -105,7 +105,7 @@ def _aligned(document: Document, runs: Sequence[Run]) -> GridDocument:
 def _cells(
     document: Document, segments: Sequence[AlignedSegment], outline: Outline, n_topics: int
 ) -> list[Cell]:
-    if not outline.runs:
+    if not outline.extents:
         return [_empty(document)] * n_topics
     extents = defaultdict(list)
     for segment in segments:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import blake2b
 
-from topicalign.alignment.findings import NO_TOPIC, Absence, Outline, Run, Stray
+from topicalign.alignment.findings import NO_TOPIC, Absence, Extent, Outline, Unplaced
 from topicalign.documents.document import Document
 from topicalign.results.grid import Cell
 
@@ -49,10 +49,10 @@ def sample_size(documents: Sequence[Document]) -> int:
     return len(documents)
 
 
-def unplaced(document: Document) -> Outline:
+def without_topics(document: Document) -> Outline:
     """The outline of a document that gives a method nothing to go on."""
     blank = not document.sentences or not document.body.strip()
-    return Outline([] if blank else [Run(0, len(document.sentences), NO_TOPIC)])
+    return Outline([] if blank else [Extent(0, len(document.sentences), NO_TOPIC)])
 
 
 def with_positions(
@@ -64,11 +64,11 @@ def with_positions(
     are too many documents to refer to.
     """
 
-    def moved(stray: Stray) -> Stray:
-        if stray.elsewhere is None or total is None:
-            return Stray(stray.label)
+    def moved(extent: Unplaced) -> Unplaced:
+        if extent.elsewhere is None or total is None:
+            return Unplaced(extent.label)
         unseen = {at: Absence() for at in range(total) if at != own}
-        seen = {at: found for d, found in stray.elsewhere.items() for at in positions[d]}
-        return Stray(stray.label, unseen | seen)
+        seen = {at: found for d, found in extent.elsewhere.items() for at in positions[d]}
+        return Unplaced(extent.label, unseen | seen)
 
-    return replace(outline, strays={run: moved(stray) for run, stray in outline.strays.items()})
+    return replace(outline, unplaced={at: moved(extent) for at, extent in outline.unplaced.items()})

@@ -12,7 +12,7 @@ NO_TOPIC = -1
 
 
 @dataclass(frozen=True)
-class Run:
+class Extent:
     """Sentences `first` to `end` of one document, all on one topic or on none."""
 
     first: int
@@ -23,7 +23,7 @@ class Run:
 
 @dataclass(frozen=True)
 class Absence:
-    """The outcome of a second look for something on which a document has no run."""
+    """The outcome of a second look for something on which a document has no extent."""
 
     mentioned: bool = False
     confidence: float | None = None
@@ -38,8 +38,8 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Stray:
-    """A run with no topic: its label, and its absence from each other document, by position."""
+class Unplaced:
+    """An extent with no topic: its label, and its absence from each other document, by position."""
 
     label: str
     elsewhere: dict[int, Absence] | None = None
@@ -47,17 +47,17 @@ class Stray:
 
 @dataclass(frozen=True)
 class Outline:
-    """One document's runs, its absences by topic, and its strays by run number."""
+    """One document's extents, its absences by topic, and what is unplaced by extent number."""
 
-    runs: list[Run]
+    extents: list[Extent]
     absences: dict[int, Absence] = field(default_factory=dict)
-    strays: dict[int, Stray] = field(default_factory=dict)
+    unplaced: dict[int, Unplaced] = field(default_factory=dict)
 
 
-def runs_of(
+def extents_of(
     topics: Ints, confidence: Floats | None = None, opens: Bools | bool = False
-) -> list[Run]:
-    """Join neighbouring sentences of one topic, or of none. A run also starts where `opens`."""
+) -> list[Extent]:
+    """Join neighbouring sentences of one topic, or of none. An extent also starts where `opens`."""
     if not len(topics):
         return []
     starts = np.flatnonzero(np.append(True, topics[1:] != topics[:-1]) | opens)
@@ -67,7 +67,7 @@ def runs_of(
         means = (
             (np.add.reduceat(confidence, starts, dtype=float) / (ends - starts)).round(3).tolist()
         )
-    return list(map(Run, starts.tolist(), ends.tolist(), topics[starts].tolist(), means))
+    return list(map(Extent, starts.tolist(), ends.tolist(), topics[starts].tolist(), means))
 
 
 def in_usual_order(topics: Ints, bounds: Ints) -> Ints:

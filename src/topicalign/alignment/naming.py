@@ -49,7 +49,7 @@ class Naming:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class CandidateLabel:
     """A heading for a topic. `share` is how much of the topic's text stands under it.
 
     It `is_agreed` if each of its words is also in another document's heading on the topic.
@@ -95,7 +95,7 @@ class Describer:
 
     def weigh(
         self, topics: Ints, ranked: Sequence[Sequence[int]]
-    ) -> tuple[list[Candidate], Evidence]:
+    ) -> tuple[list[CandidateLabel], Evidence]:
         """The headings that might name each topic, and the evidence that they do."""
         rows = np.flatnonzero(topics >= 0)
         entries = np.ones(len(rows), np.float32), (topics[rows], rows)
@@ -107,12 +107,12 @@ class Describer:
             usual, own = list(self.naming.usual), {(c.topic, c.title.lower()) for c in candidates}
             nearest = np.argpartition(-apart @ self.naming.vectors.T, SHORTLIST)[:, :SHORTLIST]
             offered = ((k, usual[at]) for k, row in enumerate(nearest.tolist()) for at in row)
-            candidates += [Candidate(k, t) for k, t in offered if (k, t.lower()) not in own]
+            candidates += [CandidateLabel(k, t) for k, t in offered if (k, t.lower()) not in own]
         return candidates, self._evidence(candidates, subjects, apart, ranked)
 
     def _evidence(
         self,
-        candidates: Sequence[Candidate],
+        candidates: Sequence[CandidateLabel],
         subjects: Floats,
         apart: Floats,
         ranked: Sequence[Sequence[int]],
@@ -133,7 +133,7 @@ class Describer:
         yield "length", np.log(lengths)
         yield "at_home", [not c.share for c in candidates] * (vectors @ self._common)
 
-    def _own_headings(self, topics: Ints) -> Iterator[Candidate]:
+    def _own_headings(self, topics: Ints) -> Iterator[CandidateLabel]:
         found: dict[int, list[tuple[int, str, frozenset[str], float]]] = defaultdict(list)
         support: Counter[int] = Counter()
         for number, document in enumerate(self.documents):
@@ -154,7 +154,7 @@ class Describer:
             for stems, title in {stems: title for _, title, stems, _ in headings[::-1]}.items():
                 echo = sum(users[stem] - 1 for stem in stems) / len(stems) / support[topic]
                 is_agreed = all(users[stem] > 1 for stem in stems)
-                yield Candidate(topic, title, shares[stems], echo, is_agreed)
+                yield CandidateLabel(topic, title, shares[stems], echo, is_agreed)
 
     @cached_property
     def _sections(self) -> list[list[tuple[str, int, int]]]:

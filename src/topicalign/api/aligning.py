@@ -101,7 +101,7 @@ def align(
 
 def _as_published(documents: list[Document], options: AlignOptions) -> Alignment:
     places = [at for copies in collection.distinct(documents) for at in copies]
-    outlines = [collection.unplaced(document) for document in documents]
+    outlines = [collection.without_topics(document) for document in documents]
     if not places:
         return Alignment.of(assemble(documents, outlines, []), settings=options.settings())
     chosen = [documents[at] for at in places]

@@ -63,7 +63,7 @@ def align_by_own_method(
     tracked = progress.track(applied, "Applying", len(unseen)) if unseen else ()
     rest = ((at, one) for same, one in zip(copies[size:], tracked, strict=True) for at in same)
     found = dict(chain(_placed(solution.outlines, sample, len(documents)), rest))
-    outlines = [found.get(at) or collection.unplaced(d) for at, d in enumerate(documents)]
+    outlines = [found.get(at) or collection.without_topics(d) for at, d in enumerate(documents)]
     grid = assemble(documents, outlines, solution.topics.names)
     grid = with_extents(reviewed, grid) if reviewed else grid
     notes = (

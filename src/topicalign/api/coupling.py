@@ -25,7 +25,7 @@ from topicalign.documents.document import Document, Span
 from topicalign.documents.given import DocumentLike, as_document
 from topicalign.documents.ocr.options import ocr_options
 from topicalign.errors import OptionError, TopicAlignError, TopicAlignWarning
-from topicalign.features.embedders.remembering import remembering
+from topicalign.features.embedders.cache import remembering
 from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
 from topicalign.options import refuse
 from topicalign.progress import track

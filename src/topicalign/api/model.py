@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topicalign.alignment.assembly import assemble, merged, with_extents
-from topicalign.alignment.auto.classifying import topic_probabilities
-from topicalign.alignment.auto.learned import LearnedTopics
+from topicalign.alignment.auto.learned import LearnedTopics, topic_probabilities
 from topicalign.alignment.auto.pipeline import Applier
 from topicalign.api.grids import Alignment
 from topicalign.api.reviewing import one_by_one, whole_review

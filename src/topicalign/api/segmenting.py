@@ -12,15 +12,14 @@ import numpy as np
 from topicalign.api.results import Segmentation
 from topicalign.chunking.budget import checked_budget
 from topicalign.chunking.context import overlap
-from topicalign.chunking.cuts import Cuts, cut_before
+from topicalign.chunking.cuts import Cuts, cut_before, main_topics
 from topicalign.chunking.fitting import cut_to_fit
-from topicalign.chunking.labelling import main_topics
 from topicalign.chunking.sizes import SizeLike
-from topicalign.chunking.unit_document import sentence_ranges
+from topicalign.chunking.units import sentence_ranges
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, as_document
 from topicalign.documents.ocr.options import ocr_options
-from topicalign.errors import OptionError, TopicAlignError, warn
+from topicalign.errors import OptionError, warn
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
 from topicalign.features.extract import extract
 from topicalign.features.tokens.counts import count_terms
@@ -28,7 +27,7 @@ from topicalign.options import METHODS, check_choice, check_count, check_positiv
 from topicalign.results.paper import PaperTrace
 from topicalign.results.passages import place
 from topicalign.results.segmentation import Segment
-from topicalign.segmentation.auto import find_starts
+from topicalign.segmentation.auto import check_segment_count, find_starts
 
 if TYPE_CHECKING:
     from topicalign.alignment.sun.settings import PaperSettings
@@ -168,11 +167,8 @@ def cut_document(document: Document, options: SegmentOptions) -> tuple[Cuts, Pap
     count = options.n_segments if sentences else None
     if budget.is_limited or not sentences:
         return cut_to_fit(document, budget, options.embedder, count, options.detail), None
-    if count is not None and count > sentences:
-        raise TopicAlignError(
-            f"{document.id}: n_segments is {count}, but it has only {sentences} "
-            f"sentence{'s' * (sentences > 1)}. Ask for at most {sentences}."
-        )
+    if count is not None:
+        check_segment_count(document.id, count, sentences)
     if options.method == "auto" or count is None:
         features = extract(document, options.embedder)
         starts = find_starts(features, n_segments=count, detail=options.detail)

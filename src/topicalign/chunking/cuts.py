@@ -1,12 +1,16 @@
-"""Where one document was cut, as plain data."""
+"""Where one document was cut, and which topic holds most of each chunk."""
 
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from topicalign.chunking.budget import Budget
 from topicalign.chunking.context import Contexts
-from topicalign.documents.document import Document
+from topicalign.documents.document import Document, Span
 from topicalign.features.keywords import segment_keywords
 from topicalign.features.tokens.counts import Terms
 from topicalign.numeric.arrays import Ints
@@ -35,3 +39,15 @@ def cut_before(starts: Ints, document: Document, terms: Terms, budget: Budget) -
         [contexts.at(position)[0] for position in positions],
         [True] * len(positions),
     )
+
+
+def main_topics(bounds: Ints, passages: Sequence[tuple[Span, int | None]]) -> list[int | None]:
+    """A topic for each stretch between `bounds`. `passages` tile the same text."""
+    starts = [span[0] for span, _ in passages]
+    topics = []
+    for start, end in pairwise(bounds.tolist()):
+        held: Counter[int | None] = Counter()
+        for span, topic in passages[bisect_right(starts, start) - 1 : bisect_left(starts, end)]:
+            held[topic] += min(span[1], end) - max(span[0], start)
+        topics.append(max(held, key=held.__getitem__, default=None))
+    return topics

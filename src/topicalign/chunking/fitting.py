@@ -7,11 +7,9 @@ import numpy as np
 
 from topicalign.chunking.budget import Budget
 from topicalign.chunking.cuts import Cuts
-from topicalign.chunking.packing import pack
+from topicalign.chunking.packing import cut_appeal, pack
 from topicalign.chunking.ruler import Ruler
-from topicalign.chunking.seam_scores import cut_appeal
-from topicalign.chunking.unit_document import refine
-from topicalign.chunking.units import Seam, find_units
+from topicalign.chunking.units import Seam, find_units, refine
 from topicalign.documents.document import Document
 from topicalign.errors import TopicAlignError
 from topicalign.features.embedders.resolve import Embedder

@@ -1,9 +1,12 @@
-"""The search for the best chunks within the limits, by dynamic programming."""
+"""The best chunks within the limits: dynamic programming over how good each seam is for a cut."""
 
 import numpy as np
 
+from topicalign.features.extract import Features
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.compiled import kernel
+from topicalign.segmentation.cohesion import find_repeats
+from topicalign.segmentation.cues import cut_evidence
 from topicalign.segmentation.limits import Limits
 
 # A chunk of size `r` times the ideal costs CHUNK_COST + UNEVENNESS * (r + 1 / r - 2).
@@ -15,6 +18,19 @@ CHUNK_COST = 2.0
 SMALLEST_RATIO = 0.02
 # Outweighs every bonus, so that the minimum is kept wherever it can be.
 TOO_SHORT = 1e6
+
+# Against the costs above. Chosen on benchmarks/retrieval.py, where recall is flat in them.
+CUES = 4.5
+COHESION = 2.0
+# Parting sentences that say the same sharpens no chunk, so a repetitive text is packed full.
+REPEAT = -30.0
+
+# Cues beyond these log odds are rules, such as that a heading stays with what follows it.
+STRONGEST_CUE = 8.0
+# Sentences this far apart still count towards the cohesion across a seam.
+REACH = 3
+# Keeps the slight ripples of a uniform text from being scaled up into evidence.
+LEAST_SPREAD = 0.05
 
 
 def pack(totals: Floats, maximum: float, limits: Limits) -> Ints:
@@ -44,3 +60,25 @@ def _search(totals: Floats, earliest: Ints, latest: Ints, bonus: Floats, previou
                 score -= TOO_SHORT
             if score > best[end]:
                 best[end], previous[end] = score, start
+
+
+def cut_appeal(features: Features) -> Floats:
+    """A score for a cut before each sentence, from structure, wording and cohesion."""
+    cues = np.minimum(cut_evidence(features), STRONGEST_CUE)
+    # Only the differences count: if every sentence opens a paragraph, that says nothing.
+    cues -= np.maximum(cues, -STRONGEST_CUE).mean()
+    repeats = find_repeats(features.terms)
+    return np.asarray(CUES * cues - COHESION * _cohesion(features.vectors) + REPEAT * repeats)
+
+
+def _cohesion(vectors: Floats) -> Floats:
+    """The mean similarity of the near pairs of sentences that each seam parts, standardised."""
+    count = len(vectors)
+    total, pairs = np.zeros(count), np.zeros(count)
+    for gap in range(1, min(REACH + 1, count)):
+        similarity = np.einsum("ij,ij->i", vectors[:-gap], vectors[gap:])
+        for seam in range(1, gap + 1):
+            total[seam : seam + count - gap] += similarity / gap
+            pairs[seam : seam + count - gap] += 1 / gap
+    mean = total[1:] / pairs[1:]
+    return np.append(0, (mean - mean.mean()) / max(mean.std(), LEAST_SPREAD))

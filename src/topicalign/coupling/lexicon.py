@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from rapidfuzz.distance import Indel
 from scipy.sparse import csr_array
 
-from topicalign.coupling.spelling import only_look_alike
 from topicalign.coupling.terms import TextTerms
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.numeric.arrays import Bools, Floats, Ints
@@ -24,6 +24,13 @@ _BALLAST = (  # noqa: SIM905
     "river seven carry yellow tomorrow hammer opinion quickly violin bread ancient distance "
     "laugh cotton engine winter narrow island borrow theory"
 ).split()
+
+# Words look alike if they begin or end with the same piece, and share half their letters.
+_PIECE = 3
+_ALIKE = 0.5
+# They are of one family if one holds the other (rent, rental) or they begin alike at length.
+_SHORTEST_ROOT = 4
+_FAMILY_PREFIX = 5
 
 
 @dataclass(frozen=True)
@@ -142,3 +149,16 @@ def _side(text: TextTerms, ids: dict[tuple[str, bool], int]) -> Side:
         capitals += [word.capital for word in sentence]
     terms = [ids[name, True] for name in text.names]
     return Side(*map(np.array, (terms, words, endings, capitals, offsets)))
+
+
+def only_look_alike(a: str, b: str) -> bool:
+    """Whether two words are spelt much alike and yet are not of one family.
+
+    Vectors built from pieces of words put lease beside leash.
+    """
+    if a[:_PIECE] != b[:_PIECE] and a[-_PIECE:] != b[-_PIECE:]:
+        return False
+    short, long = sorted((a, b), key=len)
+    if len(short) >= _SHORTEST_ROOT and (short in long or long.startswith(short[:_FAMILY_PREFIX])):
+        return False
+    return Indel.normalized_similarity(a, b) >= _ALIKE

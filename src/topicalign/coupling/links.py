@@ -32,7 +32,7 @@ def weighed(candidates: Links, weights: Mapping[str, float]) -> Links:
     return Links(candidates.left, candidates.right, np.exp(candidates.values @ vector))
 
 
-def rivalry(odds: Links) -> Floats:
+def competing_odds(odds: Links) -> Floats:
     """For each link, the odds of all the links that share an end with it, and 1 for no link."""
     left, right = (np.bincount(ends, odds.values)[ends] for ends in (odds.left, odds.right))
     total: Floats = 1 + left + right - odds.values
@@ -42,7 +42,7 @@ def rivalry(odds: Links) -> Floats:
 def matched(odds: Links) -> Floats:
     """Each link's probability when an end takes one link at most, by belief propagation.
 
-    Unlike in `rivalry`, a rival hardly counts once its own far end is taken.
+    Unlike in `competing_odds`, a rival hardly counts once its own far end is taken.
     """
 
     def freedom(ends: Ints, claims: Floats) -> Floats:

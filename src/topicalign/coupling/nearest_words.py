@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicalign.coupling.lexicon import word_vectors
+from topicalign.coupling.lexicon import only_look_alike, word_vectors
 from topicalign.coupling.similarity import FLOOR, chance_cosine
-from topicalign.coupling.spelling import only_look_alike
 from topicalign.documents.document import Span
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.text.words import RUN_END, content_flags, find_words, split_runs, stem_words

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from topicalign.coupling.lexicon import Lexicon, Side
-from topicalign.coupling.links import Links, joined, rivalry, weighed
+from topicalign.coupling.links import Links, competing_odds, joined, weighed
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.vectors import unit_length
 from topicalign.numeric.weights import load_weights
@@ -44,7 +44,7 @@ def link_roles(lexicon: Lexicon) -> Links:
     gains = np.log1p(odds.values).reshape(len(np.unique(odds.left)), -1)
     chosen = np.ravel_multi_index(linear_sum_assignment(gains, maximize=True), gains.shape)
     # Between a link's chance against all its rivals and its chance against none.
-    chances = odds.values / np.sqrt(rivalry(odds) * (1 + odds.values))
+    chances = odds.values / np.sqrt(competing_odds(odds) * (1 + odds.values))
     return Links(odds.left[chosen], odds.right[chosen], chances[chosen])
 
 

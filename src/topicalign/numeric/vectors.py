@@ -23,11 +23,6 @@ def cosines(products: Floats) -> Floats:
     return products
 
 
-def ramp(values: Floats, low: float, high: float) -> Floats:
-    """0 up to `low`, 1 from `high`, and a straight line between."""
-    return np.clip((values - low) / (high - low), 0, 1)
-
-
 def summing(starts: Ints, ends: Ints, n_rows: int) -> sparse.csr_array:
     """The matrix whose product with `n_rows` rows sums rows `starts[i]` to `ends[i]`."""
     offsets = np.append(0, np.cumsum(ends - starts)).astype(np.int32)

@@ -10,9 +10,8 @@ from topicalign.segmentation.coarsening import group_bounds, group_rows
 from topicalign.segmentation.cohesion import COHESION, cohesion_cues, find_repeats
 from topicalign.segmentation.cues import weigh_cues
 from topicalign.segmentation.limits import Limits
-from topicalign.segmentation.scores import segment_weights
+from topicalign.segmentation.scores import segment_weights, weights_of
 from topicalign.segmentation.similarity import centre, vector_band, word_sharing
-from topicalign.segmentation.weights import weights_of
 
 # In log odds: a sentence that repeats the one before it opens no topic.
 REPEAT = -20.0
@@ -31,7 +30,7 @@ def find_starts(
     n = len(features.document.sentences)
     fewest = len(limits.fewest_starts()) if limits else 1
     if n_segments is not None:
-        _check_count(features.document.id, n_segments, fewest, n)
+        check_segment_count(features.document.id, n_segments, n, fewest)
     if n < 2 or n_segments == 1:
         return np.zeros(min(n, 1), np.int64)
     evidence, repeats = _gather_evidence(features), find_repeats(features.terms)
@@ -45,7 +44,7 @@ def find_starts(
     return starts if count == len(starts) else _partition(features, evidence, count, limits)
 
 
-def _check_count(name: str, count: int, fewest: int, n: int) -> None:
+def check_segment_count(name: str, count: int, n: int, fewest: int = 1) -> None:
     if count > n:
         raise TopicAlignError(
             f"{name}: n_segments is {count}, but it has only {n} "

@@ -8,7 +8,7 @@ from topicalign.features.extract import Features
 from topicalign.numeric.arrays import Floats
 from topicalign.segmentation.discourse_markers import WORDING, wording_cues
 from topicalign.segmentation.layout_cues import PARAGRAPHS, add_structure, paragraph_cues
-from topicalign.segmentation.weights import weights_of
+from topicalign.segmentation.scores import weights_of
 
 # A rule, a page number or a blanked footer belongs with what precedes it.
 NO_WORDS = -6.0

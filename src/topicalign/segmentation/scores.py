@@ -4,13 +4,13 @@ A table is an array (n, longest): `table[s, l]` is about the `l + 1` sentences f
 """
 
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from topicalign.numeric.arrays import Floats
 from topicalign.numeric.compiled import kernel, vector_kernel
-from topicalign.segmentation.weights import weights_of
+from topicalign.numeric.weights import load_weights
 
 SEGMENT = (
     "vectors_agree",
@@ -24,6 +24,13 @@ SEGMENT = (
     "one_sentence",
     "whole_document",
 )
+
+
+@cache
+def weights_of(group: str, names: tuple[str, ...]) -> Floats:
+    """The fitted log odds for each name; 0 for a name that the group leaves out."""
+    fitted = load_weights("topicalign.segmentation")[group]
+    return np.array([fitted.get(name, 0.0) for name in names])
 
 
 def usual_length(n: int, count: int | None) -> float:

@@ -1,4 +1,4 @@
-"""Stage 7. Topics as they are kept after a fit, for the second look and for new documents."""
+"""Stage 7. Topics as they are kept after a fit: for the second look, new documents and queries."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +17,9 @@ from topicalign.alignment.auto.units import Units
 from topicalign.alignment.findings import Name
 from topicalign.alignment.naming import Descriptions, distinct_names
 from topicalign.checklists.topic import ListedTopic
+from topicalign.features.extract import Features
 from topicalign.numeric.arrays import Floats
+from topicalign.numeric.regression import Evidence
 from topicalign.numeric.vectors import unit_length
 
 # Only the stems that tell most are kept, which bounds the size of a saved model.
@@ -120,3 +122,19 @@ def unlearned(names: Sequence[Name], width: int, parameters: Parameters) -> Lear
     return LearnedTopics(
         names, [[]] * count, [], profiles, whitener, zeros(width), rows, row, parameters
     )
+
+
+def topic_probabilities(topics: LearnedTopics, text: Features) -> Floats:
+    """For a text too short to have a subject of its own: a softmax, in which no topic scores 0."""
+    if not text.vectors.any() or not topics.names:
+        return np.zeros(len(topics.names))
+    odds = np.exp(topics.parameters.query.odds(query_evidence(topics, text)), dtype=np.float64)
+    return np.asarray(odds / (1 + odds.sum()))
+
+
+def query_evidence(topics: LearnedTopics, text: Features) -> Evidence:
+    direction = unit_length(text.vectors.sum(axis=0, keepdims=True))[0]
+    # The fitted documents' common subject tells no topic from another.
+    common = unit_length(topics.centre[None])[0]
+    yield "meaning", topics.centred @ (direction - (direction @ common) * common)
+    yield "keywords", topics.targets(text.terms.stems).keywords.sum(axis=0)

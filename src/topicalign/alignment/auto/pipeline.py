@@ -20,7 +20,7 @@ from topicalign.alignment.auto.parameters import Parameters
 from topicalign.alignment.auto.seeding.checklist import Checklist
 from topicalign.alignment.auto.seeding.seeds import Seeding, Seeds
 from topicalign.alignment.auto.units import Units, make_units
-from topicalign.alignment.collection import unplaced
+from topicalign.alignment.collection import without_topics
 from topicalign.alignment.findings import Outline
 from topicalign.alignment.naming import Describer
 from topicalign.checklists.checklist import MOST_TOPICS
@@ -102,7 +102,7 @@ class Applier:
         """`cells` are the document's, where the topics are a checklist's."""
         features = extract(document, self.embedder)
         if not features.terms.is_content.any():
-            return unplaced(document)
+            return without_topics(document)
         topics, parameters = self.topics, self.topics.parameters
         units, seeds = self._seeded(make_units([features], self.embedder), cells)
         labelling = Labelling.without_topics(len(units))

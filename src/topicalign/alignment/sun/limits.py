@@ -17,11 +17,6 @@ _MAX_KEPT_GAINS = 5e7
 
 
 def check_split(n_sentences: int, n_segments: int) -> None:
-    if n_segments > n_sentences:
-        raise TopicAlignError(
-            f"n_segments is {n_segments}, but the document has {n_sentences} "
-            f"sentence{'s' * (n_sentences != 1)}. Ask for at most {n_sentences}."
-        )
     most_segments = _MAX_STEPS / (n_segments + _STEPS_A_GAIN)
     _check_length(n_sentences, most_segments, f"{n_segments:,} segments")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from topicalign.alignment.auto.parameters import shipped_parameters
-from topicalign.alignment.findings import Name, Outline, in_usual_order, runs_of
+from topicalign.alignment.findings import Name, Outline, extents_of, in_usual_order
 from topicalign.alignment.naming import Describer, distinct_names
 from topicalign.documents.document import Document
 from topicalign.features.tokens.counts import Terms
@@ -23,4 +23,4 @@ def outline_labels(
         topics = in_usual_order(topics, joint.bounds)
     describer = Describer(documents, joint, shipped_parameters().naming)
     names = distinct_names(describer.describe(topics, int(topics.max()) + 1).names)
-    return [Outline(runs_of(own)) for own in np.split(topics, joint.bounds[1:-1])], names
+    return [Outline(extents_of(own)) for own in np.split(topics, joint.bounds[1:-1])], names

@@ -1,4 +1,4 @@
-"""A slow embedder's vectors, kept on disk between runs."""
+"""A slow embedder's vectors, kept on disk between runs, or in memory during one."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ import numpy as np
 from topicalign.errors import TopicAlignError
 from topicalign.features.embedders.batching import embed_distinct
 from topicalign.features.embedders.probes import CACHE_PROBE
+from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.numeric.arrays import Floats
 
 if TYPE_CHECKING:
@@ -95,3 +96,20 @@ def _packed(vector: Floats) -> bytes:
 
 def _unpacked(data: bytes) -> Floats:
     return np.frombuffer(data, "<f4")
+
+
+def remembering(embedder: Embedder) -> Embedder:
+    """Static vectors are quicker to add up again than to look up."""
+    return embedder if isinstance(embedder, StaticEmbedder) else _Remembering(embedder)
+
+
+class _Remembering:
+    def __init__(self, embedder: Embedder) -> None:
+        self.name = embedder.name
+        self._embedder = embedder
+        self._known: dict[str, Floats] = {}
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+            self._known.update(zip(new, self._embedder.embed(new), strict=True))
+        return np.array([self._known[text] for text in texts])

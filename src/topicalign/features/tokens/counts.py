@@ -2,15 +2,15 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import count, islice, repeat
+from typing import Any, overload
 
 import numpy as np
 
 from topicalign.documents.document import Document
-from topicalign.features.tokens.lazy_strings import Picked
 from topicalign.features.tokens.runs import Runs, Translation, find_runs
 from topicalign.numeric.arrays import Bools, Ints
 from topicalign.numeric.compiled import text_kernel
@@ -51,7 +51,7 @@ def terms_of(runs: Runs, language: str) -> Terms:
     by_word = np.zeros((len(known.words), 2), np.int32)
     stem_id = np.frombuffer(known.stem_id, np.int32)
     usual = usual[: _count(*rows, stem_id, by_word, by_stem, offsets, ids, counts, usual)].copy()
-    stems, forms = Picked(known.stems, usual), Picked(known.words, usual)
+    stems, forms = LazyStrings(known.stems, usual), LazyStrings(known.words, usual)
     is_content = np.frombuffer(known.is_content, np.bool_).take(usual)
     kinds = np.frombuffer(known.kinds, np.uint8).take(usual)
     filled = offsets[-1]
@@ -121,3 +121,31 @@ def _count(
             counts[entry - 1] += 1
         offsets[row + 1] = filled
     return n_stems
+
+
+class LazyStrings(Sequence[str]):
+    """`[strings[i] for i in places]`. That list would cost more than counting the words does."""
+
+    def __init__(self, strings: list[str], places: Ints) -> None:
+        self._strings, self._places = strings, places
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> "LazyStrings": ...
+    def __getitem__(self, index: int | slice) -> "str | LazyStrings":
+        if isinstance(index, slice):
+            return LazyStrings(self._strings, self._places[index])
+        return self._strings[self._places.item(index)]
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self._strings.__getitem__, self._places.tolist())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, LazyStrings | list) and list(self) == list(other)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)

@@ -1,4 +1,4 @@
-"""Stage 8. From each unit's topic to each document's runs, unmatched passages and verdicts."""
+"""Stage 8. From each unit's topic to each document's extents, unmatched passages and verdicts."""
 
 from collections.abc import Iterator
 
@@ -9,12 +9,12 @@ from topicalign.alignment.auto.assignment import Assignment
 from topicalign.alignment.auto.coverage.second_look import Search, Targets, keyword_matrix
 from topicalign.alignment.auto.coverage.verdicts import absences
 from topicalign.alignment.auto.parameters import Parameters
-from topicalign.alignment.findings import NO_TOPIC, Outline, Stray, runs_of
+from topicalign.alignment.findings import NO_TOPIC, Outline, Unplaced, extents_of
 from topicalign.alignment.naming import Describer
 from topicalign.numeric.vectors import add_up, unit_length
 
 # With more documents, or more passages with no topic, the others are not searched for each.
-MOST_CROSS_CHECKED, MOST_STRAYS_CHECKED = 20, 2000
+MOST_CROSS_CHECKED, MOST_UNPLACED_CHECKED = 20, 2000
 
 
 def outline_documents(
@@ -37,14 +37,14 @@ def outline_documents(
     outlines = []
     for document, first in enumerate(units.sentences.terms.bounds[:-1].tolist()):
         own = slice(first, units.sentences.terms.bounds[document + 1])
-        runs, strays = runs_of(topics[own], confidence[own], opens[own]), {}
-        for number, run in enumerate(runs):
-            if run.topic == NO_TOPIC:
-                row = int(rows[first + run.first])
+        extents, unplaced = extents_of(topics[own], confidence[own], opens[own]), {}
+        for number, extent in enumerate(extents):
+            if extent.topic == NO_TOPIC:
+                row = int(rows[first + extent.first])
                 others = (d for d in range(len(verdicts)) if d != document)
                 elsewhere = {d: verdicts[d][row] for d in others} if _is_checked(found) else None
-                strays[number] = Stray(targets.names[row].label, elsewhere)
-        outlines.append(Outline(runs, verdicts[document], strays))
+                unplaced[number] = Unplaced(targets.names[row].label, elsewhere)
+        outlines.append(Outline(extents, verdicts[document], unplaced))
     return outlines
 
 
@@ -59,7 +59,7 @@ def searches(found: Assignment, targets: Targets, first: int = 0) -> Iterator[Se
 
 def _is_checked(found: Assignment) -> bool:
     few_documents = found.units.n_documents <= MOST_CROSS_CHECKED
-    return few_documents and found.n_rows - found.n_topics <= MOST_STRAYS_CHECKED
+    return few_documents and found.n_rows - found.n_topics <= MOST_UNPLACED_CHECKED
 
 
 def with_unmatched(topics: Targets, found: Assignment, describer: Describer) -> Targets:
