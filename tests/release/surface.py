@@ -1,6 +1,7 @@
 """The public interface as plain data: names, arguments, flags, and the keys of every output.
 
-To pin a release, install it and run: python tests/release/surface.py tests/release/VERSION
+A release pins only what its manual shows, and what no earlier one has pinned. Install it, and run:
+python tests/release/surface.py tests/release/VERSION
 """
 
 import csv
@@ -121,7 +122,7 @@ def commands():
         name: {
             "arguments": [p.nargs for p in command.params if p.param_type_name == "argument"],
             "flags": {
-                flag: {"switch": p.is_flag, "repeats": p.multiple, "default": p.default}
+                flag: {"switch": p.is_flag, "default": p.default}
                 for p in command.params
                 if p.param_type_name == "option"
                 for flag in p.opts
@@ -132,7 +133,7 @@ def commands():
 
 
 def paths(value, path):
-    """Every key or attribute that leads into a value, and the type of each plain value."""
+    """Every key or attribute that leads into a value."""
     yield path
     if _IN_NEAREST.search(path):
         return
@@ -153,10 +154,6 @@ def paths(value, path):
     elif isinstance(value, list | tuple):
         for item in value:
             yield from paths(item, f"{path}[]")
-    elif isinstance(value, bool | str):
-        yield f"{path}: {'bool' if isinstance(value, bool) else 'str'}"
-    elif isinstance(value, int | float):
-        yield f"{path}: number"
 
 
 @cache
@@ -261,11 +258,55 @@ def save_files(folder):
     reviewed().write_xlsx(folder / "corrections.xlsx")
 
 
+def manual_words(pages):
+    """The words that a manual sets as code."""
+    code = re.findall(r"```.*?```|`[^`]+`", "\n".join(pages), re.DOTALL)
+    return set(re.findall(r"--?[a-z][\w-]*|\w+", " ".join(code)))
+
+
+def shown(surface, words):
+    """Of the lines of `whole_surface`, those whose every name is among the manual's words."""
+
+    def is_shown(line):
+        kind, _, rest = line.partition(" ")
+        if kind == "output":
+            return set(re.findall(r"[./]([\w-]+)", rest)) <= words
+        names = re.findall(r"[\w-]+", rest.partition(" =")[0].partition(" is ")[0])
+        return {name for name in names[1:] if not name.isdigit()} <= words
+
+    return set(filter(is_shown, surface))
+
+
+def as_lines(signatures, commands, outputs):
+    """One promise a line. An argument has its place, if it has one, and its default."""
+    for name, arguments in signatures.items():
+        yield f"name {name}"
+        for place, argument in enumerate(arguments):
+            where = f" {place}" if argument["kind"].startswith("POSITIONAL") else ""
+            yield f"argument {name}{where} {argument['name']} = {argument.get('default', 'none')}"
+    for name, command in commands.items():
+        yield f"command topicalign {name} = {command['arguments']}"
+        for flag, use in command["flags"].items():
+            yield f"flag topicalign {name} {flag} = {'switch' if use['switch'] else use['default']}"
+    for path in outputs:  # what holds a name, and the name: "align segments.span"
+        result, *names = re.split(r"(?=[./])", path.replace("[]", ""))
+        yield f"output {result} {''.join(names[-2:])}".strip()
+
+
+def whole_surface():
+    return set(as_lines(signatures(), commands(), outputs()))
+
+
+def pinned():
+    files = Path(__file__).parent.glob("*/shown.txt")
+    return {line for file in files for line in file.read_text("utf-8").splitlines()}
+
+
 if __name__ == "__main__":
-    folder = Path(sys.argv[1]).absolute()
-    folder.mkdir(exist_ok=True)
-    for part in signatures, commands:
-        lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in sorted(part().items()))
-        (folder / f"{part.__name__}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
-    (folder / "outputs.txt").write_text("\n".join(outputs()) + "\n")
+    folder, root = Path(sys.argv[1]).absolute(), Path(__file__).parents[2]
+    folder.mkdir()
+    manual = {root / "README.md", *root.glob("docs/*.md")} - {root / "docs/architecture.md"}
+    pages = (page.read_text("utf-8") for page in manual)
+    new = shown(whole_surface(), manual_words(pages)) - pinned()
+    (folder / "shown.txt").write_text("\n".join(sorted(new)) + "\n", "utf-8")
     save_files(folder)

@@ -1,4 +1,4 @@
-"""What a release offered keeps working, and what it saved still opens. Additions are free."""
+"""What a release's manual showed keeps working, and what it saved still opens."""
 
 import json
 import tomllib
@@ -10,8 +10,7 @@ from release import surface
 import topicalign as ta
 from topicalign.checklists.checklist import as_checklist
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/signatures.json"))
-POSITIONAL = "POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD"
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/shown.txt"))
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -23,54 +22,10 @@ def loaded(path):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def breaks(before, now):
-    """The parameters by which a call that worked would now fail or mean something else."""
-    current = {p["name"]: p for p in now}
-    order = [p["name"] for p in now if p["kind"] in POSITIONAL]
-    for place, old in enumerate(before):
-        new = current.pop(old["name"], None)
-        if (
-            new is None
-            or new["kind"] not in (old["kind"], "POSITIONAL_OR_KEYWORD")
-            or ("default" in old and new.get("default") != old["default"])
-            or (old["kind"] in POSITIONAL and order[place : place + 1] != [old["name"]])
-        ):
-            yield old["name"]
-    for name, added in current.items():
-        if "default" not in added and not added["kind"].startswith("VAR"):
-            yield name
-
-
-@pytest.mark.parametrize(
-    ("later", "broken"),
-    [
-        (lambda a, b=1, d=0, *, c=2, e=0: 0, []),
-        (lambda a, d=0, b=1, *, c=2: 0, ["b"]),
-        (lambda a, b=3, *, c=2: 0, ["b"]),
-        (lambda a, b=1, *, e: 0, ["c", "e"]),
-    ],
-)
-def test_growth_is_told_from_a_break(later, broken):
-    before = surface.parameters(lambda a, b=1, *, c=2: 0)
-    assert list(breaks(before, surface.parameters(later))) == broken
-
-
-def test_names_and_arguments(release):
-    pinned, now = loaded(release / "signatures.json"), surface.signatures()
-    assert pinned.keys() - now.keys() == set()
-    assert [(name, p) for name in pinned for p in breaks(pinned[name], now[name])] == []
-
-
-def test_commands_and_flags(release):
-    now = surface.commands()
-    for name, pinned in loaded(release / "commands.json").items():
-        assert now[name]["arguments"] == pinned["arguments"]
-        assert {flag: now[name]["flags"].get(flag) for flag in pinned["flags"]} == pinned["flags"]
-
-
-def test_attributes_json_keys_and_columns(release):
-    pinned = (release / "outputs.txt").read_text(encoding="utf-8").splitlines()
-    assert sorted(set(pinned) - set(surface.outputs())) == []
+def test_what_the_manuals_showed_is_still_there():
+    pinned = surface.pinned()
+    assert "argument topicalign.review 1 checklist = none" in pinned
+    assert sorted(pinned - surface.whole_surface()) == []
 
 
 def as_saved(value, saved):
