@@ -45,6 +45,23 @@ def test_a_misspelt_topic_fails_before_any_document_is_read(run):
     run("review docs").assert_fails(2, "--checklist")
 
 
+def test_checklists_and_questions_join(run):
+    Path("more.toml").write_text('[RENT]\nanswer = "amount"\n[Parking]\n')
+    result = run(f"{REVIEW} --checklist more.toml --ask parking --json --ask", "Who repairs?").json
+    labels = [topic["label"] for topic in result["topics"]]
+    assert labels == ["Rent", "Smoke alarms", "Pets", "Parking", "Who repairs?"]
+    assert result["topics"][0]["answer"] == "amount"
+    files = [Path("topics.toml"), Path("more.toml")]
+    assert ta.review(Path("docs"), [*files, "parking", "Who repairs?"]).to_dict() == result
+    assert run("review docs --ask Rent --require-all").status == 0
+
+
+@pytest.mark.parametrize("keys", ["", 'must_contain = "dog"'])
+def test_a_topic_on_which_checklists_differ_is_refused(run, keys):
+    Path("more.toml").write_text(f"[Pets]\n{keys}")
+    run(f"{REVIEW} --checklist more.toml").assert_fails(1, "forbidden", "topics.toml", "more.toml")
+
+
 def test_streams_and_jobs_give_the_same_cells(run):
     write_lines("fixes.jsonl", ALARM)
     command = f"{REVIEW} --corrections fixes.jsonl"

@@ -1,6 +1,7 @@
 """The topics that a user names in advance: from Python values, from a file, or built in."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,16 @@ MOST_TOPICS = 1_000
 ChecklistLike = (
     str
     | Path
-    | Iterable[str | ListedTopic]
+    | Iterable[str | Path | ListedTopic]
     | Mapping[str, str | Sequence[str] | Mapping[str, Any] | None]
 )
 
 
 def as_checklist(given: ChecklistLike) -> tuple[ListedTopic, ...]:
-    """Check a list of names, a mapping from names to details, a `Path` or a built-in's name."""
+    """Check a list of names, a mapping from names to details, a `Path` or a built-in's name.
+
+    A `Path` in a list is a checklist, which joins the others and the names.
+    """
     topics = _checked(given)
     for topic in topics:
         if not any(map(str.isalpha, topic.name + topic.description + "".join(topic.examples))):
@@ -68,4 +72,43 @@ def _topics(given: ChecklistLike) -> Sequence[ListedTopic]:
         )
     if isinstance(given, Mapping):
         return [listed_topic(name, details, "checklist") for name, details in given.items()]
-    return [t if isinstance(t, ListedTopic) else listed_topic(t, None, "checklist") for t in given]
+    items = list(given)
+    if any(isinstance(item, Path) for item in items):
+        return joined(as_checklist(item if isinstance(item, Path) else [item]) for item in items)
+    return [t if isinstance(t, ListedTopic) else listed_topic(t, None, "checklist") for t in items]
+
+
+def joined(checklists: Iterable[Iterable[ListedTopic]]) -> list[ListedTopic]:
+    """A topic that two checklists share comes once, where it came first."""
+    topics: dict[str, ListedTopic] = {}
+    for checklist in checklists:
+        for topic in checklist:
+            key = topic.name.casefold()
+            topics[key] = _shared(topics[key], topic) if key in topics else topic
+    return list(topics.values())
+
+
+def _shared(first: ListedTopic, second: ListedTopic) -> ListedTopic:
+    """Examples are pooled, and a bare name agrees with anything but a ban."""
+    one, other = first.review_details(), second.review_details()
+    differing = [key for key in one | other if one.get(key) != other.get(key)]
+    if "forbidden" not in differing and (_is_bare(first) or _is_bare(second)):
+        differing = []
+    if first.description and second.description and first.description != second.description:
+        differing.append("description")
+    if differing:
+        raise TopicAlignError(
+            f"The topic {first.name!r} differs in {' and '.join(differing)} between "
+            f"{first.source} and {second.source}. Make the two agree, or rename one."
+        )
+    return replace(
+        second if _is_bare(first) else first,
+        name=first.name,
+        description=first.description or second.description,
+        examples=tuple(dict.fromkeys(first.examples + second.examples)),
+        group=first.group or second.group,
+    )
+
+
+def _is_bare(topic: ListedTopic) -> bool:
+    return replace(topic, group=None) == listed_topic(topic.name, None, topic.source)

@@ -1,9 +1,19 @@
-"""What `--checklist FILE|NAME` stands for."""
+"""What `--checklist` and `--ask` stand for."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from topicalign.checklists.builtin import NAMES
+from topicalign.checklists.checklist import ChecklistLike, as_checklist, joined
+from topicalign.checklists.details import listed_topic
 from topicalign.errors import TopicAlignError
+
+
+def named_topics(checklists: Sequence[str], asked: Sequence[str]) -> ChecklistLike:
+    if len(checklists) == 1 and not asked:
+        return file_or_name(checklists[0])
+    questions = [listed_topic(name, None, "--ask") for name in asked]
+    return joined([*(as_checklist(file_or_name(given)) for given in checklists), questions])
 
 
 def file_or_name(given: str) -> Path | str:

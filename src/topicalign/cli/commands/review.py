@@ -4,19 +4,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
-import typer
-
 from topicalign.cli import flags
 from topicalign.cli.flags import flag
 from topicalign.cli.review_delivery import ReviewDelivery, ReviewGate, deliver
+from topicalign.errors import OptionError
 
 
 @dataclass(frozen=True)
 class Questions:
     checklist: Annotated[
-        str,
-        typer.Option(help="A file of topics, or a built-in checklist's name.", metavar="FILE|NAME"),
-    ]
+        list[str] | None, flag("A file of topics, or a built-in; may be repeated.", "FILE|NAME")
+    ] = None
+    ask: Annotated[list[str] | None, flag("A topic or a question; may be repeated.", "TOPIC")] = (
+        None
+    )
     corrections: Annotated[
         list[str] | None, flag("A corrections file or an edited workbook; may be repeated.", "FILE")
     ] = None
@@ -33,7 +34,7 @@ def review(
 ) -> int:
     """Ask each document about each topic of a checklist, and show what it says."""
     from topicalign.api.reviewing import review_all
-    from topicalign.cli.checklist_flag import file_or_name
+    from topicalign.cli.checklist_flag import file_or_name, named_topics
     from topicalign.cli.inputs import Inputs, expanded
     from topicalign.cli.review_outputs import check_no_work_is_lost, check_review_outputs
     from topicalign.cli.review_stream import stream_review
@@ -41,9 +42,11 @@ def review(
     from topicalign.review.plan import ReviewPlan
 
     corrections = expanded(questions.corrections or ())
-    checklist = file_or_name(questions.checklist)
-    checklist_file = None if isinstance(checklist, str) else questions.checklist
-    inputs = Inputs(paths, reading, checklist_file, *corrections, cache=vectors.cache)
+    if not (questions.checklist or questions.ask):
+        raise OptionError("Name the topics, with --checklist FILE|NAME or with --ask TOPIC.")
+    checklist = named_topics(questions.checklist or (), questions.ask or ())
+    files = [name for name in questions.checklist or () if not isinstance(file_or_name(name), str)]
+    inputs = Inputs(paths, reading, *files, *corrections, cache=vectors.cache)
     check_review_outputs(delivery, inputs, corrections)
     plan = ReviewPlan(checklist, corrections, vectors.embedder, vectors.cache)
     check_no_work_is_lost(delivery, corrections, plan.merged.corrections)
