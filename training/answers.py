@@ -52,7 +52,7 @@ class Question:
 
     def is_right(self, candidate: Candidate) -> bool:
         figure = candidate.figure
-        return figure.key == self.truth if self.truth else not figure.normal
+        return figure.size_key == self.truth if self.truth else not figure.normal
 
 
 def contract_questions() -> Iterator[Question]:
@@ -75,7 +75,7 @@ def contract_questions() -> Iterator[Question]:
             for span in _marked_sentences(document, others) if stated else ():
                 found = candidates(topic, kind, document.body, [span], conventions)
                 truth = parse_figure(stated, kind).key
-                if found and span not in spans and all(c.figure.key != truth for c in found):
+                if found and span not in spans and all(c.figure.size_key != truth for c in found):
                     yield Question("neighbouring clauses", found, None)
 
 
@@ -130,7 +130,7 @@ def cross_validate(questions: list[Question], names: list[str]) -> Iterator[tupl
         weights = fit([q for n, q in enumerate(questions) if n % FOLDS != fold], names)
         for question in questions[fold::FOLDS]:
             choice = choose(question.candidates, weights)
-            yield question, (choice and choice.candidate.figure.key) == question.truth
+            yield question, (choice and choice.candidate.figure.size_key) == question.truth
 
 
 def main() -> None:

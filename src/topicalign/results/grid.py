@@ -25,13 +25,15 @@ DOUBTFUL_BELOW = 0.75
 class Value(Plain):
     """An answer as the document writes it, and in its normal form.
 
-    `span` is None for a value that a reviewer typed.
+    `span` is None for a value that a reviewer typed. `per` is what a rate is counted by, such as
+    "month" or "square foot a year".
     """
 
     kind: str
     text: str
     span: Span | None
     normal: str
+    per: str | None = None
 
 
 @dataclass(frozen=True)

@@ -51,8 +51,9 @@ def corrected_cell(
         return judged(topic, cell, None)
     typed = parse_figure(correction.value, topic.answer, answerer.conventions)
     quoted = find_figures(document.body, *span, conventions=answerer.conventions)
-    if same := next((figure for figure in quoted if figure.key == typed.key), None):
-        value = Value(same.kind, document.text[slice(*same.span)], same.span, same.normal)
+    if same := next((f for f in quoted if typed.key in (f.key, f.size_key)), None):
+        text = document.text[slice(*same.span)]
+        value = Value(same.kind, text, same.span, same.normal, same.per or None)
     else:
-        value = Value(typed.kind, typed.text, None, typed.normal)
+        value = Value(typed.kind, typed.text, None, typed.normal, typed.per or None)
     return judged(topic, replace(cell, value=value), typed)

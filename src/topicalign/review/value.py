@@ -32,7 +32,7 @@ class Answerer:
             return judged(topic, replace(cell, value=None), None)
         figure = choice.candidate.figure
         text = self._document.text[slice(*figure.span)]
-        value = Value(figure.kind, text, figure.span, figure.normal)
+        value = Value(figure.kind, text, figure.span, figure.normal, figure.per or None)
         is_unsure = figure.doubtful or (choice.chance < _SURE_CHANCE and not cell.corrected)
         return judged(
             topic, replace(cell, value=value, doubtful=cell.doubtful or is_unsure), figure

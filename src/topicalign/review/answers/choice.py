@@ -23,7 +23,9 @@ def choose(candidates: Sequence[Candidate], weights: Mapping[str, float]) -> Cho
         return None
     best = candidates[odds.index(max(odds))]
     pooled = sum(
-        o for c, o in zip(candidates, odds, strict=True) if c.figure.key == best.figure.key
+        o
+        for c, o in zip(candidates, odds, strict=True)
+        if c.figure.size_key == best.figure.size_key
     )
     if not best.figure.normal or pooled < 1:
         return None

@@ -32,6 +32,16 @@ class Figure:
     """One of `EXACT_UNITS`, a currency's code, a region's country, "ordinal" or "time"."""
     rival: str = ""
     """The normal form of a second reading, as in 03/04/2026 or "thirty (60) days"."""
+    per: str = ""
+    """What a rate is counted by, such as "month" or "square foot a year"."""
+    per_span: tuple[int, int] | None = None
+    """Where that is said: after `span`, or before it as in "a monthly rent of"."""
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        """`span`, widened to take in `per_span`."""
+        edges = (*self.span, *(self.per_span or ()))
+        return min(edges), max(edges)
 
     @property
     def doubtful(self) -> bool:
@@ -40,6 +50,11 @@ class Figure:
     @property
     def key(self) -> str:
         """Equal for figures that mean the same, such as "one year" and "twelve months"."""
+        return f"{self.size_key} per {self.per}" if self.per else self.size_key
+
+    @property
+    def size_key(self) -> str:
+        """As `key`, whatever the figure is counted by."""
         meaning = self.normal
         if self.kind == "duration" and self.quantity is not None:
             unit, size = EXACT_UNITS[self.unit]

@@ -9,6 +9,7 @@ from topicalign.text.values.dates import find_dates
 from topicalign.text.values.figure import KINDS, Figure, Kind, lowered
 from topicalign.text.values.places import find_places
 from topicalign.text.values.quantities import find_quantities, normal_form
+from topicalign.text.values.rates import with_rate
 
 _REFERENCE = (
     r"(?:\b(?:(?:sub-?)?(?:section|clause|paragraph)|article|exhibit|schedule|annex|appendix"
@@ -56,7 +57,12 @@ def find_figures(
     for figure in sorted(figures, key=lambda figure: (figure.span[0], -figure.span[1])):
         if not kept or kept[-1].span[1] <= figure.span[0]:
             kept.append(figure)
-    return [f for f in kept if (f.kind in kinds if f.normal else blanks)]
+    edges = [start, *(edge for figure in kept for edge in figure.span), end]
+    return [
+        figure if figure.kind in ("date", "place") else with_rate(figure, text, left, end)
+        for figure, left in zip(kept, edges[::2], strict=False)
+        if (figure.kind in kinds if figure.normal else blanks)
+    ]
 
 
 def _is_figure(figure: Figure, text: str) -> bool:

@@ -10,6 +10,7 @@ from topicalign.text.values.conventions import Conventions
 from topicalign.text.values.figure import Figure, Kind
 from topicalign.text.values.places import gazetteer, place_named
 from topicalign.text.values.quantities import find_quantities, normal_form
+from topicalign.text.values.rates import with_rate
 from topicalign.text.values.reader import find_figures
 
 MAX_CHARACTERS = 500
@@ -63,7 +64,8 @@ def _candidates(typed: str, kind: Kind, conventions: Conventions | None) -> list
     text = _spelt_out(typed) if kind == "duration" else typed
     dollar = (conventions or Conventions()).dollar
     found = [f for f in find_quantities(text, 0, len(text), dollar) if f.quantity is not None]
-    if kind in ("amount", "percent") and len(found) == 1 and found[0].text == text:
+    found = [with_rate(figure, text, 0, len(text)) for figure in found]
+    if kind in ("amount", "percent") and len(found) == 1 and found[0].extent == (0, len(text)):
         found = [_as(kind, figure) if figure.kind == "number" else figure for figure in found]
     if kind == "number" and any(text[f.span[1] :][:1].isalpha() for f in found):
         return []
