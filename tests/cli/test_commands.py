@@ -68,7 +68,7 @@ def test_show_gives_passages_citations_and_wording(run):
         f"## 1. Fire\n\n{FIRE}\n\n## 2. Rent\n\n{RENT.replace('tenant', 'lessee')}"
     )
     out = run("align docs --show rent --show Pets").out
-    assert "b, §2" in out
+    assert "b, covered (" in out and "[§2]" in out
     assert "The lessee pays rent instalment 0" in out
     assert "tenant ~ lessee" in out
     assert "b, missing" in out

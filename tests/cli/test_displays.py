@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from topicalign.api.grids import Alignment
 from topicalign.cli.printing import show
 from topicalign.documents.citation import Pages, Times
-from topicalign.report.terminal.alignment import overview
+from topicalign.report.grid.terminal import overview
 from topicalign.results.grid import AlignedSegment, Cell, GridDocument, Row, Unmatched
 from topicalign.results.passages import Passage
 
@@ -29,12 +29,12 @@ def drawn(capsys):
     return drawn
 
 
-def test_missing_from_a_partly_read_file_is_doubtful(drawn):
+def test_what_a_document_lacks_of_the_template_is_listed_with_its_doubt(drawn):
     documents = (
         GridDocument("whole", segments=(segment(0, clause="1"),)),
         GridDocument("scan", segments=(segment(None),), unread_pages=(2,)),
     )
-    topic = Row(0, "Rent", {"whole": COVERED, "scan": MISSING})
+    topic = Row(0, "Rent", {"whole": COVERED, "scan": Cell("missing", 0.5, True)})
     lines = drawn(Alignment((topic,), documents, template="whole"))
     assert {"0 Rent §1 -?", "scan lacks: Rent (doubtful)"} <= set(lines)
 
@@ -85,8 +85,8 @@ def test_many_documents_get_a_summary_that_leaves_out_blank_ones(drawn):
             unmatched=tuple(Unmatched(str(n), 0, "Other", None) for n in range(15, 20)),
         )
     )
-    assert "0 Rent 15 75% ████████ 5 90%" in lines
-    assert "No topic 5 25% 10%" in lines
+    assert "0 Rent 15 5 90%" in lines
+    assert "No topic 10%" in lines
     assert "Note: Empty: blank." in lines
 
 

@@ -87,7 +87,7 @@ def test_bad_rows_and_workbooks_from_elsewhere_are_named_at_once():
         "grid.xlsx, sheet Cells, row 2: has no verdict",
         "grid.xlsx, sheet Cells, row 5: the quote 'Two dogs' is not in a",
         "grid.xlsx, sheet Cells, row 7: 'yes' is no verdict",
-        "other.xlsx: is not a workbook that topicalign review wrote",
+        "other.xlsx: is not a workbook that topicalign wrote",
         "cut.xlsx: cannot be read as a workbook",
     ):
         assert fault in str(raised.value)

@@ -14,9 +14,12 @@ PARKING = "The flat comes with a parking space."
 HOSTILE = '=1+1 </script><!--<script><img src="x.png" onerror="document.title=1"> & "quoted"'
 
 
-def build(labels, contents, *, confidence=0.9, seek_unmatched=True, **fields):
+def build(labels, contents, *, confidence=0.9, seek_unmatched=True, facts=None, **fields):
     """`contents` maps each id to (label, text) pairs. A label not in `labels` is unmatched."""
-    documents = [_document(id, parts, labels, confidence) for id, parts in contents.items()]
+    documents = [
+        replace(_document(id, parts, labels, confidence), **(facts or {}).get(id, {}))
+        for id, parts in contents.items()
+    ]
     topics = [
         Row(number, label, {d.id: _coverage(d, number, confidence) for d in documents})
         for number, label in enumerate(labels)
@@ -64,12 +67,13 @@ def _coverage(document, topic, confidence):
         return Cell("covered", confidence, doubtful)
     last = document.segments[-1]
     nearest = Passage(span=last.span, sentences=last.sentences, text=last.text, clause=last.clause)
+    doubtful = doubtful or document.is_partly_read
     return Cell("missing", confidence, doubtful, nearest=nearest if confidence else None)
 
 
 def leases(**fields):
     """`close` edits `standard` and is partly read. `other` has its own words, and parking."""
-    alignment = build(
+    return build(
         ["Rent", "Deposit", "Pets"],
         {
             "in/standard.txt": [("Rent", RENT), ("Deposit", DEPOSIT), ("Pets", PETS)],
@@ -86,11 +90,14 @@ def leases(**fields):
         },
         settings={"method": "auto"},
         skipped=(Skipped("in/scan.pdf", "it has no text layer"),),
+        facts={
+            "in/close.pdf": {
+                "unread_pages": (3, 4),
+                "metadata": {"year": 2026, "verdict": "signed"},
+            }
+        },
         **fields,
     )
-    standard, close, other = alignment.documents
-    close = replace(close, unread_pages=(3, 4), metadata={"year": 2026, "verdict": "signed"})
-    return replace(alignment, documents=(standard, close, other))
 
 
 def hostile():

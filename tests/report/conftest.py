@@ -8,7 +8,7 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 PATIENCE_MS = 30_000
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, filter(None, names))), None)
@@ -20,7 +20,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def tab(browser):
     return browser.new_page()
 
@@ -37,15 +37,16 @@ def show(tab, tmp_path):
     for event, listener in listeners.items():
         tab.on(event, listener)
 
-    def open_page(result, address="", width=1280):
-        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.html"
+    def open_page(result, address="", width=1366, name=None):
+        path = tmp_path / f"{name or len(list(tmp_path.iterdir()))}.html"
         result.write_html(path)
-        tab.set_viewport_size({"width": width, "height": 700})
+        tab.set_viewport_size({"width": width, "height": 625})
         tab.emulate_media(media="screen", color_scheme="light")
         tab.goto(path.as_uri() + address)
         return tab
 
     yield open_page
+    tab.evaluate("location.protocol === 'file:' && localStorage.clear()")
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
     assert faults == []

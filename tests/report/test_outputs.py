@@ -5,15 +5,14 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from report.built import PARKING, collection, hostile, leases
 from samples import PETS, RENT
 
 import topicalign as ta
+from report.built import PARKING, collection, hostile, leases
 from topicalign import progress
-from topicalign.report.grid import Cell
+from topicalign.report.grid.wording import likeness
 from topicalign.report.names import short_ids
 from topicalign.report.phrases import unwrapped
-from topicalign.report.wording import likeness
 from topicalign.results.passages import Passage
 
 
@@ -39,7 +38,7 @@ def test_a_notebook_shows_a_grid_of_few_documents_and_counts_for_many():
     assert PARKING in few
     assert "Skipped 1 file" in few
     many = collection(300)._repr_html_()
-    assert "<td>200</td><td>0</td><td>100</td>" in many
+    assert "<td>200</td><td>100</td>" in many
     assert len(many) < 3000
 
 
@@ -102,7 +101,7 @@ def test_writing_the_page_reports_progress_pair_by_pair(tmp_path):
 def test_renumbering_a_clause_does_not_change_its_wording(form, is_same):
     def cell(form, number):
         passage = Passage(span=(0, 1), sentences=(0, 1), text=form.format(n=number), clause=number)
-        return Cell(None, "covered", passages=(passage,))
+        return [passage]
 
     plain = cell("{n}. Rent\nIt is due in 3 days.", "3")
     assert (likeness(plain, cell(form, "4")) == 1) == is_same

@@ -7,10 +7,10 @@ from pathlib import Path
 import pypdfium2
 import pytest
 from playwright.sync_api import expect
-from report.built import HOSTILE, PARKING, PETS, RENT, build, collection, hostile, leases
-from report.locators import cell, column, press, topics
 
 import topicalign as ta
+from report.built import HOSTILE, PARKING, PETS, RENT, build, collection, hostile, leases
+from report.locators import cell, column, press, topics
 from topicalign.results.grid import Cell
 
 EXAMPLES = Path(__file__).parents[2] / "examples/leases"
@@ -23,7 +23,7 @@ def test_a_cell_leads_to_its_passages_in_context(show):
     expect(page.locator("#reader header")).to_contain_text("other · §3, p. 3")
     expect(page.locator("#reader .here .prose")).to_have_text("Monthly rental is $1,200.")
     expect(page.locator("#reader-text")).to_contain_text(PARKING)
-    page.get_by_role("button", name="Next", exact=True).click()
+    page.get_by_role("button", name="Next passage").click()
     expect(page.locator("#reader .here .prose")).to_have_text("Late rental bears interest.")
 
 
@@ -224,7 +224,7 @@ def test_dark_narrow_printed_and_right_to_left(show):
     ("alignment", "words"),
     [
         (build(["Rent", "Pets"], {"a": [("Rent", RENT)], "b": []}, confidence=None), "Empty"),
-        (build([], {"a": [], "b": []}), "No shared topic"),
+        (build([], {"a": [], "b": []}), "no shared topic"),
     ],
 )
 def test_results_with_little_in_them_still_open(show, alignment, words):
@@ -233,7 +233,7 @@ def test_results_with_little_in_them_still_open(show, alignment, words):
     for button in page.locator("table.grid td button").all():
         button.click()
     page.get_by_role("link", name="Side by side").click()
-    page.get_by_role("radio", name="Gaps").check()
+    page.get_by_role("radio", name="Missing").check()
     expect(page.locator("#compare-view")).to_be_visible()
 
 

@@ -4,11 +4,12 @@ from datetime import datetime
 
 import openpyxl
 import pytest
-from report.built import HOSTILE
 from rich.console import Console
 
+from report.built import HOSTILE
 from topicalign.api.grids import Review
-from topicalign.report.terminal.review import overview, topic_cells
+from topicalign.report.grid.cells import shown_rows
+from topicalign.report.grid.terminal import overview, row_cells
 from topicalign.results.grid import Cell, GridDocument, Row, Value
 from topicalign.results.passages import Passage
 
@@ -29,7 +30,10 @@ def built(copies=1):
             found("date", "1 March 2026", "2026-03-01"),
             found("date", "May 2026", "2026-05"),
         ),
-        "Rise": (found("percent", "2.5%", "2.5%", doubtful=True), found(moved=True)),
+        "Rise": (
+            found("percent", "2.5%", "2.5%", doubtful=True),
+            found(moved=True, before=Cell("missing")),
+        ),
         "Pets": (Cell("missing", 0.6, True, nearest=PASSAGE), found("place", "N.Y.", "New York")),
     }
     ids = [f"in/{name}{n or ''}.pdf" for n in range(copies) for name in ("alder", "birch")]
@@ -72,7 +76,7 @@ def test_the_terminal_grid_has_values_marks_groups_and_reasons():
         "Rules",
         "Notice, alder. Breach: it is too short",
         "Moved by the corrections",
-        "Rise, birch. Now covered at §4",
+        "Rise, birch. Was missing, now covered at §4",
     ]
 
 
@@ -90,19 +94,19 @@ def test_the_workbook_has_typed_values_breaches_and_a_drop_down(tmp_path):
     assert [c.value for c in alder] == [
         "alder",
         1450,
-        10,
+        14,
         datetime(2026, 3, 1),
         0.025,
         "✕ Missing ?",
     ]
-    assert [c.value for c in birch] == ["birch", 9.5, 1, "2026-05", "✓ §4", "New York"]
-    assert alder[2].number_format == '#,##0" business days"" !"'
+    assert [c.value for c in birch] == ["birch", 9.5, 365, "2026-05", "✓ §4 ^", "New York"]
+    assert alder[2].number_format == '"10 business days !"'
     assert alder[2].fill.fgColor.rgb != birch[2].fill.fgColor.rgb
     header, _, notice, *_ = book["Cells"].values
     row = dict(zip(header, notice, strict=True))
     assert (row["Value"], row["Unit"], row["Rule"]) == (
-        10,
-        "business days",
+        14,
+        "days",
         "Breach: it is too short",
     )
     (choice,) = book["Cells"].data_validations.dataValidation
@@ -132,7 +136,7 @@ def test_users_text_stays_text(tmp_path):
     cell = Cell("covered", evidence=(passage,), meets=False, reason=text, note=text, reviewer=text)
     topic = Row(0, text, {text: cell}, text, text, rule=text)
     review = Review((topic,), (GridDocument(text, text),), notes=(text,))
-    lines = "".join(printed([*overview(review, 400), *topic_cells(review, topic)], 400))
+    lines = "".join(printed([*overview(review, 400), *row_cells(review, *shown_rows(review))], 400))
     assert "\x1b" not in lines and "Note: =1+1" in lines and "[bold]" in lines
     assert "<img" not in review._repr_html_()
     review.write_xlsx(tmp_path / "grid.xlsx")

@@ -4,11 +4,10 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
+
 from report.built import DEPOSIT, HOSTILE, PETS, RENT
 from report.locators import cell, column, press, topics
-
 from topicalign.api.grids import Review
 from topicalign.cli import main
 from topicalign.corrections.record import Correction, Rejected
@@ -52,12 +51,6 @@ def reviewed(**fields):
     return Review(listed, (a, replace(b, ocr_pages=(2,), unread_pages=(3,)), blank), **fields)
 
 
-@pytest.fixture(autouse=True)
-def forget_work(tab):
-    yield
-    tab.evaluate("localStorage.clear()")
-
-
 def select(page, first, last):
     """Select from the start of one phrase of the reader to the end of another."""
     page.evaluate(
@@ -90,7 +83,7 @@ def test_the_grid_gives_values_breaches_and_evidence(show):
     expect(page.locator("#reader-head")).to_contain_text("Breaks the rule: 30 days is too long")
     expect(page.locator("mark.shown")).to_have_text(DEPOSIT)
     expect(page.locator("mark.shown .figure")).to_have_text("thirty days")
-    page.get_by_role("button", name="2 · §1").click()
+    page.get_by_role("button", name="Next passage").click()
     expect(page.locator("mark.shown")).to_have_text(RENT)
     page.get_by_role("radio", name="Corrected").check()
     cell(page, "Pets", "b").click()
@@ -124,8 +117,8 @@ def test_the_file_has_exact_quotes_what_was_turned_down_and_the_given_correction
     page = show(reviewed(corrections=(elsewhere, given)))
     cell(page, "Pets", "a").click()
     select(page, "og 🐕", "beforeh")
-    page.get_by_role("button", name="Use selection").click()
-    page.get_by_label("Note").fill(HOSTILE)
+    page.get_by_role("button", name="Confirm selection").click()
+    page.get_by_role("textbox", name="Note").fill(HOSTILE)
     cell(page, "Deposit", "b").click()
     press(page, "f", *"returns", "Escape", "s", "v", *"9 days", "Enter")
     cell(page, "Pets", "b").click()
@@ -166,7 +159,7 @@ def test_a_note_alone_corrects_nothing_and_says_so(show):
 def test_unsaved_work_carries_over_to_the_next_runs_page(show):
     review = reviewed()
     press(show(review), "n", "c")
-    page = show(replace(review, topics=review.topics[1:]))
+    page = show(replace(review, documents=review.documents[::-1]))
     expect(cell(page, "Pets", "a")).to_contain_text("✎")
     expect(page.locator("#saved")).to_have_text("1 unsaved change")
 

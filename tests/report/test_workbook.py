@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import openpyxl
 import pytest
-from report.built import HOSTILE, PETS, RENT, build, collection, hostile, leases
 
 import topicalign as ta
+from report.built import HOSTILE, PETS, RENT, build, collection, hostile, leases
 
 
 @pytest.fixture
@@ -58,8 +58,8 @@ def test_the_other_sheets_list_passages_and_the_facts_of_the_run(written):
     assert passages[6][2] == "No counterpart: Parking"
     facts = set(book["About"].values)
     assert {("method", "auto"), ("in/scan.pdf", "it has no text layer")} <= facts
-    assert ("in/close.pdf", "3, 4") in facts
-    assert [sheet.freeze_panes for sheet in book] == ["B2", "B2", "A2"]
+    assert ("in/close.pdf", "pages 3-4") in facts
+    assert [sheet.freeze_panes for sheet in book] == ["B2", "B3", "B2", "A2"]
     assert book["Review"]["B2"].alignment.wrap_text
 
 
@@ -87,4 +87,6 @@ def test_a_passage_not_sought_elsewhere_is_not_called_missing_there(written):
 
 def test_more_documents_than_excel_has_columns_are_refused(tmp_path):
     with pytest.raises(ta.TopicAlignError, match=r"at most 16,000 documents.*CSV"):
-        build([], {str(n): [] for n in range(16_001)}).write_xlsx(tmp_path / "review.xlsx")
+        build([], {str(n): [("T", PETS)] * (n == 0) for n in range(16_001)}).write_xlsx(
+            tmp_path / "review.xlsx"
+        )

@@ -32,6 +32,35 @@ class PublicGrid(Grid):
         is_old_alignment = "unmatched" in saved and "subtopics" not in saved
         return cls.of(_with_evidence_and_doubt(grid) if is_old_alignment else grid)
 
+    def coverage_rows(self) -> list[dict[str, Any]]:
+        """One flat row for each document and topic, ready for a data frame."""
+        from topicalign.report.grid.rows import coverage_rows
+
+        return coverage_rows(self)
+
+    def write_html(self, path: str | os.PathLike[str]) -> None:
+        """Write the page: one file that works offline. A checklist's cells can be corrected."""
+        from topicalign.api.pages import write_grid_html
+
+        write_grid_html(self, path)
+
+    def write_xlsx(self, path: str | os.PathLike[str]) -> None:
+        """Write the workbook, in which a checklist's cells can be corrected."""
+        from topicalign.report.grid.workbook import write_workbook
+
+        write_workbook(self, path)
+
+    def write_csv(self, path: str | os.PathLike[str]) -> None:
+        """Write `coverage_rows()` as CSV."""
+        from topicalign.report.grid.rows import write_csv
+
+        write_csv(self, path)
+
+    def _repr_html_(self) -> str:
+        from topicalign.report.grid.summary import grid_html
+
+        return grid_html(self)
+
     def write_corrections(self, path: str | os.PathLike[str]) -> None:
         """Write all the run's corrections, merged, as one file. It quotes the documents."""
         from topicalign.corrections.file import write_corrections
@@ -44,35 +73,6 @@ class Review(PublicGrid):
 
     def __repr__(self) -> str:
         return f"Review({len(self.documents)} documents, {len(self.topics)} topics)"
-
-    def coverage_rows(self) -> list[dict[str, Any]]:
-        """One flat row for each document and topic, ready for a data frame."""
-        from topicalign.report.rows import review_rows
-
-        return review_rows(self)
-
-    def write_html(self, path: str | os.PathLike[str]) -> None:
-        """Write the page, in which a reviewer can correct cells: one file that works offline."""
-        from topicalign.report.review_page import write_review_page
-
-        write_review_page(self, path)
-
-    def write_xlsx(self, path: str | os.PathLike[str]) -> None:
-        """Write the workbook, in which a reviewer can correct cells."""
-        from topicalign.report.review_workbook import write_review_workbook
-
-        write_review_workbook(self, path)
-
-    def write_csv(self, path: str | os.PathLike[str]) -> None:
-        """Write `coverage_rows()` as CSV."""
-        from topicalign.report.csv_file import write_rows
-
-        write_rows(self.coverage_rows(), path)
-
-    def _repr_html_(self) -> str:
-        from topicalign.report.notebook import review_html
-
-        return review_html(self)
 
 
 @dataclass(frozen=True, repr=False)
@@ -112,44 +112,15 @@ class Alignment(PublicGrid):
 
     def passage_rows(self) -> list[dict[str, Any]]:
         """One flat row a passage, ready for a data frame."""
-        from topicalign.report.rows import passage_rows
+        from topicalign.report.grid.rows import passage_rows
 
         return passage_rows(self)
 
-    def coverage_rows(self) -> list[dict[str, Any]]:
-        """One flat row for each document and topic, ready for a data frame."""
-        from topicalign.report.rows import coverage_rows
-
-        return coverage_rows(self)
-
-    def write_html(self, path: str | os.PathLike[str]) -> None:
-        """Write the review page: one file that works offline."""
-        from topicalign.api.pages import write_alignment_html
-
-        write_alignment_html(self, path)
-
-    def write_xlsx(self, path: str | os.PathLike[str]) -> None:
-        """Write the review workbook."""
-        from topicalign.report.workbook import write_workbook
-
-        write_workbook(self, path)
-
-    def write_csv(self, path: str | os.PathLike[str]) -> None:
-        """Write `coverage_rows()` as CSV."""
-        from topicalign.report.csv_file import write_csv
-
-        write_csv(self, path)
-
     def write_checklist(self, path: str | os.PathLike[str]) -> None:
         """Write the topics as a checklist file, to rename, prune and pass back."""
-        from topicalign.report.checklist_file import write_checklist
+        from topicalign.report.grid.checklist import write_checklist
 
         write_checklist(self, path)
-
-    def _repr_html_(self) -> str:
-        from topicalign.report.notebook import alignment_html
-
-        return alignment_html(self)
 
 
 def _with_evidence_and_doubt(grid: Grid) -> Grid:

@@ -15,12 +15,12 @@ class Segmentation(segmentation.Segmentation):
 
     def write_html(self, path: str | os.PathLike[str]) -> None:
         """Write the outline and the text as one page that works offline."""
-        from topicalign.report.page import write_segmentation_page
+        from topicalign.report.segments import write_segmentation_page
 
         write_segmentation_page([self], path)
 
     def _repr_html_(self) -> str:
-        from topicalign.report.notebook import segmentation_html
+        from topicalign.report.segments import segmentation_html
 
         return segmentation_html(self)
 
@@ -75,6 +75,6 @@ class TermMap(terms.TermMap):
         write_terms_html(self, self._workings, path)
 
     def _repr_html_(self) -> str:
-        from topicalign.report.terms import terms_html
+        from topicalign.report.terms.page import terms_html
 
         return terms_html(self)

@@ -159,6 +159,7 @@ def segment_document(document: Document, options: SegmentOptions) -> Segmentatio
         trace,
         document.unread_parts,
         document.ocr_pages,
+        document.comments,
     )
 
 

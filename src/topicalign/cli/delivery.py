@@ -51,8 +51,7 @@ class Delivery(GridOutputs):
 
     def print(self, alignment: "Alignment") -> None:
         from topicalign.api.coupling import couple_pairs
-        from topicalign.report.terminal.alignment import overview
-        from topicalign.report.terminal.topic import compared_pairs, row_passages, rows_named
+        from topicalign.report.grid.terminal import compared_pairs, overview, row_cells, rows_named
 
         if self.json:
             show_json(alignment.to_dict())
@@ -62,7 +61,7 @@ class Delivery(GridOutputs):
         for index, row in enumerate(rows):
             show([""] if index else [])
             wordings = list(couple_pairs(alignment, compared_pairs(row)))
-            show(row_passages(alignment, row, wordings))
+            show(row_cells(alignment, row, wordings))
 
 
 @dataclass(frozen=True)

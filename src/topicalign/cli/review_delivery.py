@@ -39,7 +39,7 @@ class ReviewDelivery(GridOutputs):
         )
 
     def print(self, review: "Review") -> None:
-        from topicalign.report.terminal.review import overview, topic_cells
+        from topicalign.report.grid.terminal import overview, row_cells, rows_named
 
         if self.json:
             show_json(review.to_dict())
@@ -47,7 +47,7 @@ class ReviewDelivery(GridOutputs):
             show(overview(review, width()))
         for index, name in enumerate(self.show or ()):
             show([""] if index else [])
-            show(topic_cells(review, review.topic(name)))
+            show(row_cells(review, rows_named(review, name)[0]))
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def record_fails(record: Mapping[str, Any], required: Sequence["Row"]) -> bool:
 
 def fails(document: str, cells: Iterable[tuple["Row", "Cell"]]) -> bool:
     """Say what a document lacks and which rules it breaks. An undecided rule is only named."""
-    from topicalign.report.review_cells import is_gap, standing
+    from topicalign.report.grid.cells import is_gap, standing
 
     found: dict[str, list[str]] = {"lacks": [], "breaks": [], "leaves undecided": []}
     for topic, cell in cells:

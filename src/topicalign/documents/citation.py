@@ -91,9 +91,7 @@ def clause_range(first: str, last: str | None = None) -> str:
 
 def markup_within(document: Document, span: Span) -> tuple[Span, ...]:
     """The ignored spans that a quotation leaves out. Speakers' names and web addresses stay."""
-    ignored = document.ignored
-    if not ignored or document.turns or document.times:
-        return ()
+    ignored = document.comments if document.turns or document.times else document.ignored
     first = bisect_right(ignored, span[0], key=lambda other: other[1])
     return tuple(
         (max(start, span[0]), min(end, span[1]))

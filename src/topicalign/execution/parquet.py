@@ -59,6 +59,7 @@ _CELL = (
     | dict.fromkeys(("doubtful", "meets", "corrected", "moved"), pa.bool_())
     | dict.fromkeys(("group", "reason", "note", "reviewer"), pa.string())
 )
+_CELL["before"] = pa.struct({k: v for k, v in _CELL.items() if k not in ("id", "label", "group")})
 _REVIEW_SCHEMA = pa.schema(
     {"format": pa.int64()}
     | dict.fromkeys(("id", "digest", "language"), pa.string())

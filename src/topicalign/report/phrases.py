@@ -1,14 +1,12 @@
-"""Text prepared for reading: excerpts, and paragraphs without their hard wraps."""
-
-from __future__ import annotations
+"""Text prepared for reading: words, excerpts, and paragraphs without their hard wraps."""
 
 import re
 import textwrap
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from topicalign.results.segmentation import Segment
-
+# Chinese and Japanese have no spaces, so each of their characters counts as a word.
+UNSPACED = r"\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
+_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 # A long line that stops in mid-sentence, before a line that opens no list item or table row.
 _WRAPPED_LINE = re.compile(
     r"^(.{40,130}[^\s.:!?|])([ \t]*\r?\n)(?![ \t]*(?:[\r\n|#]|[-*•] |\(?\w{1,3}[.)] |\Z))", re.M
@@ -17,6 +15,10 @@ _WRAPPED_LINE = re.compile(
 _HEADINGS = re.compile(
     r"(?:\s*+(?:[^\n|]{0,90}[^\s.,;:!?|。](?=[ \t\r]*\n[ \t\r]*[-=\n])|[-=* ]+(?=\r?\n))){0,6}"
 )
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text) if _UNSPACED.search(text) else text.split()
 
 
 def excerpt(text: str, length: int) -> str:
@@ -38,8 +40,3 @@ def opening_headings(text: str) -> str:
     """The titles that a passage starts with, if any."""
     found = _HEADINGS.match(text)
     return found[0] if found else ""
-
-
-def segment_label(segment: Segment) -> str:
-    keywords = ", ".join(segment.keywords[:3])
-    return segment.label or segment.heading or keywords or excerpt(segment.text, 40)

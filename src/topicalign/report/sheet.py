@@ -91,9 +91,18 @@ class Sheet:
         self, names: Sequence[str], frozen_columns: int, marked: Collection[str] = ()
     ) -> None:
         """`marked` are the columns that a reader is to fill in."""
+        self._header = self.rows
         self.worksheet.repeat_rows(self.rows)
         self.worksheet.freeze_panes(self.rows + 1, frozen_columns)
         self.add_row([text_box(n, "entry header" if n in marked else "header") for n in names])
+
+    def add_filters(self) -> None:
+        self.worksheet.autofilter(self._header, 0, self.rows - 1, len(self._widths) - 1)
+
+    def fit_across(self, columns: int) -> None:
+        """Print this many columns a page, beside the first."""
+        self.worksheet.repeat_columns(0)
+        self.worksheet.fit_to_pages(ceil((len(self._widths) - 1) / columns) or 1, 0)
 
     def add_band(self, heading: str) -> None:
         self.add_row([text_box(heading, "band")] + [Box(style="band")] * (len(self._widths) - 1))

@@ -109,6 +109,7 @@ class GridDocument(Plain):
     unread_parts: tuple[str, ...] = ()
     ocr_pages: tuple[int, ...] = ()
     segments: tuple[AlignedSegment, ...] = field(default=(), repr=False)
+    comments: tuple[Span, ...] = ()  # Markdown's, which pages and workbooks leave out
 
     _DERIVED = ("digest",)
 

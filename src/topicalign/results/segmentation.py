@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from topicalign.documents.document import Span
 from topicalign.results.codec import Result
 from topicalign.results.paper import PaperTrace
 from topicalign.results.passages import Passage
@@ -39,6 +40,7 @@ class Segmentation(Result):
     paper: PaperTrace | None = None
     unread_parts: tuple[str, ...] = ()
     ocr_pages: tuple[int, ...] = ()
+    comments: tuple[Span, ...] = ()  # Markdown's, which a page leaves out
 
     def __repr__(self) -> str:
         names = (s.label or s.heading or ", ".join(s.keywords[:3]) for s in self.segments[:8])

@@ -104,7 +104,7 @@ def _present(
 ) -> None:
     """Print each result as it comes. Only a page needs them all in memory."""
     from topicalign.execution.records import skipped_record
-    from topicalign.report.terminal.outline import outline
+    from topicalign.report.segments import outline
 
     kept, gap = [], list[str]()
     for outcome in outcomes:
@@ -122,7 +122,7 @@ def _present(
             kept.append(outcome)
     inputs.finish()
     if results.html:
-        from topicalign.report.page import write_segmentation_page
+        from topicalign.report.segments import write_segmentation_page
 
         write_segmentation_page(kept, results.html)
         say(f"Wrote {results.html}")

@@ -41,7 +41,7 @@ def terms(
     from topicalign.cli.inputs import check_read_once, expanded, one_document
     from topicalign.cli.outputs import check_outputs
     from topicalign.documents.ocr.options import ocr_options
-    from topicalign.report.terminal.couples import couples
+    from topicalign.report.terms.terminal import couples
 
     check_read_once(left, right)
     check_outputs({"--html": html}, expanded([left, right, *filter(None, [coupling.similarity])]))

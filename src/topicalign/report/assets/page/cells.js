@@ -1,62 +1,124 @@
-// The rows and cells of a grid: which are wanted, and how one opens.
-// What a cell says depends on the page's `kind`, which alignment.js or review.js defines.
+// The rows and cells of a grid, what each cell is, and which of them the reader wants.
 
-const rows = data.rows.map((saved, number) => {
-  const row = { keywords: [], headings: [], ...saved, number };
-  row.reference = documents[saved.reference];
-  row.cells = new Map(saved.cells.map((fields) => [documents[fields[0]], toCell(row, fields)]));
-  return row;
-});
-
+const rows = [];
 const template = data.hasTemplate ? documents[0] : null;
-
-/**
- * A row's cells with the same words have the same `wording`. `layout` is what does not count as
- * wording. Figures of one meaning share a `key`. `couples` are with the row's reference.
- */
-function toCell(row, fields) {
-  const [number, verdict, confidence, doubt, nearest, wording, layout, figures, couples, own] =
-    fields;
-  const doc = documents[number];
-  return {
-    row,
-    doc,
-    verdict: data.verdicts[verdict],
-    confidence,
-    doubt,
-    nearest: nearest && toPassage(doc, nearest),
-    wording,
-    layout: (layout ?? []).map(([start, end]) => ({ start, end })),
-    figures: (figures ?? []).map(([start, length, key, kind]) => ({
-      start,
-      end: start + length,
-      key,
-      kind,
-    })),
-    couples: couples ?? [],
-    passages: [],
-    ...own,
-  };
-}
+const hasExtents = documents.some((doc) => doc.passages.length > 0);
 
 const cellsOf = (row) => [...row.cells.values()];
+const allCells = () => rows.flatMap(cellsOf);
+const isAddition = (row) => Boolean(row.unmatched && template && row.reference !== template);
+const isAdded = (cell) => isAddition(cell.row) && cell.passages.length > 0;
 const isSameWording = (a, b) => a.wording != null && a.wording === b.wording;
-const citationOf = (cell) =>
-  [...new Set(cell.passages.map((p) => p.citation).filter(Boolean))].join("; ");
 
-/** A verdict as it is drawn: its symbol, its name and its CSS class. */
-const plainStatus = ({ verdict }) => ({
-  symbol: data.symbols[verdict],
-  name: verdict[0].toUpperCase() + verdict.slice(1),
-  style: verdict,
-});
+/** Every row comes in here, as page.py packs it. It may lack cells, and may replace an earlier one. */
+function putRow(saved, number) {
+  const row = { keywords: [], headings: [], ...saved, number, reference: documents[saved.reference] };
+  row.colour = row.unmatched ? null : number;
+  row.cells = new Map(saved.cells.map((fields) => [documents[fields[0]], toCell(row, fields)]));
+  rows[number] = row;
+}
 
-const cellClasses = (cell, status) => `${status.style}${cell.doubt ? ".doubtful" : ""}`;
+/**
+ * `passages` are all that the document says on the topic, and `evidence` what decides the verdict.
+ * A row's cells with the same words have the same `wording`. `layout` is what does not count as
+ * wording. Figures of one meaning share a `key`. `couples` are with the row's reference. `asRun`
+ * is the cell before any edit.
+ */
+function toCell(row, fields) {
+  const [number, verdict, confidence, doubt, nearest, wording, layout, figures, couples] = fields;
+  const { quotes, inExtents, was, valueSpan, ...further } = fields[9] ?? {};
+  const doc = documents[number];
+  const extents = doc.passages.filter((passage) => passage.topic === row.number);
+  const cell = { row, doc, verdict: data.verdicts[verdict], confidence, wording, ...further };
+  const evidence = quotes?.map((quote) => toQuote(doc, quote)) ?? extents;
+  Object.assign(cell, {
+    evidence: cell.verdict === "covered" ? evidence : [],
+    nearest: nearest && toQuote(doc, nearest),
+    // Nobody was asked to have what one document added, so its absence raises no doubt.
+    doubt: isAddition(row) && cell.verdict === "missing" ? null : doubt,
+    valueSpan: valueSpan && { start: valueSpan[0], end: valueSpan[1] },
+    was: was && { verdict: was[0], evidence: was.slice(1).map((quote) => toQuote(doc, quote)) },
+    layout: (layout ?? []).map(([start, end]) => ({ start, end })),
+    figures: (figures ?? []).map(([start, size, key, kind]) => ({ start, end: start + size, key, kind })),
+    couples: couples ?? [],
+  });
+  cell.passages = inExtents ? extents : cell.evidence;
+  cell.asRun = { ...cell };
+  for (const extent of extents) Object.assign(extent, { cell, colour: row.colour, label: row.label });
+  return cell;
+}
+
+for (const doc of documents) for (const passage of doc.passages) passage.label = "No topic";
+data.rows.forEach(putRow);
+
+/** The rows as they are drawn. Each addition follows the topic that it follows in its document. */
+function rowsInOrder() {
+  const places = new Map();
+  for (const doc of template ? documents : []) {
+    let previous = -1;
+    for (const { cell } of doc.passages.filter((passage) => passage.cell)) {
+      if (!cell.row.unmatched) previous = cell.row.number;
+      else if (isAddition(cell.row)) places.set(cell.row, previous + 0.5);
+    }
+  }
+  const placeOf = (row) => places.get(row) ?? row.number;
+  return rows.toSorted((a, b) => placeOf(a) - placeOf(b));
+}
+
+/** How a cell is drawn: its symbol, its name and its CSS class. It has one of these. */
+const STATUSES = {
+  covered: { symbol: data.symbols.covered, name: "Covered", style: "covered" },
+  same: { symbol: data.symbols.covered, name: "Same wording", style: "covered", isObvious: true },
+  reworded: { symbol: "Δ", name: "Wording differs", style: "covered.reworded" },
+  added: { symbol: "+", name: "Added", style: "added" },
+  notAdded: { symbol: "·", name: "Not added", style: "empty", isObvious: true },
+  mentioned: { symbol: data.symbols.mentioned, name: "Mentioned", style: "mentioned" },
+  missing: { symbol: data.symbols.missing, name: "Missing", style: "missing" },
+  absent: { symbol: data.symbols.missing, name: "Missing", style: "empty", isObvious: true },
+  empty: { symbol: data.symbols.empty, name: "Empty", style: "empty" },
+  breach: { symbol: "!", legend: "Breaks its rule", style: "breach" },
+  undecided: { symbol: "~", legend: "Rule undecided", style: "undecided" },
+};
+
+/** It may have any of these besides. Each is a flag in the grid, a key of the legend and a filter. */
+const MARKS = [
+  { name: "Doubtful", symbol: "?", style: "doubt", has: (cell) => cell.doubt },
+  { name: "Corrected", symbol: "✎", style: "pen", has: (cell) => cell.corrected },
+  { name: "Noted", symbol: "¶", style: "pen", has: (cell) => cell.note },
+  { name: "Moved", symbol: "↻", style: "pen", has: (cell) => cell.moved },
+];
+
+const isUndecided = (cell) => cell.row.rule && cell.meets == null && cell.verdict !== "empty";
+
+/** Where a template is given, a passage is judged by its wording against the baseline's. */
+function statusOf(cell, baseline = cell.row.cells.get(template)) {
+  if (cell.meets === false) return STATUSES.breach;
+  if (isUndecided(cell)) return STATUSES.undecided;
+  if (isAdded(cell)) return STATUSES.added;
+  if (cell.verdict === "missing" && isAddition(cell.row)) return STATUSES.notAdded;
+  if (cell.verdict === "missing" && cell.row.forbidden) return STATUSES.absent;
+  if (!template || cell === baseline || !cell.passages.length || !baseline?.passages.length)
+    return STATUSES[cell.verdict];
+  return isSameWording(cell, baseline) ? STATUSES.same : STATUSES.reworded;
+}
+
+const TALLIED = Object.fromEntries([
+  ...data.verdicts.map((verdict) => [verdict, (cell) => cell.verdict === verdict]),
+  ...MARKS.map(({ name, has }) => [name.toLowerCase(), has]),
+  ["breach", (cell) => cell.meets === false],
+  ["undecided", isUndecided],
+]);
 
 const FILTERS = {
+  ...TALLIED,
   all: () => true,
+  gaps: ({ row, verdict }) =>
+    hasExtents && !isAddition(row) && (row.unmatched || ["missing", "mentioned"].includes(verdict)),
   missing: (cell) => cell.verdict === "missing" && !cell.row.unmatched,
-  doubtful: (cell) => Boolean(cell.doubt),
+  added: isAdded,
+  reworded: (cell) => statusOf(cell) === STATUSES.reworded,
+  // An edit does not clear a breach until its rule has been judged again.
+  breaches: (cell) => (cell.meets ?? cell.asRun.meets) === false,
 };
 let filter = "all";
 
@@ -73,54 +135,10 @@ function isSought(row) {
 }
 
 function isWanted(cell) {
-  if (!(kind.filters[filter] ?? FILTERS[filter])(cell)) return false;
+  if (!cell || !FILTERS[filter](cell)) return false;
   if (!query || isSought(cell.row)) return true;
-  return [cell.doc.name, cell.value ?? "", cell.note ?? "", ...cell.passages.map(textOf)].some(
-    isFoundIn,
-  );
+  const texts = [cell.doc.name, cell.value ?? "", cell.note ?? "", ...cell.passages.map(textOf)];
+  return texts.some(isFoundIn);
 }
 
-const wantedRows = () => kind.rows.filter((row) => cellsOf(row).some(isWanted));
-
-/** The verdict in full, with its confidence and any cause for doubt. */
-function verdictLine(cell, status = kind.statusOf(cell)) {
-  return el(
-    "p.verdict",
-    {},
-    el(`b.key.${cellClasses(cell, status)}`, { "aria-hidden": true }, status.symbol),
-    el("b", {}, status.name),
-    cell.confidence != null && el("span.muted", {}, `${cell.confidence}% confidence`),
-    cell.doubt && el("b.doubt", {}, `Doubtful: ${cell.doubt}`),
-  );
-}
-
-function absenceNote(cell) {
-  if (cell.verdict === "empty") return "This document has no text.";
-  if (!cell.nearest) return cell.corrected ? "A reviewer found none." : "No passage was found.";
-  if (cell.corrected) return "A reviewer found none. This is the nearest passage.";
-  return cell.verdict === "mentioned"
-    ? "It has no passage of its own, but is spoken of here."
-    : "Nothing was found. This is the nearest passage.";
-}
-
-const targetsOf = (cell) => (cell.passages.length ? cell.passages : [cell.nearest].filter(Boolean));
-
-function openCell(cell, opener, passage = cell.passages.find((p) => isFoundIn(textOf(p)))) {
-  const compare = () => compareTopic(cell.row, cell.doc);
-  const details = () => [
-    el(
-      "div.between",
-      {},
-      verdictLine(cell),
-      el("button.control.screen-only", { onclick: compare }, "Side by side"),
-    ),
-    kind.detailsOf(cell),
-    cell.passages.length ? kind.passageChooser(cell) : el("p", {}, absenceNote(cell)),
-  ];
-  const marks = () =>
-    cell.passages.length ? kind.evidenceMarks(cell) : marksOf(targetsOf(cell), "mark.nearest");
-  const targets = targetsOf(cell);
-  const at = Math.max(0, targets.indexOf(passage));
-  const view = { cell, doc: cell.doc, targets, at, heading: cell.row.label, details, marks };
-  kind.open(view, opener);
-}
+const wantedRows = () => rowsInOrder().filter((row) => cellsOf(row).some(isWanted));

@@ -8,7 +8,7 @@ function selectedPassage() {
   const selection = getSelection();
   if (!reading || selection.isCollapsed) return null;
   const range = selection.getRangeAt(0);
-  const blocks = [...byId("reader-text").querySelectorAll("section")].filter((block) =>
+  const blocks = [...byId("reader-text").querySelectorAll(".prose")].filter((block) =>
     range.intersectsNode(block),
   );
   if (!blocks.length || !byId("reader-text").contains(selection.anchorNode)) return null;
@@ -27,13 +27,18 @@ function positionIn(block, node, offset) {
   const before = new Range();
   before.selectNodeContents(block);
   if (before.comparePoint(node, offset) <= 0) before.setEnd(node, offset);
-  return Number(block.dataset.start) + before.toString().length;
+  return Number(block.parentElement.dataset.start) + before.toString().length;
 }
 
-/** What "S" would make the evidence: a selection, a found sentence, or the passage shown. */
-function offeredPassage() {
-  const shown = reading.targets[reading.at];
-  return selectedPassage() ?? reading.sought ?? (shown === reading.cell.passages[0] ? null : shown);
+/** The passage that stands out in the reader: a selection, a found sentence, or the one opened. */
+const shownPassage = () => selectedPassage() ?? reading.sought ?? reading.targets[reading.at];
+
+/** A box takes the focus, and with it the selection, so that stays marked as if it were found. */
+function holdSelection() {
+  reading.sought = selectedPassage() ?? reading.sought;
+  const { scrollTop } = byId("reader-text");
+  redrawReader();
+  byId("reader-text").scrollTop = scrollTop;
 }
 
 function sentenceAround(doc, match) {
@@ -61,11 +66,11 @@ function findInDocument(step) {
   redrawReader();
 }
 
-function clearFinder() {
-  byId("find").value = "";
+byId("reader").addEventListener("drawn", () => {
+  if (byId("find").reading === reading) return;
+  Object.assign(byId("find"), { value: "", reading });
   fill(byId("found"));
-}
-
+});
 byId("find").oninput = () => findInDocument(0);
 byId("find").onkeydown = ({ key, shiftKey }) => {
   if (key === "Enter") findInDocument(shiftKey ? -1 : 1);

@@ -1,7 +1,7 @@
 // The side-by-side view: which topic, which documents, and against which baseline.
 
 const MOST_UNASKED_COLUMNS = 12;
-const comparison = { row: rows[0], baseline: null, chosen: null, guest: null, hasAll: false };
+const comparison = { number: 0, baseline: null, chosen: null, guest: null, hasAll: false };
 
 /** Opens a topic. `guest` is a document to include whether or not it was chosen. */
 function compareTopic(row, guest = null) {
@@ -41,7 +41,8 @@ function columnGroups(row, baseline) {
 }
 
 function drawComparison() {
-  const { row, chosen, hasAll } = comparison;
+  const { chosen, hasAll } = comparison;
+  const row = rows[comparison.number];
   if (!row) return fill(byId("compare-view"), el("p.muted", {}, "There is no topic to compare."));
   const covering = cellsOf(row).filter((cell) => cell.passages.length);
   const cellOf = (doc) => covering.find((cell) => cell.doc === doc);
@@ -53,7 +54,7 @@ function drawComparison() {
   const about = [row.group, row.rule, row.description, row.keywords.join(", ")];
   fill(
     byId("topic-title"),
-    el("h2", { tabindex: -1 }, kind.strip && swatch(row), named(row.label)),
+    el("h2", { tabindex: -1 }, hasExtents && swatch(row), named(row.label)),
     el("p.muted", {}, named(about.filter(Boolean).join(" · "))),
   );
   fill(byId("columns"), baseline ? comparedColumns(shown) : shown.map(([cell]) => column(cell)));
@@ -83,7 +84,7 @@ function leftOut(cells) {
 
 function drawTopicChooser(row) {
   const wanted = new Set(wantedRows());
-  const listed = kind.rows.filter((other) => other === row || wanted.has(other));
+  const listed = rowsInOrder().filter((other) => other === row || wanted.has(other));
   const name = (other) =>
     other.unmatched ? `${other.label} (only in ${other.reference.brief})` : other.label;
   const option = (other) =>
@@ -141,3 +142,139 @@ picker.onkeydown = ({ key }) => {
 document.addEventListener("click", ({ target }) => {
   if (!picker.contains(target)) picker.open = false;
 });
+
+// One topic's passages in columns, each marked for how it differs from the baseline's.
+
+/** `groups` are lists of cells with the same wording. The first is the baseline's. */
+function comparedColumns([[baseline, ...twins], ...groups]) {
+  const compared = groups.map(([cell, ...twins]) => ({ ...compareWith(baseline, cell), twins }));
+  const worded = compared.map(({ cell }) => cell).filter((cell) => cell.passages.length);
+  const baselineMarks = [
+    ...compared.flatMap(({ couples }) => couples.flatMap((couple) => termMarks(couple, "left"))),
+    ...figureMarks(baseline, worded),
+  ];
+  return [
+    column(baseline, { baseline, twins, note: baselineRole(baseline), marks: baselineMarks }),
+    compared.map(({ cell, twins, note, diff, couples }) => {
+      const terms = couples.flatMap((couple) => termMarks(couple, "right"));
+      const marks = [...terms, ...(diff ?? []), ...figureMarks(cell, [baseline])];
+      const footer = couples.length > 0 && coupleList(couples);
+      return column(cell, { baseline, twins, note, marks, footer });
+    }),
+  ];
+}
+
+function baselineRole({ doc, row }) {
+  if (doc === template) return "Template";
+  return doc === row.reference && !row.unmatched
+    ? "Baseline: the most typical passage"
+    : "Baseline";
+}
+
+function compareWith(baseline, cell) {
+  if (!baseline.passages.length || !cell.passages.length) return { cell, couples: [] };
+  const diff = diffMarks(baseline, cell);
+  // Terms were coupled beforehand, with the row's reference only.
+  const { reference } = cell.row;
+  const isCoupled = !diff && baseline.doc === reference && baseline.wording != null;
+  const ranges = (doc, spans) => spans.map(([start, end]) => ({ doc, start, end }));
+  const couples = (isCoupled ? cell.couples : []).map(([left, right], number) => ({
+    id: `${cell.doc.number}-${number}`,
+    left: ranges(baseline.doc, left),
+    right: ranges(cell.doc, right),
+  }));
+  if (diff)
+    return {
+      cell,
+      diff,
+      couples,
+      note: !template && (diff.length ? "Close wording" : "Identical"),
+    };
+  const hasCouples = !isCoupled && cell.couples.length > 0 && baseline.doc !== reference;
+  const advice = hasCouples && [". For coupled terms, compare against ", named(reference.brief)];
+  return { cell, couples, note: ["Worded differently", advice] };
+}
+
+const termMarks = (couple, side) =>
+  marksOf(couple[side], side === "left" ? "span" : "span.term", { "data-couple": couple.id });
+
+function coupleList(couples) {
+  const terms = (uses) =>
+    named([...new Set(uses.map((use) => textOf(use).toLowerCase()))].join(", "));
+  const entry = ({ id, left, right }) =>
+    el(
+      "li",
+      { "data-couple": id, tabindex: 0 },
+      el("span.muted", {}, terms(left), " → "),
+      terms(right),
+    );
+  return el(
+    "ul.couples",
+    { "aria-label": "The baseline's terms, and this document's" },
+    couples.map(entry),
+  );
+}
+
+/** Documents that need no column of their own. Each name opens its cell. */
+function foldedList(summary, cells) {
+  const entry = (cell) => {
+    const link = el(
+      "button",
+      { title: cell.doc.id, onclick: () => openCell(cell, link) },
+      named(cell.doc.brief),
+    );
+    return el("li", {}, link);
+  };
+  return el("details.folded", {}, el("summary", {}, summary), el("ul", {}, cells.map(entry)));
+}
+
+function column(cell, { baseline, twins = [], note, marks = [], footer } = {}) {
+  const quote = (passage, passageMarks) => {
+    const onclick = () => openCell(cell, link, passage);
+    const link = el(
+      "button.place",
+      { onclick },
+      passage.citation,
+      el("span.screen-only", {}, "In context"),
+    );
+    return el("div.quote", {}, prose(passage, passageMarks), link);
+  };
+  const absence = () => [
+    el("p.muted", {}, absenceNote(cell)),
+    cell.nearest && quote(cell.nearest, []),
+  ];
+  const status = statusOf(cell, baseline);
+  return el(
+    `article.column.card.${status.style}${cell === baseline ? ".baseline" : ""}`,
+    {},
+    el(
+      "header",
+      {},
+      el("h3", { title: cell.doc.id }, named(cell.doc.name)),
+      verdictLine(cell, status),
+      cellDetails(cell),
+      note && el("p.muted", {}, note),
+      twins.length > 0 &&
+        foldedList(`Identical in ${twins.length.toLocaleString("en")} more`, twins),
+    ),
+    el(
+      "div",
+      {},
+      cell.passages.length ? cell.passages.map((p) => quote(p, marks)) : absence(),
+      footer,
+    ),
+  );
+}
+
+/** Pointing at a term, or at its entry in a list, lights its whole couple in both columns. */
+function lightCouples({ target }) {
+  const ids = new Set();
+  for (let node = target; node; node = node.parentElement) ids.add(node.dataset.couple);
+  for (const use of byId("columns").querySelectorAll("[data-couple]")) {
+    use.classList.toggle("lit", ids.has(use.dataset.couple));
+  }
+}
+
+for (const type of ["pointerover", "pointerleave", "focusin"]) {
+  byId("columns").addEventListener(type, lightCouples);
+}

@@ -1,227 +1,274 @@
-// The controls for correcting: buttons and keys, the queue of doubtful cells, and saving.
+// The controls for correcting: buttons, boxes and keys, and the queue of doubtful cells.
 
-const VALUE_EXAMPLES = {
-  duration: "60 days",
-  date: "1 March 2026",
-  amount: "USD 1,450",
-  percent: "5%",
-  number: "12",
-  place: "New York",
-};
-const queue = allCells
-  .filter((cell) => cell.asRun.doubt)
-  .sort((a, b) => (a.asRun.confidence ?? 0) - (b.asRun.confidence ?? 0));
-const typedIn = (id) => byId(id).value.trim() || null;
+const typedIn = (id) => byId(id).value.trim().replace(/\s+/g, " ") || null;
 const buttonsFor = (action) => document.querySelectorAll(`[data-action=${action}]`);
-const isCorrectable = () => Boolean(reading) && reading.cell.verdict !== "empty";
 
-/** Give the open cell a verdict and a passage. Its note stays, and so does its passage's value. */
-function decide(verdict, passage, change = {}, field = null) {
-  const { cell } = reading;
-  const edit = {
-    verdict,
-    span: passage ? spanOf(passage) : null,
-    value: (passage === cell.passages[0] && editOf(cell)?.value) || null,
-    note: typedIn("note"),
-    reviewer: typedIn("reviewer"),
-    ...change,
-  };
-  setEdit(cell, edit, field);
+function enable(action, isEnabled, label) {
+  for (const button of buttonsFor(action)) button.disabled = !isEnabled;
+  if (label) fill(buttonsFor(action)[0].firstElementChild, label);
 }
 
+/** Why the reader has nothing to correct, if it has not. */
+function obstacle() {
+  if (!reading?.cell) return "Open a cell first.";
+  if (reading.cell.verdict === "empty") return "This document has no text.";
+  return reading.cell.row.unmatched ? "This passage is on no topic of the checklist." : null;
+}
+
+const isNewPassage = (passage) => passage && !isEqual(spanOf(passage), spanOf(reading.cell.evidence[0]));
+
+/** What "Confirm" records. The nearest passage of a missing topic is shown only to be checked. */
+const confirmedPassage = () =>
+  reading.cell.evidence.length ? shownPassage() : (selectedPassage() ?? reading.sought);
+
+/**
+ * Give the open cell this passage, or with none call it missing. Its note stays. If its finding
+ * stays too, so do its value and the names of those who decided it.
+ */
+function decide(passage, change = {}, field = null) {
+  const { cell } = reading;
+  const finding = { verdict: passage ? "covered" : "missing", span: spanOf(passage) };
+  const stays = isSameFinding(cell, finding);
+  const names = [...((stays && cell.reviewer?.split("; ")) || []), typedIn("reviewer")];
+  const reviewer = [...new Set(names.filter(Boolean))].join("; ") || null;
+  const value = (stays && editOf(cell)?.value) || null;
+  setEdit(cell, { ...finding, value, note: cell.note || null, reviewer, ...change }, field);
+}
+
+/** A note decides nothing, so it confirms no cell, and settles no dispute. */
 function writeNote() {
-  const { cell } = reading;
-  const note = typedIn("note");
-  if (cell.corrected) decide(cell.verdict, cell.passages[0], {}, "note");
+  const [{ cell }, note] = [reading, byId("note").value.trim() || null];
+  if (cell.corrected && !cell.doubt) decide(cell.evidence[0], { note }, "note");
+  else if (editOf(cell)?.takesBack) setEdit(cell, { takesBack: true, note }, "note");
   else setEdit(cell, note && { note }, "note");
+  showChanges(cellsAt(keyOf(cell)));
+  drawReaderHead();
 }
 
+/** The value in the box, as the next run is sure to read it; or undefined if it might not. */
+function typedValue() {
+  const { row, value } = reading.cell;
+  const { pattern, choices } = data.valueBoxes[row.answer];
+  const typed = typedIn("value") ?? data.noValue;
+  const listed = [data.noValue, ...(choices ?? [])].find((c) => c.toLowerCase() === typed.toLowerCase());
+  if (listed || choices) return listed;
+  if (typed === value || !pattern) return typed;
+  if (!new RegExp(`^(?:${pattern})$`, "i").test(typed)) return undefined;
+  // 31 June would be taken for 1 July.
+  const day = row.answer === "date" && typed.match(/^\d\d?\b|(?<=-\d\d-| )\d\d?\b/)?.[0];
+  const date = new Date(typed.includes("-") ? typed : `${typed} UTC`);
+  return !day || date.getUTCDate() === Number(day) ? typed : undefined;
+}
+
+/** A value goes with the passage that is shown, and is recorded only once it is whole. */
 function writeValue() {
-  const { cell } = reading;
-  const value = typedIn("value") ?? data.noValue;
-  const isUnchanged = isAsRun(cell) && value === (cell.asRun.value ?? data.noValue);
-  decide("covered", cell.passages[0], { value: isUnchanged ? null : value }, "value");
+  if (!byId("value").isChanged) return;
+  const [{ cell }, value, typed] = [reading, typedValue(), typedIn("value")];
+  byId("value").isChanged = false;
+  if (!value) {
+    drawReaderHead();
+    return tell(`“${typed}” was not recorded. ${valueAdvice()}`);
+  }
+  const passage = shownPassage();
+  const isAsRun = isSameFinding(cell.asRun, { verdict: "covered", span: spanOf(passage) });
+  const isUnchanged = isAsRun && value.toLowerCase() === cell.asRun.value?.toLowerCase();
+  const hasMoved = isNewPassage(passage);
+  decide(passage, { value: isUnchanged ? null : value });
+  showChanges(cellsAt(keyOf(cell)));
+  if (hasMoved) Object.assign(reading, { targets: cell.evidence, at: 0, sought: null });
+  (hasMoved ? redrawReader : drawReaderHead)();
 }
 
-const isAsRun = (cell) => cell.passages === cell.asRun.passages;
+const valueAdvice = () =>
+  `Write it like “${data.valueBoxes[reading.cell.row.answer].example}”, or “${data.noValue}”.`;
+
+function valueObstacle() {
+  const { row } = reading.cell;
+  if (!row.answer) return `“${row.label}” takes no value. T types a note.`;
+  return shownPassage() ? null : "Select the words that give the value first.";
+}
+
+const queue = () => allCells().filter((cell) => cell.asRun.doubt && !cell.row.unmatched);
 
 function stepThroughQueue(by) {
-  const from = queue.indexOf(reading?.cell);
-  const inTurn = [...queue.slice(from + 1), ...queue.slice(0, from + 1)];
+  const cells = queue().sort((a, b) => (a.asRun.confidence ?? 0) - (b.asRun.confidence ?? 0));
+  const from = cells.indexOf(reading?.cell);
+  const inTurn = [...cells.slice(from + 1), ...cells.slice(0, from + 1)];
   const left = inTurn.filter((cell) => cell.doubt && cell !== reading?.cell);
   if (left.length) visit(left.at(by > 0 ? 0 : -1));
 }
 
 const visit = (cell) => openCell(cell, cell.button?.offsetParent ? cell.button : null);
 
-/** Show the cells of one key as they now are, wherever they are drawn. */
-function showChange(changed) {
-  for (const cell of cellsByKey.get(keyOf(changed))) cell.redraw?.();
-  const { row } = changed;
-  document.querySelector(`.share[data-row="${row.number}"]`)?.replaceWith(coveredShare(row));
-  if (view === "compare") drawComparison();
-  drawStatus();
+/** Show these cells as they now are, wherever they are drawn. */
+function showChanges(cells = allCells()) {
+  for (const cell of cells) cell.redraw?.();
+  for (const row of new Set(cells.map((cell) => cell.row))) {
+    document.querySelector(`.share[data-row="${row.number}"]`)?.replaceWith(coveredShare(row));
+  }
+  drawSummaries();
   drawDesk();
+}
+
+function showAgain(cell) {
+  if (!cell) return;
+  showChanges(cellsAt(keyOf(cell)));
+  visit(cell);
 }
 
 /** An action that changes the open cell, and then shows it anew. */
 const onOpenCell = (change) => () => {
-  if (!isCorrectable()) return;
-  const { cell } = reading;
-  change(cell);
-  showChange(cell);
-  visit(cell);
+  if (obstacle()) return;
+  change(reading.cell);
+  showAgain(reading.cell);
+};
+
+/** Where there is no box, what is typed next must not run as commands. */
+const inBox = (id, reason) => () => {
+  if (reason()) return pauseKeys(reason());
+  if (id !== "find") holdSelection();
+  byId(id).focus();
+  if (id !== "note") byId(id).select();
 };
 
 const ACTIONS = {
   next: () => stepThroughQueue(1),
   previous: () => stepThroughQueue(-1),
-  confirm: onOpenCell((cell) => decide(cell.verdict, cell.passages[0])),
-  missing: onOpenCell(() => decide("missing", null)),
-  select: onOpenCell(() => offeredPassage() && decide("covered", offeredPassage())),
-  reset: onOpenCell((cell) => setEdit(cell, null)),
-  find: () => reading && byId("find").select(),
-  value: () => reading && byId("value").select(),
-  note: () => reading && byId("note").focus(),
-  undo() {
-    const cell = undoEdit();
-    if (!cell) return;
-    showChange(cell);
-    visit(cell);
-  },
+  confirm: onOpenCell(() => decide(confirmedPassage())),
+  missing: onOpenCell(() => decide(null)),
+  select: onOpenCell(() => shownPassage() && decide(shownPassage())),
+  takeBack: onOpenCell((cell) =>
+    setEdit(cell, cell.asRun.corrected && cell.corrected ? { takesBack: true } : null),
+  ),
+  find: inBox("find", () => !reading && obstacle()),
+  value: inBox("value", () => obstacle() ?? valueObstacle()),
+  note: inBox("note", obstacle),
+  undo: () => showAgain(undoEdit()),
   save() {
-    if (buttonsFor("save")[0].disabled) return;
-    saveCorrections(typedIn("reviewer"));
+    if (reading) writeValue();
+    if (!buttonsFor("save")[0].disabled) save(typedIn("reviewer"));
     drawDesk();
   },
 };
-const KEYS = {
-  n: "next",
-  p: "previous",
-  c: "confirm",
-  m: "missing",
-  s: "select",
-  u: "undo",
-  f: "find",
-  v: "value",
-  t: "note",
-};
-
-function enable(action, isEnabled) {
-  for (const button of buttonsFor(action)) button.disabled = !isEnabled;
-}
-
-function drawTally() {
-  const count = (test) => allCells.filter(test).length;
-  const counts = [
-    [count((cell) => cell.verdict === "covered"), "covered"],
-    [count(FILTERS.missing), "missing"],
-    [count(kind.filters.breaches), "in breach"],
-    [count(FILTERS.doubtful), "doubtful"],
-    [count(kind.filters.corrected), "corrected"],
-  ];
-  const parts = counts.filter(([n]) => n).map(([n, name]) => `${n.toLocaleString("en")} ${name}`);
-  fill(byId("tally"), parts.join(" · "));
-}
+const KEYS = { n: "next", p: "previous", c: "confirm", m: "missing", s: "select" };
+Object.assign(KEYS, { r: "takeBack", u: "undo", f: "find", v: "value", t: "note" });
 
 function drawDesk() {
-  const left = queue.filter((cell) => cell.doubt).length;
-  const all = [...entries.values()];
-  const drafts = all.filter(({ edit }) => edit && !edit.verdict).length;
-  const unsaved = all.filter(
-    (entry) => isUnsaved(entry) && (entry.edit?.verdict || entry.saved),
-  ).length;
-  const warnings = [
-    unsaved > 0 && `${counted(unsaved, "unsaved change")}`,
-    unsaved > 0 && !storage.works && "this browser will not keep them",
-    drafts > 0 && `${counted(drafts, "note")} without a verdict, not saved`,
-  ].filter(Boolean);
+  const left = queue().filter((cell) => cell.doubt).length;
   fill(byId("queue"), left ? `${counted(left, "doubtful cell")} left` : "No doubtful cell left");
-  fill(byId("saved"), warnings.join("; ") || (all.some(({ saved }) => saved) && "All saved"));
-  byId("desk").classList.toggle("unsaved", warnings.length > 0);
-  document.title = document.title.replace(/^(• )?/, unsaved ? "• " : "");
-  onbeforeunload = warnings.length && !storage.works ? (event) => event.preventDefault() : null;
   for (const action of ["next", "previous"]) enable(action, left > 0);
   enable("undo", undoSteps.length > 0);
-  enable("save", unsaved > 0 || data.corrections.length > 0 || all.some(({ saved }) => saved));
-  drawTally();
+  drawSaving();
 }
 
 function drawCorrecting() {
+  byId("correcting").hidden = Boolean(obstacle());
+  if (obstacle()) return;
   const { cell } = reading;
-  const edit = editOf(cell);
-  byId("correcting").hidden = !isCorrectable();
-  byId("value").parentElement.hidden = !cell.row.answer || cell.verdict !== "covered";
-  byId("value").placeholder = `Such as ${VALUE_EXAMPLES[cell.row.answer]}`;
-  const boxes = { value: edit?.value ?? cell.value, note: edit ? edit.note : cell.note };
-  for (const [id, text] of Object.entries(boxes)) {
-    if (document.activeElement !== byId(id) || byId(id).cell !== cell) byId(id).value = text ?? "";
-    byId(id).cell = cell;
+  const box = data.valueBoxes[cell.row.answer];
+  if (byId("value").cell !== cell) {
+    byId("value").placeholder = box?.example ?? "";
+    fill(byId("choices"), box?.choices?.map((value) => el("option", { value })));
   }
-  fill(byId("confirm-label"), cell.verdict === "missing" ? "Confirm missing" : "Confirm");
-  enable("reset", Boolean(edit));
-  enable("missing", cell.verdict === "covered");
+  if (byId("value").cell !== cell || !byId("value").isChanged) {
+    Object.assign(byId("value"), { cell, value: cell.value ?? "", isChanged: false });
+  }
+  if (byId("note").value.trim() !== cell.note) byId("note").value = cell.note ?? "";
   drawOffer();
 }
 
+/** The buttons say what they would record. */
 function drawOffer() {
-  if (!isCorrectable()) return;
+  if (obstacle()) return;
   const { cell } = reading;
-  const [offered, edit] = [offeredPassage(), editOf(cell)];
-  enable("select", Boolean(offered));
-  fill(byId("select-label"), offered && !selectedPassage() ? "Use this passage" : "Use selection");
-  const awaitsValue =
-    cell.row.answer && cell.verdict === "covered" && !isAsRun(cell) && !edit.value;
+  const [confirmed, edit] = [confirmedPassage(), editOf(cell)];
+  const what = selectedPassage() ? " selection" : isNewPassage(confirmed) ? " this passage" : "";
+  enable("confirm", true, `Confirm${confirmed ? what : " missing"}`);
+  enable("missing", cell.verdict === "covered" || confirmed);
+  enable("select", !confirmed && shownPassage());
+  enable("takeBack", edit || cell.corrected, edit?.takesBack ? "Put back" : "Take back");
+  byId("value").parentElement.hidden = Boolean(valueObstacle());
+  const isUnreadable = byId("value").isChanged && !typedValue();
+  byId("value").ariaInvalid = String(Boolean(isUnreadable));
   const advice = [
-    edit && !edit.verdict && "A note is saved with a verdict: confirm or correct this cell.",
-    awaitsValue && "The next run reads the value from this passage, unless you type it.",
+    isUnreadable && `Not recorded yet. ${valueAdvice()}`,
+    edit?.note && !edit.verdict && "A note is saved with a verdict: confirm or correct this cell.",
+    cell.row.answer && cell.was && edit?.span && !edit.value && "The next run reads the value, unless you type it.",
     cell.verdict === "missing" && "If the document does cover it, select the words that do.",
-    "If the passage is wrong, select the right words in the document.",
+    "If the passage is wrong, select the right words.",
   ];
   fill(byId("advice"), advice.find(Boolean));
+}
+
+let areKeysPaused = false;
+const message = document.body.appendChild(el("p.screen-only", { id: "message", role: "alert" }));
+const tell = (words) => fill(message, words);
+
+function pauseKeys(reason) {
+  areKeysPaused = true;
+  tell(`${reason} Keys do nothing until you press Escape.`);
+}
+
+function resumeKeys() {
+  areKeysPaused = false;
+  tell(null);
+}
+
+/** Returns whether the key was dealt with. Escape or Enter leaves a box, or ends a pause. */
+function onKey(event) {
+  const key = event.key?.toLowerCase() ?? "";
+  const isDone = ["escape", "enter"].includes(key) && !event.isComposing;
+  if (event.altKey) return false;
+  if (event.ctrlKey || event.metaKey) {
+    const action = !event.shiftKey && { s: "save", z: !isTyping(event) && "undo" }[key];
+    if (action) ACTIONS[action]();
+    return action;
+  }
+  if (isTyping(event)) {
+    resumeKeys();
+    const { id } = event.target;
+    if (!isDone || !byId("reader").contains(event.target) || (id === "find" && key === "enter")) return false;
+    const staysOpen = id === "value" && key === "enter" && event.target.ariaInvalid === "true";
+    if (!staysOpen) byId("reader-text").focus({ preventScroll: true });
+    return true;
+  }
+  if (areKeysPaused) {
+    if (isDone) resumeKeys();
+    return isDone || key.length === 1;
+  }
+  if (!/^[\p{L}\p{N}]$/u.test(key)) return false;
+  tell(null);
+  if (KEYS[key]) ACTIONS[KEYS[key]]();
+  else pauseKeys(`“${event.key}” is no command. V types a value, and T a note.`);
+  return true;
 }
 
 for (const button of document.querySelectorAll("[data-action]")) {
   button.onclick = ACTIONS[button.dataset.action];
 }
-// Pressing the button must not clear the selection that it is to use.
-buttonsFor("select")[0].onmousedown = (event) => event.preventDefault();
+// Pressing a button must not clear the selection that it is to use.
+byId("correcting").onmousedown = (event) => {
+  if (!selectedPassage()) return;
+  if (event.target.closest("button")) event.preventDefault();
+  else holdSelection();
+};
+byId("note").oninput = writeNote;
+byId("value").onblur = () => reading && writeValue();
+byId("value").oninput = ({ target }) => {
+  target.isChanged = true;
+  drawOffer();
+};
+byId("reader").addEventListener("drawn", drawCorrecting);
 document.addEventListener("selectionchange", drawOffer);
-
-for (const [id, write] of Object.entries({ note: writeNote, value: writeValue })) {
-  byId(id).oninput = () => {
-    write();
-    showChange(reading.cell);
-    drawReaderHead();
-  };
-}
-
-byId("reviewer").value = storage.read("reviewer") ?? "";
-byId("reviewer").oninput = () => storage.write("reviewer", typedIn("reviewer"));
-
-// Escape or Enter leaves a box, so that letters are commands again.
-byId("reader").addEventListener("keydown", (event) => {
-  const isDone = event.key === "Escape" || (event.key === "Enter" && event.target.id !== "find");
-  if (!isTyping(event) || !isDone || event.isComposing) return;
-  event.preventDefault();
-  event.stopPropagation();
-  byId("reader-text").focus({ preventScroll: true });
-});
-
-document.addEventListener("keydown", (event) => {
-  const key = event.key?.toLowerCase();
-  const isCommand = event.ctrlKey || event.metaKey;
-  if (event.altKey || (isTyping(event) && !(isCommand && key === "s"))) return;
-  const action = isCommand ? !event.shiftKey && { z: "undo", s: "save" }[key] : KEYS[key];
-  if (!action) return;
-  event.preventDefault();
-  ACTIONS[action]();
-});
-
-// The same page may be open in another tab.
-addEventListener("storage", (event) => {
-  const key = event.key?.replace("topicalign:cell:", "");
-  if (cellsByKey.has(key) && loadEntry(key)) showChange(cellsByKey.get(key)[0]);
-});
+addEventListener("pointerdown", resumeKeys);
+addEventListener(
+  "keydown",
+  (event) => {
+    if (!onKey(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 drawDesk();

@@ -1,4 +1,4 @@
-// The documents and their passages, from the compact lists that page_data.py writes.
+// The documents and their passages, from the compact lists that reader.py writes.
 
 const GOLDEN_ANGLE = 137.5; // steps of this size keep neighbouring hues far apart
 
@@ -31,6 +31,12 @@ function toPassage(
   const bodyStart = skipSpace(headingEnd) < end ? skipSpace(headingEnd) : start;
   return { doc, start, end, headingEnd, bodyStart, citation, topic, label, keywords, cutForSize };
 }
+
+/** A passage within the text, where `toPassage` is for those that tile it. */
+const toQuote = (doc, [start, end, citation, heading]) => ({
+  ...toPassage(doc, [start, end, citation]),
+  heading,
+});
 
 const textOf = ({ doc, start, end }) => doc.text.slice(start, end);
 
@@ -83,4 +89,36 @@ function snippet(passage, prefix) {
   return prefix
     ? el("span.snippet", {}, prefix, named(nodes))
     : el("span.snippet", { dir: "auto" }, nodes);
+}
+
+// A document as a strip: one block a passage, in order, as wide as it is long.
+
+const SHORTEST_STRIP = 0.15; // of the longest, so that one book does not shrink the rest to nothing
+const longest = documents.reduce((most, doc) => Math.max(most, doc.text.length), 1);
+
+/** `open(passage, button)` answers a click. Passages that `isLit` refuses fade. */
+function strip(doc, { open, isLit, labelled }) {
+  const blocks = doc.passages
+    .filter((passage) => passage.end > passage.start)
+    .map((passage) => {
+      const name = [passage.label, passage.citation].filter(Boolean).join(", ");
+      const block = el(
+        passage.colour == null ? "button.uncoloured" : "button",
+        {
+          style: `flex-grow:${passage.end - passage.start};${colourOf(passage) ?? ""}`,
+          title: name,
+          "aria-label": name,
+          onclick: () => open(passage, block),
+        },
+        labelled && el("span", { dir: "auto" }, passage.label),
+      );
+      block.classList.toggle("faded", !isLit(passage));
+      return block;
+    });
+  const share = Math.max(SHORTEST_STRIP, doc.text.length / longest);
+  return el(
+    labelled ? "div.strip.labelled" : "div.strip",
+    { style: `width:${100 * share}%` },
+    blocks,
+  );
 }

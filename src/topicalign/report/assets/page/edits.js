@@ -1,35 +1,29 @@
-// The reviewer's edits: what each does to its cell, and how they outlive a reload.
+// The reviewer's edits: what each does to its cell, and the correction that it makes.
 //
 // An edit is {verdict, span, value, note, reviewer}, where `span` is the chosen passage's, and
-// `value` is what was typed. One with no verdict holds only a note, and corrects nothing yet.
+// `value` is what was typed. With no verdict it is only a note, or it has `takesBack` and withdraws
+// an earlier run's correction. Each change is handed to `keep`, in saving.js.
 
 const MOST_UNDO_STEPS = 500;
-
-/** Storage may be switched off or full. The page then says that only saving keeps the work. */
-const storage = {
-  works: true,
-  read(key) {
-    try {
-      return JSON.parse(localStorage.getItem(`topicalign:${key}`));
-    } catch {
-      return null;
-    }
-  },
-  write(key, value) {
-    try {
-      localStorage.setItem(`topicalign:${key}`, JSON.stringify(value));
-    } catch {
-      storage.works = false;
-    }
-  },
-};
+const edits = new Map();
+const undoSteps = [];
 
 // Identical copies of a document share a digest, and so their corrections.
 const keyOf = (cell) => `${cell.doc.digest}:${cell.row.label}`;
+const editOf = (cell) => edits.get(keyOf(cell)) ?? null;
+const isEqual = (a, b) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
+const isCorrection = (edit) => Boolean(edit?.verdict || edit?.takesBack);
+
+function cellsAt(key) {
+  const [, digest, label] = key.match(/^(\w*):?([^]*)/);
+  const row = rows.find((row) => row.label === label && !row.unmatched);
+  return row ? cellsOf(row).filter((cell) => cell.doc.digest === digest) : [];
+}
 
 /** A digest ignores white space, so an edit's span counts the other characters alone. */
-function spanOf({ doc, start, end }) {
-  return [start, end].map((at) => doc.text.slice(0, at).replace(/\s+/g, "").length);
+function spanOf(passage) {
+  const count = (at) => passage.doc.text.slice(0, at).replace(/\s+/g, "").length;
+  return passage ? [count(passage.start), count(passage.end)] : null;
 }
 
 function passageAt(doc, [first, end]) {
@@ -37,101 +31,133 @@ function passageAt(doc, [first, end]) {
   return toPassage(doc, [positions[first], positions[end - 1] + 1]);
 }
 
-const cellsByKey = new Map();
-for (const cell of allCells) {
-  cellsByKey.set(keyOf(cell), [...(cellsByKey.get(keyOf(cell)) ?? []), cell]);
-  cell.asRun = { ...cell };
-}
+const isSameFinding = (cell, { verdict, span }) =>
+  verdict === cell.verdict && isEqual(span, spanOf(cell.evidence[0]));
 
-/** For each key, its `edit`, the edit that was last `saved` to a file, and the `run` that it is of. */
-const entries = new Map();
-const undoSteps = storage.read(`undo:${data.run}`) ?? [];
-
-const editOf = (cell) => entries.get(keyOf(cell))?.edit ?? null;
-const isUnsaved = ({ edit, saved }) => JSON.stringify(edit) !== JSON.stringify(saved);
-
-/** Another run's saved work is in its file, but its unsaved work would be lost, so it carries over. */
-function loadEntry(key) {
-  const entry = storage.read(`cell:${key}`);
-  if (entry?.run === data.run) entries.set(key, entry);
-  else if (entry?.edit && isUnsaved(entry)) entries.set(key, { edit: entry.edit, saved: null });
-  else return false;
-  cellsByKey.get(key).forEach(applyEdit);
-  return true;
-}
-
-function storeEntry(key, change) {
-  const entry = { edit: null, saved: null, ...entries.get(key), ...change, run: data.run };
-  entries.set(key, entry);
-  storage.write(`cell:${key}`, entry);
-  cellsByKey.get(key).forEach(applyEdit);
+/** Show an edit in its cells, without keeping it. */
+function putEdit(key, edit) {
+  edits.set(key, edit);
+  for (const cell of cellsAt(key)) {
+    for (const field of cell.edited ?? []) cell[field] = cell.asRun[field];
+    const fields = edit ? editedFields(cell.asRun, edit) : {};
+    Object.assign(cell, fields, { edited: Object.keys(fields) });
+  }
 }
 
 /** `field` names a box that is being typed in: all its keystrokes are one step to undo. */
 function setEdit(cell, edit, field = null) {
   const [key, last] = [keyOf(cell), undoSteps.at(-1)];
-  if (JSON.stringify(edit) === JSON.stringify(editOf(cell))) return;
+  if (isEqual(edit, editOf(cell))) return;
   if (!(field && last?.key === key && last.field === field)) {
     undoSteps.push({ key, field, document: cell.doc.number, edit: editOf(cell) });
   }
-  storeUndoSteps();
-  storeEntry(key, { edit });
+  undoSteps.splice(0, undoSteps.length - MOST_UNDO_STEPS);
+  putEdit(key, edit);
+  keep(key);
 }
 
 /** Returns the cell that changed, if any. */
 function undoEdit() {
   const step = undoSteps.pop();
   if (!step) return null;
-  storeUndoSteps();
-  storeEntry(step.key, { edit: step.edit });
-  return cellsByKey.get(step.key).find((cell) => cell.doc.number === step.document);
-}
-
-function storeUndoSteps() {
-  undoSteps.splice(0, undoSteps.length - MOST_UNDO_STEPS);
-  storage.write(`undo:${data.run}`, undoSteps);
-}
-
-const EDITABLE = (
-  "verdict passages confidence doubt wording layout figures couples value valueSpan meets reason " +
-  "corrected isConfirmed note reviewer moved"
-).split(" ");
-
-function applyEdit(cell) {
-  const edit = editOf(cell);
-  for (const field of EDITABLE) cell[field] = cell.asRun[field];
-  if (edit?.verdict) Object.assign(cell, editedFields(cell.asRun, edit));
+  putEdit(step.key, step.edit);
+  keep(step.key);
+  return cellsAt(step.key).find((cell) => cell.doc.number === step.document);
 }
 
 /** Reading values and judging rules is Python's work, so what an edit unsettles waits for a run. */
-function editedFields(asRun, { verdict, span, value, note, reviewer }) {
+function editedFields(asRun, edit) {
+  const { verdict, span, value, note, reviewer, takesBack } = edit;
   const { doc, row } = asRun;
-  const isSame =
-    verdict === asRun.verdict && (!span || `${span}` === `${spanOf(asRun.passages[0])}`);
+  if (takesBack) {
+    const doubt = "its correction was taken back, so the next run decides";
+    return { note, reviewer, doubt, corrected: false, ...rulingOn(row) };
+  }
+  if (!verdict) return { note };
+  const isSame = isSameFinding(asRun, edit);
   const isConfirmed = isSame && value == null && !asRun.corrected;
   const fields = { verdict, note, reviewer, isConfirmed, corrected: true, moved: false };
-  Object.assign(fields, { confidence: null, doubt: null });
+  Object.assign(fields, { confidence: null, doubt: null, was: null });
+  if (isSame && value == null) return fields;
   if (!isSame) {
     const chosen = span && passageAt(doc, span);
-    const known =
-      chosen && [...asRun.passages, asRun.nearest].find((p) => p && overlaps(p, chosen));
-    const passages = chosen
-      ? [{ ...chosen, citation: known?.citation, heading: known?.heading }]
-      : [];
-    Object.assign(fields, { passages, wording: null, layout: [], figures: null, couples: [] });
+    const known = [...asRun.evidence, asRun.nearest, ...doc.passages].find(
+      (passage) => passage && chosen && overlaps(passage, chosen),
+    );
+    const evidence = chosen ? [{ ...chosen, citation: known?.citation, heading: known?.heading }] : [];
+    const nearest = asRun.evidence[0] ?? asRun.nearest;
+    Object.assign(fields, { evidence, passages: evidence, nearest });
+    Object.assign(fields, { wording: null, layout: [], figures: null, couples: [] });
   }
-  if (!isSame || value != null) {
-    const shown = value?.toLowerCase() === data.noValue ? null : value;
-    Object.assign(fields, { value: shown, valueSpan: null }, rulingOn(row, verdict));
-  }
-  return fields;
+  const shown = value === data.noValue ? null : value;
+  return { ...fields, was: asRun, value: shown, valueSpan: null, ...rulingOn(row, verdict) };
 }
 
 function rulingOn({ rule, forbidden }, verdict) {
   if (!rule) return {};
-  if (forbidden) return { meets: verdict === "missing", reason: null };
+  if (forbidden && verdict) return { meets: verdict === "missing", reason: null };
   if (verdict === "missing") return { meets: false, reason: "it is missing" };
-  return { meets: null, reason: "the next run checks the rule" };
+  return { meets: null, reason: `the next run checks the rule, ${rule}` };
 }
 
-for (const key of cellsByKey.keys()) loadEntry(key);
+const exactTextOf = ({ doc, start, end }) => doc.exact.slice(start, end);
+
+/** The given corrections that decided a cell. One made on an earlier draft has another digest. */
+const givenFor = ({ doc, row, asRun }) =>
+  data.corrections.filter(
+    ({ topic, digest, document }) =>
+      topic === row.label && (digest === doc.digest || (asRun.corrected && document === doc.id)),
+  );
+
+/** What the reviewer turned down, now or before, less any passage that they have come back to. */
+function rejectedFor(cell, quote) {
+  const shown = cell.asRun.evidence[0] ?? (quote ? null : cell.asRun.nearest);
+  const isTurnedDown = shown && !(quote && overlaps(shown, quote));
+  const passages = [
+    ...givenFor(cell).flatMap((correction) => correction.rejected ?? []),
+    isTurnedDown && { text: exactTextOf(shown), heading: shown.heading },
+  ].filter(Boolean);
+  const quoted = quote && exactTextOf(quote);
+  const isQuoted = ({ text }) => quoted && (quoted.includes(text) || text.includes(quoted));
+  const distinct = new Map(passages.filter((p) => !isQuoted(p)).map((p) => [p.text, p]));
+  return distinct.size ? [...distinct.values()] : null;
+}
+
+/** The next run reads a figure from the quote alone, so any other value is written out. */
+function keptValue(cell) {
+  const { evidence, asRun, value, valueSpan, row } = cell;
+  if (!evidence.length || evidence !== asRun.evidence) return null;
+  const typedBefore = asRun.corrected ? givenFor(cell).at(-1)?.value : null;
+  if (row.answer === "yes/no") return value?.toLowerCase() ?? typedBefore;
+  return typedBefore ?? (valueSpan && overlaps(evidence[0], valueSpan) ? null : value);
+}
+
+/** A cell's edit as a line of the corrections file. Its positions count code points. */
+function correctionOf(cell) {
+  const { verdict, value, note, reviewer } = editOf(cell);
+  const [quote] = cell.evidence;
+  return {
+    format: data.correctionsFormat,
+    document: cell.doc.id,
+    digest: cell.doc.digest,
+    topic: cell.row.label,
+    verdict,
+    quote: quote && exactTextOf(quote),
+    heading: quote?.heading,
+    start: quote && [...cell.doc.exact.slice(0, quote.start)].length,
+    rejected: rejectedFor(cell, quote),
+    value: value ?? keptValue(cell),
+    note,
+    reviewer,
+  };
+}
+
+/** Those that the run was given, with this page's edits over them. */
+function allCorrections() {
+  const edited = [...edits].filter(([, edit]) => isCorrection(edit)).map(([key]) => cellsAt(key));
+  const replaced = new Set(edited.flat().flatMap(givenFor));
+  return [
+    ...data.corrections.filter((given) => !replaced.has(given)),
+    ...edited.filter(([cell]) => editOf(cell).verdict).map(([cell]) => correctionOf(cell)),
+  ];
+}

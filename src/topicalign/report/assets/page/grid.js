@@ -9,62 +9,79 @@ const FIRST_UNMATCHED = 50;
 const COLUMN_WIDTHS = { upright: 2.1, tall: 2.8, level: 5.4, value: 6.6 };
 const STRIP_WIDTH = 10;
 const SHEET_WIDTH = 59;
+const LETTER_WIDTH = 0.48; // of a wide font, in a level label
+const SHEET_DOCUMENTS = 6;
 const TWO_LINES = 26; // characters of an upright label
 
 const areDocumentsAcross = documents.length <= MOST_COLUMNS;
 
 function drawGrid() {
-  const draw = areDocumentsAcross ? documentsAcross : documentsDown;
-  fill(byId("grid"), draw(wantedRows(), false));
+  const shown = wantedRows();
+  const grid = areDocumentsAcross ? acrossTable(shown, documents) : documentsDown(shown, false);
+  fill(byId("grid"), grid, strips());
 }
 
 // Paper does not scroll, so it gets tables of its own: every row, and columns a sheet at a time.
 addEventListener("beforeprint", () => {
-  if (!areDocumentsAcross) fill(byId("sheets"), documentsDown(wantedRows(), true));
+  const shown = wantedRows();
+  if (!areDocumentsAcross) return fill(byId("sheets"), documentsDown(shown, true));
+  const sheets = sheetsOf(documents, () => 1, SHEET_DOCUMENTS);
+  fill(
+    byId("sheets"),
+    sheets.map((docs) => acrossTable(shown, docs, true)),
+    strips(),
+  );
 });
 addEventListener("afterprint", () => fill(byId("sheets")));
 
-function documentsAcross(shown) {
+function acrossTable(shown, docs, isForPaper = false) {
   let lastBand = null;
   const body = shown.map((row) => {
-    const band = kind.bandOf(row);
+    const band = isAddition(row) ? null : row.unmatched ? data.unmatchedTitle : row.group;
     const isNewBand = band && band !== lastBand;
     lastBand = band ?? lastBand;
     return [
-      isNewBand && el("tr.band", {}, el("th", { colspan: documents.length + 1 }, named(band))),
+      isNewBand && el("tr.band", {}, el("th", { colspan: docs.length + 1 }, named(band))),
       el(
         row.unmatched ? "tr.own" : "tr",
         {},
         el("th", { scope: "row" }, topicButton(row)),
-        documents.map((doc) => gridCell(row.cells.get(doc), cellInWords)),
+        docs.map((doc) => gridCell(row.cells.get(doc), cellInWords, isForPaper)),
       ),
     ];
   });
-  const header = el(
-    "tr",
-    {},
-    el("th", {}, "Topic"),
-    documents.map((doc) => documentHeader(doc, "col")),
-  );
-  const stripRow = (doc) =>
-    el("tr", {}, documentHeader(doc, "row"), el("td", {}, kind.strip(doc, true)));
-  const style = `--columns:${documents.length}`;
+  const names = docs.map((doc) => documentHeader(doc, "col"));
+  const header = el("tr", {}, el("th", {}, "Topic"), names);
+  const style = `--columns:${docs.length}`;
+  return shown.length > 0 && table("grid.across", "Topics by documents", header, body, style);
+}
+
+function strips() {
+  if (!hasExtents || !areDocumentsAcross) return null;
+  const line = (doc) => el("tr", {}, documentHeader(doc, "row"), el("td", {}, stripOf(doc, true)));
   return [
-    shown.length > 0 && table("grid.across", "Topics by documents", header, body, style),
-    kind.strip && [
-      el("h2", {}, "Order and length"),
-      table("strips", "Each document's passages in order", null, documents.map(stripRow)),
-    ],
+    el("h2", {}, "Order and length"),
+    table("strips", "Each document's passages in order", null, documents.map(line)),
   ];
+}
+
+function stripOf(doc, labelled) {
+  const isLit = (passage) =>
+    (passage.cell && isSought(passage.cell.row)) || [doc.name, textOf(passage)].some(isFoundIn);
+  const open = (passage, opener) =>
+    passage.cell?.passages.includes(passage)
+      ? openCell(passage.cell, opener, passage)
+      : openReader({ doc, targets: [passage], heading: passage.label }, opener);
+  return strip(doc, { open, isLit, labelled });
 }
 
 function documentsDown(shown, isForPaper) {
   const topics = shown.filter((row) => !row.unmatched);
   const unmatched = shown.filter((row) => row.unmatched);
   const wanted = documents.filter((doc) => topics.some((row) => isWanted(row.cells.get(doc))));
-  const columns = topics.map((row) => ({ row, shape: shapeOf(row, topics.length) }));
+  const columns = topics.map((row) => columnOf(row, topics.length));
   const grids = isForPaper
-    ? sheetsOf(columns).map((sheet) => downTable(sheet, wanted, true))
+    ? sheetsOf(columns, ({ width }) => width, SHEET_WIDTH).map((sheet) => downTable(sheet, wanted, true))
     : firstOf(wanted, FIRST_DOCUMENTS, (docs) => downTable(columns, docs, false));
   return [
     topics.length > 0 && grids,
@@ -75,36 +92,40 @@ function documentsDown(shown, isForPaper) {
   ];
 }
 
-function shapeOf(row, columns) {
-  if (row.answer) return "value";
-  if (columns <= MOST_COLUMNS) return "level";
-  return row.label.length > TWO_LINES ? "tall" : "upright";
+/** A column is never narrower than a word of its label. */
+function columnOf(row, columns) {
+  if (!row.answer && columns > MOST_COLUMNS) {
+    const shape = row.label.length > TWO_LINES ? "tall" : "upright";
+    return { row, shape, width: COLUMN_WIDTHS[shape] };
+  }
+  const shape = row.answer ? "value" : "level";
+  const letters = Math.min(TWO_LINES, Math.max(...row.label.split(/\s/).map((w) => w.length)));
+  return { row, shape, width: Math.max(COLUMN_WIDTHS[shape], LETTER_WIDTH * letters) };
 }
 
-const widthOf = (columns) => columns.reduce((sum, { shape }) => sum + COLUMN_WIDTHS[shape], 0);
-
-/** Runs of columns, about equally wide, that each fit a sheet. */
-function sheetsOf(columns) {
-  const share = widthOf(columns) / Math.ceil(widthOf(columns) / SHEET_WIDTH);
+/** Runs of columns, about equally wide, that each fit a sheet with this much `room`. */
+function sheetsOf(columns, widthOf, room) {
+  const total = columns.reduce((sum, column) => sum + widthOf(column), 0);
+  const share = total / Math.ceil(total / room);
   const sheets = [];
   let used = 0;
   for (const column of columns) {
-    const width = COLUMN_WIDTHS[column.shape];
-    (sheets[Math.floor((used + width / 2) / share)] ??= []).push(column);
-    used += width;
+    (sheets[Math.floor((used + widthOf(column) / 2) / share)] ??= []).push(column);
+    used += widthOf(column);
   }
   return sheets;
 }
 
 function downTable(columns, docs, isForPaper) {
-  const hasStrips = kind.strip && !(isForPaper && widthOf(columns) + STRIP_WIDTH > SHEET_WIDTH);
+  const total = columns.reduce((sum, { width }) => sum + width, 0);
+  const hasStrips = hasExtents && !(isForPaper && total + STRIP_WIDTH > SHEET_WIDTH);
   const line = (doc) =>
     el(
       "tr",
       {},
       documentHeader(doc, "row"),
       columns.map(({ row }) => gridCell(row.cells.get(doc), cellInSymbols, isForPaper)),
-      hasStrips ? el("td.order", {}, kind.strip(doc, false)) : el("td.spare"),
+      hasStrips ? el("td.order", {}, stripOf(doc, false)) : el("td.spare"),
     );
   const heading = ({ row, shape }) =>
     el(`th.${shape}`, { scope: "col" }, topicButton(row, isForPaper), coveredShare(row));
@@ -118,11 +139,9 @@ function downTable(columns, docs, isForPaper) {
       hasStrips ? el("th", {}, "Order and length") : el("td.spare"),
     ),
   ];
-  const style = `--width:${widthOf(columns) + (hasStrips ? STRIP_WIDTH : 0)}rem`;
+  const style = `--width:${total + (hasStrips ? STRIP_WIDTH : 0)}rem`;
   const holder = table("grid.down", "Documents by topics", header, docs.map(line), style);
-  const widths = columns.map(({ shape }) =>
-    el("col", { style: `width:${COLUMN_WIDTHS[shape]}rem` }),
-  );
+  const widths = columns.map(({ width }) => el("col", { style: `width:${width}rem` }));
   holder.firstChild.prepend(el("colgroup", {}, el("col.names"), widths, el("col")));
   return holder;
 }
@@ -177,7 +196,7 @@ function topicButton(row, isForPaper = false) {
   return el(
     isForPaper ? "div.topic" : "button.topic",
     { title: facts.filter(Boolean).join("\n"), onclick: () => compareTopic(row) },
-    kind.strip && swatch(row),
+    hasExtents && swatch(row),
     named(row.label),
     row.rule && el("span.rule", {}, named(row.rule)),
   );
@@ -199,7 +218,7 @@ function documentHeader(doc, scope) {
   return el(
     "th.document",
     { scope, title: doc.id },
-    named(doc.brief),
+    named(doc.brief.split(/(?<=[_./])/).map((part) => [part, el("wbr")])),
     el("span.muted.size", {}, counted(doc.words, "word")),
     flags.length > 0 && el("span.flags", { title: doc.warning }, flags.join(" · ")),
   );

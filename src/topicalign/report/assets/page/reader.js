@@ -1,23 +1,35 @@
 // The panel that shows a passage within its whole document.
 
-const CONTEXT_PASSAGES = 40; // on each side; a book's other passages load on request
+const CONTEXT_PASSAGES = 60; // on each side; a book's other passages load on request
+const BLOCK_CHARACTERS = 2000;
 const narrowScreen = matchMedia("screen and (max-width: 50rem)");
 let reading = null;
 
 /**
  * `view` has `doc`; `targets`, the ranges to show; `heading`; `details`, a function giving more
- * nodes for the header; `marks`, a function giving marks for targets that lie within passages; and
- * `drawn`, to call whenever the header is drawn.
+ * nodes for the header; and `marks`, a function giving marks for targets that lie within passages.
  */
 function openReader(view, opener) {
+  if (!view.doc.passages.length) view.doc.passages = blocksOf(view.doc);
   reading?.opener?.removeAttribute("aria-current");
-  reading = { ...view, opener, at: view.at ?? 0, context: view.context ?? CONTEXT_PASSAGES };
+  reading = { at: 0, ...view, opener, context: CONTEXT_PASSAGES };
   opener?.setAttribute("aria-current", "true");
   byId("reader").hidden = false;
   redrawReader();
   if (opener) reveal(opener);
   coverPage();
   byId("reader-text").focus({ preventScroll: true });
+}
+
+/** A document that was not split by topic is drawn in runs of whole lines. */
+function blocksOf(doc) {
+  const lineEnd = /\n\s*/g;
+  const blocks = [];
+  for (let start = 0; start < doc.text.length; start = lineEnd.lastIndex || doc.text.length) {
+    lineEnd.lastIndex = start + BLOCK_CHARACTERS;
+    blocks.push(toPassage(doc, [start, lineEnd.exec(doc.text)?.index ?? doc.text.length]));
+  }
+  return blocks;
 }
 
 function closeReader() {
@@ -67,29 +79,25 @@ function redrawReader() {
   const target = selectors.map((selector) => text.querySelector(selector)).find(Boolean);
   text.scrollTop = 0;
   if (target)
-    text.scrollTop = target.getBoundingClientRect().top - text.getBoundingClientRect().top - 90;
+    text.scrollTop = target.getBoundingClientRect().top - text.getBoundingClientRect().top - 70;
 }
 
 function drawReaderHead() {
   const { doc, heading, details, targets, at } = reading;
-  const close = el(
-    "button.control.screen-only",
-    { "aria-label": "Close", onclick: closeReader },
-    "✕",
-  );
+  const closing = { "aria-label": "Close", onclick: closeReader };
+  const place = [named(doc.name), targets[at]?.citation && ` · ${targets[at].citation}`];
   fill(
     byId("reader-head"),
-    el("div.between", {}, el("h2", {}, named(heading)), close),
     el(
-      "p.muted",
-      { title: doc.id },
-      named(doc.name),
-      targets[at]?.citation && ` · ${targets[at].citation}`,
+      "div.between",
+      {},
+      el("div.naming", {}, el("h2", {}, named(heading)), el("p.muted", { title: doc.id }, place)),
+      el("button.control.screen-only", closing, "✕"),
     ),
     details?.(),
     readingWarning(doc),
   );
-  reading.drawn?.();
+  byId("reader").dispatchEvent(new Event("drawn"));
 }
 
 /** Turn to another target, and leave the focus on the button with this id. */
@@ -104,7 +112,7 @@ function passagesInContext() {
   const shown = sought ?? targets[at];
   const here = shown ? doc.passages.findIndex((passage) => overlaps(passage, shown)) : -1;
   const [first, end] = [Math.max(0, here - context), here + context + 1];
-  const marks = reading.marks?.() ?? [];
+  const marks = [...(reading.marks?.() ?? []), ...marksOf(sought ? [sought] : [], "mark.sought")];
   const more = () =>
     el("button.control.screen-only", { onclick: widenContext }, "Show more of the document");
   const sections = doc.passages.slice(first, end).map((passage, index) => {

@@ -26,7 +26,7 @@ function showView() {
     document.querySelector(`nav a[href="#${other}"]`).ariaCurrent = other === view ? "page" : null;
   }
   if (view === "compare") {
-    comparison.row = rows[topic - 1] ?? comparison.row;
+    if (rows[topic - 1]) comparison.number = topic - 1;
     drawComparison();
     if (previous === "grid") byId("topic-title")?.firstElementChild.focus({ preventScroll: true });
   }
@@ -34,15 +34,40 @@ function showView() {
   main.scrollTop = view === "grid" ? (scrolledTo.grid ?? 0) : 0;
 }
 
-function narrow() {
+/** Draw it all anew: after a search, a filter, or a row that `putRow` has changed. */
+function redraw() {
   drawGrid();
+  drawSummaries();
+}
+
+/** All that follows from the cells, but the grid itself. */
+function drawSummaries() {
   if (view === "compare") drawComparison();
+  const cells = allCells();
+  const onTopics = rows.filter((row) => !row.unmatched).flatMap(cellsOf);
+  const tally = Object.entries(data.tallyWords).map(([key, words]) => {
+    const count = onTopics.filter(TALLIED[key]).length;
+    return count && `${count.toLocaleString("en")} ${words}`;
+  });
+  fill(byId("tally"), [...tally, data.unmatchedTally].filter(Boolean).join(" · "));
+  for (const { value, parentElement } of byId("filter").elements) {
+    const isUsual = ["all", "missing", "doubtful", filter].includes(value);
+    parentElement.hidden = !isUsual && !cells.some(FILTERS[value]);
+  }
+  const statuses = new Set(cells.map((cell) => statusOf(cell)));
+  const keys = [
+    ...Object.values(STATUSES).filter((status) => statuses.has(status) && !status.isObvious),
+    ...MARKS.filter((mark) => cells.some(mark.has)),
+  ];
+  const key = ({ style, symbol, name, legend }) =>
+    el("span", {}, el(`b.key.${style}`, {}, symbol), " ", legend ?? name);
+  fill(byId("keys"), keys.map(key));
   drawStatus();
 }
 
 function drawStatus() {
   if (!isNarrowed()) return fill(byId("status"));
-  const cells = rows.flatMap((row) => cellsOf(row).filter(isWanted));
+  const cells = allCells().filter(isWanted);
   const [inRows, inDocuments] = ["row", "doc"].map(
     (key) => new Set(cells.map((cell) => cell[key])).size,
   );
@@ -66,11 +91,11 @@ function restoreFilter() {
 byId("filter").onchange = ({ target }) => {
   filter = target.value;
   remember({ filter });
-  narrow();
+  redraw();
 };
-onSearch(narrow);
+onSearch(redraw);
 addEventListener("hashchange", showView);
 restoreSearch();
 restoreFilter();
-narrow();
+redraw();
 showView();

@@ -6,34 +6,41 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Levenshtein
 
 from topicalign.documents.document import Span
-from topicalign.report.grid import Cell, Row
+from topicalign.report.grid.cells import ShownRow
+from topicalign.report.phrases import words
 from topicalign.results.passages import Passage
 
 # Below this share of words in common, and in order, a diff is harder to read than the two texts.
 CLOSE = 0.6
 
-# Chinese and Japanese have no spaces, so each of their characters counts as a word.
-UNSPACED = r"\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
-_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 _MARKUP = re.compile(r"^#{1,6}(?=\s)|\*\*", re.MULTILINE)
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _CURLY_QUOTE = re.compile("[‘’“”]")
 
 
-def words(text: str) -> list[str]:
-    return _WORD.findall(text) if _UNSPACED.search(text) else text.split()
+class Pair(NamedTuple):
+    """A topic's id, and the ids of two documents that cover it."""
+
+    topic: int
+    reference: str
+    other: str
 
 
-def likeness(left: Cell, right: Cell) -> float:
+# Where each of the two documents uses the terms of one couple.
+CoupleSpans = tuple[list[Span], list[Span]]
+Couples = Mapping[Pair, list[CoupleSpans]]
+
+
+def likeness(left: Sequence[Passage], right: Sequence[Passage]) -> float:
     """The share of both cells' words that they have in common, and in order."""
     return Indel.normalized_similarity(_wording(left), _wording(right))
 
 
-def changes(before: Cell, after: Cell) -> list[tuple[str, str]]:
+def changes(before: Sequence[Passage], after: Sequence[Passage]) -> list[tuple[str, str]]:
     """Each run of words that was replaced, with its replacement. Either may be empty."""
     old, new = _wording(before), _wording(after)
     return [
@@ -46,10 +53,10 @@ def changes(before: Cell, after: Cell) -> list[tuple[str, str]]:
     ]
 
 
-def _wording(cell: Cell) -> list[str]:
+def _wording(passages: Sequence[Passage]) -> list[str]:
     """A cell's words. Wrapping, markup, the style of quotes and numbering are not wording."""
     found = []
-    for passage in cell.passages:
+    for passage in passages:
         edges = [0, *chain.from_iterable(layout_spans(passage)), len(passage.text)]
         text = "".join(
             passage.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
@@ -90,30 +97,27 @@ def _numbering(clause: str) -> re.Pattern[str]:
 class RowWording:
     """How a row's passages compare. `numbers` is equal for documents with the same words.
 
-    `unlike` are the cells too far from the reference for a diff.
+    `unlike` are the documents too far from the `reference` for a diff.
     """
 
-    row: Row
-    reference: Cell | None
+    row: ShownRow
+    reference: str | None
     numbers: dict[str, int]
-    unlike: list[Cell]
+    unlike: list[str]
 
 
-def row_wording(row: Row, template: str | None = None) -> RowWording:
-    wordings = {cell.document.id: tuple(_wording(cell)) for cell in row.covering}
-    distinct = {wording: number for number, wording in enumerate(dict.fromkeys(wordings.values()))}
-    numbers = {id: distinct[wording] for id, wording in wordings.items()}
+def row_wording(row: ShownRow, template: str | None) -> RowWording:
+    wordings = {id: tuple(_wording(passages)) for id, passages in row.passages.items()}
     if not wordings:
-        return RowWording(row, None, numbers, [])
-    reference = (
-        template if template is not None and template in wordings else _most_typical(wordings)
-    )
+        return RowWording(row, None, {}, [])
+    distinct = {wording: number for number, wording in enumerate(dict.fromkeys(wordings.values()))}
+    reference = template if template in wordings else _most_typical(wordings)
     unlike = [
-        row.cells[id]
+        id
         for id, wording in wordings.items()
         if not Indel.normalized_similarity(wordings[reference], wording, score_cutoff=CLOSE)
     ]
-    return RowWording(row, row.cells[reference], numbers, unlike)
+    return RowWording(row, reference, {id: distinct[w] for id, w in wordings.items()}, unlike)
 
 
 def _most_typical(wordings: Mapping[str, Sequence[str]]) -> str:

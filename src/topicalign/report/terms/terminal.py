@@ -1,4 +1,4 @@
-"""What `terms` prints, and the wording under `--show`."""
+"""What `terms` prints."""
 
 from collections.abc import Iterable
 

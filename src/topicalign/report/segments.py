@@ -1,9 +1,15 @@
-"""What `segment` prints for one document."""
+"""What `segment` found: in a terminal, a notebook and a page."""
+
+import os
+from collections.abc import Iterable
 
 from rich.text import Text
 
 from topicalign.documents.ocr.notes import ocr_notes
+from topicalign.report.notebook import view
 from topicalign.report.phrases import excerpt
+from topicalign.report.reader import page_texts, reader_page
+from topicalign.report.shell import render, write_page
 from topicalign.report.terminal.text import (
     Display,
     column,
@@ -50,10 +56,48 @@ def _description(segment: Segment, new_heading: bool) -> Text:
     if segment.heading and new_heading:
         title = flowed(segment.heading, "bold")
     else:
-        title = plain(f"“{excerpt(segment.text, _OPENING_LENGTH)}”")
+        title = plain(f"“{excerpt(segment.plain_text, _OPENING_LENGTH)}”")
     label = plain(f"[{segment.label}] " if segment.label else "", "green")
     lines = [Text.assemble(label, title)]
     details = ["(cut for size)"] if segment.cut == "size" else []
     if details := [*details, *filter(None, [", ".join(segment.keywords)])]:
         lines.append(plain(" ".join(details), "dim"))
     return Text("\n").join(lines)
+
+
+def _label(segment: Segment) -> str:
+    keywords = ", ".join(segment.keywords[:3])
+    return segment.label or segment.heading or keywords or excerpt(segment.plain_text, 40)
+
+
+def segmentation_html(segmentation: Segmentation) -> str:
+    unread = ", ".join(map(str, segmentation.unread_pages))
+    return view(
+        "segmentation",
+        title=segmentation.id,
+        tally=counted(len(segmentation.segments), "segment"),
+        notes=[f"Pages that could not be read: {unread}."] * bool(unread)
+        + ocr_notes([segmentation]),
+        rows=segmentation.segments,
+        label=_label,
+    )
+
+
+def write_segmentation_page(
+    segmentations: Iterable[Segmentation], path: str | os.PathLike[str]
+) -> None:
+    results = list(segmentations)
+    documents = [
+        text.to_data(
+            [
+                text.tile(s, s.topic, _label(s), s.keywords, s.cut == "size" or None)
+                for s in result.segments
+            ]
+        )
+        for result, text in zip(results, page_texts(results), strict=True)
+    ]
+    title = f"{counted(len(results), 'document')} split by topic"
+    tally = counted(sum(len(result.segments) for result in results), "segment")
+    body = render("assets/page/frame.html", title=title, tally=tally)
+    data = {"documents": documents}
+    write_page(reader_page(title, body, styles=["outline"], scripts=["outline"], data=data), path)

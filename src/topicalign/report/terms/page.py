@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from topicalign.coupling.workings import Level, Workings
 from topicalign.documents.document import Span
+from topicalign.documents.structure.draft import blank_out
 from topicalign.report.names import short_ids
 from topicalign.report.phrases import unwrapped
 from topicalign.report.shell import page, render, write_page
@@ -65,7 +66,7 @@ def _heading(terms: TermMap) -> dict[str, Any]:
 
 def _data(workings: Workings, levels: Sequence[Level]) -> dict[str, Any]:
     graph = workings.graph
-    left, right = (document.text for document in workings.documents)
+    left, right = (blank_out(document.text, document.comments) for document in workings.documents)
     spans = workings.spans
     cells = graph.left, graph.right, graph.weight
     return {

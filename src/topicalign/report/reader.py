@@ -1,40 +1,54 @@
-"""A document as a page's scripts are given it. Its text appears once, and all else points into it.
+"""A page with a search box and a reader, and a document as its scripts are given it.
 
-Passages are lists, not objects, because a page may hold many thousands. `documents.js` gives their
-fields names again.
+A text appears once, and all else points into it. Passages are lists, not objects, because a page
+may hold many thousands. `documents.js` gives their fields names again.
 """
-
-from __future__ import annotations
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from topicalign.documents.document import Span
 from topicalign.documents.refusals import page_list
+from topicalign.documents.structure.draft import blank_out
 from topicalign.report.names import abbreviated, short_ids
-from topicalign.report.phrases import hard_wraps, opening_headings
-from topicalign.report.wording import words
+from topicalign.report.phrases import hard_wraps, opening_headings, words
+from topicalign.report.shell import page
+from topicalign.results.grid import GridDocument
+from topicalign.results.passages import Passage
+from topicalign.results.segmentation import Segmentation
 from topicalign.text.values import Conventions, conventions_of
 
-if TYPE_CHECKING:
-    from topicalign.documents.document import Span
-    from topicalign.results.grid import GridDocument
-    from topicalign.results.passages import Passage
-    from topicalign.results.segmentation import Segmentation
-
-    Shown = GridDocument | Segmentation
+Shown = GridDocument | Segmentation
 
 _BRIEF_NAME = 34  # characters, which about fit the grid's first column
+
+
+def reader_page(
+    title: str, body: str, *, styles: Sequence[str], scripts: Sequence[str], data: object
+) -> str:
+    """Its own styles and scripts are in `assets/page`."""
+    return page(
+        title,
+        body,
+        styles=[f"assets/page/{name}.css" for name in ("frame", "reader", *styles)],
+        scripts=[
+            f"assets/page/{name}.js"
+            for name in ("dom", "documents", "controls", "reader", *scripts)
+        ],
+        data=data,
+    )
 
 
 class PageText:
     """A script counts UTF-16 units, where our spans count code points."""
 
     def __init__(self, document: Shown, number: int, name: str, brief: str) -> None:
-        self.id, self.number, self.text = document.id, number, document.text
+        self.id, self.number = document.id, number
+        self.text = blank_out(document.text, document.comments)
         self._document, self._name, self._brief = document, name, brief
         self._markup: set[Span] = set()
         self._wide = [found.start() for found in re.finditer("[^\0-\uffff]", self.text)]
@@ -46,17 +60,22 @@ class PageText:
     def units(self, positions: Iterable[int]) -> list[int]:
         return [position + bisect_left(self._wide, position) for position in positions]
 
-    def passage(self, passage: Passage, *more: object) -> list[object]:
+    def _passage(self, passage: Passage, *more: object) -> list[object]:
         self._markup.update(passage.markup)
         return trimmed([*self.units(passage.span), passage.citation, *more])
+
+    def quote(self, passage: Passage) -> list[object]:
+        return self._passage(passage, passage.heading)
 
     def tile(self, passage: Passage, *more: object) -> list[object]:
         """A passage that may open with headings, which are drawn in bold."""
         start = passage.span[0]
-        first, last = self.units([start, start + len(opening_headings(passage.text))])
-        return self.passage(passage, last - first, *more)
+        first, last = self.units(
+            [start, start + len(opening_headings(self.text[slice(*passage.span)]))]
+        )
+        return self._passage(passage, last - first, *more)
 
-    def to_data(self, passages: Sequence[object] = ()) -> dict[str, Any]:
+    def to_data(self, passages: Sequence[object]) -> dict[str, Any]:
         """Call it last: it gives the markup of the passages that have been asked for."""
         edges = self.units(chain([0], *hard_wraps(self.text)))
         caveats = _caveats(self._document)

@@ -1,0 +1,162 @@
+"""A grid's page, and its scripts' data. `cells.js` names a cell's fields again."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from typing import Any
+
+from topicalign.corrections.record import FORMAT, NO_VALUE
+from topicalign.report.grid import cells, summary
+from topicalign.report.grid.value_boxes import value_box
+from topicalign.report.grid.wording import CLOSE, Couples, Pair, RowWording, layout_spans
+from topicalign.report.phrases import UNSPACED
+from topicalign.report.reader import PageText, page_texts, reader_page, trimmed, without_blanks
+from topicalign.report.shell import render, write_page
+from topicalign.results.grid import AlignedSegment, Cell, Grid
+from topicalign.results.passages import Passage
+from topicalign.text.values import KINDS, find_figures
+
+_STYLES = ("grid", "collection", "compare", "correcting")
+_SCRIPTS = ("cells", "cell_views", "grid", "differences", "compare")
+# `saving` alone knows where edits are kept. A page with a server behind it puts its own there.
+_CORRECTING = ("edits", "saving", "choosing", "correcting")
+_VERDICTS = list(cells.SYMBOLS)
+_FIGURE_KINDS = [kind for kind in KINDS if kind != "place"]
+# A search finds a topic by this many of its headings. A stray one among hundreds names nothing.
+_MOST_HEADINGS = 12
+
+
+def write_grid_page(
+    grid: Grid, wordings: Sequence[RowWording], couples: Couples, path: str | os.PathLike[str]
+) -> None:
+    title, is_form = summary.title(grid), cells.takes_corrections(grid)
+    body = render(
+        "assets/page/grid.html",
+        title=title,
+        tally=summary.tally(grid),
+        cautions=summary.cautions(grid),
+        facts=summary.run_facts(grid),
+        is_form=is_form,
+        has_couples=bool(couples),
+        static_view=summary.grid_html(grid),
+    )
+    scripts = [*_SCRIPTS, *(_CORRECTING if is_form else ()), "views"]
+    data = grid_data(grid, wordings, couples)
+    write_page(reader_page(title, body, styles=_STYLES, scripts=scripts, data=data), path)
+
+
+def grid_data(grid: Grid, wordings: Sequence[RowWording], couples: Couples) -> dict[str, Any]:
+    texts = {text.id: text for text in page_texts(grid.documents)}
+    rows = [_row_data(wording, texts, couples) for wording in wordings]
+    numbers: dict[object, int] = {topic.id: number for number, topic in enumerate(grid.topics)}
+    numbers |= {(u.document, u.segment): n for n, u in enumerate(grid.unmatched, len(numbers))}
+    documents = []
+    for document in grid.documents:
+        text = texts[document.id]
+        extents = [
+            text.tile(extent, numbers.get((document.id, at), numbers.get(extent.topic)))
+            for at, extent in enumerate(document.segments)
+        ]
+        documents.append(text.to_data(extents) | {"digest": document.digest})
+    corrections = [correction.to_dict() for correction in grid.corrections]
+    checklist = [(t.label, t.description, t.answer, t.rule) for t in grid.topics]
+    return {
+        "documents": documents,
+        "rows": rows,
+        "hasTemplate": grid.template is not None,
+        "unmatchedTitle": summary.unmatched_title(grid),
+        "unmatchedTally": summary.unmatched_tally(grid),
+        "corrections": corrections,
+        "valueBoxes": {
+            kind: value_box(kind) for kind in dict.fromkeys(t.answer for t in grid.topics) if kind
+        },
+        # The browser keeps the reviewer's work under these names.
+        "checklist": _fingerprint(checklist),
+        "run": _fingerprint([[d.digest for d in grid.documents], rows, corrections]),
+        "verdicts": _VERDICTS,
+        "symbols": cells.SYMBOLS,
+        "tallyWords": summary.TALLY_WORDS,
+        "close": CLOSE,
+        "unspaced": UNSPACED,
+        "correctionsFormat": FORMAT,
+        "noValue": NO_VALUE,
+    }
+
+
+def _fingerprint(value: object) -> str:
+    return sha256(json.dumps(value).encode()).hexdigest()[:16]
+
+
+def _row_data(
+    wording: RowWording, texts: Mapping[str, PageText], couples: Couples
+) -> dict[str, Any]:
+    row, reference = wording.row, wording.reference
+    figure_keys: dict[str, int] = {}
+    packed = []
+    for id, cell in row.coverage.items():
+        text, passages, odds = texts[id], row.passages.get(id, ()), cells.odds(cell)
+        coupled = reference is not None and [
+            [list(map(texts[reference].units, left)), list(map(text.units, right))]
+            for left, right in couples.get(Pair(row.id, reference, id), ())
+        ]
+        layout = [text.units(p.span[0] + at for at in s) for p in passages for s in layout_spans(p)]
+        fields: list[object] = [
+            text.number,
+            _VERDICTS.index(cell.verdict),
+            None if odds is None else int(100 * odds),
+            row.doubts.get(id),
+            cell.nearest and text.quote(cell.nearest),
+            wording.numbers.get(id),
+            layout or None,
+            # A passage with no other beside it has nothing to differ from.
+            (len(row.passages) > 1 and _figures(passages, text, figure_keys)) or None,
+            coupled or None,
+            _further_fields(cell, passages, text) or None,
+        ]
+        packed.append(trimmed(fields))
+    headings = Counter(p.heading for own in row.passages.values() for p in own if p.heading)
+    about = {
+        key: getattr(row, key) for key in ("keywords", "group", "description", "answer", "rule")
+    }
+    about |= {
+        "headings": [heading for heading, _ in headings.most_common(_MOST_HEADINGS)],
+        "forbidden": row.forbidden or None,
+        "unmatched": row.only_in is not None or None,
+        "reference": None if reference is None else texts[reference].number,
+    }
+    return {"label": row.label, "cells": packed, **without_blanks(about)}
+
+
+def _further_fields(cell: Cell, passages: Sequence[Passage], text: PageText) -> dict[str, Any]:
+    """What most cells lack. Extents are listed with their document, and not again here."""
+    value, before = cell.value, cell.before
+    quotes = [text.quote(p) for p in cell.evidence if not isinstance(p, AlignedSegment)]
+    return without_blanks(
+        {
+            "quotes": quotes,
+            "inExtents": bool(quotes and isinstance(passages[0], AlignedSegment)) or None,
+            "value": value and cells.value_label(value),
+            "valueSpan": value and value.span and text.units(value.span),
+            "corrected": cell.corrected or None,
+            "moved": cell.moved or None,
+            "was": before and [before.verdict, *map(text.quote, before.evidence[:1])],
+        }
+        | {key: getattr(cell, key) for key in ("meets", "reason", "note", "reviewer")}
+    )
+
+
+def _figures(passages: Sequence[Passage], text: PageText, keys: dict[str, int]) -> list[list[int]]:
+    """Each is its start, its length, a number for its meaning within the row, and its kind."""
+    found = []
+    for passage in passages:
+        for figure in find_figures(
+            text.text, *passage.span, conventions=text.conventions, kinds=_FIGURE_KINDS
+        ):
+            if any(start <= figure.span[0] < end for start, end in passage.markup):
+                continue
+            start, end = text.units(figure.span)
+            key = keys.setdefault(figure.key, len(keys))
+            found.append([start, end - start, key, KINDS.index(figure.kind)])
+    return found

@@ -1,0 +1,264 @@
+"""What `align`, `apply` and `review` print: the grid, and then what needs a reader's attention."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+from rich.columns import Columns
+from rich.padding import Padding
+from rich.text import Text
+
+from topicalign.errors import TopicAlignError
+from topicalign.report.grid import summary
+from topicalign.report.grid.cells import (
+    ShownRow,
+    cited,
+    movement,
+    odds,
+    remarks,
+    rule_outcome,
+    shown_rows,
+    standing,
+    tone,
+    value_label,
+)
+from topicalign.report.grid.terminal_table import MOST_GRID_DOCUMENTS, Line, Mark, draw_grid
+from topicalign.report.grid.wording import CLOSE, Pair, likeness
+from topicalign.report.phrases import excerpt, unwrapped
+from topicalign.report.terminal.text import (
+    Display,
+    column,
+    flowed,
+    listed,
+    notes,
+    number_column,
+    percent,
+    plain,
+    table,
+)
+from topicalign.results.grid import AlignedSegment, Cell, Grid, Row
+from topicalign.results.passages import Passage
+from topicalign.results.terms import TermMap
+
+_MOST_UNMATCHED_ROWS = 12  # more are folded into a line a document
+_MOST_LISTED = 20
+_MOST_COUPLES = 8
+_NEAREST_LENGTH = 300
+_MARKS = {"covered": "✓", "mentioned": "~", "missing": "-", "empty": "empty"}
+_SIGNS = {"breach": "!", "undecided": "~", "doubtful": "?", "corrected": "*", "moved": "^"}
+_STYLES = {"breach": "bold red reverse", "unsure": "yellow", "missing": "bold red"}
+
+
+def overview(grid: Grid, width: int) -> Display:
+    names, rows = summary.document_names(grid), shown_rows(grid)
+    yield plain(summary.title(grid), "bold")
+    yield plain(summary.tally(grid))
+    if len(names) > MOST_GRID_DOCUMENTS:
+        yield from _counts(grid)
+    else:
+        is_folded = len(grid.unmatched) > _MOST_UNMATCHED_ROWS
+        drawn = [row for row in rows if row.only_in is None or not is_folded]
+        lines = [_line(row, summary.unmatched_title(grid)) for row in drawn]
+        yield from draw_grid(names, lines, width, partial(_legend, drawn))
+        if grid.template is not None:
+            yield from _differences(grid, rows, grid.template)
+        elif is_folded:
+            yield from _folded(rows, names)
+    yield from _listing(grid, "Rules", lambda row, c: "" if c.meets else rule_outcome(row, c))
+    yield from _listing(grid, "Moved by the corrections", lambda _, cell: movement(cell))
+    blank = [document.id for document in grid.documents if not document.text.strip()]
+    yield from notes(summary.cautions(grid) + [f"Empty: {listed(blank)}."] * bool(blank))
+
+
+def _line(row: ShownRow, unmatched_title: str) -> Line:
+    marks = {id: _mark(row, id, cell) for id, cell in row.coverage.items()}
+    if row.only_in is None:
+        return Line(str(row.id), row.label, row.group, marks)
+    return Line("", row.label, unmatched_title, marks)
+
+
+def _mark(row: ShownRow, id: str, cell: Cell) -> Mark:
+    """A value is never given up for room, as a citation is."""
+    short = full = value_label(cell.value) if cell.value else _MARKS[cell.verdict]
+    if cell.evidence and not cell.value:
+        full = (_place(cell.evidence[0]) or short) + "+" * _is_scattered(cell)
+    elif cell.verdict == "mentioned" and cell.nearest:
+        full += _place(cell.nearest)
+    signs = "".join(_SIGNS.get(word or "", "") for word in (standing(row, cell), *remarks(cell)))
+    style = _STYLES.get(tone(row, cell), "green" if id in row.passages else "dim")
+    return Mark(plain(full + signs, style), plain(short + signs, style))
+
+
+def _is_scattered(cell: Cell) -> bool:
+    return len(cell.evidence) > 1 and isinstance(cell.evidence[0], AlignedSegment)
+
+
+def _place(passage: Passage) -> str:
+    """Where a passage starts, in few characters: "§4.2 p.3"."""
+    parts = [part.split("–")[0] for part in replace(passage, last_clause=None).citation.split(", ")]
+    return " ".join(re.sub(r"^pp?\. ", "p.", part) for part in parts)
+
+
+def _legend(rows: Sequence[Row], is_cited: bool) -> Columns:
+    """Explain only the marks that the grid uses."""
+    found = summary.counts(rows)
+    placed = [c for row in rows for c in row.coverage.values() if is_cited and not c.value]
+    has_places = any(passage.citation for cell in placed for passage in cell.evidence[:1])
+    used = {
+        "✓ or citation: covered" if has_places else "✓ covered": found["covered"],
+        "+ and elsewhere": any(map(_is_scattered, placed)),
+        "~ mentioned": found["mentioned"],
+        "- missing": found["missing"],
+    } | {f"{sign} {word}": found[word] for word, sign in _SIGNS.items()}
+    return Columns([Text(meaning, "dim") for meaning, uses in used.items() if uses], (0, 3))
+
+
+def _counts(grid: Grid) -> Display:
+    """Too many documents for a column each. Blank ones and the template count for nothing."""
+    documents = [d for d in grid.documents if d.id != grid.template and d.text.strip()]
+    rows = [replace(r, coverage={d.id: r.coverage[d.id] for d in documents}) for r in grid.topics]
+    found = summary.counts(rows)
+    kinds = "covered", "mentioned", "missing", "doubtful", "breach", "undecided", "corrected"
+    counted = [word for word in kinds if found[word]]
+    words: Counter[int | None] = Counter()
+    for segment in (segment for document in documents for segment in document.segments):
+        words[segment.topic] += len(segment.text.split())
+    drawn = table(
+        number_column("#"),
+        column("Topic"),
+        *(number_column(word.capitalize()) for word in counted + ["words"] * bool(words)),
+        *[column("Commonest")] * any(row.answer for row in rows),
+    )
+    for group, members in groupby(rows, key=lambda row: row.group):
+        if group:
+            drawn.add_row("", plain(group, "bold"))
+        for row in members:
+            own = summary.counts([row])
+            values = Counter(value_label(c.value) for c in row.coverage.values() if c.value)
+            drawn.add_row(
+                str(row.id),
+                plain(f"  {row.label}" if group else row.label),
+                *(f"{own[word]:,}" for word in counted),
+                *[percent(words[row.id], words.total())] * bool(words),
+                *(plain(f"{value} ({uses:,})") for value, uses in values.most_common(1)),
+            )
+    if words[None]:
+        share = percent(words[None], words.total())
+        drawn.add_row("", Text("No topic", "dim"), *[""] * len(counted), share)
+    yield from ("", drawn, "")
+    yield Text("For each document's cells, use --html, --xlsx, --csv or --show.", "dim")
+
+
+def _folded(rows: Sequence[ShownRow], names: Mapping[str, str]) -> Display:
+    yield from ("", plain("Passages with no counterpart (--html and --xlsx show them all)", "bold"))
+    for id, name in names.items():
+        if own := sorted((r for r in rows if r.only_in == id), key=lambda r: -len(r.text(id))):
+            yield plain(f"{name}: {listed([row.label for row in own], '; ')}")
+
+
+def _differences(grid: Grid, rows: Sequence[ShownRow], template: str) -> Display:
+    """What each document lacks of the template, what it adds, and what it rewords."""
+    topics = [row for row in rows if row.only_in is None]
+    for id, name in summary.document_names(grid).items():
+        if id == template or not grid.document(id).text.strip():
+            continue
+        labels = {
+            verb: [
+                row.label + " (doubtful)" * (id in row.doubts)
+                for row in topics
+                if row.coverage[id].verdict == verdict
+            ]
+            for verb, verdict in (("lacks", "missing"), ("only mentions", "mentioned"))
+        }
+        labels["adds"] = [row.label for row in rows if row.only_in == id]
+        yield ""
+        if not any(labels.values()):
+            yield plain(f"{name} covers every topic of the template, and adds none.")
+        for verb, found in (labels | {"rewords": _reworded(topics, template, id)}).items():
+            if found:
+                yield plain(f"{name} {verb}: {listed(found, '; ')}")
+
+
+def _reworded(topics: Sequence[ShownRow], template: str, id: str) -> list[str]:
+    """Only for a version of the template: a document written apart from it rewords everything."""
+    alike = [
+        (row.label, likeness(row.passages.get(template, ()), row.passages[id]))
+        for row in topics
+        if id in row.passages
+    ]
+    is_version = 2 * sum(share >= CLOSE for _, share in alike) >= len(alike)
+    return [label for label, share in alike if share < 1 and is_version]
+
+
+def _listing(grid: Grid, heading: str, describe: Callable[[Row, Cell], str]) -> Display:
+    names = summary.document_names(grid)
+    lines = [
+        f"{row.label}, {names[id]}. {words}"
+        for row in grid.topics
+        for id, cell in row.coverage.items()
+        if (words := describe(row, cell))
+    ]
+    if (more := len(lines) - _MOST_LISTED) > 0:
+        lines[_MOST_LISTED:] = [f"And {more:,} more: --csv and --xlsx have them all."]
+    if lines:
+        yield from ("", plain(heading, "bold"))
+        yield from map(_indented, lines)
+
+
+def _indented(text: str, style: str = "") -> Padding:
+    return Padding.indent(flowed(text, style), 2)
+
+
+def rows_named(grid: Grid, name: str) -> list[ShownRow]:
+    """The topic of this label or number or, failing that, the unmatched passages of this label."""
+    rows = shown_rows(grid)
+    try:
+        topic = grid.topic(name)
+    except TopicAlignError:
+        if found := [row for row in rows if row.label.casefold() == name.strip().casefold()]:
+            return found
+        raise
+    return [row for row in rows if row.id == topic.id]
+
+
+def compared_pairs(row: ShownRow) -> list[Pair]:
+    """Each document's extents against the first's alone, so the work grows with their number."""
+    ids = list(filter(row.has_extents, row.passages))
+    return [Pair(row.id, ids[0], id) for id in ids[1:]]
+
+
+def row_cells(grid: Grid, row: ShownRow, wordings: Sequence[TermMap] = ()) -> Display:
+    """What `--show` prints. `wordings` has the coupled terms of each of `compared_pairs`."""
+    names = summary.document_names(grid)
+    kind = f"Topic {row.id}" if row.only_in is None else "On no topic"
+    yield plain(f"{kind}: {row.label}", "bold")
+    details = row.description, ", ".join(row.keywords), row.rule and f"Rule: {row.rule}"
+    yield from (flowed(detail, "dim") for detail in details if detail)
+    for id, cell in row.coverage.items():
+        yield from ("", Text.assemble(plain(names[id], "bold"), plain(_verdict(row, id, cell))))
+        lines = rule_outcome(row, cell), movement(cell), cell.note and f"Note: {cell.note}"
+        yield from (_indented(line, "bold") for line in lines if line)
+        for passage in cell.evidence:
+            quoted = f"[{cited(passage)}] {unwrapped(passage.plain_text).strip()}"
+            yield from map(_indented, filter(str.strip, quoted.splitlines()))
+        if nearest := cell.nearest:
+            opening = excerpt(nearest.plain_text, _NEAREST_LENGTH)
+            yield _indented(f"Nearest, at {cited(nearest)}: {opening}", "dim")
+    if wordings:
+        yield from ("", plain(f"Wording, against {names[wordings[0].documents[0]]}", "bold"))
+    for terms in wordings:
+        differing = [str(couple) for couple in terms.couples if couple.differs]
+        found = listed(differing, "; ", _MOST_COUPLES) or "no differing words were coupled"
+        yield _indented(f"{names[terms.documents[1]]}: {found}")
+
+
+def _verdict(row: ShownRow, id: str, cell: Cell) -> str:
+    """Such as ", covered: 30 days (61%, doubtful: low confidence)"."""
+    about = [] if (chance := odds(cell)) is None else [f"{chance:.0%}"]
+    about += [f"{word}: {row.doubts[id]}" if word == "doubtful" else word for word in remarks(cell)]
+    signed = ", ".join(about) + (f" by {cell.reviewer}" if cell.reviewer else "")
+    value = f": {value_label(cell.value)}" if cell.value else ""
+    return f", {cell.verdict}{value}" + f" ({signed})" * bool(signed)

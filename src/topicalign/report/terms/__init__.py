@@ -1,0 +1,1 @@
+"""Coupled terms: in a terminal, and as a page."""
