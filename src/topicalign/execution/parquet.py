@@ -59,7 +59,8 @@ _CELL = (
     | dict.fromkeys(("doubtful", "meets", "corrected", "moved"), pa.bool_())
     | dict.fromkeys(("group", "reason", "note", "reviewer"), pa.string())
 )
-_CELL["before"] = pa.struct({k: v for k, v in _CELL.items() if k not in ("id", "label", "group")})
+_BEFORE = {key: kind for key, kind in _CELL.items() if key not in ("id", "label", "group")}
+_CELL["before"] = pa.struct(_BEFORE | {"before": pa.string()})  # the inner one is always null
 _REVIEW_SCHEMA = pa.schema(
     {"format": pa.int64()}
     | dict.fromkeys(("id", "digest", "language"), pa.string())
