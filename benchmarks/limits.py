@@ -1,19 +1,15 @@
-"""What size limits cost, as a multiple of plain `segment` on the same text.
-
-The tokenizer's own time is that of replaying every call that was made to it.
-"""
+"""What size limits cost, beside plain `segment` on the same text."""
 
 from functools import partial
 
-import numpy as np
 from corpora import ROOT
 from measuring import cpu_seconds, print_table
 
 import topicalign as ta
-from topicalign.chunking.sizes import size_function
 
 TEXTS = ("retrieval/pubmed.md", "retrieval/finance.md", "files/2094-nll.md")
 LIMITS = {
+    "None": {},
     "At most 1,000 characters": {"max_size": 1000},
     "300 to 1,000 characters": {"min_size": 300, "max_size": 1000},
     "At most 1,000 characters, overlap 100": {"max_size": 1000, "overlap": 100},
@@ -27,29 +23,12 @@ def segment_all(texts, **options):
         ta.segment(text, **options)
 
 
-def tokenizer_work(texts, options):
-    if "size" not in options:
-        return lambda: None
-    size, calls = size_function(options["size"]), []
-    segment_all(texts, **options | {"size": lambda text: calls.append(text) or size(text)})
-    return lambda: list(map(size, calls))
-
-
-def measure(texts, options):
-    """Medians of rounds. A ratio is taken within a round, whose runs a busy machine slows alike."""
-    plain, limited = partial(segment_all, texts), partial(segment_all, texts, **options)
-    works = (plain, limited, tokenizer_work(texts, options))
-    rounds = [[cpu_seconds(work, repeats=1) for work in works] for _ in range(15)]
-    without, within, tokenizer = np.transpose(rounds)
-    return np.median([without, within, tokenizer, (within - tokenizer) / without], axis=1)
-
-
 def main():
     texts = [(ROOT / name).read_text(encoding="utf-8")[:200_000] for name in TEXTS]
     print(f"{sum(map(len, texts)):,} characters\n")
     print_table(
-        ["Limits", "Plain (s)", "With limits (s)", "Tokenizer (s)", "The rest, times plain"],
-        ([name, *measure(texts, options)] for name, options in LIMITS.items()),
+        ["Limits", "Seconds"],
+        ([name, cpu_seconds(partial(segment_all, texts, **o))] for name, o in LIMITS.items()),
         digits=2,
     )
 

@@ -1,6 +1,6 @@
-"""One table of speed: each figure is a ratio to a peer or a baseline, measured in the same run.
+"""One table of speed, with peers measured in the same run.
 
-Run: python benchmarks/speed.py [long] [many] [page] [start] [segment] [align] [cores]
+Run: python benchmarks/speed.py [long] [many] [start] [segment] [align] [cores]
 It needs Linux or macOS, and for `cores` an idle machine.
 
 Times are processor seconds on one thread, but for `cores`. Races have a new process each, warmed up
@@ -12,9 +12,8 @@ import resource
 import sys
 import time
 import warnings
-from dataclasses import replace
 from functools import partial
-from itertools import cycle, product
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -25,7 +24,6 @@ from measuring import cpu_seconds, print_table
 from streaming import MAXRSS_UNIT, ONE_THREAD, TOPICALIGN, cost_of
 
 import topicalign as ta
-from topicalign.checklists.builtin import builtin_checklist
 
 REPEATS = 2
 WARM_UP = "aligned/two-sections"
@@ -75,72 +73,25 @@ def long():
     """Contracts laid end to end, in another order in each document."""
     texts, warm_up = contracts(), [texts_of(WARM_UP, 100)]
     books = ["\n\n".join((texts[at:] + texts[:at])[:: (-1) ** at]) for at in range(0, 65, 13)]
-    short, lengthy = (
-        in_new_process(ta.align, warm_up, [[book[: pages * PAGE_CHARACTERS] for book in books]])
-        for pages in (100, 1000)
-    )
-    name = "`align`, five documents of 1,000 pages against 100"
-    yield f"{name}, s", lengthy[0], short[0]
-    yield f"{name}, peak MB", lengthy[1], short[1]
+    for pages in 100, 1000:
+        cut = [book[: pages * PAGE_CHARACTERS] for book in books]
+        seconds, peak = in_new_process(ta.align, warm_up, [cut])
+        yield f"`align`, five documents of {pages:,} pages (peak {peak:,.0f} MB)", seconds
 
 
 def many():
-    texts, leases = texts_of("aligned/genetics", 1000), ta.read(LEASES)
-    names = [topic.name for topic in builtin_checklist("commercial").topics]
-    checklist = [f"{one} and {other}" for other, one in product(names, names)][:1000]
-    review = ta.review(contracts()[:20], "commercial")
-    with TemporaryDirectory() as folder:
-        works = {
-            "`align`, 1,000 short documents against 100": lambda n: ta.align(texts[:n]),
-            "`review`, the same": lambda n: ta.review(texts[:n], "commercial"),
-            "`align`, a checklist of 1,000 against 100": lambda n: ta.align(
-                leases, checklist=checklist[:n]
-            ),
-            "`review`, the same checklists": lambda n: ta.review(leases, checklist[:n]),
-            "The workbook of 1,000 reviewed contracts against 100": lambda n: multiplied(
-                review, n
-            ).write_xlsx(Path(folder, "grid.xlsx")),
-        }
-        for name, work in works.items():
-            yield f"{name}, s", *(cpu_seconds(partial(work, n), REPEATS) for n in (1000, 100))
-
-
-def multiplied(review, count):
-    originals = {str(n): d for n, d in zip(range(count), cycle(review.documents))}
-    topics = [
-        replace(topic, coverage={id: topic.coverage[d.id] for id, d in originals.items()})
-        for topic in review.topics
-    ]
-    documents = (replace(document, id=id) for id, document in originals.items())
-    return replace(review, topics=tuple(topics), documents=tuple(documents))
-
-
-def page():
-    policies = corpora.unlabelled(corpora.load("aligned/privacy", 52), paragraphs=True)
-    with TemporaryDirectory() as folder:
-        write = partial(ta.align(policies).write_html, Path(folder, "page.html"))
-        times = map(cpu_seconds, (write, partial(ta.align, policies)))
-        yield "The page for 52 policies against aligning them, s", *times
+    texts = texts_of("aligned/genetics", 1000)
+    for count in 100, 1000:
+        seconds = cpu_seconds(partial(ta.align, texts[:count]), REPEATS)
+        yield f"`align`, {count:,} short documents", seconds
 
 
 def start():
-    def seconds(*arguments):
-        return min(cost_of(*TOPICALIGN, *arguments).cpu for _ in range(3))
-
-    with TemporaryDirectory() as folder:
-        for command in ("align", LEASES), ("review", LEASES, "--checklist", "lease"):
-            with patch.dict(os.environ, NUMBA_CACHE_DIR=str(Path(folder, command[0]))):
-                first = cost_of(*TOPICALIGN, *command).cpu
-                yield (
-                    f"A first `{command[0]}` of the example against a later, s",
-                    first,
-                    seconds(*command),
-                )
-        contract = Path(folder, "contract.txt")
-        texts = sorted(contracts(), key=len)
-        contract.write_text(texts[len(texts) // 2], encoding="utf-8")
-        review = seconds("review", contract, "--checklist", "commercial")
-        yield "`review` of one contract against `--help`, s", review, seconds("--help")
+    with TemporaryDirectory() as folder, patch.dict(os.environ, NUMBA_CACHE_DIR=folder):
+        first, *later = (cost_of(*TOPICALIGN, "align", LEASES).cpu for _ in range(3))
+    yield "`topicalign align examples/leases`, the first time", first
+    yield "The same, later", min(later)
+    yield "`topicalign --help`", cost_of(*TOPICALIGN, "--help").cpu
 
 
 def segment():
@@ -150,10 +101,10 @@ def segment():
         lambda text: peers().ruptures_segment(text),
         lambda text: peers().chonkie_segment(text),
     )
-    ours, *theirs = race(contenders, texts_of(WARM_UP, 100), texts)
+    times = race(contenders, texts_of(WARM_UP, 100), texts)
     size = sum(len(text.encode()) for text in texts) / 1e6
-    for name, seconds in zip(("ruptures", "chonkie"), theirs, strict=True):
-        yield f"{name} against `segment`, on {size:.1f} MB, s", seconds, ours
+    for name, seconds in zip(("`segment`", "ruptures", "chonkie"), times, strict=True):
+        yield f"{name}, on {size:.1f} MB", seconds
 
 
 def align():
@@ -163,11 +114,12 @@ def align():
         lambda texts: ta.align(texts),
         lambda texts: peers().ruptures_ward(texts, min(PEER_TOPICS, len(texts))),
     )
-    for size in (2, 4, None):
+    for size in (4, None):
         groups = [t[at : at + size] for t in every for at in range(0, 20, size)] if size else every
         name = f"{size} documents" if size else "a corpus"
-        times = race(contenders, warm_up, groups)
-        yield f"`align` against ruptures and Ward, {name} at a time, s", *times
+        ours, theirs = race(contenders, warm_up, groups)
+        yield f"`align`, {name} at a time", ours
+        yield f"ruptures and Ward, {name} at a time", theirs
 
 
 def cores():
@@ -177,12 +129,13 @@ def cores():
         for copy, pdf in product(range(COPIES_OF_PDFS), pdfs):
             Path(folder, f"{copy}-{pdf.name}").write_bytes(pdf.read_bytes())
         command = *TOPICALIGN, "review", folder, "--checklist", "commercial", "--jobs"
-        times = (cost_of(*command, jobs).wall for jobs in "12")
-        yield f"`review` of {COPIES_OF_PDFS * len(pdfs)} PDFs on one core against two, s", *times
+        for jobs in "12":
+            name = f"`review` of {COPIES_OF_PDFS * len(pdfs)} PDFs, `--jobs {jobs}`"
+            yield name, cost_of(*command, jobs).wall
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", ta.TopicAlignWarning)
-    parts = {part.__name__: part for part in (long, many, page, start, segment, align, cores)}
+    parts = {part.__name__: part for part in (long, many, start, segment, align, cores)}
     rows = (row for name in sys.argv[1:] or parts for row in parts[name]())
-    print_table(["Measure", "First", "Second", "Ratio"], ([*r, r[1] / r[2]] for r in rows), 2)
+    print_table(["Measure", "Seconds"], rows, 2)

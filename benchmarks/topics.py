@@ -14,7 +14,7 @@ from tempfile import gettempdir
 import alignment_contracts
 import alignment_data as data
 import corpora
-from measuring import cpu_seconds, print_table
+from measuring import print_table
 from threadpoolctl import threadpool_limits
 
 import topicalign as ta
@@ -59,10 +59,6 @@ def saved_figures(records):
     documents = corpora.unlabelled(held_out, True)
     for result in (model.apply(documents), ta.align(documents)):
         yield data.scores(held_out, data.found_labels(result))[0]
-    texts = [corpora.raw_text(record) for record in held_out]
-    yield cpu_seconds(lambda: model.apply(texts)) / cpu_seconds(
-        lambda: list(ta.segment_many(texts))
-    )
 
 
 def saved():
@@ -70,7 +66,7 @@ def saved():
         [corpus.split("/")[1], *saved_figures(corpora.load(corpus, 2 * first))]
         for corpus, first in corpora.ALIGNED.items()
     ]
-    print_table(["Corpus", "NMI, applied", "NMI, joint", "Times `segment`"], with_mean(rows))
+    print_table(["Corpus", "NMI, applied", "NMI, joint"], with_mean(rows))
 
 
 def edited_copies(template):
