@@ -92,10 +92,6 @@ def listed(size=5):
         for topic in result.topics:
             for document, marked in group:
                 cell, marks = topic.coverage[document.id], marked[topic.label]
-                shown = (
-                    [cell.nearest]
-                    if cell.verdict == "mentioned"
-                    else result.passages(topic.id, document.id)
-                )
+                shown = result.passages(topic.id, document.id) or cell.evidence[:1]
                 right.append(any(marked_length(p, marks) for p in shown) if shown else not marks)
     return 100 * sum(right) / len(right)

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from topicalign.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from topicalign.alignment.sun.settings import PaperSettings as PaperSettings
     from topicalign.api.aligning import align as align
@@ -27,8 +29,6 @@ if TYPE_CHECKING:
     from topicalign.errors import TopicAlignWarning as TopicAlignWarning
     from topicalign.errors import UnreadableError as UnreadableError
     from topicalign.results.segmentation import Segment as Segment
-
-__version__ = "0.2.0"
 
 # Names load on first use, so that importing the package costs neither numba nor a model.
 _HOMES = {

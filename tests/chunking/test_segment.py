@@ -91,7 +91,7 @@ def test_a_bad_option_is_named_before_the_document_is_read(options, message, tmp
 
 
 def test_a_models_topics_mean_the_same_in_every_document(model, tmp_path):
-    model.save(tmp_path / "topics")
+    model.save(tmp_path / "topics", examples=True)
     first = ta.segment(RENT + " " + PETS, model=model).segments
     second = ta.segment(PETS + " " + FIRE, model=tmp_path / "topics", max_size=300).segments
     assert [(s.topic, s.label) for s in first] == [(1, "Rent"), (2, "Pets")]

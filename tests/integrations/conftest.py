@@ -15,7 +15,7 @@ def model_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("topics") / "lease.topics"
     checklist = {"Rent": [RENT], "Pets": [PETS], "Fire": [FIRE]}
     leases = [" ".join([RENT, PETS, FIRE]), " ".join([FIRE, RENT, PETS])]
-    ta.align(leases, checklist=checklist).model.save(path)
+    ta.align(leases, checklist=checklist).model.save(path, examples=True)
     return path
 
 

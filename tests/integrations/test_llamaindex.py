@@ -73,7 +73,9 @@ def test_a_saved_cache_is_used_only_for_the_same_settings(tmp_path, repeats):
 def test_new_topics_in_the_same_file_change_the_settings(tmp_path):
     saved = []
     for name in ("Rent", "Payment"):
-        ta.align([RENT, RENT], checklist={name: [RENT]}).model.save(tmp_path / "topics")
+        ta.align([RENT, RENT], checklist={name: [RENT]}).model.save(
+            tmp_path / "topics", examples=True
+        )
         saved.append(TopicNodeParser(model=tmp_path / "topics").to_dict())
     assert saved[0] != saved[1]
 

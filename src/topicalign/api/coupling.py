@@ -13,14 +13,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from topicalign.api.results import TermMap
-from topicalign.api.term_maps import term_map
 from topicalign.coupling.custom_similarity import SimilarityFunction, function_similarity
 from topicalign.coupling.graph import Graph
 from topicalign.coupling.methods import DEFAULT_SEED, Settings, cluster
 from topicalign.coupling.similarity import own_similarity
+from topicalign.coupling.term_map import Workings, term_map
 from topicalign.coupling.terms import collect_terms
 from topicalign.coupling.thesaurus import Thesaurus, read_entries
-from topicalign.coupling.workings import Workings
 from topicalign.documents.document import Document, Span
 from topicalign.documents.given import DocumentLike, as_document
 from topicalign.documents.ocr.options import ocr_options
@@ -144,7 +143,8 @@ def _couple(
     else:
         graph = own_similarity(left, right, measure)
     names, spans = left.names + right.names, left.spans + right.spans
-    return term_map(Workings(documents, names, spans, graph, settings, cluster(graph, settings)))
+    workings = Workings(documents, names, spans, graph, settings, cluster(graph, settings))
+    return TermMap(**vars(term_map(workings)), _workings=workings)
 
 
 def _passages(alignment: Alignment, topic_id: int, id: str) -> Document:

@@ -1,10 +1,9 @@
-"""Working out what a page shows beyond its result, so that `report` has only to draw."""
+"""Working out the coupled terms that a grid's page shows, so that `report` has only to draw."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from statistics import mode
-from typing import TYPE_CHECKING
 
 from topicalign.api.grids import Alignment
 from topicalign.progress import track
@@ -13,9 +12,6 @@ from topicalign.report.grid.page import write_grid_page
 from topicalign.report.grid.wording import Couples, CoupleSpans, Pair, RowWording, row_wording
 from topicalign.results.grid import Grid
 from topicalign.results.terms import Term, TermMap
-
-if TYPE_CHECKING:
-    from topicalign.coupling.workings import Workings
 
 # Coupling by context takes far longer than aligning, so a larger collection goes by vectors alone.
 _MOST_DOCUMENTS_IN_CONTEXT = 12
@@ -88,10 +84,3 @@ def _nearest_words(
     coupler = NearestWords(set(chain.from_iterable(excerpts)), language, embedder_of(alignment))
     for left, right in track(excerpts, "Comparing wording", len(excerpts)):
         yield coupler.couples(left, right, _MOST_USES)
-
-
-def write_terms_html(terms: TermMap, workings: "Workings", path: str | os.PathLike[str]) -> None:
-    from topicalign.coupling.groups import groups_by_level
-    from topicalign.report.terms.page import write_terms_page
-
-    write_terms_page(terms, workings, groups_by_level(workings), path)

@@ -3,11 +3,13 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from topicalign.coupling.workings import Workings
 from topicalign.errors import TopicAlignError
 from topicalign.results import comparison, segmentation, shared, terms
+
+if TYPE_CHECKING:
+    from topicalign.coupling.term_map import Workings
 
 
 class Segmentation(segmentation.Segmentation):
@@ -59,7 +61,7 @@ class Comparison(comparison.Comparison):
 class TermMap(terms.TermMap):
     """The result of `couple_terms` and of `Alignment.wording`."""
 
-    _workings: Workings | None = field(default=None, compare=False)
+    _workings: "Workings | None" = field(default=None, compare=False)
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> Self:
@@ -68,11 +70,12 @@ class TermMap(terms.TermMap):
 
     def write_html(self, path: str | os.PathLike[str]) -> None:
         """Write the similarity matrix and both texts as one page that works offline."""
-        from topicalign.api.pages import write_terms_html
+        from topicalign.coupling.term_map import similarity_matrix
+        from topicalign.report.terms.page import write_terms_page
 
         if self._workings is None:
             raise TopicAlignError("A restored term map lacks its texts. Couple them again.")
-        write_terms_html(self, self._workings, path)
+        write_terms_page(self, similarity_matrix(self._workings), path)
 
     def _repr_html_(self) -> str:
         from topicalign.report.terms.page import terms_html

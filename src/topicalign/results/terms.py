@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from topicalign.documents.document import Span
+from topicalign.documents.document import Document, Span
+from topicalign.numeric.arrays import Floats, Ints
 from topicalign.results.codec import Plain, Result
 
 
@@ -82,3 +83,37 @@ class TermMap(Result):
             f"{len(self.couples) - len(differing)} shared, "
             f"{len(self.uncoupled.left) + len(self.uncoupled.right)} uncoupled terms)"
         )
+
+
+@dataclass(frozen=True)
+class Group:
+    """The nodes of one cluster that has terms of both texts, the best linked first."""
+
+    strength: float
+    left: list[int]
+    right: list[int]
+
+
+@dataclass(frozen=True)
+class Level:
+    """The couples at one value of a method's alpha, threshold, temperature or step."""
+
+    value: float
+    chosen: bool
+    groups: list[Group]
+
+
+@dataclass(frozen=True)
+class SimilarityMatrix:
+    """What a term map's page draws. Nodes are the left terms, and then the right ones.
+
+    `cells` are the left nodes, the right nodes and their similarities, strongest first.
+    `levels` run from fine to coarse.
+    """
+
+    documents: tuple[Document, Document]
+    names: list[str]
+    spans: list[list[Span]]
+    n_left: int
+    cells: tuple[Ints, Ints, Floats]
+    levels: list[Level]

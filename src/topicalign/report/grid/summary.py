@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from topicalign import __version__
 from topicalign.documents.ocr.notes import ocr_notes
 from topicalign.documents.refusals import page_list
 from topicalign.report.grid import cells
@@ -11,6 +10,7 @@ from topicalign.report.names import short_ids
 from topicalign.report.notebook import view
 from topicalign.results.grid import Grid, Row
 from topicalign.text.plurals import counted
+from topicalign.version import __version__
 
 _MEANINGS = {
     "covered": "The document speaks to the topic, in the passage that is given.",

@@ -8,12 +8,12 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from topicalign.coupling.workings import Level, Workings
 from topicalign.documents.document import Span
 from topicalign.documents.structure.draft import blank_out
 from topicalign.report.names import short_ids
 from topicalign.report.phrases import unwrapped
 from topicalign.report.shell import page, render, write_page
+from topicalign.results.terms import Level, SimilarityMatrix
 from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def terms_html(terms: TermMap) -> str:
 
 
 def write_terms_page(
-    terms: TermMap, workings: Workings, levels: Sequence[Level], path: str | os.PathLike[str]
+    terms: TermMap, matrix: SimilarityMatrix, path: str | os.PathLike[str]
 ) -> None:
     heading = _heading(terms)
     html = page(
@@ -45,7 +45,7 @@ def write_terms_page(
         render("assets/terms/page.html", table=terms_html(terms), **heading),
         styles=["assets/terms/page.css"],
         scripts=[f"assets/{name}" for name in _SCRIPTS],
-        data=_data(workings, levels),
+        data=_data(matrix, terms.method),
     )
     write_page(html, path)
 
@@ -64,18 +64,16 @@ def _heading(terms: TermMap) -> dict[str, Any]:
     }
 
 
-def _data(workings: Workings, levels: Sequence[Level]) -> dict[str, Any]:
-    graph = workings.graph
-    left, right = (blank_out(document.text, document.comments) for document in workings.documents)
-    spans = workings.spans
-    cells = graph.left, graph.right, graph.weight
+def _data(matrix: SimilarityMatrix, method: str) -> dict[str, Any]:
+    left, right = (blank_out(document.text, document.comments) for document in matrix.documents)
+    spans = matrix.spans
     return {
         "texts": [unwrapped(left), unwrapped(right)],
-        "names": workings.names,
-        "nLeft": graph.n_left,
-        "spans": _in_utf16(left, spans[: graph.n_left]) + _in_utf16(right, spans[graph.n_left :]),
-        "cells": [column[:_MOST_CELLS].tolist() for column in cells],
-        "levels": _levels(workings.settings.method, levels),
+        "names": matrix.names,
+        "nLeft": matrix.n_left,
+        "spans": _in_utf16(left, spans[: matrix.n_left]) + _in_utf16(right, spans[matrix.n_left :]),
+        "cells": [column[:_MOST_CELLS].tolist() for column in matrix.cells],
+        "levels": _levels(method, matrix.levels),
     }
 
 

@@ -1,12 +1,36 @@
-"""Wrapping a clustering of terms as a `TermMap`."""
+"""Reading couples off a clustering of the term graph."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from topicalign.api.results import TermMap
-from topicalign.coupling.groups import groups
-from topicalign.coupling.workings import Workings
+import numpy as np
+
+from topicalign.coupling.graph import Clustering, Graph
+from topicalign.coupling.methods import Settings, levels
+from topicalign.documents.document import Document, Span
 from topicalign.documents.ocr.notes import ocr_notes
-from topicalign.results.terms import Couple, Merge, Term, Uncoupled
+from topicalign.results.terms import (
+    Couple,
+    Group,
+    Level,
+    Merge,
+    SimilarityMatrix,
+    Term,
+    TermMap,
+    Uncoupled,
+)
+
+
+@dataclass(frozen=True)
+class Workings:
+    """Kept, so that a page can draw other levels too. `names` and `spans` are by node."""
+
+    documents: tuple[Document, Document]
+    names: list[str]
+    spans: list[list[Span]]
+    graph: Graph
+    settings: Settings
+    clustering: Clustering
 
 
 def term_map(workings: Workings) -> TermMap:
@@ -39,7 +63,6 @@ def term_map(workings: Workings) -> TermMap:
         threshold=level if settings.method == "single-link" else None,
         notes=(*_notes(workings, couples, len(alone)), *ocr_notes(workings.documents)),
         ocr_pages=tuple(document.ocr_pages for document in workings.documents),
-        _workings=workings,
     )
 
 
@@ -57,3 +80,37 @@ def _notes(workings: Workings, couples: tuple[Couple, ...], n_uncoupled: int) ->
     if n_uncoupled:
         return ("The texts share some terms, but no differing terms are coupled.",)
     return ("The texts use the same terms.",)
+
+
+def groups(workings: Workings, clustering: Clustering) -> list[Group]:
+    """The clusters of more than one node, strongest first."""
+    graph, labels = workings.graph, clustering.labels
+    inside = labels[graph.left] == labels[graph.right]
+    number_of = {name: node for node, name in enumerate(workings.names)}
+    numbers = np.array([number_of[name] for name in workings.names])
+    best = graph.best(inside)
+    best_differing = graph.best(inside & (numbers[graph.left] != numbers[graph.right]))
+    members: dict[int, list[int]] = {}
+    for node in np.argsort(-best, kind="stable")[: np.count_nonzero(best)].tolist():
+        members.setdefault(int(labels[node]), []).append(node)
+    found = [
+        Group(
+            float(best_differing[nodes].max() or best[nodes[0]]),
+            [node for node in nodes if node < graph.n_left],
+            [node for node in nodes if node >= graph.n_left],
+        )
+        for nodes in members.values()
+    ]
+    return sorted(found, key=lambda group: (-group.strength, min(group.left)))
+
+
+def similarity_matrix(workings: Workings) -> SimilarityMatrix:
+    graph, chosen = workings.graph, workings.clustering
+    found = [
+        Level(clustering.level, clustering is chosen, groups(workings, clustering))
+        for clustering in levels(graph, workings.settings, chosen)
+    ]
+    cells = graph.left, graph.right, graph.weight
+    return SimilarityMatrix(
+        workings.documents, workings.names, workings.spans, graph.n_left, cells, found
+    )
