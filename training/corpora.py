@@ -22,7 +22,7 @@ WORK = Path(os.environ.get("TOPICALIGN_TRAINING_CACHE", ROOT / "training/cache")
 LABELLED = ("contracts-labelled", "ndas-labelled")
 LEGAL = (*LABELLED, "agreements", "policies")
 GENERAL = ("articles", "papers")
-_MARKDOWN = ("policies", *GENERAL)
+MARKDOWN = ("policies", *GENERAL)
 
 
 @dataclass(frozen=True)
@@ -43,21 +43,24 @@ def examples(corpus: str) -> list[Example]:
     """The corpus's English documents, as `topicalign.read` gives them."""
 
     def read() -> list[Example]:
-        found = (_example(record, corpus in _MARKDOWN) for record in records(corpus))
+        found = (_example(record, corpus in MARKDOWN) for record in records(corpus))
         return [example for example in found if example.document.language == "en"]
 
     return kept(corpus, read)
 
 
 def _example(record: dict, is_markdown: bool) -> Example:
-    if is_markdown:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "document.md")
-            path.write_text(record["text"], encoding="utf-8")
-            (document,) = ta.read(path)
-    else:
-        document = as_document(record["text"])
-    return Example(record["kind"], replace(document, id=record["id"]), record.get("topics", {}))
+    document = replace(read_text(record["text"], is_markdown), id=record["id"])
+    return Example(record["kind"], document, record.get("topics", {}))
+
+
+def read_text(text: str, is_markdown: bool) -> ta.Document:
+    if not is_markdown:
+        return as_document(text)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "document.md")
+        path.write_text(text, encoding="utf-8")
+        return ta.read(path)[0]
 
 
 def kept(name: str, make: Callable[[], Any]) -> Any:

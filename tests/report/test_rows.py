@@ -1,6 +1,7 @@
 import csv
 
 import pandas as pd
+
 from report.built import HOSTILE, RENT, build, hostile, leases
 
 

@@ -4,6 +4,7 @@ import random
 
 from playwright.sync_api import expect
 from rapidfuzz.distance import LCSseq
+
 from report.built import PETS, RENT, build, collection, leases
 from report.locators import cell, column, topics
 

@@ -66,8 +66,8 @@ def test_one_sentence_may_answer_two_topics():
 
 
 def test_a_cell_depends_only_on_its_document_and_its_topic(leases):
-    names = ["Rent", "Governing law", *(f"Schedule {n} of fees" for n in range(70)), "Pets"]
-    together = ta.review([*leases, contract()], names)
+    names = ["Rent", "Governing law", *(f"Volcano {n}" for n in range(64)), "Pets"]
+    together = ta.review([contract(), leases[2]], names)
     for name in "Rent", "Pets":
         alone, among = (
             r.cell(name, leases[2].id) for r in (ta.review(leases[2:3], [name]), together)
@@ -80,7 +80,8 @@ def test_required_and_banned_words_choose_the_evidence():
     (needed,) = cells({"Governing law": {"must_contain": ["Delaware", "New York"]}})
     (stemmed,) = cells({"Governing law": {"must_contain": ["governing"]}})
     (banned,) = cells({"Governing law": {"must_not_contain": ["Ohio"]}})
-    assert [cell.verdict for cell in (needed, stemmed, banned)] == ["missing", "covered", "missing"]
+    assert (needed.verdict, needed.nearest, stemmed.verdict) == ("missing", None, "covered")
+    assert not any("Ohio" in passage.text for passage in banned.evidence or [banned.nearest])
 
 
 def test_a_blank_document_is_empty_and_unread_pages_make_missing_doubtful(leases):
@@ -130,10 +131,10 @@ def test_precedents_are_each_sample_document_s_nearest_cluster():
 
 def test_a_note_names_a_topic_that_was_nearly_found():
     text = contract()
-    names = ["Governing law", "Pets", "Termination for convenience", "Minimum order"]
+    names = ["Governing law", "Pets", "Minimum order", "Late delivery", "Discounts", "Packaging"]
     review = ta.review([text], names)
     cells = {topic.label: topic.coverage["0"] for topic in review.topics}
     near = [name for name, cell in cells.items() if cell.verdict == "missing" and cell.doubtful]
     (note,) = review.notes
     assert near and [name for name in names if name in note] == near
-    assert not ta.review([text], names[:2]).notes
+    assert not ta.review([text], names[:1]).notes

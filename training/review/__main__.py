@@ -17,7 +17,7 @@ from training.corpora import kept
 from training.review.assembly import assemble, bare_model, expert_weights, usual_headings
 from training.review.drills import drill
 from training.review.episodes import Episodes, play
-from training.review.judge import fit_judge
+from training.review.judge import fit_experts_judge
 from training.review.labelled import FOLDS, Labelled, labelled_documents, recall_of_functions
 from training.review.pool import Pool
 from training.review.routing import fit_router
@@ -89,7 +89,7 @@ def main() -> None:
         real = kept(f"{prefix}-episodes", partial(played, play, documents, models, general))
         made_up = kept(f"{prefix}-drills", partial(played, drill, documents, models, general))
         episodes = Episodes.joined([real, made_up])
-        judges.append(fit_judge(episodes, np.arange(len(episodes.cues)), recall))
+        judges.append(fit_experts_judge(episodes, np.arange(len(episodes.cues)), recall))
     store(replace(models[Syllabus()], judge=judges[0], general_judge=judges[1]))
 
 

@@ -7,24 +7,25 @@ from functools import partial
 
 import numpy as np
 
-from topicalign.review.scoring import ABSENT, RIGHT, SURE
+from topicalign.results.grid import DOUBTFUL_BELOW
+from topicalign.review.model import ABSENT, RIGHT
 from training.corpora import kept
 from training.review.episodes import Episodes
-from training.review.judge import decided, fit_judge
+from training.review.judge import decided, fit_experts_judge
 
 
 def out_of_fold(episodes: Episodes, recall: float) -> np.ndarray:
     cells = np.zeros((len(episodes.cues), 4))
     for half in (0, 1):
         unseen = episodes.folds % 2 == half
-        judge = fit_judge(episodes, np.flatnonzero(~unseen), recall)
-        cells[unseen] = decided(judge, episodes, np.flatnonzero(unseen))
+        judge = fit_experts_judge(episodes, np.flatnonzero(~unseen), recall)
+        cells[unseen] = decided(judge, episodes.cues[unseen], episodes.outcomes[unseen])
     return cells
 
 
 def figures(cells: np.ndarray, outcomes: np.ndarray) -> dict[str, float]:
     (present, covered, right), confidence = cells[:, :3].T.astype(bool), cells[:, 3]
-    sure = confidence >= SURE
+    sure = confidence >= DOUBTFUL_BELOW
     return {
         "F1": 2 * (covered & right).sum() / (covered.sum() + present.sum()),
         "present": present.mean(),

@@ -14,7 +14,7 @@ import numpy as np
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.given import as_document
 from topicalign.features.embedders.resolve import Embedder
-from topicalign.review.cues import SHORTLIST, Reading, shortlist
+from topicalign.review.cues import SHORTLIST, Reading, cues_of
 from topicalign.review.encoding import encode
 from topicalign.review.lessons import Lesson
 from topicalign.review.model import Model
@@ -74,7 +74,7 @@ def drill(
         topics, passages = list(each.asked.values()), labelled.passages
         queries = prepare(topics, [Lesson()] * len(topics), "en", model, embedder)
         reading = Reading(passages, encode(passages.texts, "en", model, embedder), not embedder)
-        found = shortlist(reading, queries)
+        found = cues_of(reading, queries)
         seen = ("trained" if syllabus.has_topic(topic) else "left out" for topic in each.asked)
         tags = np.array([(*each.tags, trained, "any", "untaught") for trained in seen])
         outcomes = outcomes_of(labelled, list(each.asked), found.passages)

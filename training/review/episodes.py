@@ -11,12 +11,11 @@ import numpy as np
 
 from topicalign.checklists.topic import ListedTopic
 from topicalign.features.embedders.resolve import Embedder
-from topicalign.review.cues import SHORTLIST, Reading, shortlist
+from topicalign.review.cues import SHORTLIST, Reading, cues_of
 from topicalign.review.encoding import encode
 from topicalign.review.lessons import Lesson
-from topicalign.review.model import Model
+from topicalign.review.model import ABSENT, ELSEWHERE, RIGHT, Model
 from topicalign.review.queries import prepare
-from topicalign.review.scoring import ABSENT, ELSEWHERE, RIGHT
 from training.review.labelled import Labelled
 from training.review.syllabus import BY_PEOPLE, COMMON, MARKED, WORDINGS, Syllabus
 
@@ -143,7 +142,7 @@ def _review(
         for topic, wording, lesson in zip(topics, wordings, lessons, strict=True)
     ]
     for document in asked:
-        found = shortlist(readings[id(document)], queries)
+        found = cues_of(readings[id(document)], queries)
         outcomes = outcomes_of(document, topics, found.passages)
         folds = np.full(len(topics), syllabus.fold)
         yield Episodes(found.cues.astype(np.float16), outcomes, np.array(tags), folds)

@@ -36,6 +36,7 @@ def align(
     n_topics: int | None = None,
     checklist: ChecklistLike | None = None,
     corrections: CorrectionsLike = None,
+    rerank: bool = True,
     template: DocumentLike | None = None,
     level: int | None = None,
     method: str = "auto",
@@ -57,6 +58,7 @@ def align(
         checklist: The topics by name: a list, a mapping to descriptions or examples, a file,
             or the name of a built-in checklist. The cells are then those of `review`.
         corrections: A reviewer's corrections of the checklist's cells, as `review` takes them.
+        rerank: Whether the cross-encoder reads the passages of unfamiliar topics and questions.
         template: A document whose titled clauses are the topics. It comes first in the result.
         level: The depth of the template's headings that are topics. Left out, the deepest.
         method: "auto", or "mi" or "wmi" as Sun et al. published them, which need `n_topics`.
@@ -94,7 +96,7 @@ def align(
         return align_by_own_method(
             gather(documents, language, workers, scans), options, vectors, workers
         )
-    plan = review_plan(options.checklist, corrections, vectors)
+    plan = review_plan(options.checklist, corrections, vectors, rerank)
     given = gather(documents, language, workers, scans)
     return align_by_own_method(given, options, vectors, workers, review_all(given, plan, workers))
 

@@ -91,6 +91,7 @@ class TopicModel:
         documents: DocumentsLike,
         *,
         corrections: CorrectionsLike = None,
+        rerank: bool = True,
         language: str | None = None,
         jobs: int = 1,
         client: Client | None = None,
@@ -102,7 +103,7 @@ class TopicModel:
         A checklist's cells are those of `review`, with its `corrections`.
         `ocr` reads scans too, and `cache` is a folder that keeps what it read.
         """
-        plan, workers = self._plan(corrections), Workers(jobs, client)
+        plan, workers = self._plan(corrections, rerank), Workers(jobs, client)
         found = list(self._applied(documents, plan, workers, language, ocr_alone(ocr, cache)))
         grid = merged([own for _, own in found] or [assemble([], [], self._topics.names)])
         if plan and found:
@@ -114,6 +115,7 @@ class TopicModel:
         documents: DocumentsLike,
         *,
         corrections: CorrectionsLike = None,
+        rerank: bool = True,
         language: str | None = None,
         on_unreadable: Callable[[UnreadableError], object] | None = None,
         jobs: int = 1,
@@ -122,7 +124,7 @@ class TopicModel:
         cache: CacheLike = None,
     ) -> Iterator[Alignment]:
         """Like `apply`, but lazily and in bounded memory: one result a document."""
-        plan, workers = self._plan(corrections), Workers(jobs, client)
+        plan, workers = self._plan(corrections, rerank), Workers(jobs, client)
         refuse_any(plan.problems if plan else [])
         with unreadable_to(on_unreadable):
             found = self._applied(documents, plan, workers, language, ocr_alone(ocr, cache))
@@ -144,18 +146,18 @@ class TopicModel:
         scores = (TopicScore(k, self.labels[k], round(p, 4)) for k, p in enumerate(chances))
         return sorted(scores, key=lambda score: -score.probability)
 
-    def _plan(self, corrections: CorrectionsLike) -> ReviewPlan | None:
+    def _plan(self, corrections: CorrectionsLike, rerank: bool) -> ReviewPlan | None:
         if self._topics.checklist is None:
             refuse("with topics that came from no checklist", corrections=corrections is not None)
             return None
-        if corrections is None:
+        if corrections is None and rerank:
             return self._uncorrected_plan
-        return review_plan(self._topics.checklist, corrections, self.embedder)
+        return review_plan(self._topics.checklist, corrections, self.embedder, rerank)
 
     @cached_property
     def _uncorrected_plan(self) -> ReviewPlan:
         """Kept, since `segment` and the command line apply one document at a time."""
-        return review_plan(self._topics.checklist or (), None, self.embedder)
+        return review_plan(self._topics.checklist or (), None, self.embedder, rerank=True)
 
     def _applied(
         self,
@@ -187,11 +189,11 @@ class TopicModel:
 
 
 def review_plan(
-    checklist: Sequence[ListedTopic], corrections: CorrectionsLike, embedder: Embedder
+    checklist: Sequence[ListedTopic], corrections: CorrectionsLike, embedder: Embedder, rerank: bool
 ) -> ReviewPlan:
     """Our static vectors are no choice of the user's, so `review` has its own model with them."""
     own = None if isinstance(embedder, StaticEmbedder) else embedder
-    return ReviewPlan(checklist, corrections, own, None)
+    return ReviewPlan(checklist, corrections, own, None, rerank)
 
 
 def _apply(

@@ -28,6 +28,7 @@ def review(
     checklist: ChecklistLike,
     *,
     corrections: CorrectionsLike = None,
+    rerank: bool = True,
     embedder: EmbedderLike = None,
     cache: CacheLike = None,
     language: str | None = None,
@@ -42,6 +43,7 @@ def review(
         checklist: A list of names, a mapping to their details, a file, or a built-in's name.
         corrections: The `Path` of a corrections file or of an edited workbook, a list of such
             paths, or a list of mappings. They hold for their own cells and teach the others.
+        rerank: Whether the cross-encoder reads the passages of unfamiliar topics and questions.
         embedder: A model's name on the Hugging Face hub, its folder, or a function.
         cache: A folder that keeps the embedder's vectors and the text of scans between runs.
         language: The documents' language, such as "de". Left out, each one's is detected.
@@ -50,7 +52,7 @@ def review(
         client: A `dask.distributed.Client`, whose cluster then does that work.
     """
     workers, scans = Workers(jobs, client), ocr_options(ocr, cache)
-    plan = ReviewPlan(checklist, corrections, embedder, cache)
+    plan = ReviewPlan(checklist, corrections, embedder, cache, rerank)
     return review_all(documents, plan, workers, language, scans)
 
 
@@ -59,6 +61,7 @@ def review_each(
     checklist: ChecklistLike,
     *,
     corrections: CorrectionsLike = None,
+    rerank: bool = True,
     embedder: EmbedderLike = None,
     cache: CacheLike = None,
     language: str | None = None,
@@ -75,7 +78,7 @@ def review_each(
     if on_unreadable is not None and not callable(on_unreadable):
         raise OptionError(f"on_unreadable must be a function, not {on_unreadable!r}.")
     workers, scans = Workers(jobs, client), ocr_options(ocr, cache)
-    plan = ReviewPlan(checklist, corrections, embedder, cache)
+    plan = ReviewPlan(checklist, corrections, embedder, cache, rerank)
     refuse_any(plan.problems)
     with unreadable_to(on_unreadable):
         return one_by_one(_reviewed(documents, plan, workers, language, scans), plan)

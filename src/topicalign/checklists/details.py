@@ -9,15 +9,18 @@ from decimal import Decimal
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
+from topicalign.checklists.questions import answer_asked, yes_or_no
 from topicalign.checklists.topic import KEYS, ListedTopic
 from topicalign.errors import TopicAlignError
 
 if TYPE_CHECKING:
+    from topicalign.checklists.topic import Answer
     from topicalign.text.values import Kind
 
-ANSWERS: dict[str, Kind] = {
+ANSWERS: dict[str, Answer | None] = {
     "duration": "duration", "date": "date", "amount": "amount", "percent": "percent",
     "number": "number", "place": "place", "percentage": "percent", "money": "amount",
+    "yes/no": "yes/no", "yes or no": "yes/no", "y/n": "yes/no", "none": None,
 }  # fmt: skip
 TRUTHS = dict.fromkeys(("yes", "y", "true", "x", "1", "✓", "✔"), True) | dict.fromkeys(
     ("no", "n", "false", "0", "-", ""), False
@@ -38,7 +41,7 @@ def listed_topic(
         raise TopicAlignError(f"{source}: {name!r} cannot name a topic. Give each a name in words.")
     if not isinstance(details, Mapping):
         details = {"description" if isinstance(details, str) else "examples": details}
-    read: dict[str, Any] = {}
+    read: dict[str, Any] = {"answer": answer_asked(one_line(name))}
     # Rules come after the answer that they must fit.
     for key in sorted(details, key=lambda key: KEYS.index(key) if key in KEYS else -1):
         try:
@@ -62,7 +65,7 @@ def _checked_value(key: str, value: object, earlier: Mapping[str, Any]) -> objec
         "group": lambda: _text(value) or None,
         "must_contain": lambda: _phrases(key, value, ()),
         "must_not_contain": lambda: _phrases(key, value, earlier.get("must_contain", ())),
-        "answer": lambda: _answer(value),
+        "answer": lambda: _answer(value, kind),
         "at_least": lambda: _limit(key, value, kind, None),
         "at_most": lambda: _limit(key, value, kind, earlier.get("at_least")),
         "one_of": lambda: _choices(value, kind),
@@ -100,23 +103,30 @@ def _phrases(key: str, value: object, required: tuple[str, ...]) -> tuple[str, .
     return phrases
 
 
-def _answer(value: object) -> Kind | None:
+def _answer(value: object, assumed: Answer | None) -> Answer | None:
     word = _text(value).casefold()
     if word and word not in ANSWERS:
-        kinds = ", ".join(dict.fromkeys(ANSWERS.values()))
+        kinds = ", ".join(dict.fromkeys(kind or "none" for kind in ANSWERS.values()))
         raise TopicAlignError(f"has the unknown answer {value!r}. Use one of {kinds}.")
-    return ANSWERS.get(word)
+    return ANSWERS.get(word, assumed)
 
 
-def _rule_value(key: str, value: object, kind: Kind | None) -> str:
+def _rule_value(key: str, value: object, kind: Answer | None) -> str:
     """The value as text, once it is known to be readable."""
-    is_bare = isinstance(value, int | float | Decimal | date) and not isinstance(value, bool)
+    is_bare = isinstance(value, int | float | Decimal | date)
+    is_bare &= kind == "yes/no" or not isinstance(value, bool)
     if not (text := str(value) if is_bare else _text(value)):
         return ""
     if kind is None:
         raise TopicAlignError(
             f'has {key} but no answer. Name the kind of {text!r}, as in answer = "duration".'
         )
+    if kind == "yes/no":
+        if key != "one_of" or not (answer := yes_or_no(text)):
+            raise TopicAlignError(
+                f"has {text!r} in {key}. A question takes one_of, with yes or no."
+            )
+        return answer
     from topicalign.text.values import parse_figure
 
     try:
@@ -126,11 +136,11 @@ def _rule_value(key: str, value: object, kind: Kind | None) -> str:
     return text
 
 
-def _limit(key: str, value: object, kind: Kind | None, lower: str | None) -> str | None:
+def _limit(key: str, value: object, kind: Answer | None, lower: str | None) -> str | None:
     if kind == "place" and value:
         raise TopicAlignError(f"has {key}, but places have no order. Use one_of.")
     text = _rule_value(key, value, kind)
-    if text and lower and kind and _is_less(text, lower, kind):
+    if text and lower and kind and kind != "yes/no" and _is_less(text, lower, kind):
         raise TopicAlignError(f"cannot be both at least {lower} and at most {text}. Swap them.")
     return text or None
 
@@ -144,7 +154,7 @@ def _is_less(left: str, right: str, kind: Kind) -> bool:
         return False
 
 
-def _choices(value: object, kind: Kind | None) -> tuple[str, ...]:
+def _choices(value: object, kind: Answer | None) -> tuple[str, ...]:
     def read(choices: object) -> tuple[str, ...]:
         return tuple(filter(None, (_rule_value("one_of", c, kind) for c in _as_list(choices))))
 

@@ -1,9 +1,11 @@
 """One topic of a checklist."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from topicalign.text.values import Kind
+
+Answer = Literal[Kind, "yes/no"]
 
 # The keys that say what a cell must hold, beyond what the topic is about.
 REVIEW_KEYS = (
@@ -22,13 +24,17 @@ class ListedTopic:
     group: str | None = None
     must_contain: tuple[str, ...] = ()
     must_not_contain: tuple[str, ...] = ()
-    answer: Kind | None = None
+    answer: Answer | None = None
     at_least: str | None = None
     at_most: str | None = None
     one_of: tuple[str, ...] = ()
     forbidden: bool = False
     source: str = field(default="checklist", compare=False, repr=False)
     """The file and line, for messages."""
+
+    @property
+    def wording(self) -> str:
+        return f"{self.name}: {self.description}" if self.description else self.name
 
     def review_details(self) -> dict[str, Any]:
         return {key: value for key in REVIEW_KEYS if (value := getattr(self, key))}

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from topicalign.checklists.questions import yes_or_no
 from topicalign.checklists.topic import ListedTopic
 from topicalign.corrections.anchoring import Anchor
 from topicalign.corrections.quotes import sentences_of
@@ -20,6 +21,8 @@ def value_fault(topic: ListedTopic, correction: Correction) -> str | None:
         return None
     if topic.answer is None:
         return f"{topic.name!r} takes no value. Remove the value, or give the topic an answer."
+    if topic.answer == "yes/no":
+        return None if yes_or_no(correction.value) else f"{correction.value!r} is not yes or no."
     try:
         parse_figure(correction.value, topic.answer)
     except TopicAlignError as error:
@@ -45,6 +48,10 @@ def corrected_cell(
     cell = replace(
         cell, evidence=(Passage(**place(document, *sentences_of(document, span), span)),)
     )
+    if topic.answer == "yes/no":
+        answer = yes_or_no(correction.value or "")
+        value = Value("yes/no", answer, span, answer) if answer else None
+        return answerer.answered(topic, replace(cell, value=value))
     if correction.value is None:
         return answerer.answered(topic, cell)
     if topic.answer is None or _says_none(correction.value):

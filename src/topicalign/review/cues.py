@@ -8,7 +8,7 @@ import numpy as np
 from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.review.answers.presence import value_cues
 from topicalign.review.background import expect
-from topicalign.review.encoding import Encoded, unit, whitened
+from topicalign.review.encoding import Encoded, general_vectors, unit, whitened
 from topicalign.review.experts import expert_logits, layout
 from topicalign.review.passages import Passages
 from topicalign.review.queries import Exemplars, Queries
@@ -33,6 +33,10 @@ class Reading:
         return unit(self.encoded.vectors[: len(self.passages)].sum(0, keepdims=True)).ravel()
 
     @cached_property
+    def general_vectors(self) -> Floats:
+        return general_vectors(self.passages.texts)
+
+    @cached_property
     def logits(self) -> Floats:
         logits = expert_logits(self.passages, self.encoded, self.encoded.model.experts)
         return np.maximum(logits, _SILENT)
@@ -51,12 +55,17 @@ class Shortlist:
     allowed: Bools
 
 
-def shortlist(reading: Reading, queries: Queries, allowed: Bools | None = None) -> Shortlist:
-    """`allowed` is passages by topics. The cost is linear in the text and in the topics."""
+def cues_of(
+    reading: Reading, queries: Queries, rows: Ints | None = None, allowed: Bools | None = None
+) -> Shortlist:
+    """The cues of each topic's `rows`, or else of the passages that its expert finds likeliest.
+
+    `allowed` is passages by topics. The cost is linear in the text and in the topics.
+    """
     passages, encoded = reading.passages, reading.encoded
     vectors, count = encoded.vectors, len(passages)
     cosine = vectors @ queries.vectors.T
-    matched = _matched_stems(encoded, queries.stems)
+    matched = matched_stems(encoded, queries.stems)
     name_share = matched @ queries.name_shares
     confirmed = vectors @ queries.confirmed.centroids.T
     logits = np.full((count, len(queries.trust)), _SILENT, np.float32)
@@ -66,16 +75,14 @@ def shortlist(reading: Reading, queries: Queries, allowed: Bools | None = None) 
         expected = expect(precedents, reading.mean, encoded.model.background)
         expanded = [vectors @ precedents.feedback.T, vectors @ expected.wording.T]
         traits = np.hstack([traits, expected.cues])
-    # A rough sum is enough here, since it only has to keep the right passage among the few.
-    rough = (cosine + expanded[-1] / 2 + confirmed + name_share / 4)[:count] + cosine[
-        passages.heading
-    ] / 4
-    rough += queries.trust * logits / 8
-    if allowed is not None:
-        rough[~allowed] = -np.inf
-    kept = min(SHORTLIST, count)
-    rows = np.argpartition(-rough.T, kept - 1, axis=1)[:, :kept]
-    rows.sort(axis=1)
+    if rows is None:
+        # A rough sum is enough here, since it only has to keep the right passage among the few.
+        rough = (cosine + expanded[-1] / 2 + confirmed + name_share / 4)[:count]
+        rough += cosine[passages.heading] / 4 + queries.trust * logits / 8
+        if allowed is not None:
+            rough[~allowed] = -np.inf
+        kept = min(SHORTLIST, count)
+        rows = np.sort(np.argpartition(-rough.T, kept - 1, axis=1)[:, :kept], axis=1)
     topics = np.arange(len(rows))[:, None]
     chosen, above, lead_in = vectors[rows], passages.heading[rows], passages.lead_in[rows]
     logit, trust = logits[rows, topics], queries.trust[:, None]
@@ -120,8 +127,9 @@ def shortlist(reading: Reading, queries: Queries, allowed: Bools | None = None) 
     usable = np.ones(rows.shape, bool) if allowed is None else allowed[rows, topics]
     # A passage is judged beside the best that its rivals show of each cue.
     best = np.where(usable[..., None], own, own.min(1, keepdims=True)).max(1, keepdims=True)
-    whole = spread, cosine[rows, topics].mean(1), np.full(len(rows), np.log(max(count, _FEWEST)))
-    traits = np.column_stack([traits, *whole]).astype(np.float32)
+    whole = spread, cosine[rows[:, :SHORTLIST], topics].mean(1)
+    size = np.full(len(rows), np.log(max(count, _FEWEST)))
+    traits = np.column_stack([traits, *whole, size]).astype(np.float32)
     traits = np.broadcast_to(traits[:, None], (*rows.shape, traits.shape[1]))
     return Shortlist(rows, np.concatenate([own, best - own, traits], -1), usable)
 
@@ -142,7 +150,7 @@ def _cues_of_our_vectors(reading: Reading, queries: Queries, rows: Ints) -> list
     ]
 
 
-def _matched_stems(encoded: Encoded, stems: Floats) -> Floats:
+def matched_stems(encoded: Encoded, stems: Floats) -> Floats:
     """Texts by `stems`: from 0, up to 1 where the text has the stem or several like it."""
     likeness = np.maximum(encoded.stem_directions @ stems.T - _UNRELATED, 0) / (1 - _UNRELATED)
     return np.asarray(np.sqrt(np.minimum(encoded.stems_present @ likeness**2, 1)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from topicalign.checklists.questions import yes_or_no
 from topicalign.checklists.topic import ListedTopic
 from topicalign.corrections.record import Correction
 
@@ -12,6 +13,7 @@ class Lesson:
     """Passages that answer the topic, their headings, and passages that were turned down.
 
     `covered` and `missing` count the reviewer's verdicts, which tell how common the topic is.
+    `answers` are the quotes that a reviewer answered, each with whether that was yes.
     """
 
     confirmed: tuple[str, ...] = ()
@@ -19,6 +21,7 @@ class Lesson:
     rejected: tuple[str, ...] = ()
     covered: int = 0
     missing: int = 0
+    answers: tuple[tuple[str, bool], ...] = ()
 
 
 def lesson_of(topic: ListedTopic, corrections: Iterable[Correction] = ()) -> Lesson:
@@ -26,10 +29,12 @@ def lesson_of(topic: ListedTopic, corrections: Iterable[Correction] = ()) -> Les
     given = list(corrections)
     covered = [c for c in given if c.verdict == "covered"]
     confirmed = {*topic.examples, *(c.quote for c in covered if c.quote)}
+    answered = [(c, yes_or_no(c.value or "")) for c in covered if topic.answer == "yes/no"]
     return Lesson(
         tuple(sorted(confirmed)),
         tuple(sorted(c.heading for c in covered if c.heading)),
         tuple(sorted({passage.text for c in given for passage in c.rejected} - confirmed)),
         len(covered),
         len(given) - len(covered),
+        tuple(sorted((c.quote, answer == "yes") for c, answer in answered if c.quote and answer)),
     )

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file
 
 from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.weights import read_weights
 from topicalign.review.ngrams import Vocabulary
+
+RIGHT, ABSENT, ELSEWHERE = range(3)  # a judge's outcomes for a passage and a topic
 
 NAME = "review-1"
 FOLDER = Path(__file__).parent / NAME
@@ -136,17 +138,17 @@ def softmax(logits: Floats) -> Floats:
 
 @cache
 def load_model() -> Model:
-    stored = load_file(FOLDER / "weights.safetensors")
+    stored = read_weights(FOLDER)
     stems = (FOLDER / "stems.txt").read_text(encoding="utf-8").splitlines()
     vocabulary = Vocabulary(stems, stored["pairs"].astype(np.int64))
-    model: Model = _restored(Model, "", stored | {"vocabulary": vocabulary})
+    model: Model = restored(Model, stored | {"vocabulary": vocabulary})
     return model
 
 
-def _restored(kind: Any, prefix: str, stored: dict[str, Any]) -> Any:
+def restored(kind: Any, stored: dict[str, Any], prefix: str = "") -> Any:
     """A field's array is stored under its path, such as "experts.own.levels"."""
     if prefix in stored:
         value = stored[prefix]
         return value.astype(np.float32) if getattr(value, "dtype", None) == np.float16 else value
     fields = kind.__dataclass_fields__.values()
-    return kind(*(_restored(f.type, f"{prefix}.{f.name}".lstrip("."), stored) for f in fields))
+    return kind(*(restored(f.type, stored, f"{prefix}.{f.name}".lstrip(".")) for f in fields))

@@ -1,7 +1,8 @@
 """A document as the passages that can be evidence, each with the context that explains it."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +13,10 @@ from topicalign.numeric.arrays import Ints
 # A longer sentence is cut into limbs, since a reader should see the deciding words at once.
 LONGEST_SENTENCE = 700
 _SHORTEST_LIMB = 150
-_LONGEST_TITLE = 70
 
 _MARKER = r"(?:\(?[a-zA-Z]\)|\(?[ivxIVX]{1,5}\)|\(\d{1,2}\))"
 _LIMB = re.compile(rf"[;:,](?:\s+(?:and|or))?\s+(?={_MARKER}\s)|;\s+|,\s+(?=provided\b)")
 _OPENS_ITEM = re.compile(rf"{_MARKER}|[-*•·▪●◦]|[a-z]")
-_LOWER_CASE_WORD = re.compile(r"\b(?!(?:of|and|or|to|the|for|in|on|by|with|upon|a)\b)[a-z]{2}")
-_FIGURE = re.compile(r"[A-Za-z]{3}.*(?:[$£€%]|\d{3}|:\s*\S)|\d{4}")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
@@ -43,9 +41,11 @@ class Passages:
 
 
 def find_passages(document: Document) -> Passages:
-    """Every sentence or limb but the headings, marked or not."""
+    """Every sentence or limb but the headings, marked or not, and code."""
     body, headings = document.body, {h.sentence: h for h in document.headings}
     opens_paragraph = set(document.paragraph_starts)
+    # A text that is mostly in a typewriter's type is no program.
+    code = document.code if 2 * sum(b - a for a, b in document.code) < len(body) else ()
     spans: list[Span] = []
     sentences: list[int] = []
     titles: list[str] = []
@@ -54,7 +54,9 @@ def find_passages(document: Document) -> Passages:
     lead_in = -1
     for sentence, (start, end) in enumerate(document.sentences):
         text, heading = body[start:end], headings.get(sentence)
-        if heading or _is_title(text):
+        if _is_within(start, code):
+            continue
+        if heading or sentence in document.minor_titles:
             level = heading.level if heading else 99
             outline = [*(above for above in outline if above[0] < level), (level, len(titles))]
             titles.append(heading.title if heading else text)
@@ -75,15 +77,9 @@ def find_passages(document: Document) -> Passages:
     return _linked([body[start:end] for start, end in spans], titles, spans, sentences, links)
 
 
-def _is_title(text: str) -> bool:
-    """A few capitalised words that state no figure: a heading that the reader left unmarked."""
-    return (
-        len(text) <= _LONGEST_TITLE
-        and text.isascii()
-        and bool(_LETTERS.search(text))
-        and not _LOWER_CASE_WORD.search(text)
-        and not _FIGURE.search(text)
-    )
+def _is_within(position: int, spans: Sequence[Span]) -> bool:
+    before = bisect_right(spans, position, key=lambda span: span[0])
+    return before > 0 and position < spans[before - 1][1]
 
 
 def _titles_alone(document: Document) -> Passages:

@@ -12,10 +12,9 @@ from topicalign.corrections.merging import merge
 from topicalign.documents.document import Document
 from topicalign.errors import warn
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
-from topicalign.results.grid import Cell, Grid, GridDocument, Row
+from topicalign.results.grid import DOUBTFUL_BELOW, Cell, Grid, GridDocument, Row
 from topicalign.review.correction import corrected_cell, value_fault
 from topicalign.review.rules import rule_in_words
-from topicalign.review.scoring import SURE
 from topicalign.review.value import Answerer
 from topicalign.review.verdict import Reviewer
 
@@ -40,6 +39,7 @@ class ReviewPlan:
         corrections: CorrectionsLike,
         embedder: EmbedderLike,
         cache: CacheLike,
+        rerank: bool = True,
     ) -> None:
         self.topics = as_checklist(checklist)
         by_name = {topic.name: topic for topic in self.topics}
@@ -51,10 +51,11 @@ class ReviewPlan:
             warn(conflict)
         self._index = CorrectionIndex(self.merged.corrections)
         vectors = None if embedder is None else load_embedder(embedder, cache)
-        self._reviewer = Reviewer(self.topics, vectors, self.merged.corrections)
+        self._reviewer = Reviewer(self.topics, vectors, self.merged.corrections, rerank)
         self.settings = {
             "checklist": checklist if isinstance(checklist, str) else None,
             "embedder": vectors.name if vectors else None,
+            "rerank": rerank,
         }
 
     @cached_property
@@ -79,6 +80,8 @@ class ReviewPlan:
         for topic, found in zip(self.topics, self._reviewer.cells(document), strict=True):
             if anchor := holding.get(topic.name):
                 cell = corrected_cell(topic, found, anchor, document, answerer)
+                if topic.answer == "yes/no" and cell.evidence and anchor.correction.value is None:
+                    cell = answerer.answered(topic, self._reviewer.answered(topic, document, cell))
                 is_disputed = anchor.index in self.merged.disputed
                 cells.append(replace(cell, doubtful=cell.doubtful or is_disputed))
             else:
@@ -113,7 +116,8 @@ class ReviewPlan:
             if not (topic.examples or topic.forbidden or topic.name in taught)
             and all(cell.verdict != "covered" for cell in row.coverage.values())
             and any(
-                c.verdict == "missing" and (c.confidence or 0) < SURE for c in row.coverage.values()
+                c.verdict == "missing" and (c.confidence or 0) < DOUBTFUL_BELOW
+                for c in row.coverage.values()
             )
         ]
         if not unfound:

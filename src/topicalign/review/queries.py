@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
 from topicalign.checklists.topic import ListedTopic
-from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.review.background import Precedents, find_precedents
-from topicalign.review.encoding import Encoded, encode, unit
+from topicalign.review.encoding import Encoded, encode, general_vectors, unit
 from topicalign.review.experts import route
 from topicalign.review.lessons import Lesson
 from topicalign.review.model import Model
@@ -31,10 +33,16 @@ class Exemplars:
     centroids: Floats
     ids: Ints
     ngrams: sparse.csr_array
+    texts: Sequence[str]
 
     @property
     def counts(self) -> Ints:
         return np.diff(self.bounds)
+
+    @cached_property
+    def general_centroids(self) -> Floats:
+        vectors = general_vectors(self.texts)
+        return unit(np.array([vectors[start:end].sum(0) for start, end in pairwise(self.bounds)]))
 
 
 @dataclass(frozen=True)
@@ -44,7 +52,8 @@ class Queries:
     `stems` are the unit vectors of all the topics' stems, and `name_shares` and
     `description_shares` give the share of each in a topic's name or description, a column a topic.
     `traits` are what is known of a topic before any document is read. Only our own vectors have
-    `precedents`.
+    `precedents`. `familiarity` is the cosine with the nearest usual subject, and `reviewed` counts
+    the corrected documents.
     """
 
     topics: Sequence[ListedTopic]
@@ -61,6 +70,18 @@ class Queries:
     rejected: Exemplars
     traits: Floats
     precedents: Precedents | None
+    stem_ids: Ints
+    familiarity: Floats
+    reviewed: Ints
+
+    @property
+    def stems_present(self) -> Bools:
+        return np.asarray(self.name_shares + self.description_shares > 0)
+
+    @cached_property
+    def general_vectors(self) -> Floats:
+        names = general_vectors([topic.name for topic in self.topics])
+        return unit(names + general_vectors([t.description or t.name for t in self.topics]))
 
 
 def prepare(
@@ -69,6 +90,7 @@ def prepare(
     language: str,
     model: Model,
     embedder: "Embedder | None" = None,
+    with_experts: bool = True,
 ) -> Queries:
     count = len(topics)
     texts = [topic.name for topic in topics] + [t.description or t.name for t in topics]
@@ -80,7 +102,8 @@ def prepare(
         flat = [text for group in groups for text in group]
         bounds = np.cumsum([0, *map(len, groups)])
         # The name comes last, so that an embedder shows its width even where there is no passage.
-        return _exemplars(encode([*flat, texts[0]], language, model, embedder), bounds)
+        flat.append(texts[0])
+        return _exemplars(flat, encode(flat, language, model, embedder), bounds)
 
     confirmed = exemplars([lesson.confirmed for lesson in lessons])
     rejected = exemplars([lesson.rejected for lesson in lessons])
@@ -91,6 +114,7 @@ def prepare(
     if embedder is None:
         precedents = find_precedents(unit(vectors + confirmed.centroids), model.background)
         expert, trust = route(names, descriptions, model)
+        trust *= with_experts
         familiarity = (vectors @ model.subjects.T).max(1)
     covered, missing = np.array([(lesson.covered, lesson.missing) for lesson in lessons]).T
     traits = (
@@ -122,6 +146,9 @@ def prepare(
         rejected,
         np.array(traits, np.float32).T,
         precedents,
+        encoded.bags.ids[: encoded.n_stems],
+        familiarity,
+        (covered + missing).clip(max=_TAUGHT_RANGE),
     )
 
 
@@ -136,7 +163,7 @@ def _stem_shares(encoded: Encoded) -> Floats:
     return np.asarray(weights / np.maximum(weights.sum(0), 1e-6))
 
 
-def _exemplars(encoded: Encoded, bounds: Ints) -> Exemplars:
+def _exemplars(texts: list[str], encoded: Encoded, bounds: Ints) -> Exemplars:
     members = np.arange(bounds[-1])
     shape = len(bounds) - 1, len(encoded.vectors)
     groups = sparse.csr_array((np.ones(len(members), np.float32), members, bounds), shape)
@@ -144,7 +171,7 @@ def _exemplars(encoded: Encoded, bounds: Ints) -> Exemplars:
     lengths = np.maximum(np.sqrt((sums * sums).sum(1)), 1e-6)
     ngrams = sparse.csr_array((sums * (1 / lengths)[:, None]).T)
     centroids = unit(groups @ encoded.vectors)
-    return Exemplars(encoded.vectors[:-1], bounds, centroids, encoded.bags.ids, ngrams)
+    return Exemplars(encoded.vectors[:-1], bounds, centroids, encoded.bags.ids, ngrams, texts)
 
 
 def _typical_likeness(exemplars: Exemplars) -> Floats:

@@ -19,6 +19,8 @@ class Outcome:
 
 
 def rule_in_words(topic: ListedTopic) -> str | None:
+    if topic.answer == "yes/no":
+        return "must not be yes" if topic.forbidden else " or ".join(topic.one_of) or "yes"
     parts = [
         "must be absent" if topic.forbidden else "",
         f"at least {topic.at_least}" if topic.at_least else "",
@@ -43,6 +45,16 @@ def judge(topic: ListedTopic, verdict: str, value: Figure | None) -> Outcome:
     if value.rival and _all_of(list(_tests(topic, _rival(value)))).meets != outcome.meets:
         return Outcome(None, f"{_shown(value)} could be {value.normal} or {value.rival}")
     return outcome
+
+
+def judge_answer(topic: ListedTopic, verdict: str, answer: str | None) -> Outcome:
+    """A yes/no question wants yes, unless its rule says otherwise."""
+    if verdict != "covered":
+        return judge(topic, verdict, None)
+    if answer is None:
+        return Outcome(None, "it was not answered yes or no")
+    wanted = ("no",) if topic.forbidden else topic.one_of or ("yes",)
+    return Outcome(True) if answer in wanted else Outcome(False, f"the answer is {answer}")
 
 
 def _all_of(outcomes: list[Outcome]) -> Outcome:

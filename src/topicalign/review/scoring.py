@@ -1,7 +1,11 @@
-"""How likely each passage of a document is to answer each topic."""
+"""How likely each passage of a document is to answer each topic.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+In a contract, a topic that people marked is left to its expert. Any other is shortlisted, judged,
+read by the cross-encoder, and judged again.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,30 +13,36 @@ import numpy as np
 
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.document import Document, Span
+from topicalign.numeric.arrays import Bools
 from topicalign.results.grid import DOUBTFUL_BELOW
-from topicalign.review.cues import Reading, shortlist
+from topicalign.review.cross_encoder import load_cross_encoder
+from topicalign.review.cues import Reading, cues_of
 from topicalign.review.encoding import encode
+from topicalign.review.experts import route
 from topicalign.review.lessons import Lesson, lesson_of
-from topicalign.review.model import Model, load_model
-from topicalign.review.passages import find_passages
+from topicalign.review.model import ABSENT, RIGHT, Model, load_model
+from topicalign.review.passages import Passages, find_passages
 from topicalign.review.queries import Queries, prepare
 from topicalign.review.required_words import allowed_passages
+from topicalign.review.rerank import Judged, answer_cues, first_cues, load_judges, read_likeliest
 
 if TYPE_CHECKING:
     from topicalign.features.embedders.resolve import Embedder
 
-RIGHT, ABSENT, ELSEWHERE = range(3)  # the judge's outcomes for a passage and a topic
-SURE = DOUBTFUL_BELOW
 _BLOCK = 64  # topics at a time, which bounds the memory that a long checklist takes
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A sentence or a limb of one, and the chance that it answers the topic."""
+    """A sentence or a limb of one, and the chance that it answers the topic.
+
+    `yes` is the log odds of that answer, where the cross-encoder read it.
+    """
 
     span: Span
     sentence: int
     chance: float
+    yes: float | None = None
 
 
 @dataclass(frozen=True)
@@ -48,73 +58,82 @@ class Judgement:
         return bool(self.candidates) and self.candidates[0].chance > self.absent
 
 
+@dataclass(frozen=True)
+class _Block:
+    """Topics that are judged together, and their places in the checklist."""
+
+    places: list[int]
+    queries: Queries
+    has_experts: bool
+
+
 class Scorer:
-    """Judges documents one at a time. With no `embedder`, English gets the trained model."""
+    """Judges documents one at a time. With no `embedder`, English gets the trained models."""
 
     def __init__(
         self,
         topics: Sequence[ListedTopic],
         embedder: "Embedder | None" = None,
         lessons: Sequence[Lesson] | None = None,
-        model: Model | None = None,
+        rerank: bool = True,
+        experts_only: bool = False,
     ) -> None:
-        self._topics, self._embedder, self._given_model = topics, embedder, model
+        self._experts_only = experts_only
+        self._topics, self._embedder, self._rerank = topics, embedder, rerank
         self._lessons = [lesson_of(topic) for topic in topics] if lessons is None else lessons
-        self._prepared: dict[str, list[Queries]] = {}
+        self._prepared: dict[str, list[_Block]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scorer, (self._topics, self._embedder, self._lessons, self._given_model)
-
-    @property
-    def _model(self) -> Model:
-        return self._given_model or load_model()
+        return Scorer, (
+            self._topics,
+            self._embedder,
+            self._lessons,
+            self._rerank,
+            self._experts_only,
+        )
 
     def read(self, document: Document) -> Reading:
         """What `judge` needs of a document. It serves any scorer with the same embedder."""
         passages, embedder = find_passages(document), self._embedder_for(document.language)
         if not len(passages):
             embedder = None
-        encoded = encode(passages.texts, document.language, self._model, embedder)
+        encoded = encode(passages.texts, document.language, load_model(), embedder)
         return Reading(passages, encoded, embedder is None)
 
     def judge(self, document: Document, reading: Reading | None = None) -> list[Judgement]:
         """One judgement a topic. A topic has no candidate if no passage can be its evidence."""
         reading = reading or self.read(document)
-        passages, model = reading.passages, self._model
-        if not len(passages):
-            return [Judgement((), 1.0)] * len(self._topics)
-        judge = model.judge if reading.is_ours else model.general_judge
-        judgements = []
-        for block, queries in enumerate(self._queries(document.language)):
-            topics = self._topics[block * _BLOCK : (block + 1) * _BLOCK]
-            allowed = allowed_passages(passages, topics, document.language, model.vocabulary)
-            listed = shortlist(reading, queries, allowed)
-            chances = judge.chances(listed.cues).astype(float).round(4)
-            right = np.where(listed.allowed, chances[..., RIGHT], -1)
-            order = np.argsort(-right, axis=1, kind="stable")
-            columns = (listed.passages, right, chances[..., ABSENT])
-            ranked = (np.take_along_axis(column, order, 1).tolist() for column in columns)
-            for rows, rights, absents in zip(*ranked, strict=True):
-                candidates = tuple(
-                    Candidate(passages.spans[row], passages.sentences[row], chance)
-                    for row, chance in zip(rows, rights, strict=True)
-                    if chance >= 0
-                )
-                judgements.append(Judgement(candidates, absents[0] if candidates else 1.0))
+        judgements = [Judgement((), 1.0)] * len(self._topics)
+        for block in self._blocks(document.language) if len(reading.passages) else ():
+            topics, vocabulary = block.queries.topics, reading.encoded.model.vocabulary
+            allowed = allowed_passages(reading.passages, topics, document.language, vocabulary)
+            is_general = self._experts_only or not reading.is_ours
+            if is_general or (block.has_experts and is_at_home(reading)):
+                judged = _by_experts(reading, block.queries, allowed)
+            else:
+                judged = _unfamiliar(reading, block.queries, allowed, self._rerank)
+            for place, judgement in zip(
+                block.places, _listed(judged, reading.passages), strict=True
+            ):
+                judgements[place] = judgement
         return judgements
 
-    def _queries(self, language: str) -> list[Queries]:
+    def _blocks(self, language: str) -> list[_Block]:
         if language not in self._prepared:
-            model, embedder = self._model, self._embedder_for(language)
-            blocks = (slice(at, at + _BLOCK) for at in range(0, len(self._topics), _BLOCK))
-            self._prepared[language] = [
-                prepare(self._topics[block], self._lessons[block], language, model, embedder)
-                for block in blocks
-            ]
+            model, embedder = load_model(), self._embedder_for(language)
+            known = has_expert(self._topics, model) & (embedder is None)
+            self._prepared[language] = blocks = []
+            for has_experts in (True, False):
+                alike = np.flatnonzero(known == has_experts).tolist()
+                for places in (alike[at : at + _BLOCK] for at in range(0, len(alike), _BLOCK)):
+                    topics = [self._topics[place] for place in places]
+                    lessons = [self._lessons[place] for place in places]
+                    queries = prepare(topics, lessons, language, model, embedder)
+                    blocks.append(_Block(places, queries, has_experts))
         return self._prepared[language]
 
     def _embedder_for(self, language: str) -> "Embedder | None":
-        if self._embedder is None and language.partition("-")[0] == "en":
+        if self._embedder is None and is_english(language):
             return None
         return self._general_embedder
 
@@ -125,3 +144,54 @@ class Scorer:
         from topicalign.features.embedders.resolve import load_embedder
 
         return without_background(self._embedder or load_embedder())
+
+
+def is_english(language: str) -> bool:
+    return language.partition("-")[0] == "en"
+
+
+def has_expert(topics: Sequence[ListedTopic], model: Model) -> Bools:
+    """An expert finds a subject, and cannot say yes or no."""
+    texts = [topic.name for topic in topics] + [t.description or t.name for t in topics]
+    names, descriptions = np.split(encode(texts, "en", model).vectors, 2)
+    _, trust = route(names, descriptions, model)
+    is_subject = np.array([topic.answer != "yes/no" for topic in topics], bool)
+    return np.asarray((trust >= DOUBTFUL_BELOW) & is_subject)
+
+
+def is_at_home(reading: Reading) -> bool:
+    return bool(np.append(reading.mean, 1) @ load_judges().home > 0)
+
+
+def _by_experts(reading: Reading, queries: Queries, allowed: Bools | None) -> Judged:
+    model, listed = reading.encoded.model, cues_of(reading, queries, allowed=allowed)
+    judge = model.judge if reading.is_ours else model.general_judge
+    return Judged(listed.passages, listed.allowed, judge.chances(listed.cues))
+
+
+def _unfamiliar(reading: Reading, queries: Queries, allowed: Bools | None, rerank: bool) -> Judged:
+    judges = load_judges()
+    rows, usable, cues = first_cues(reading, queries, judges.ranker, allowed)
+    first = Judged(rows, usable, judges.first.chances(cues))
+    if not rerank:
+        return first
+    read, cues = read_likeliest(first, reading, queries, load_cross_encoder())
+    return replace(read, chances=judges.second.chances(cues))
+
+
+def _listed(judged: Judged, passages: Passages) -> Iterator[Judgement]:
+    chances = judged.chances.astype(float).round(4)
+    right = np.where(judged.allowed, chances[..., RIGHT], -1)
+    yes = np.full(right.shape, None)
+    if judged.assent is not None:
+        yes = (answer_cues(judged.assent, right.clip(0)) @ load_judges().answer).round(3)
+    order = np.argsort(-right, axis=1, kind="stable")
+    columns = (judged.rows, right, yes, chances[..., ABSENT])
+    ranked = (np.take_along_axis(column, order, 1).tolist() for column in columns)
+    for rows, rights, yeses, absents in zip(*ranked, strict=True):
+        candidates = tuple(
+            Candidate(passages.spans[row], passages.sentences[row], chance, answer)
+            for row, chance, answer in zip(rows, rights, yeses, strict=True)
+            if chance >= 0
+        )
+        yield Judgement(candidates, absents[0] if candidates else 1.0)

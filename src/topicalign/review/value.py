@@ -3,13 +3,14 @@
 from dataclasses import replace
 from functools import cached_property
 
+from topicalign.checklists.questions import answer_asked
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.document import Document
 from topicalign.numeric.weights import load_weights
 from topicalign.results.grid import Cell, Value
 from topicalign.review.answers.candidates import candidates
 from topicalign.review.answers.choice import Choice, choose
-from topicalign.review.rules import judge
+from topicalign.review.rules import judge, judge_answer, rule_in_words
 from topicalign.text.values import Conventions, Figure, conventions_of
 
 # A value with less than two chances in three of being the right one is worth a person's look.
@@ -28,7 +29,16 @@ class Answerer:
 
     def answered(self, topic: ListedTopic, cell: Cell) -> Cell:
         """The cell with the value that its evidence gives, `meets` and `reason`."""
-        if (choice := self._choice(topic, cell)) is None:
+        if topic.answer == "yes/no":
+            outcome = judge_answer(topic, cell.verdict, cell.value.normal if cell.value else None)
+            return replace(cell, meets=outcome.meets, reason=outcome.reason)
+        choice = self._choice(topic, cell)
+        if choice is None and answer_asked(topic.name) == topic.answer == "date":
+            # "When is it due?" may be answered by "within 30 days".
+            choice = self._choice(replace(topic, answer="duration"), cell)
+            if choice and rule_in_words(topic):
+                choice = None
+        if choice is None:
             return judged(topic, replace(cell, value=None), None)
         figure = choice.candidate.figure
         text = self._document.text[slice(*figure.span)]
@@ -39,7 +49,7 @@ class Answerer:
         )
 
     def _choice(self, topic: ListedTopic, cell: Cell) -> Choice | None:
-        if topic.answer is None or cell.verdict != "covered":
+        if topic.answer is None or topic.answer == "yes/no" or cell.verdict != "covered":
             return None
         spans, document = [passage.span for passage in cell.evidence], self._document
         found = candidates(topic, topic.answer, document.body, spans, self.conventions)

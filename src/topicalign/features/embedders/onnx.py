@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from topicalign.errors import TopicAlignError, missing_extra
+from topicalign.errors import TopicAlignError
 from topicalign.features.embedders.batching import as_embeddings, embed_distinct
 from topicalign.features.embedders.hub import first_line, load_tokenizer, model_folder
 from topicalign.features.embedders.model_config import CONFIG_FILES, read_config
@@ -103,10 +103,8 @@ def _weights(name: str) -> Path:
 
 @cache
 def _load(name: str) -> _Model:
-    try:
-        import onnxruntime
-    except ImportError as error:
-        raise missing_extra("onnx", f"The embedder {name}") from error
+    import onnxruntime
+
     try:
         return _Model(name, onnxruntime)
     except TopicAlignError:

@@ -19,7 +19,7 @@ def value_cues(topics: Sequence[ListedTopic], texts: Sequence[str], rows: Ints) 
     weights = load_weights(__package__)["value"]
     has_figure, fit = np.zeros((2, *rows.shape), np.float32)
     for at, topic in enumerate(topics):
-        if topic.answer is None:
+        if topic.answer is None or topic.answer == "yes/no":
             continue
         for place, text in enumerate(texts[row] for row in rows[at].tolist()):
             found = candidates(topic, topic.answer, text, [(0, len(text))], Conventions())

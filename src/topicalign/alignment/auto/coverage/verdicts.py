@@ -69,7 +69,9 @@ def shortlist(search: Search, odds: Floats) -> Shortlist | None:
     if not len(columns := columns[odds[columns] > SCREENED_FROM]):
         return None
     names = (search.targets.names[target] for target in search.wanted[columns].tolist())
-    scorer = Scorer([ListedTopic(name.label, " ".join(name.keywords)) for name in names])
+    scorer = Scorer(
+        [ListedTopic(name.label, " ".join(name.keywords)) for name in names], experts_only=True
+    )
     document = search.units.sentences.features[search.document].document
     rows = []
     for column, judgement in zip(columns.tolist(), scorer.judge(document), strict=True):

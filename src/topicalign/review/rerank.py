@@ -1,0 +1,121 @@
+"""The judges of a topic that no expert knows: one before the cross-encoder reads, and one after."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.weights import read_weights
+from topicalign.review.cross_encoder import FOLDER, CrossEncoder, pair_of
+from topicalign.review.cues import SHORTLIST as RIVALS
+from topicalign.review.cues import Reading, cues_of
+from topicalign.review.model import ABSENT, RIGHT, Network, restored
+from topicalign.review.queries import Queries
+from topicalign.review.shortlist import Matches
+
+MOST_READ = 5
+_HOPELESS = 0.02  # a passage with a lower chance is not read, unless it is the likeliest
+_CERTAIN = 1e-4  # chances nearer than this to 0 or 1 say nothing more
+
+
+@dataclass(frozen=True)
+class Judges:
+    """`ranker` weighs the cues of `Matches`. `first` judges its shortlist, `second` what was read,
+    and `answer` turns the cross-encoder's assent into the log odds of "yes". `home` gives the log
+    odds that a document is a contract like those that taught the experts, from its mean vector.
+    """
+
+    ranker: Floats
+    first: Network
+    second: Network
+    answer: Floats
+    home: Floats
+
+
+@dataclass(frozen=True)
+class Judged:
+    """Topics by passages. `chances` has the three outcomes, and `assent` comes of reading."""
+
+    rows: Ints
+    allowed: Bools
+    chances: Floats
+    assent: Floats | None = None
+
+    def likeliest(self, count: int) -> Ints:
+        """Each topic's places, the likeliest first."""
+        right = np.where(self.allowed, self.chances[..., RIGHT], -1)
+        return np.argsort(-right, axis=1, kind="stable")[:, :count]
+
+
+@cache
+def load_judges() -> Judges:
+    judges: Judges = restored(Judges, read_weights(FOLDER))
+    return judges
+
+
+def log_odds(chances: Floats) -> Floats:
+    clipped = np.clip(chances, _CERTAIN, 1 - _CERTAIN)
+    return np.asarray(np.log(clipped / (1 - clipped)))
+
+
+def first_cues(
+    reading: Reading, queries: Queries, ranker: Floats, allowed: Bools | None = None
+) -> tuple[Ints, Bools, Floats]:
+    """The shortlist, which of it may be evidence, and its cues. The experts' judge gives some."""
+    ranking = Matches(reading, queries).ranking(ranker, allowed)
+    listed = cues_of(reading, queries, ranking.rows, allowed)
+    opinion = log_odds(reading.encoded.model.judge.chances(listed.cues)[..., [RIGHT, ABSENT]])
+    scores = ranking.scores[..., None]
+    own = np.concatenate([ranking.cues, opinion / 4, scores / 4], -1)
+    best = own[:, :RIVALS].max(1, keepdims=True)
+    runner_up = scores[:, 1:5].mean(1, keepdims=True) if scores.shape[1] > 1 else scores - 2
+    traits = np.broadcast_to(_traits(queries)[:, None], (*scores.shape[:2], _TRAITS))
+    cues = np.concatenate([own, best - own, (scores - runner_up) / 4, traits], -1)
+    return ranking.rows, listed.allowed, cues.astype(np.float32)
+
+
+_TRAITS = 7
+
+
+def _traits(queries: Queries) -> Floats:
+    traits = (
+        [topic.answer == "yes/no" for topic in queries.topics],
+        np.log1p((queries.name_shares > 0).sum(0)),
+        [bool(topic.description) for topic in queries.topics],
+        queries.trust,
+        queries.familiarity,
+        queries.confirmed.counts > 0,
+        np.log1p(queries.reviewed),
+    )
+    return np.array(traits, np.float32).T
+
+
+def read_likeliest(
+    first: Judged, reading: Reading, queries: Queries, model: CrossEncoder
+) -> tuple[Judged, Floats]:
+    """Each topic's likeliest passages with their assent, and the second judge's cues."""
+    at = np.arange(len(first.rows))[:, None], first.likeliest(MOST_READ)
+    rows, allowed = first.rows[at], first.allowed[at]
+    allowed[:, 1:] &= first.chances[at][:, 1:, RIGHT] >= _HOPELESS
+    wordings = [topic.wording for topic in queries.topics]
+    pairs = [pair_of(wordings[t], reading.passages, rows[t, p]) for t, p in np.argwhere(allowed)]
+    scores = np.full((*rows.shape, 2), log_odds(np.zeros(1)), np.float32)
+    scores[allowed] = model.score(pairs)
+    relevance, assent = np.moveaxis(scores, -1, 0)
+    opinion = log_odds(first.chances[at][..., [RIGHT, ABSENT]])
+    joint = relevance + opinion[..., 0]
+    own = np.stack([relevance, np.abs(assent), joint, *np.moveaxis(opinion, -1, 0)], -1) / 4
+    whole = np.column_stack([_traits(queries), relevance.mean(1) / 4, opinion[:, 0, 1] / 4])
+    whole = np.broadcast_to(whole[:, None], (*rows.shape, whole.shape[1]))
+    cues = np.concatenate([own, own.max(1, keepdims=True) - own, whole], -1, dtype=np.float32)
+    return Judged(rows, allowed, first.chances[at], assent), cues
+
+
+def answer_cues(assent: Floats, right: Floats) -> Floats:
+    """For each passage: its own assent, and that of the others as far as they are evidence too."""
+    weighted = assent * right
+    others = (weighted.sum(-1, keepdims=True) - weighted) / (
+        right.sum(-1, keepdims=True) + _CERTAIN
+    )
+    return np.stack([assent, weighted, others, np.ones_like(assent)], -1)

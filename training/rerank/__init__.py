@@ -1,0 +1,1 @@
+"""The cross-encoder, and the judges that weigh what it reads."""
