@@ -2,7 +2,7 @@
 
 Run: python benchmarks/topics.py [contracts] [named] [minilm] [saved] [template]
 
-`minilm` embeds 35,000 sentences, which takes minutes. It keeps them in the temporary folder.
+`minilm` runs only when named. It embeds 35,000 sentences, and keeps them in the temporary folder.
 """
 
 import re
@@ -105,7 +105,7 @@ def template():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (contracts, named, minilm, saved, template)}
+    parts = {part.__name__: part for part in (contracts, named, saved, template, minilm)}
     with threadpool_limits(1):
-        for part in sys.argv[1:] or parts:
+        for part in sys.argv[1:] or list(parts)[:-1]:
             parts[part]()

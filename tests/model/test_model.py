@@ -70,7 +70,7 @@ def test_classify_ranks_the_topics_of_a_query(aligned):
     assert {score.probability for score in aligned.model.classify("")} == {0}
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_each_version_of_the_file_still_opens(version):
     """Each was saved from [RENT PETS FIRE, FIRE RENT PETS]. Never write one again."""
     model = ta.TopicModel.load(Path(__file__).with_name(f"version-{version}.topics"))
