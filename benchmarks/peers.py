@@ -24,7 +24,10 @@ def static_model():
     locate = distribution("wordllama").locate_file
     path = locate("wordllama/tokenizers/l2_supercat_tokenizer_config.json")
     (table,) = load_file(str(locate("wordllama/weights/l2_supercat_256.safetensors"))).values()
-    return Tokenizer.from_file(str(path)).compile(), table.astype(np.float32)
+    tokenizer = Tokenizer.from_file(str(path))  # from 1.0, it is compiled before it encodes
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer, table.astype(
+        np.float32
+    )
 
 
 def static_vectors(texts):

@@ -39,7 +39,7 @@ def contract(sections=CLAUSES):
 
 
 def test_a_checklist_keeps_its_names_and_order_and_may_stay_empty(leases):
-    result = ta.align(leases, checklist=["Smoking", "Pets", "Rent", "Insurance"])
+    result = ta.align(leases, checklist=["Smoking", "Pets", "Rent", "Insurance"], rerank=False)
     assert [topic.label for topic in result.topics] == ["Smoking", "Pets", "Rent", "Insurance"]
     assert verdicts(result.topic("smoking")) == ["missing"] * 5
     assert verdicts(result.topic("Pets")) == ["covered", "missing", "covered", "covered", "covered"]

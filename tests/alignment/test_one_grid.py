@@ -21,12 +21,12 @@ def cells(result):
 
 @pytest.fixture(scope="module")
 def reviewed(leases):
-    return ta.review(leases, "lease")
+    return ta.review(leases, "lease", rerank=False)
 
 
 @pytest.fixture(scope="module")
 def listed(leases):
-    return ta.align(leases, checklist="lease")
+    return ta.align(leases, checklist="lease", rerank=False)
 
 
 def test_align_has_the_cells_and_rows_of_review(listed, reviewed):
@@ -58,8 +58,10 @@ def test_a_paragraph_that_answers_two_topics_is_parted(leases):
 def test_a_saved_model_has_them_too(listed, reviewed, leases, tmp_path):
     listed.model.save(tmp_path / "m.topics")
     model = ta.TopicModel.load(tmp_path / "m.topics")
-    assert cells(model.apply(leases[:2])).items() <= cells(reviewed).items()
-    assert cells(next(model.apply_each(leases[4:]))).items() <= cells(reviewed).items()
+    assert cells(model.apply(leases[:2], rerank=False)).items() <= cells(reviewed).items()
+    assert (
+        cells(next(model.apply_each(leases[4:], rerank=False))).items() <= cells(reviewed).items()
+    )
 
 
 def test_own_examples_are_saved_only_on_request(leases, tmp_path):

@@ -20,6 +20,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pyarrow.parquet as pq
+import tomli_w
 import typer
 
 import topicalign as ta
@@ -175,6 +176,7 @@ def named_leases():
     return [{"id": p.name, "text": p.read_text("utf-8")} for p in sorted(LEASES.iterdir())]
 
 
+@cache
 def reviewed():
     return ta.review(named_leases()[:2], RULES, corrections=CORRECTIONS)
 
@@ -194,12 +196,13 @@ def results():
     Path("odd").mkdir()
     Path("odd/talk.vtt").write_text(CAPTIONS)
     Path("odd/table.md").write_text("# 1. Rent\n\n| Month | Rent |\n|---|---|\n| May | 900 |\n")
+    Path("odd/ice.txt").write_text("Glaciers retreat as summers warm. Moraines mark the old ice.")
     page = Canvas("odd/page.pdf")
     page.drawString(70, 700, "The tenant pays the rent on the first day of each month.")
     page.save()
     Path("bad.pdf").write_bytes(b"%PDF-1.4 cut off")
     leases, odd = ta.read(Path("in")), ta.read(Path("odd"))
-    aligned = ta.align([*leases, *odd], checklist=CHECKLIST)
+    aligned = ta.align([*leases, *odd], checklist=CHECKLIST, rerank=False)
     aligned.model.save("model.topics")
     aligned.write_csv("grid.csv")
     yield "read", [*leases, *odd]
@@ -229,7 +232,8 @@ def results():
         printed(f"apply model.topics in odd bad.pdf --skip-unreadable --output {name}")
     yield "--output", list(map(json.loads, Path("out.jsonl").read_bytes().splitlines()))
     yield "--output parquet", pq.read_table("out.parquet").to_pylist()
-    printed("review in --checklist lease --output cells.jsonl")
+    Path("rules.toml").write_text(tomli_w.dumps({k: v for k, v in RULES.items() if k != "Pets"}))
+    printed("review in --checklist rules.toml --output cells.jsonl")
     yield "review --output", list(map(json.loads, Path("cells.jsonl").read_bytes().splitlines()))
 
 

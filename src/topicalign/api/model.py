@@ -54,6 +54,8 @@ class TopicModel:
         self._topics = topics
         self.embedder = embedder
         self._applier = Applier(topics, without_background(embedder))
+        # Kept, since `segment` and the command line apply one document at a time.
+        self._plans: dict[bool, ReviewPlan] = {}
 
     def __repr__(self) -> str:
         return f"TopicModel({len(self.labels)} topics, embedder={self.embedder.name!r})"
@@ -150,14 +152,11 @@ class TopicModel:
         if self._topics.checklist is None:
             refuse("with topics that came from no checklist", corrections=corrections is not None)
             return None
-        if corrections is None and rerank:
-            return self._uncorrected_plan
-        return review_plan(self._topics.checklist, corrections, self.embedder, rerank)
-
-    @cached_property
-    def _uncorrected_plan(self) -> ReviewPlan:
-        """Kept, since `segment` and the command line apply one document at a time."""
-        return review_plan(self._topics.checklist or (), None, self.embedder, rerank=True)
+        if corrections is not None:
+            return review_plan(self._topics.checklist, corrections, self.embedder, rerank)
+        if rerank not in self._plans:
+            self._plans[rerank] = review_plan(self._topics.checklist, None, self.embedder, rerank)
+        return self._plans[rerank]
 
     def _applied(
         self,
