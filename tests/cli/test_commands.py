@@ -55,7 +55,7 @@ def test_align_writes_every_file_and_they_work(run):
     assert len(list(csv.DictReader(Path("r.csv").read_text("utf-8-sig").splitlines()))) == 9
     assert len(openpyxl.load_workbook("r.xlsx").sheetnames) >= 3
     assert len(Path("r.jsonl").read_bytes().splitlines()) == 3
-    for command in "apply m.topics docs", "align docs --checklist list.toml":
+    for command in "apply m.topics docs", "align docs --no-rerank --checklist list.toml":
         topics = {t["label"]: t["coverage"] for t in run(command, "--json").json["topics"]}
         assert set(topics) == {"Rent", "Pets", "Fire"}
         assert topics["Pets"]["docs/b.md"]["verdict"] == "missing"
@@ -87,9 +87,9 @@ def test_a_template_in_the_input_folder_is_not_also_a_document(run):
     [("--require rent", ""), ("--require Pets --require Rent", "b"), ("--require-all", "bc")],
 )
 def test_the_gate_names_each_document_that_lacks_a_topic(run, flags, lacking):
-    result = run(f"align docs --json {flags}")
+    result = run(f"align docs --json --allow-doubt {flags}")
     assert result.status == (3 if lacking else 0)
-    assert [line.split()[0] for line in result.err.splitlines()] == [
+    assert [line.split()[0] for line in result.err.splitlines() if " lacks: " in line] == [
         f"docs/{x}.md" for x in lacking
     ]
     assert len(result.json["documents"]) == 3

@@ -4,7 +4,7 @@ import pytest
 from rich.cells import cell_len
 
 from topicalign.api.grids import Alignment
-from topicalign.cli.printing import show
+from topicalign.cli.console import show
 from topicalign.documents.citation import Pages, Times
 from topicalign.report.grid.terminal import overview
 from topicalign.results.grid import AlignedSegment, Cell, GridDocument, Row, Unmatched

@@ -1,43 +1,94 @@
-"""No output flag destroys a document, and every one may replace its own earlier output."""
+"""No output flag destroys a user's file, and every one may replace its own earlier output."""
 
 import errno
+import io
+import os
+import shutil
+import sys
 from pathlib import Path
+from zipfile import ZipFile
 
+import fsspec
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
-from samples import PETS, RENT
+from samples import RENT
+from xlsxwriter import Workbook
 
 from topicalign.api import segmenting
 from topicalign.cli import main
+from topicalign.cli.guard import check_replaceable
+from topicalign.corrections.fields import parse
+from topicalign.corrections.file import read_entries
 
-OUTPUTS = [
-    ("--html", "o.html"),
-    ("--html", "page"),
-    ("--xlsx", "o.xlsx"),
-    ("--csv", "o.csv"),
-    ("--output", "o.jsonl"),
-    ("--output", "o.parquet"),
-    ("--save-model", "m"),
-    ("--save-checklist", "o.txt"),
-    ("--save-checklist", "o.toml"),
-    ("--save-checklist", "o.csv"),
-]
+OUTPUTS = {
+    "--html": "o.html",
+    "--xlsx": "o.xlsx",
+    "--csv": "o.csv",
+    "--output": "o.jsonl",
+    "--save-model": "m",
+    "--save-checklist": "o.toml",
+    "--save-corrections": "c.jsonl",
+}
 DOCUMENTS = {
     ".txt": RENT,
     ".html": f"<p>{RENT}</p>",
     ".csv": f'text\n"{RENT}"\n',
     ".jsonl": f'{{"text": "{RENT}"}}\n',
+    ".toml": "# Ours\n[Rent]\n",
 }
 
 
-@pytest.mark.parametrize("suffix", DOCUMENTS)
-@pytest.mark.parametrize("flag", dict(OUTPUTS))
-def test_the_first_match_of_a_wildcard_is_not_replaced(run, flag, suffix):
-    paths = [Path(folder, f"lease{suffix}") for folder in "abc"]
-    for path in paths:
-        path.parent.mkdir()
-        path.write_text(DOCUMENTS[suffix])
-    run(f"align {flag}", *map(str, paths)).assert_fails(2, "would replace", "lease")
-    assert paths[0].read_text() == DOCUMENTS[suffix]
+def assert_refused(run, command, name):
+    before = Path(name).read_bytes()
+    run(command).assert_fails(2, repr(name))
+    assert Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize("flag", OUTPUTS)
+def test_no_file_of_the_users_is_replaced_whatever_its_suffix(run, flag):
+    for suffix, text in DOCUMENTS.items():
+        if (flag, suffix) != ("--save-corrections", ".csv"):
+            Path(f"own{suffix}").write_text(text)
+            assert_refused(run, f"align docs --checklist nda {flag} own{suffix}", f"own{suffix}")
+
+
+def test_nor_is_a_workbook_a_table_or_an_archive_of_the_right_kind(run):
+    with Workbook("budget.xlsx") as book:
+        book.add_worksheet("About").write(0, 0, "Our budget")
+    Path("locked.xlsx").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
+    pq.write_table(pa.table({"id": ["a"], "text": [RENT]}), "own.parquet")
+    with ZipFile("own.topics", "w") as archive:
+        archive.writestr("model.json", "{}")
+    for name in "budget.xlsx", "locked.xlsx":
+        assert_refused(run, f"review docs --ask Rent --xlsx {name}", name)
+        assert_refused(run, f"compare docs/a.md docs/b.md --xlsx {name}", name)
+        assert_refused(run, f"checklists nda --save {name}", name)
+    assert_refused(run, "segment docs --output own.parquet", "own.parquet")
+    assert_refused(run, "align docs --save-model own.topics", "own.topics")
+
+
+def test_nor_one_behind_a_link_or_a_url(run, tmp_path):
+    Path("own.jsonl").write_text(DOCUMENTS[".jsonl"])
+    Path("link.jsonl").symlink_to("own.jsonl")
+    remote = f"memory://{tmp_path.name}/own.jsonl"
+    fsspec.filesystem("memory").put("own.jsonl", remote)
+    for name in "link.jsonl", f"file://{tmp_path}/own.jsonl", remote:
+        run(f"segment docs --output {name}").assert_fails(2, "would replace")
+    assert fsspec.filesystem("memory").cat(remote) == Path("own.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize("command", ["segment docs --output", "segment docs --html"])
+def test_nor_one_that_was_saved_during_the_run(run, monkeypatch, command):
+    work = segmenting.segment_document
+
+    def meanwhile(document, options):
+        Path("own.jsonl").write_text("Mine")
+        return work(document, options)
+
+    monkeypatch.setattr(segmenting, "segment_document", meanwhile)
+    assert (run(f"{command} own.jsonl").status, Path("own.jsonl").read_text()) == (2, "Mine")
 
 
 def test_nor_is_it_where_the_other_matches_are_of_other_kinds(run):
@@ -51,13 +102,65 @@ def test_nor_where_it_is_the_only_match(run, flag):
     run(f"align docs {flag} lease.txt").assert_fails(2, "would replace 'lease.txt'")
 
 
-@pytest.mark.parametrize(("flag", "name"), OUTPUTS)
-def test_an_empty_file_and_an_earlier_output_are_replaced(run, flag, name):
-    Path(name).touch()
-    for text in RENT, PETS:
-        Path("z.txt").write_text(text)
-        assert run(f"align {flag} {name} z.txt docs").status == 0
-        assert Path(name).stat().st_size
+def test_empty_files_and_earlier_outputs_are_replaced_but_not_once_edited(run):
+    command = "align docs --no-rerank --checklist list.txt " + " ".join(
+        map(" ".join, OUTPUTS.items())
+    )
+    for name in OUTPUTS.values():
+        Path(name).touch()
+    for topics in "Rent", "Pets":
+        Path("list.txt").write_text(topics)
+        assert run(command).status == 0
+    assert "[Pets]" in Path("o.toml").read_text()
+    Path("o.toml").write_text(Path("o.toml").read_text().replace("[Pets]", "[Animals]"))
+    Path("o.csv").write_bytes(Path("o.csv").read_bytes().replace(b"\r\n", b",my notes\r\n"))
+    book = openpyxl.load_workbook("o.xlsx")
+    book["Grid"]["H3"] = "Ask the agent"
+    book.save("o.xlsx")
+    for flag in "--save-checklist", "--csv", "--xlsx":
+        assert_refused(run, f"align docs {flag} {OUTPUTS[flag]}", OUTPUTS[flag])
+
+
+@pytest.mark.parametrize(("name", "status"), [("c.toml", 0), ("c.xlsx", 0), ("c.csv", 2)])
+def test_a_checklist_that_may_have_been_edited_is_replaced_only_by_itself(run, name, status):
+    assert [run(f"checklists nda --save {name}").status for _ in range(2)] == [0, 0]
+    assert run(f"checklists lease --save {name}").status == status
+
+
+def test_the_outputs_of_the_last_release_are_known(run):
+    book = Path(__file__).parents[1] / "release/0.2/corrections.xlsx"
+    for name in "read.xlsx", "old.xlsx":
+        shutil.copy(book, name)
+    check_replaceable("--xlsx", "old.xlsx", [parse(e) for e in read_entries(Path("read.xlsx"))])
+    assert_refused(run, "align docs --xlsx old.xlsx", "old.xlsx")
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["segment {} --output o.jsonl", "segment {} --html o.html", "review {} --ask Rent --csv o.csv"],
+)
+def test_good_output_is_not_replaced_by_none(run, command):
+    Path("bad.txt").write_bytes(bytes(range(256)))
+    assert run(command.format("docs/b.md")).status == 0
+    before = {path: path.read_bytes() for path in Path().glob("*o.*")}
+    assert run(command.format("bad.txt --skip-unreadable")).status == 1
+    assert {path: path.read_bytes() for path in Path().glob("*o.*")} == before
+
+
+def test_files_are_written_though_the_readers_of_both_streams_have_gone(monkeypatch):
+    for name in "stdout", "stderr":
+        reader, writer = os.pipe()
+        os.close(reader)
+        monkeypatch.setattr(sys, name, io.TextIOWrapper(io.FileIO(writer, "w")))
+    assert main(["align", "docs", "--csv", "o.csv", "--html", "o.html"]) == 141
+    sys.stdout.close()
+    reader, writer = os.pipe()
+    os.close(reader)
+    sys.stdout = io.TextIOWrapper(io.FileIO(writer, "w"))
+    assert main(["segment", "docs", "--html", "s.html"]) == 141
+    sys.stdout.close()
+    sys.stderr.close()
+    assert all(Path(name).stat().st_size for name in ("o.csv", "o.html", "s.html"))
 
 
 def test_standard_input_is_not_replaced_even_if_it_is_an_earlier_output(run, monkeypatch, capsys):

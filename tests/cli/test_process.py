@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +13,11 @@ import pytest
 from samples import PETS, RENT
 
 COMMAND = [sys.executable, "-m", "topicalign"]
+SMALL_PARTS = """
+import runpy, topicalign.execution.resuming as resuming
+resuming.PART_RECORDS = 2
+runpy.run_module("topicalign", run_name="__main__")
+"""
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or terminals")
 
@@ -36,13 +40,14 @@ def test_help_loads_nothing_heavy():
 
 
 def test_redirected_output_is_utf8_and_a_closed_pipe_is_quiet():
-    write_rows(500)
     Path("租约.txt").write_text(RENT)
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
-    command = [*COMMAND, "segment", "租约.txt", "rows.jsonl", "--json"]
-    with subprocess.Popen(command, **PIPES, env=environment) as process:
+    command = [*COMMAND, "segment", "租约.txt", "-", "--json"]
+    with subprocess.Popen(command, **PIPES, stdin=subprocess.PIPE, env=environment) as process:
         assert '"租约.txt"'.encode() in process.stdout.readline()
         process.stdout.close()
+        process.stdin.write(PETS.encode())
+        process.stdin.close()
         assert messages(process.stderr.read()) == []
     assert process.returncode == 141
 
@@ -50,7 +55,8 @@ def test_redirected_output_is_utf8_and_a_closed_pipe_is_quiet():
 @posix_only
 def test_ctrl_c_stops_the_workers_quietly_and_keeps_the_finished_parts():
     write_rows(20_000)
-    command = [*COMMAND, "segment", "rows.jsonl", "--output", "out.jsonl", "--jobs", "2"]
+    command = [sys.executable, "-c", SMALL_PARTS, "segment", "rows.jsonl"]
+    command += ["--output", "out.jsonl", "--jobs", "2"]
     # A shell's background job ignores Ctrl-C, and its children would too.
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, **PIPES, start_new_session=True, preexec_fn=heed) as process:
@@ -64,21 +70,11 @@ def test_ctrl_c_stops_the_workers_quietly_and_keeps_the_finished_parts():
     assert not Path("out.jsonl").exists()
 
 
-@posix_only
-def test_a_terminal_gets_a_bar_while_redirected_results_stay_plain():
-    ours, theirs = os.openpty()
-    command, environment = [*COMMAND, "segment", "docs"], os.environ | {"TERM": "xterm"}
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=theirs, env=environment
-    ) as process:
-        os.close(theirs)
-        shown = b""
-        with suppress(OSError):  # how Linux ends a terminal's output
-            while chunk := os.read(ours, 4096):
-                shown += chunk
-        os.close(ours)
-        results = process.stdout.read()
-    assert b"Segmenting" in shown
-    assert b"/3" in shown
-    assert b"3 segments" in results
-    assert b"\x1b" not in results
+def test_a_terminal_gets_a_bar_while_redirected_results_stay_plain(run, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    result = run("segment docs")
+    assert "Segmenting" in result.err
+    assert "/3" in result.err
+    assert "3 segments" in result.out
+    assert "\x1b" not in result.out

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import openpyxl
@@ -7,7 +8,7 @@ import pytest
 
 import topicalign as ta
 
-REVIEW = "review docs --checklist topics.toml"
+REVIEW = "review docs --no-rerank --checklist topics.toml"
 ALARM = {"document": "docs/c.md", "topic": "Smoke alarms", "verdict": "covered", "quote": "Dogs"}
 
 
@@ -24,20 +25,10 @@ def write_lines(name, *records):
 
 
 def test_json_is_the_librarys_result_and_show_quotes_it(run):
-    result = ta.review(Path("docs"), Path("topics.toml"))
+    result = ta.review(Path("docs"), Path("topics.toml"), rerank=False)
     assert run(f"{REVIEW} --json").json == result.to_dict()
     shown = run(f"{REVIEW} --show rent").out
     assert f"[§2] {result.cell('Rent', 'docs/b.md').evidence[0].text}" in shown
-
-
-@pytest.mark.parametrize("more", ["", "--output out.jsonl"])
-def test_the_gate_fails_on_gaps_and_breaches_with_the_reason(run, more):
-    assert run(f"{REVIEW} --require Rent {more}").status == 0
-    gated = run(f"{REVIEW} --require-all {more}")
-    assert gated.status == 3
-    assert "docs/c.md lacks: Smoke alarms (missing" in gated.err
-    assert "docs/a.md breaks: Pets (it is forbidden" in gated.err
-    assert "docs/b.md" not in gated.err
 
 
 def test_a_misspelt_topic_fails_before_any_document_is_read(run):
@@ -52,8 +43,11 @@ def test_checklists_and_questions_join(run):
     assert labels == ["Rent", "Smoke alarms", "Pets", "Parking", "Who repairs?"]
     assert result["topics"][0]["answer"] == "amount"
     files = [Path("topics.toml"), Path("more.toml")]
-    assert ta.review(Path("docs"), [*files, "parking", "Who repairs?"]).to_dict() == result
-    assert run("review docs --ask Rent --require-all").status == 0
+    assert (
+        ta.review(Path("docs"), [*files, "parking", "Who repairs?"], rerank=False).to_dict()
+        == result
+    )
+    assert run("review docs --ask Rent --require-all --allow-doubt").status == 0
 
 
 @pytest.mark.parametrize("keys", ["", 'must_contain = "dog"'])
@@ -62,11 +56,11 @@ def test_a_topic_on_which_checklists_differ_is_refused(run, keys):
     run(f"{REVIEW} --checklist more.toml").assert_fails(1, "forbidden", "topics.toml", "more.toml")
 
 
-def test_streams_and_jobs_give_the_same_cells(run):
+def test_a_stream_gives_the_cells_of_a_whole_run(run):
     write_lines("fixes.jsonl", ALARM)
     command = f"{REVIEW} --corrections fixes.jsonl"
     whole = run(f"{command} --json --output whole.parquet").json
-    assert run(f"{command} --output out.parquet --jobs 2").status == 0
+    assert run(f"{command} --output out.parquet").status == 0
     records = pq.read_table("out.parquet").to_pylist()
     assert records == pq.read_table("whole.parquet").to_pylist()
     for record in records:
@@ -99,3 +93,44 @@ def test_a_reviewers_work_is_never_written_over_until_it_is_saved(run):
     assert "2 corrected" in run(f"{save} --corrections all.jsonl").out
     again = run(f"{REVIEW} --corrections all.jsonl --xlsx grid.xlsx")
     assert (again.status, "2 corrected" in again.out) == (0, True)
+    for command in REVIEW, "align docs", "compare docs/a.md docs/b.md":  # it now carries them
+        run(f"{command} --xlsx grid.xlsx").assert_fails(2, "holds corrections")
+    run(f"{REVIEW} --output all.jsonl").assert_fails(2, "holds corrections")
+    book = openpyxl.load_workbook("grid.xlsx")
+    book.create_sheet("Mine")["A1"] = "Ask the agent"
+    book.save("grid.xlsx")
+    run(f"{REVIEW} --corrections all.jsonl --xlsx grid.xlsx").assert_fails(2, "edited")
+
+
+def test_align_and_apply_take_corrections_and_save_them(run):
+    write_lines("fixes.jsonl", ALARM)
+    fixes = "--corrections fixes.jsonl --save-corrections"
+    aligned = run(
+        f"align docs --no-rerank --checklist topics.toml {fixes} a.jsonl --save-model m --json"
+    )
+    applied = run(f"apply m --no-rerank docs {fixes} b.jsonl --json")
+    for result in aligned, applied:
+        assert result.json["topics"][1]["coverage"]["docs/c.md"]["corrected"]
+    assert "digest" in Path("a.jsonl").read_text() == Path("b.jsonl").read_text()
+    assert run("apply m --no-rerank docs/c.md --corrections b.jsonl --output out.jsonl").status == 0
+    assert json.loads(Path("out.jsonl").read_text())["topics"][1]["corrected"]
+    run("align docs --corrections a.jsonl").assert_fails(2, "--corrections cannot")
+    run("align docs --save-corrections c.jsonl").assert_fails(2, "--save-corrections cannot")
+
+
+@pytest.mark.parametrize("command", [REVIEW, "align docs --no-rerank --checklist topics.toml"])
+def test_what_is_passed_on_holds_nothing_of_other_documents(run, command):
+    secret = {"document": "merger.txt", "topic": "Rent", "note": "Settle for half"}
+    earlier = {"document": "docs/a.md", "digest": "0" * 32, "topic": "Rent"}
+    write_lines(
+        "all.jsonl",
+        secret | {"verdict": "missing"},
+        *(each | {"verdict": "covered", "quote": "Pay $777,123."} for each in (secret, earlier)),
+    )
+    files = "--html o.html --xlsx o.xlsx --csv o.csv --output o.jsonl --save-corrections all.jsonl"
+    result = run(f"{command} --corrections all.jsonl --json {files}")
+    texts = [result.out, *(Path(f"o.{s}").read_text("utf-8") for s in ("html", "csv", "jsonl"))]
+    texts += [str([*sheet.values]) for sheet in openpyxl.load_workbook("o.xlsx")]
+    assert not re.search("merger.txt|777,123|for half", "".join(texts))
+    assert "merger.txt" in result.err
+    assert len(Path("all.jsonl").read_text().splitlines()) == 3

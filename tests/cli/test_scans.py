@@ -72,7 +72,7 @@ def test_print_on_a_clear_ground_from_standard_input(run):
     [
         ("segment", lambda result: result["ocr_pages"]),
         ("align docs/a.md", lambda result: result["documents"][1]["ocr_pages"]),
-        ("review --checklist lease", lambda result: result["documents"][0]["ocr_pages"]),
+        ("review --ask Pets --no-rerank", lambda result: result["documents"][0]["ocr_pages"]),
         ("shared docs/a.md", lambda result: result["ocr_pages"][1]),
         ("terms docs/a.md", lambda result: result["ocr_pages"][1]),
         ("compare docs/a.md", lambda result: result["new"]["ocr_pages"]),

@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 from pathlib import Path
 
@@ -117,6 +118,29 @@ def test_saved_parts_are_kept_only_while_they_hold(run, worked, change, flags, f
     assert records("out.jsonl") == run(f"segment many --json {flags}").lines
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+def test_saved_parts_are_private(run, worked):
+    run("segment many --output out.jsonl")
+    folder = Path(".out.jsonl.parts")
+    assert {path.stat().st_mode & 0o777 for path in (folder, *folder.iterdir())} == {0o700, 0o600}
+
+
+@pytest.mark.parametrize(
+    ("flags", "resumes"),
+    [
+        ("--require Rent --allow-doubt", True),
+        ("--no-rerank", False),
+        ("--ask Pets", False),
+        ("--corrections c.jsonl", False),
+    ],
+)
+def test_a_review_resumes_only_with_the_same_questions(run, flags, resumes):
+    Path("c.jsonl").write_text('{"document": "docs/a.md", "topic": "Rent", "verdict": "missing"}')
+    command = "review docs absent.txt --ask Rent --output out.jsonl"
+    assert run(command).status == 1
+    assert ("Resuming" in run(f"{command} --skip-unreadable {flags}").err) == resumes
+
+
 def test_a_model_saved_anew_is_a_change_of_options(run, worked):
     ta.align(Path("docs")).model.save("m")
     run("segment many --model m --output out.jsonl")
@@ -126,11 +150,11 @@ def test_a_model_saved_anew_is_a_change_of_options(run, worked):
 
 
 def test_a_bad_file_keeps_the_old_output_and_skipping_then_loses_no_work(run):
-    Path("out.jsonl").write_text("old")
+    Path("out.jsonl").write_text(old := '{"format": 1, "id": "old"}')
     Path("many/5.txt").write_bytes(bytes(range(256)))
     result = run("segment many --output out.jsonl")
     assert (result.status, "many/5.txt" in result.err) == (1, True)
-    assert Path("out.jsonl").read_text() == "old"
+    assert Path("out.jsonl").read_text() == old
     result = run("segment many --output out.jsonl --skip-unreadable")
     assert (result.status, "finished 10" in result.err) == (4, True)
     assert records("out.jsonl")[5]["skipped"] in result.err

@@ -19,7 +19,7 @@ CHECKLIST = {
 
 def review(corrections=None, texts=TEXTS, **options):
     documents = [{"id": id, "text": text} for id, text in texts.items()]
-    return ta.review(documents, CHECKLIST, corrections=corrections, **options)
+    return ta.review(documents, CHECKLIST, corrections=corrections, **{"rerank": False} | options)
 
 
 def covered(quote, topic="Pets", document="a", **more):

@@ -82,6 +82,7 @@ def test_corrections_follow_a_renamed_file_and_leave_its_old_name_alone():
     result = review(saved(missing()), {"a": TEXTS["b"], "signed": TEXTS["a"].replace("\n", " \n")})
     assert result.cell("Pets", "signed").corrected
     assert not result.cell("Pets", "a").corrected
+    assert not any("has changed" in note for note in result.notes)
     assert [correction.document for correction in result.corrections] == ["signed"]
 
 
@@ -98,6 +99,89 @@ def test_in_a_changed_text_only_a_surviving_quote_holds_and_the_rest_is_reported
     assert [note.split(":")[0] for note in result.notes] == [f"{path}, line {n}" for n in (2, 3)]
     result.write_corrections(path)
     assert len(lines(path)) == 3
+
+
+@pytest.mark.parametrize(
+    ("quote", "value", "old", "new", "expected"),
+    [
+        ("tenant pays rent", "$900", "$900", "$9,500", (False, True, "USD 9500.00")),
+        ("tenant pays rent", "$900", "One cat", "A dog", (True, False, "USD 900.00")),
+        ("tenant pays rent", "900", "$900", "$9,500, up from $900", (True, True, "900.00")),
+        ("rent of $900", None, "$900", "$900,000", (False, True, "USD 900000.00")),
+        ("rent of $900", "$900", "$900", "$900 million", (False, True, "USD 900000000.00")),
+        (RENT, "$950", "One cat", "A dog", (True, True, "USD 950.00")),
+        (RENT, "$900", "One cat", "A dog", (True, False, "USD 900.00")),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*has changed")
+def test_a_value_outlives_a_change_only_if_the_text_bears_it_out(quote, value, old, new, expected):
+    path = saved(covered(quote, "Rent", value=value))
+    for _ in range(2):  # saving it again proves nothing
+        result = review(path, {"a": TEXTS["a"].replace(old, new)})
+        cell = result.cell("Rent", "a")
+        assert (cell.corrected, cell.doubtful) == expected[:2]
+        assert cell.value.normal.endswith(expected[2])
+        result.write_corrections(path)
+
+
+def test_a_quote_that_ends_within_a_figure_gives_the_whole_figure():
+    value = review([covered("rent is $1,2", "Rent", "b")]).cell("Rent", "b").value
+    assert value.normal == "USD 1200.00"
+
+
+@pytest.mark.parametrize("ids", [("0", "1"), ("a", "old")])
+def test_a_correction_leaves_alone_the_text_that_took_its_id(ids):
+    first, other = ids
+    given = review([covered(PETS, document=first)], {first: TEXTS["a"]}).corrections
+    result = review(given, {first: TEXTS["a"].replace("$900", "$5"), other: TEXTS["a"]})
+    assert [result.cell("Pets", id).corrected for id in ids] == [False, True]
+    assert [correction.document for correction in result.corrections] == [other]
+
+
+def test_a_stream_cannot_tell_a_moved_row_from_a_changed_one_and_doubts_it():
+    given = review([covered(PETS, document="0")], {"0": TEXTS["a"]}).corrections
+    with pytest.warns(ta.TopicAlignWarning, match="with doubt"):
+        (result,) = ta.review_each(
+            [f"{TEXTS['a']}More."], CHECKLIST, rerank=False, corrections=given
+        )
+    assert result.cell("Pets", "0").doubtful
+
+
+@pytest.mark.parametrize("name", ["a", "renamed"])
+def test_both_sides_of_a_conflict_are_kept_until_one_is_removed(name):
+    texts, given = {name: TEXTS["a"]}, [saved(missing()), covered(PETS, document=name)]
+    for _ in range(2):
+        with pytest.warns(ta.TopicAlignWarning, match="conflict"):
+            result = review(given, texts)
+        cell = result.cell("Pets", name)
+        assert (cell.verdict, cell.doubtful) == ("covered", True)
+        result.write_corrections("saved.jsonl")
+        assert [line["verdict"] for line in lines("saved.jsonl")] == ["missing", "covered"]
+        given = ["saved.jsonl", "saved.jsonl"]
+    assert not review(lines("saved.jsonl")[:1], texts).cell("Pets", name).doubtful
+
+
+@pytest.mark.parametrize("name", ["saved.jsonl", "wide.jsonl", "grid.xlsx"])
+def test_no_writer_replaces_corrections_that_its_run_lacks(name, aligned):
+    path = saved(covered(PETS, note="Ask Ann."))
+    Path("wide.jsonl").write_text(path.read_text(), "utf-16")
+    review(path).write_xlsx("grid.xlsx")
+    noteless, changes = review([covered(PETS)]), ta.compare(*TEXTS.values())
+    writers = [noteless.write_corrections, noteless.write_xlsx, review(path).write_html]
+    writers += [review(path).write_csv, changes.write_xlsx, changes.write_html, aligned.model.save]
+    writers += [aligned.write_checklist, ta.segment(RENT * 9).write_html]
+    before = Path(name).read_bytes()
+    for write in writers:
+        with pytest.raises(ta.TopicAlignError, match="holds corrections"):
+            write(name)
+    assert Path(name).read_bytes() == before
+
+
+def test_a_workbook_is_not_replaced_by_one_without_some_of_its_documents():
+    review([covered(PETS)]).write_xlsx("grid.xlsx")
+    review("grid.xlsx").write_xlsx("grid.xlsx")
+    with pytest.raises(ta.TopicAlignError, match="holds corrections"):
+        review("grid.xlsx", {"b": TEXTS["b"]}).write_xlsx("grid.xlsx")
 
 
 def test_a_new_correction_of_a_changed_text_ends_the_report():
@@ -125,7 +209,7 @@ def test_a_file_teaches_the_same_without_its_documents_and_keeps_them():
     together, alone = review(path, TEXTS | others), review(path, others)
     assert alone.cell("Pets", "c").moved
     assert [t.coverage["c"] for t in alone.topics] == [t.coverage["c"] for t in together.topics]
-    assert "2 corrections of documents that are not in this run: a." in alone.notes[0]
+    assert "2 corrections of documents that are not in this run." in alone.notes[0]
     alone.write_corrections("again.jsonl")
     assert lines("again.jsonl") == lines(path)
 
@@ -151,12 +235,13 @@ def test_every_fault_is_named_at_once_with_its_place():
     found = dict(line.strip().split(": ", 1) for line in str(raised.value).splitlines()[1:])
     for number, cause in enumerate([*faulty, "not valid JSON"], 1):
         assert cause in found.pop(f"bad.jsonl, line {number}")
+    assert "The cell is 'Notice to end the lease' in a." in str(raised.value)
     assert list(found) == ["notes.txt", "gone.jsonl", "corrections[3]"]
 
 
 def test_a_failed_write_leaves_the_old_file(monkeypatch):
     path = saved(missing())
-    before, result = path.read_bytes(), review([covered(PETS), missing("Rent")])
+    before, result = path.read_bytes(), review([path, missing("Rent")])
 
     def full(_):
         raise OSError("No space left on device")
@@ -190,7 +275,7 @@ def test_review_each_is_lazy_and_gives_the_same_cells():
             taken.append(id)
             yield {"id": id, "text": text}
 
-    each = ta.review_each(documents(), CHECKLIST, corrections=corrections)
+    each = ta.review_each(documents(), CHECKLIST, rerank=False, corrections=corrections)
     first = next(each)
     assert taken == ["a"]
     whole = review(corrections)
@@ -198,4 +283,4 @@ def test_review_each_is_lazy_and_gives_the_same_cells():
         assert [t.coverage for t in one.topics] == [{id: t.coverage[id]} for t in whole.topics]
     with pytest.raises(ta.TopicAlignError, match="2 faults"):
         bad = [covered("Dogs"), covered("Birds", document="b")]
-        list(ta.review_each(documents(), CHECKLIST, corrections=bad))
+        list(ta.review_each(documents(), CHECKLIST, rerank=False, corrections=bad))

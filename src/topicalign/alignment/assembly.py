@@ -74,7 +74,7 @@ def with_extents(reviewed: Grid, aligned: Grid) -> Grid:
 
     def weighed(topic: int, id: str, cell: Cell) -> Cell:
         is_contested = cell.verdict == "missing" and (topic, id) in has_extent
-        return replace(cell, doubtful=True) if is_contested else cell
+        return replace(cell, doubtful=True) if is_contested and not cell.corrected else cell
 
     topics = (
         replace(

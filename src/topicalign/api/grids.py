@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, Self
 
+from topicalign.corrections.file import spare_corrections, write_corrections
 from topicalign.errors import TopicAlignError
 from topicalign.results.codec import restored
 from topicalign.results.grid import Cell, Grid, surest_first
@@ -42,18 +43,24 @@ class PublicGrid(Grid):
         """Write the page: one file that works offline. A checklist's cells can be corrected."""
         from topicalign.api.pages import write_grid_html
 
+        spare_corrections(path)
         write_grid_html(self, path)
 
     def write_xlsx(self, path: str | os.PathLike[str]) -> None:
         """Write the workbook, in which a checklist's cells can be corrected."""
         from topicalign.report.grid.workbook import write_workbook
 
+        # A workbook carries only the corrections that hold, so the rest need a file of their own.
+        digests = {document.digest for document in self.documents}
+        given = self.all_corrections
+        spare_corrections(path, [c for c in given if c.digest in digests or not c.came_from(path)])
         write_workbook(self, path)
 
     def write_csv(self, path: str | os.PathLike[str]) -> None:
         """Write `coverage_rows()` as CSV."""
         from topicalign.report.grid.rows import write_csv
 
+        spare_corrections(path)
         write_csv(self, path)
 
     def _repr_html_(self) -> str:
@@ -63,9 +70,7 @@ class PublicGrid(Grid):
 
     def write_corrections(self, path: str | os.PathLike[str]) -> None:
         """Write all the run's corrections, merged, as one file. It quotes the documents."""
-        from topicalign.corrections.file import write_corrections
-
-        write_corrections(self.corrections, path)
+        write_corrections(self.all_corrections, path)
 
 
 class Review(PublicGrid):
@@ -120,6 +125,7 @@ class Alignment(PublicGrid):
         """Write the topics as a checklist file, to rename, prune and pass back."""
         from topicalign.report.grid.checklist import write_checklist
 
+        spare_corrections(path)
         write_checklist(self, path)
 
 

@@ -14,9 +14,10 @@ from topicalign.alignment.assembly import assemble, merged, with_extents
 from topicalign.alignment.auto.learned import LearnedTopics, topic_probabilities
 from topicalign.alignment.auto.pipeline import Applier
 from topicalign.api.grids import Alignment
-from topicalign.api.reviewing import one_by_one, whole_review
+from topicalign.api.reviewing import alone, one_by_one, whole_review
 from topicalign.checklists.builtin import NAMES, builtin_checklist
 from topicalign.checklists.topic import ListedTopic
+from topicalign.corrections.file import spare_corrections
 from topicalign.corrections.loading import CorrectionsLike
 from topicalign.corrections.problems import refuse_any
 from topicalign.documents.document import Document
@@ -72,6 +73,7 @@ class TopicModel:
         place unless `examples` is set. Those of the built-in checklists are kept.
         """
         topics = self._topics if examples else _without_private_examples(self._topics)
+        spare_corrections(path)
         write_model(SavedModel(topics, self.embedder.name, MODEL_PROBE.vector(self.embedder)), path)
 
     @classmethod
@@ -193,6 +195,21 @@ def review_plan(
     """Our static vectors are no choice of the user's, so `review` has its own model with them."""
     own = None if isinstance(embedder, StaticEmbedder) else embedder
     return ReviewPlan(checklist, corrections, own, None, rerank)
+
+
+def plan_of(model: TopicModel, corrections: CorrectionsLike, rerank: bool) -> ReviewPlan | None:
+    return model._plan(corrections, rerank)
+
+
+def applied_alone(
+    model: TopicModel, plan: ReviewPlan | None, document: Document
+) -> tuple[Grid, list[str]]:
+    """For the command line's stream: a document's grid, and its corrections' problems."""
+    reviewed, grid = _apply(model._applier, plan, document)
+    if not (plan and reviewed):
+        return grid, []
+    cells, problems = alone(reviewed, plan)
+    return with_extents(cells, grid), problems
 
 
 def _apply(

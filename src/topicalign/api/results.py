@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
+from topicalign.corrections.file import spare_corrections
 from topicalign.errors import TopicAlignError
 from topicalign.results import comparison, segmentation, shared, terms
 
@@ -19,6 +20,7 @@ class Segmentation(segmentation.Segmentation):
         """Write the outline and the text as one page that works offline."""
         from topicalign.report.segments import write_segmentation_page
 
+        spare_corrections(path)
         write_segmentation_page([self], path)
 
     def _repr_html_(self) -> str:
@@ -43,12 +45,14 @@ class Comparison(comparison.Comparison):
         """Write the redline: one file that works offline."""
         from topicalign.report.comparison.page import write_redline
 
+        spare_corrections(path)
         write_redline(self, path)
 
     def write_xlsx(self, path: str | os.PathLike[str]) -> None:
         """Write a workbook with a row for each change."""
         from topicalign.report.comparison.workbook import write_changes
 
+        spare_corrections(path)
         write_changes(self, path)
 
     def _repr_html_(self) -> str:
@@ -75,6 +79,7 @@ class TermMap(terms.TermMap):
 
         if self._workings is None:
             raise TopicAlignError("A restored term map lacks its texts. Couple them again.")
+        spare_corrections(path)
         write_terms_page(self, similarity_matrix(self._workings), path)
 
     def _repr_html_(self) -> str:

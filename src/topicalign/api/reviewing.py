@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from topicalign.api.grids import Review
 from topicalign.checklists.checklist import ChecklistLike
-from topicalign.corrections.accounting import absent_notes
+from topicalign.corrections.accounting import report_absent
 from topicalign.corrections.loading import CorrectionsLike
 from topicalign.corrections.problems import refuse_any
+from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.options import Ocr, ocr_options
 from topicalign.errors import OptionError, TopicAlignError, UnreadableError, warn
@@ -17,6 +18,7 @@ from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
+from topicalign.results.grid import Grid
 from topicalign.review.plan import Reviewed, ReviewPlan
 
 if TYPE_CHECKING:
@@ -95,15 +97,17 @@ def review_all(
 
 
 def whole_review(reviewed: Sequence[Reviewed], plan: ReviewPlan) -> Review:
+    digests = {e.document.id: e.document.digest for e in reviewed if plan.merged.corrections}
+    present, topics = set(digests.values()), [topic.name for topic in plan.topics]
+    reviewed = [each.beside(present, topics) for each in reviewed]
     account = plan.account(reviewed)
     refuse_any([*plan.problems, *account.problems()])
     if not reviewed:
         raise TopicAlignError("There are no documents to work on. Give one at least.")
-    for note in account.outdated_notes():
+    for note in account.notes():
         warn(note)
     result = plan.result(reviewed, account)
-    digests = {d.id: d.digest for d in result.documents} if result.corrections else {}
-    notes = *absent_notes(result.corrections, digests), *plan.wording_notes(result)
+    notes = *report_absent(plan.merged.corrections, digests), *plan.wording_notes(result)
     return Review.of(result, notes=(*result.notes, *notes))
 
 
@@ -125,12 +129,22 @@ def _reviewed(
     )
 
 
+def reviewed_alone(plan: ReviewPlan, document: Document) -> tuple[Grid, list[str]]:
+    return alone(plan.review(document), plan)
+
+
+def alone(reviewed: Reviewed, plan: ReviewPlan) -> tuple[Grid, list[str]]:
+    """One document's grid, and its corrections' problems, which a stream names at its end."""
+    account = plan.account([reviewed])
+    return plan.result([reviewed], account), account.problems()
+
+
 def one_by_one(stream: Iterable[Reviewed], plan: ReviewPlan) -> Iterator[Review]:
     problems = []
     for reviewed in stream:
         account = plan.account([reviewed])
         problems += account.problems()
-        for note in account.outdated_notes():
+        for note in account.notes():
             warn(note)
         yield Review.of(plan.result([reviewed], account))
     refuse_any(problems)

@@ -5,6 +5,7 @@ import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from zlib import crc32
 
 import tomli_w
 
@@ -15,6 +16,7 @@ from topicalign.errors import OptionError
 from topicalign.text.formulas import guarded
 
 _SUFFIXES = (".toml", ".csv", ".txt", ".xlsx")
+_SEAL = b"# topicalign replaces this file only while it is unedited: "
 _FEWEST_EXAMPLE_COLUMNS = 3
 _COLUMN_WIDTHS = {"name": 32, "description": 60, "example": 60}
 _NARROW_COLUMN = 16
@@ -37,13 +39,23 @@ def write_topics(topics: Sequence[ListedTopic], path: str | os.PathLike[str], no
     if suffix == ".xlsx":
         data = _as_workbook(_rows(topics))
     elif suffix == ".toml":
-        data = _encoded(f"# {note}\n\n{_as_toml(topics)}")
+        data = _sealed(_encoded(f"# {note}\n\n{_as_toml(topics)}"))
     elif suffix == ".csv" or any(topic.review_details() for topic in topics):
         data = _encoded(_as_table(_rows(topics), "," if suffix == ".csv" else "\t"))
     else:
         data = _encoded("".join(f"{as_line(topic.name)}\n" for topic in topics))
     with replacing(path) as draft:
         draft.write_bytes(data)
+
+
+def _sealed(toml: bytes) -> bytes:
+    return b"%s\n%s%08x\n" % (toml, _SEAL, crc32(toml))
+
+
+def is_unedited_toml(data: bytes) -> bool:
+    """Whether it is as it was written, but perhaps for its line ends."""
+    data = data.replace(b"\r\n", b"\n")
+    return data == _sealed(data.rpartition(b"\n" + _SEAL)[0])
 
 
 def _encoded(text: str) -> bytes:

@@ -14,14 +14,14 @@ from topicalign.cli.commands.review import review
 from topicalign.cli.commands.segment import segment
 from topicalign.cli.commands.shared import shared
 from topicalign.cli.commands.terms import terms
-from topicalign.cli.flag_groups import with_groups
+from topicalign.cli.flags import with_groups
 
 app = typer.Typer(
     add_completion=False,
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog=(
         "Exit status: 0 done, 1 bad input, 2 wrong usage, 3 a required topic fails "
-        "or something changed, 4 done with files skipped."
+        "or something changed, 4 done with files skipped, 5 a required topic is in doubt."
     ),
 )
 

@@ -1,121 +1,131 @@
-"""What `align` and `apply` do with an alignment: write it, print it, and use it as a gate."""
+"""What `align`, `apply` and `review` do with a grid: write it, print it, and gate on it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
-from topicalign.cli.flags import OUTPUT, flag
-from topicalign.cli.notices import say
-from topicalign.cli.printing import show, show_json, width
-from topicalign.cli.result_flags import GridOutputs, Require, RequireAll, write_files
-from topicalign.cli.status import Status
-from topicalign.errors import TopicAlignError
+from topicalign.cli.console import Status, show, show_json, width
+from topicalign.cli.flags import OUTPUT, Html, Json, Output, flag, switch
+from topicalign.cli.gate import Gate, examine
+from topicalign.errors import OptionError
+from topicalign.options import refuse
 
 if TYPE_CHECKING:
-    from topicalign.api.grids import Alignment
+    from topicalign.api.grids import PublicGrid
+    from topicalign.corrections.fields import Entry
+
+_SPREADSHEETS = ".xlsx", ".xls", ".xlsm", ".ods", ".csv"
 
 
 @dataclass(frozen=True)
-class Delivery(GridOutputs):
+class Delivery:
+    show: Annotated[
+        list[str] | None, flag("Print a topic's passages, by label or number.", "TOPIC", OUTPUT)
+    ] = None
+    json: Json = False
+    html: Html = None
+    xlsx: Annotated[str | None, flag("Write the review workbook.", "FILE", OUTPUT)] = None
+    csv: Annotated[str | None, flag("Write a row a document and topic.", "FILE", OUTPUT)] = None
+    output: Output = None
+    save_corrections: Annotated[
+        str | None, flag("Save all the corrections, merged, as one file.", "FILE", OUTPUT)
+    ] = None
+
+    def __post_init__(self) -> None:
+        refuse("with --json, which already holds every passage", show=self.json and bool(self.show))
+        if Path(self.save_corrections or "").suffix.lower() in _SPREADSHEETS:
+            raise OptionError("--save-corrections writes JSON Lines. End its name in .jsonl.")
+
+    @property
+    def stream(self) -> str | None:
+        """--output, if it is all that is asked for, so that nothing need be held in memory."""
+        return self.output if self == type(self)(output=self.output) else None
+
+    @property
+    def _files(self) -> dict[str, str]:
+        given = {f"--{f.name.replace('_', '-')}": getattr(self, f.name) for f in fields(self)}
+        return {name: value for name, value in given.items() if isinstance(value, str)}
+
+    def check(self, inputs: Sequence[str], corrections: Sequence["Entry"] | None) -> None:
+        from topicalign.cli.guard import check_outputs
+        from topicalign.corrections.fields import parse
+        from topicalign.corrections.record import Correction
+
+        held = [each for each in map(parse, corrections or ()) if isinstance(each, Correction)]
+        check_outputs(self._files, inputs, held)
+
+    def foresee(self, labels: Sequence[str], gate: Gate) -> None:
+        """Catch a misspelt --show or --require before the work, where the topics are known."""
+        from topicalign.results.grid import Row, find_topic
+
+        topics = [Row(id, label, {}) for id, label in enumerate(labels)]
+        for name in self.show or ():
+            find_topic(topics, name)
+        gate.required(topics)
+
+    def deliver(self, grid: "PublicGrid", gate: Gate) -> Status:
+        """Files come first, so that a misspelt topic or a closed pipe loses none of the work."""
+        from topicalign.cli.guard import write_files
+
+        files, writers = self._files, self._writers(grid)
+        paired = {name: (files.get(name), write) for name, write in writers.items()}
+        write_files(paired, grid.all_corrections)
+        self._print(grid)
+        required, findings = gate.required(grid.topics), set[str]()
+        for document in (d for d in grid.documents if d.id != grid.template):
+            cells = ((row, row.coverage[document.id]) for row in required)
+            findings |= examine(document.id, document.is_partly_read, cells)
+        return gate.status(findings, bool(grid.skipped))
+
+    def _writers(self, grid: Any) -> dict[str, Callable[[str], object]]:
+        from topicalign.cli.streams import write_records
+
+        return {
+            "--save-corrections": grid.write_corrections,
+            "--output": partial(write_records, grid),
+            "--csv": grid.write_csv,
+            "--xlsx": grid.write_xlsx,
+            "--html": grid.write_html,
+        }
+
+    def _print(self, grid: "PublicGrid") -> None:
+        from topicalign.api.grids import Alignment
+        from topicalign.report.grid.terminal import compared_pairs, overview, row_cells, rows_named
+
+        if self.json:
+            show_json(grid.to_dict())
+        elif not self.show:
+            show(overview(grid, width()))
+        for index, row in enumerate(r for name in self.show or () for r in rows_named(grid, name)):
+            wordings = []
+            if isinstance(grid, Alignment):
+                from topicalign.api.coupling import couple_pairs
+
+                wordings = list(couple_pairs(grid, compared_pairs(row)))
+            show([*([""] if index else []), *row_cells(grid, row, wordings)])
+
+
+@dataclass(frozen=True)
+class TopicDelivery(Delivery):
+    """An alignment's topics can be saved too."""
+
     save_model: Annotated[str | None, flag("Save the topics, for apply.", "FILE", OUTPUT)] = None
+    save_examples: Annotated[
+        bool, switch("--save-examples", "Keep your checklist's examples in the model.", OUTPUT)
+    ] = False
     save_checklist: Annotated[
         str | None, flag("Save the topics, to edit for --checklist.", "FILE", OUTPUT)
     ] = None
 
-    def check(self, inputs: Sequence[str]) -> None:
-        from topicalign.checklists.writer import check_checklist_path
-        from topicalign.cli.outputs import check_outputs
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        refuse("without --save-model", save_examples=self.save_examples and not self.save_model)
 
-        check_outputs(self.files, inputs)
-        if self.save_checklist:
-            check_checklist_path(self.save_checklist)
-
-    def write(self, alignment: "Alignment") -> None:
-        """The checklist comes last, as it alone is refused where no topic was found."""
-        from topicalign.cli.streams import write_records
-        from topicalign.execution.records import aligned_records
-
-        def write_output(path: str) -> None:
-            write_records(aligned_records(alignment), alignment.skipped, path)
-
-        write_files(
-            [
-                (self.save_model, lambda path: alignment.model.save(path)),
-                (self.output, write_output),
-                (self.csv, alignment.write_csv),
-                (self.xlsx, alignment.write_xlsx),
-                (self.html, alignment.write_html),
-                (self.save_checklist, alignment.write_checklist),
-            ]
-        )
-
-    def print(self, alignment: "Alignment") -> None:
-        from topicalign.api.coupling import couple_pairs
-        from topicalign.report.grid.terminal import compared_pairs, overview, row_cells, rows_named
-
-        if self.json:
-            show_json(alignment.to_dict())
-        elif not self.show:
-            show(overview(alignment, width()))
-        rows = [row for name in self.show or () for row in rows_named(alignment, name)]
-        for index, row in enumerate(rows):
-            show([""] if index else [])
-            wordings = list(couple_pairs(alignment, compared_pairs(row)))
-            show(row_cells(alignment, row, wordings))
-
-
-@dataclass(frozen=True)
-class Gate:
-    require: Require = None
-    require_all: RequireAll = False
-
-    def required(self, alignment: "Alignment") -> dict[int, str]:
-        """The labels of the required topics, by id."""
-        if self.require_all and not alignment.topics:
-            raise TopicAlignError(
-                "There is no topic, so --require-all can check nothing. "
-                "Name the topics with --checklist or --template."
-            )
-        named = [alignment.topic(name) for name in self.require or ()]
-        return {t.id: t.label for t in (alignment.topics if self.require_all else named)}
-
-    def passes(self, alignment: "Alignment") -> bool:
-        """Name each document that lacks a required topic."""
-        required = self.required(alignment)
-        lacking = [
-            id
-            for id in (document.id for document in alignment.documents)
-            if id != alignment.template
-            and lacks(id, {t.id: t.coverage[id].verdict for t in alignment.topics}, required)
-        ]
-        return not lacking
-
-
-def lacks(document: str, verdicts: Mapping[int, str], required: Mapping[int, str]) -> bool:
-    """A passing mention is not enough: only a passage on the topic covers it."""
-    absent = [
-        f"{label} ({verdicts[id]})" for id, label in required.items() if verdicts[id] != "covered"
-    ]
-    if absent:
-        say(f"{document} lacks: {'; '.join(absent)}")
-    return bool(absent)
-
-
-def foreseen(labels: Sequence[str], delivery: Delivery, gate: Gate) -> dict[int, str]:
-    """Check --show and --require against topics known beforehand, and return the required."""
-    from topicalign.api.grids import Alignment
-    from topicalign.results.grid import Row
-
-    topics = Alignment(tuple(Row(id, label, {}) for id, label in enumerate(labels)), ())
-    for name in delivery.show or ():
-        topics.topic(name)
-    return gate.required(topics)
-
-
-def deliver(alignment: "Alignment", delivery: Delivery, gate: Gate) -> Status:
-    """Files come first, so that a misspelt topic or a closed pipe loses none of the work."""
-    delivery.write(alignment)
-    delivery.print(alignment)
-    if not gate.passes(alignment):
-        return Status.TOPIC_MISSING
-    return Status.FILES_SKIPPED if alignment.skipped else Status.DONE
+    def _writers(self, grid: Any) -> dict[str, Callable[[str], object]]:
+        """The checklist comes last, as it alone may be refused for what the run found."""
+        return super()._writers(grid) | {
+            "--save-model": lambda path: grid.model.save(path, examples=self.save_examples),
+            "--save-checklist": grid.write_checklist,
+        }

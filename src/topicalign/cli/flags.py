@@ -1,10 +1,13 @@
-"""The flags that several commands share, in groups."""
+"""The flags that several commands share, and letting a command take them as a few dataclasses."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from contextvars import ContextVar
+from dataclasses import asdict, dataclass, fields, is_dataclass
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -16,7 +19,14 @@ if TYPE_CHECKING:
     from topicalign.execution.workers import Workers
 
 OUTPUT, READING, VECTORS, SCALING = "Output", "Reading", "Vectors", "Large collections"
-PAPER = "Settings of mi and wmi"
+PAPER, GATE = "Settings of mi and wmi", "As a gate"
+
+# They say where and how a stream's work is done, or judge it afterwards. Inputs have fingerprints.
+_INDIFFERENT = frozenset(
+    {"paths", "output", "skip_unreadable", "jobs", "scheduler", "cache"}
+    | {"require", "require_all", "allow_doubt"}
+)
+_given: ContextVar[dict[str, Any]] = ContextVar("flags")
 
 
 def flag(help: str, value: str | None = None, panel: str | None = None) -> Any:
@@ -41,6 +51,10 @@ Ocr = Annotated[bool, switch("--ocr", "Read scans and pictures too. It is slow."
 Jobs = Annotated[int, flag("Work in N processes; -1 starts one a core.", "N", SCALING)]
 Json = Annotated[bool, switch("--json", "Print the result as JSON.", OUTPUT)]
 Html = Annotated[str | None, flag("Write a page that works offline.", "FILE", OUTPUT)]
+Corrections = Annotated[
+    list[str] | None, flag("A corrections file or an edited workbook; may be repeated.", "FILE")
+]
+NoRerank = Annotated[bool, switch("--no-rerank", "Leave out the cross-encoder, for speed.")]
 Output = Annotated[
     str | None, flag("Write a record a document, to .jsonl or .parquet.", "FILE", OUTPUT)
 ]
@@ -110,3 +124,36 @@ class Paper:
         if not given:
             return None
         return PaperSettings(**{name.removeprefix("weight_"): v for name, v in given.items()})
+
+
+def with_groups(command: Callable[..., int]) -> Callable[..., int]:
+    """The same command as typer must see it: each dataclass parameter spread into its fields."""
+    parameters = _parameters(command)
+    groups: dict[str, Any] = {
+        p.name: p.annotation for p in parameters if is_dataclass(p.annotation)
+    }
+
+    @wraps(command)
+    def spread(**flags: Any) -> int:
+        _given.set(dict(flags))
+        for name, group in groups.items():
+            flags[name] = group(**{field.name: flags.pop(field.name) for field in fields(group)})
+        return command(**flags)
+
+    flat = [
+        inner.replace(kind=Parameter.KEYWORD_ONLY)
+        for p in parameters
+        for inner in (_parameters(p.annotation) if p.name in groups else [p])
+    ]
+    spread.__signature__ = Signature(flat)  # type: ignore[attr-defined]
+    spread.__annotations__ = {p.name: p.annotation for p in flat}
+    return spread
+
+
+def _parameters(function: Callable[..., Any]) -> list[Parameter]:
+    return list(signature(function, eval_str=True).parameters.values())
+
+
+def decisive_flags() -> dict[str, Any]:
+    """The running command's flags that may change a record. A new flag counts unless listed."""
+    return {name: value for name, value in _given.get().items() if name not in _INDIFFERENT}

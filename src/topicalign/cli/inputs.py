@@ -1,8 +1,8 @@
-"""A command's documents, and what it does about those that cannot be read."""
+"""A command's documents, checklists and corrections, and the files that cannot be read."""
 
 import glob
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -11,9 +11,13 @@ from typing import TypeVar
 
 from topicalign.api.grids import Alignment, Review
 from topicalign.api.results import SharedTopics
+from topicalign.checklists.builtin import NAMES
+from topicalign.checklists.checklist import ChecklistLike, as_checklist, joined
+from topicalign.checklists.details import listed_topic
+from topicalign.cli.console import Status, say
 from topicalign.cli.flags import Reading
-from topicalign.cli.notices import say
-from topicalign.cli.status import Status
+from topicalign.corrections.fields import Entry as CorrectionEntry
+from topicalign.corrections.loading import entries as correction_entries
 from topicalign.documents.document import Document
 from topicalign.documents.given import load_all
 from topicalign.documents.locations import LocalFile, in_natural_order, locate, walk
@@ -58,6 +62,36 @@ def one_document(path: str, role: str, language: str | None, ocr: Ocr | None) ->
 def check_read_once(*paths: str) -> None:
     if paths.count("-") > 1:
         raise OptionError("Standard input can be read only once. Give a file for the other -.")
+
+
+def checklist_files(checklists: Sequence[str] | None) -> list[str]:
+    return [given for given in checklists or () if isinstance(_file_or_name(given), Path)]
+
+
+def named_topics(checklists: Sequence[str] | None, asked: Sequence[str] | None) -> ChecklistLike:
+    """What `--checklist` and `--ask` stand for."""
+    given = list(map(_file_or_name, checklists or ()))
+    if len(given) == 1 and not asked:
+        return given[0]
+    questions = [listed_topic(name, None, "--ask") for name in asked or ()]
+    return joined([*map(as_checklist, given), questions])
+
+
+def _file_or_name(given: str) -> Path | str:
+    """A file that exists comes before a built-in checklist of the same name."""
+    path = Path(given)
+    if given.lower() in NAMES and not path.is_file():
+        return given
+    if path.suffix or path.name != given or path.exists():
+        return path
+    raise TopicAlignError(
+        f"{given}: is neither a file nor a built-in checklist. Those are {', '.join(NAMES)}."
+    )
+
+
+def read_corrections(paths: Sequence[str] | None) -> list[CorrectionEntry] | None:
+    """They are read once, for the guard and for the run, since a pipe cannot be read again."""
+    return list(correction_entries(expanded(paths))) if paths else None
 
 
 class Inputs:
@@ -126,12 +160,18 @@ class Inputs:
             self.finish()
         with unreadable_to(self._skip if self.skips else None):
             result = analyse(sources)
+        if len(result.documents) == (getattr(result, "template", None) is not None):
+            raise nothing_read()
         return replace(result, skipped=tuple(Skipped(e.path, e.cause) for e in self._errors))
 
     def _skip(self, error: UnreadableError) -> None:
         if self.skips:
             say(f"warning: skipped {error}")
         self._errors.append(error)
+
+
+def nothing_read() -> TopicAlignError:
+    return TopicAlignError("No document could be read, so nothing was written. Check the inputs.")
 
 
 def _real(paths: Iterable[str]) -> set[str]:

@@ -7,11 +7,13 @@ from topicalign.errors import OptionError
 _JOINED = (
     "n_topics|n_segments|min_size|max_size|text_column|id_column|term_clusters|max_rounds"
     "|group_size|weight_a|weight_b|save_model|save_checklist|require_all"
+    "|save_corrections|save_examples|allow_doubt"
 )
 # These are also ordinary words, so they are flags only in the places below.
 _WORDS = (
     "method|order|detail|level|checklist|template|embedder|cache|language|size|overlap|model|jobs"
     "|alpha|threshold|seed|similarity|start|task|count|output|scheduler|show|json|html|ocr"
+    "|corrections"
 )
 _RENAMED = {"a": "weight-a", "b": "weight-b", "client": "scheduler"}
 
@@ -30,7 +32,7 @@ _IN_OPTION_ERROR = re.compile(
 
 def in_flags(problem: Warning | Exception | str) -> str:
     """The message with --n-topics for n_topics. Quoted values and files' names stay as they are."""
-    message = str(problem)
+    message = str(problem).replace("with examples=True", "with --save-examples")
     if isinstance(problem, OptionError):
         message = _IN_OPTION_ERROR.sub(_flag, message)
     return _ANYWHERE.sub(_flag, message)

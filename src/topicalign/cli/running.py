@@ -12,10 +12,8 @@ from typing import Any
 import typer
 
 from topicalign.cli.app import app
+from topicalign.cli.console import Status, reporting, say, silence, use_utf8
 from topicalign.cli.messages import in_flags
-from topicalign.cli.notices import reporting, say
-from topicalign.cli.printing import use_utf8
-from topicalign.cli.status import Status
 from topicalign.corrections.problems import CorrectionsError
 from topicalign.documents.refusals import UnreadableFilesError
 from topicalign.errors import OptionError, TopicAlignError
@@ -41,7 +39,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say("error: Out of memory. Give fewer or shorter documents, or stream with --output.")
         return Status.BAD_INPUT
     except OSError as error:
-        _drop_unwritten_output()
+        try:
+            sys.stdout.flush()
+        except OSError:
+            silence(sys.stdout)
         # Windows reports a closed pipe as an invalid argument.
         if isinstance(error, BrokenPipeError) or (error.errno, os.name) == (errno.EINVAL, "nt"):
             return Status.PIPE_CLOSED
@@ -91,11 +92,3 @@ def _say_error(error: TopicAlignError) -> None:
             say(f"error: {problem}")
     else:
         say(f"error: {in_flags(error)}")
-
-
-def _drop_unwritten_output() -> None:
-    """Otherwise Python fails on it again as it exits, with a traceback."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

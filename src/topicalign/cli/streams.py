@@ -1,55 +1,54 @@
 """`--output`: a record a document, saved as the work goes."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 
-from topicalign import __version__
-from topicalign.cli.inputs import Inputs
-from topicalign.cli.notices import say
+from topicalign import __version__, progress
+from topicalign.cli.console import Status, say
+from topicalign.cli.flags import decisive_flags
+from topicalign.cli.gate import Gate, examine
+from topicalign.cli.guard import check_replaceable
+from topicalign.cli.inputs import Inputs, expanded, nothing_read
+from topicalign.corrections.accounting import report_absent
+from topicalign.corrections.problems import refuse_any
 from topicalign.documents.document import Document
 from topicalign.documents.locations import locate, walk
 from topicalign.errors import UnreadableError
 from topicalign.execution.destination import Destination, PartsRemovedError, encoded
 from topicalign.execution.fingerprints import stamp
 from topicalign.execution.mapping import Entry, outcomes
-from topicalign.execution.records import Kind, Record, error_in, skipped_record
+from topicalign.execution.records import Record, error_in, grid_records, skipped_record
 from topicalign.execution.resuming import PART_RECORDS, Parts
 from topicalign.execution.workers import Workers
-from topicalign.results.passages import Skipped
+from topicalign.results.grid import Cell, Grid, Row
+from topicalign.review.plan import ReviewPlan
 from topicalign.text.plurals import counted
 
-
-@dataclass(frozen=True)
-class Job:
-    """`options` are all the values, other than the documents, on which `work` depends."""
-
-    task: str
-    work: Callable[[Document], Record]
-    options: Sequence[object]
-    kind: Kind = "segments"
-
-    def recipe(self) -> str:
-        """An option that names a file or a folder, such as a model, also depends on its state."""
-        paths = (locate(value) for value in self.options if isinstance(value, str) and value)
-        files = (file for path in paths for file in walk(path, lambda _: None))
-        return repr([__version__, self.task, self.options, *map(stamp, files)])
+# A document's grid, and the problems of its corrections.
+GridWork = Callable[[Document], tuple[Grid, list[str]]]
 
 
 def stream_to(
-    output: str, job: Job, inputs: Inputs, workers: Workers, check: Callable[[], None] | None = None
+    output: str,
+    work: Callable[[Document], Record],
+    task: str,
+    inputs: Inputs,
+    workers: Workers,
+    read: object = None,
 ) -> Iterator[Record]:
-    """Give each readable document's record.
+    """Give each readable document's record. The file appears once all have been taken.
 
-    The file appears once all have been taken, unless `check` then raises.
+    `read` is whatever `work` has read from the files that flags name, since they may be pipes.
     """
-    parts = Parts(Destination(output, job.kind), job.recipe())
-    done = 0
+    parts = Parts(Destination(output), _recipe(task, read))
+    done, problems = 0, []
 
     def make(listed: Iterable[Entry]) -> Iterator[Record]:
         left = total - done if (total := inputs.count()) else None
-        for outcome in outcomes(job.work, listed, workers, job.task, left):
+        for outcome in outcomes(work, listed, workers, task, left):
             yield skipped_record(outcome) if isinstance(outcome, UnreadableError) else outcome
 
     try:
@@ -59,28 +58,71 @@ def stream_to(
                     inputs.passed_over(error)
                 else:
                     done += 1
+                    problems += record.get("problems", ())
                     yield record
-        if not done and not inputs.skips:
+        if not done:
             parts.discard()  # they hold only errors
+            inputs.finish()
+            raise nothing_read()
         inputs.finish()
-        if check:
-            check()
+        refuse_any(problems)
+        check_replaceable("--output", output)
         parts.publish()
     except PartsRemovedError:
         parts.discard()
         raise
     except BaseException:
-        if done and (saved := parts.count_saved()):
-            work = "The finished work" if saved >= done else f"Work on {counted(saved, 'document')}"
-            say(f"{output} was not written. {work} is saved: run again to go on.")
+        if done and not problems and (saved := parts.count_saved()):
+            what = "The finished work" if saved >= done else f"Work on {counted(saved, 'document')}"
+            say(f"{output} was not written. {what} is saved: run again to go on.")
         raise
     say(f"Wrote {counted(done, 'document')} to {output}.")
 
 
-def write_records(
-    records: Iterable[Record], skipped: Iterable[Skipped], output: str, kind: Kind = "segments"
-) -> None:
+def _recipe(task: str, read: object) -> str:
+    """All that records depend on but their documents: the flags, and the files that these name."""
+    flags = decisive_flags()
+    values = chain.from_iterable(v if isinstance(v, list) else [v] for v in flags.values())
+    names = filter(os.path.exists, expanded(value for value in values if isinstance(value, str)))
+    files = (file for name in names for file in walk(locate(name), lambda _: None))
+    return repr([__version__, task, flags, read, *map(stamp, files)])
+
+
+def stream_grid(
+    output: str,
+    work: GridWork,
+    rows: Sequence[Row],
+    plan: ReviewPlan | None,
+    gate: Gate,
+    inputs: Inputs,
+    workers: Workers,
+) -> Status:
+    """`review` or `apply` in bounded memory."""
+    refuse_any(plan.problems if plan else [])
+    corrections = plan.merged.corrections if plan else ()
+    corrected = {c.document for c in corrections} | {c.digest for c in corrections}
+    read = plan and (plan.topics, [correction.to_dict() for correction in corrections])
+    required, findings, seen = gate.required(rows), set[str](), {}
+    for record in stream_to(output, partial(_record, work), "Checking", inputs, workers, read):
+        if corrected & {record["id"], record["digest"]}:
+            seen[record["id"]] = record["digest"]
+        cells = ((row, Cell.from_dict(record["topics"][row.id])) for row in required)
+        is_partly_read = bool(record["unread_pages"] or record["unread_parts"])
+        findings |= examine(record["id"], is_partly_read, cells)
+    report_absent(corrections, seen)
+    return gate.status(findings, inputs.status == Status.FILES_SKIPPED)
+
+
+def _record(work: GridWork, document: Document) -> Record:
+    """A record with problems is only ever a saved part, since they stop the file being written."""
+    grid, problems = work(document)
+    for note in grid.notes:
+        progress.notice(f"warning: {note}")
+    return next(grid_records(grid)) | ({"problems": problems} if problems else {})
+
+
+def write_records(grid: Grid, output: str) -> None:
     """The same records, from a result that is already whole."""
-    unread = (skipped_record(UnreadableError(file.path, file.cause)) for file in skipped)
-    lines = map(encoded, chain(records, unread))
-    Destination(output, kind).publish(iter(lambda: b"".join(islice(lines, PART_RECORDS)), b""))
+    unread = (skipped_record(UnreadableError(file.path, file.cause)) for file in grid.skipped)
+    lines = map(encoded, chain(grid_records(grid), unread))
+    Destination(output).publish(iter(lambda: b"".join(islice(lines, PART_RECORDS)), b""))

@@ -6,19 +6,17 @@ from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 from topicalign.corrections.fields import Entry, parse
-from topicalign.corrections.file import file_entries
+from topicalign.corrections.file import read_entries
+from topicalign.corrections.merging import topic_key
 from topicalign.corrections.record import Correction
-from topicalign.documents.decoding import read_bytes
-from topicalign.documents.refusals import blamed_on
 from topicalign.errors import TopicAlignError, UnreadableError, warn
 
-Given = str | os.PathLike[str] | Mapping[str, Any] | Correction
+Given = str | os.PathLike[str] | Mapping[str, Any] | Correction | Entry
 CorrectionsLike = Given | Iterable[Given] | None
 
-_WORKBOOK_STARTS = (b"PK", b"\xd0\xcf\x11\xe0")  # a zip; an .xls or a locked workbook
+_LONGEST_NAME = 200
 
 
 def load_corrections(
@@ -28,37 +26,39 @@ def load_corrections(
 
     `fault_of` is the caller's further check of a correction.
     """
-    names = {_topic_key(name): name for name in topics}
+    names = {topic_key(name): name for name in topics}
     sound, problems = [], []
-    for entry in _entries(given):
+    for entry in entries(given):
         parsed = parse(entry)
         faults = parsed if isinstance(parsed, list) else []
         topic = None if isinstance(entry.fields, str) else entry.fields.get("topic")
-        if topic is not None and _topic_key(str(topic)) not in names:
+        if topic is not None and topic_key(str(topic)) not in names:
             faults.append(_unknown_topic(str(topic), names))
         if isinstance(parsed, Correction) and not faults:
-            correction = replace(parsed, topic=names[_topic_key(parsed.topic)])
+            correction = replace(parsed, topic=names[topic_key(parsed.topic)])
             if fault := fault_of(correction):
                 faults.append(fault)
             else:
                 sound.append(correction)
-        problems += [f"{entry.origin}: {fault}" for fault in faults]
+        problems += [f"{entry.origin}: {fault}{_cell_of(entry)}" for fault in faults]
     return sound, problems
 
 
-def _topic_key(name: str) -> str:
-    return " ".join(normalize("NFKC", name).casefold().split())
+def _cell_of(entry: Entry) -> str:
+    fields = {} if isinstance(entry.fields, str) else entry.fields
+    topic, document = (str(fields.get(key) or "")[:_LONGEST_NAME] for key in ("topic", "document"))
+    return f" The cell is {topic!r} in {document}." if topic and document else ""
 
 
 def _unknown_topic(topic: str, names: Mapping[str, str]) -> str:
-    nearest = names[get_close_matches(_topic_key(topic), names, n=1, cutoff=0)[0]]
+    nearest = names[get_close_matches(topic_key(topic), names, n=1, cutoff=0)[0]]
     return (
         f"the checklist has no topic {topic!r}. The nearest is {nearest!r}. "
         "Rename the topic, add it to the checklist, or remove this correction."
     )
 
 
-def _entries(given: CorrectionsLike) -> Iterator[Entry]:
+def entries(given: CorrectionsLike) -> Iterator[Entry]:
     if given is None:
         return
     if isinstance(given, str | os.PathLike | Mapping | Correction):
@@ -72,6 +72,8 @@ def _entries(given: CorrectionsLike) -> Iterator[Entry]:
         origin = f"corrections[{index}]"
         if isinstance(item, str | os.PathLike):
             yield from _path_entries(Path(item))
+        elif isinstance(item, Entry):
+            yield item
         elif isinstance(item, Correction):
             yield Entry(item.origin or origin, item.to_dict())
         elif isinstance(item, Mapping):
@@ -82,21 +84,9 @@ def _entries(given: CorrectionsLike) -> Iterator[Entry]:
 
 def _path_entries(path: Path) -> list[Entry]:
     try:
-        entries = read_entries(path)
+        found = read_entries(path)
     except UnreadableError as error:
         return [Entry(error.path, error.cause)]
-    if not entries:
+    if not found:
         warn(f"{path.as_posix()} holds no correction. Was it saved after it was filled in?")
-    return entries
-
-
-def read_entries(path: Path, *, only_edits: bool = False) -> list[Entry]:
-    """A file's entries. `only_edits` leaves out those that a workbook was written with."""
-    name = path.as_posix()
-    with blamed_on(name), path.open("rb") as stream:
-        data = read_bytes(stream)
-        if not data.startswith(_WORKBOOK_STARTS):
-            return list(file_entries(data, name))
-        from topicalign.corrections.workbook import workbook_entries
-
-        return workbook_entries(data, name, only_edits=only_edits)
+    return found

@@ -1,7 +1,9 @@
-"""Several reviewers' corrections as one set, with one correction a cell."""
+"""Several reviewers' corrections as one set, which says nothing twice and drops nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from unicodedata import normalize
 
 from topicalign.corrections.quotes import folded, overlap
 from topicalign.corrections.record import Correction
@@ -9,46 +11,82 @@ from topicalign.corrections.record import Correction
 
 @dataclass(frozen=True)
 class Merged:
-    """`disputed` are the places, in `corrections`, of those that overruled another."""
+    """`corrections` has both sides of a conflict, and `standing` only the later, which teaches."""
 
     corrections: tuple[Correction, ...] = ()
-    conflicts: tuple[str, ...] = ()
-    disputed: frozenset[int] = frozenset()
+    standing: tuple[Correction, ...] = ()
+
+
+def topic_key(name: str) -> str:
+    return " ".join(normalize("NFKC", name).casefold().split())
+
+
+class _Cells:
+    """Numbered corrections, found by their topic with their document's name or its digest."""
+
+    def __init__(self, corrections: Iterable[Correction] = ()) -> None:
+        self.numbered: dict[int, Correction] = {}
+        self._numbers: dict[tuple[str, str], set[int]] = defaultdict(set)
+        for number, correction in enumerate(corrections):
+            self.put(number, correction)
+
+    def put(self, number: int, correction: Correction) -> None:
+        self.numbered[number] = correction
+        for key in self._keys(correction):
+            self._numbers[key].add(number)
+
+    def near(self, correction: Correction) -> Iterator[tuple[int, Correction]]:
+        numbers = set[int]().union(*(self._numbers[key] for key in self._keys(correction)))
+        return ((n, self.numbered[n]) for n in sorted(numbers) if n in self.numbered)
+
+    @staticmethod
+    def _keys(correction: Correction) -> list[tuple[str, str]]:
+        names = correction.document, correction.digest
+        return [(topic_key(correction.topic), name) for name in names if name]
 
 
 def merge(corrections: Iterable[Correction]) -> Merged:
-    """Corrections that agree are joined. Of two that conflict, the later holds."""
-    kept: list[Correction] = []
-    conflicts, disputed = [], set()
-    by_content: dict[tuple[str, str | None], int] = {}
-    by_name: dict[tuple[str, str], int] = {}
-    for later in corrections:
-        at = by_content.get((later.topic, later.digest)) if later.digest else None
-        named = by_name.get((later.topic, later.document))
-        # Two digests under one name are two versions of a file, and each keeps its correction.
-        if at is None and named is not None and None in (later.digest, kept[named].digest):
-            at = named
-        if at is None:
-            at = len(kept)
-            kept.append(later)
-        elif _agree(kept[at], later):
-            kept[at] = _joined(kept[at], later)
-        else:
-            conflicts.append(_conflict(kept[at], later))
-            disputed.add(at)
-            kept[at] = later
-        by_content[later.topic, later.digest] = by_name[later.topic, later.document] = at
-    return Merged(tuple(kept), tuple(conflicts), frozenset(disputed))
+    """Corrections of one cell are joined if they agree. Otherwise both stay, in their order."""
+    cells, overruled = _Cells(), set[int]()
+    for number, later in enumerate(corrections):
+        rivals = {n: earlier for n, earlier in cells.near(later) if _same_text(earlier, later)}
+        at = next((n for n, earlier in rivals.items() if agree(earlier, later)), None)
+        joined = later if at is None else _joined(rivals[at], later)
+        if at is not None and len(rivals) == 1 and at not in overruled:
+            cells.put(at, joined)
+            continue
+        if at is not None:
+            del cells.numbered[at]
+        overruled.update(rivals)
+        cells.put(number, joined)
+    kept = cells.numbered
+    return Merged(tuple(kept.values()), tuple(c for n, c in kept.items() if n not in overruled))
 
 
-def adds_nothing(others: Iterable[Correction], held: Sequence[Correction]) -> bool:
-    """Whether the merged corrections `held` already say all that `others` do."""
-    merged = merge([*held, *others])
-    before, after = ([(c.value, c.note) for c in each] for each in (held, merged.corrections))
-    return not merged.conflicts and before == after
+def _same_text(one: Correction, other: Correction) -> bool:
+    """Two digests under one name are two versions of a file, and each keeps its correction."""
+    return one.digest == other.digest or None in (one.digest, other.digest)
 
 
-def _agree(one: Correction, other: Correction) -> bool:
+def lacking(others: Iterable[Correction], held: Sequence[Correction]) -> list[Correction]:
+    """Those of `others` that say something which `held` does not."""
+    cells = _Cells(held)
+    return [c for c in others if not any(_includes(kept, c) for _, kept in cells.near(c))]
+
+
+def _includes(kept: Correction, other: Correction) -> bool:
+    """A correction with a quote may have been carried to a later version of its text."""
+    if not (agree(kept, other) and (kept.quote or _same_text(kept, other))):
+        return False
+    joined = _joined(kept, other)
+    return (
+        (joined.note, joined.reviewer) == (kept.note, kept.reviewer)
+        and bool(kept.value) == bool(joined.value)
+        and {*joined.rejected} == {*kept.rejected}
+    )
+
+
+def agree(one: Correction, other: Correction) -> bool:
     if one.verdict != other.verdict:
         return False
     if one.value and other.value and folded(one.value) != folded(other.value):
@@ -72,20 +110,7 @@ def _joined(earlier: Correction, later: Correction) -> Correction:
 
 def _both(one: str | None, other: str | None, separator: str) -> str | None:
     """Merging a file with its own result must add nothing."""
-    if not one or not other or one == other:
-        return other or one
-    return separator.join(dict.fromkeys([*one.split(separator), *other.split(separator)]))
-
-
-def _conflict(earlier: Correction, later: Correction) -> str:
-    return (
-        f"Corrections conflict on {later.topic!r} in {later.document}: {_said(earlier)}, but "
-        f"{_said(later)}. The later holds, and the cell is doubtful. Remove one to settle it."
-    )
-
-
-def _said(correction: Correction) -> str:
-    reviewer = f" ({correction.reviewer})" if correction.reviewer else ""
-    quote = f" by {correction.short_quote}" if correction.quote else ""
-    value = f" with the value {correction.value!r}" if correction.value else ""
-    return f"{correction.origin}{reviewer} says {correction.verdict}{quote}{value}"
+    if not one or not other:
+        return one or other
+    known = one.split(separator)
+    return separator.join([*known, *(part for part in other.split(separator) if part not in known)])

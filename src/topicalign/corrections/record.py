@@ -1,7 +1,9 @@
 """One correction: what a reviewer decided about one document and one topic."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 FORMAT = 1
@@ -45,6 +47,9 @@ class Correction:
         """The quote's start, for messages."""
         line = " ".join((self.quote or "").split())
         return repr(line if len(line) <= _SHORT_QUOTE else f"{line[:_SHORT_QUOTE]}…")
+
+    def came_from(self, workbook: str | os.PathLike[str]) -> bool:
+        return Path(self.origin.rpartition(", sheet ")[0]).resolve() == Path(workbook).resolve()
 
     def to_dict(self) -> dict[str, Any]:
         """A line of the corrections file. Keys with nothing to say are left out."""

@@ -80,8 +80,7 @@ def _key(text: str) -> str:
     return "".join(filter(str.isprintable, " ".join(text.split())))
 
 
-def workbook_entries(data: bytes, name: str, *, only_edits: bool = False) -> list[Entry]:
-    """`only_edits` leaves out the corrections that the workbook was written with."""
+def workbook_entries(data: bytes, name: str) -> list[Entry]:
     sheets = list(read_sheets(data))
     hidden = _hidden_cells(sheets)
     edited: list[Entry] = []
@@ -105,7 +104,7 @@ def workbook_entries(data: bytes, name: str, *, only_edits: bool = False) -> lis
             edited_cells.add((cell.digest, cell.topic))
     # Identical copies share a correction, so an edit of one replaces it for all.
     kept = [entry for cell, entry in untouched if (cell.digest, cell.topic) not in edited_cells]
-    return edited if only_edits else kept + edited
+    return kept + edited
 
 
 def _cell(row: Mapping[str, str]) -> _Cell | None:

@@ -1,18 +1,19 @@
 """A file of records, on this machine or behind an fsspec URL, that appears only when whole."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO
 from uuid import uuid4
 
 import fsspec
 
-from topicalign.atomic import replacing
+from topicalign.atomic import PRIVATE_FILE, PRIVATE_FOLDER, replacing
 from topicalign.documents.locations import LocalFile, locate
 from topicalign.errors import OptionError, TopicAlignError, unwritable
-from topicalign.execution.records import Kind, Record
+from topicalign.execution.records import Record
 from topicalign.text.json_lines import json_line
 
 SUFFIXES = (".jsonl", ".parquet")
@@ -33,13 +34,12 @@ def decoded(lines: bytes) -> Iterator[Record]:
 class Destination:
     """The file, and a hidden folder beside it that holds its parts until it is whole."""
 
-    def __init__(self, name: str, kind: Kind = "segments") -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self._kind = kind
         self._suffix = PurePosixPath(name).suffix.lower()
         if self._suffix not in SUFFIXES:
             raise OptionError(f"output must end in {' or '.join(SUFFIXES)}, unlike {name!r}.")
-        location = locate(name)
+        location = locate(name.removeprefix("file://"))
         self._local = location.path if isinstance(location, LocalFile) else None
         if self._local:
             self._system, self._path = fsspec.filesystem("file"), self._local.as_posix()
@@ -57,9 +57,20 @@ class Destination:
     def check(self) -> None:
         """Fail now, not after the work, if nothing can be written here."""
         with self._blamed():
-            self._system.makedirs(self._folder, exist_ok=True)
+            self._make_folder()
             self._system.pipe_file(self._part(self._draft), b"")
         self.remove_parts([self._draft])
+
+    @contextmanager
+    def existing(self) -> Iterator[IO[bytes] | None]:
+        """The file that publishing would replace, if there is one with anything in it."""
+        with self._blamed():
+            self._system.invalidate_cache()
+            if self._system.isfile(self._path) and self._system.size(self._path):
+                with self._system.open(self._path, "rb") as stream:
+                    yield stream
+            else:
+                yield None
 
     def part_names(self) -> list[str]:
         """Those of every run, and drafts."""
@@ -91,7 +102,7 @@ class Destination:
                 if self._suffix == ".parquet":
                     from topicalign.execution.parquet import write_parquet
 
-                    write_parquet(map(decoded, parts), stream, self._kind)
+                    write_parquet(map(decoded, parts), stream)
                 else:
                     for lines in parts:
                         stream.write(lines)
@@ -99,6 +110,12 @@ class Destination:
 
     def _part(self, name: str) -> str:
         return f"{self._folder}/{name}"
+
+    def _make_folder(self) -> None:
+        if self._local:
+            Path(self._folder).mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
+        else:
+            self._system.makedirs(self._folder, exist_ok=True)
 
     def _clear(self) -> None:
         with suppress(OSError):  # another run may be removing it, or adding to it
@@ -115,12 +132,17 @@ class Destination:
 
     @contextmanager
     def _through_draft(self, path: str) -> Iterator[IO[bytes]]:
-        self._system.makedirs(self._folder, exist_ok=True)
+        self._make_folder()
         draft = self._part(self._draft)
         try:
             with self._shared():
                 with self._system.open(draft, "wb") as stream:
+                    if self._local:
+                        Path(draft).chmod(PRIVATE_FILE)
                     yield stream
+                    if self._local:  # a later run trusts a part by its name
+                        stream.flush()
+                        os.fsync(stream.fileno())
                 self._system.mv(draft, path)
         except OSError:
             with suppress(TopicAlignError):

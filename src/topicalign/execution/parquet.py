@@ -8,7 +8,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from topicalign.execution.records import Kind, Record
+from topicalign.execution.records import Record
 
 _PAIR = pa.list_(pa.int64())
 _PASSAGE = {
@@ -30,52 +30,34 @@ _SEGMENT = _PASSAGE | {
     "label": pa.string(),
     "confidence": pa.float64(),
 }
-_TOPIC = {
-    "id": pa.int64(),
-    "label": pa.string(),
-    "verdict": pa.string(),
-    "confidence": pa.float64(),
-    "nearest": pa.struct(_PASSAGE),
-}
-_AS_JSON = ("metadata", "paper")  # their keys differ between documents
-SCHEMA = pa.schema(
-    {
-        "format": pa.int64(),
-        "id": pa.string(),
-        "language": pa.string(),
-        "unread_pages": pa.list_(pa.int64()),
-        "unread_parts": pa.list_(pa.string()),
-        "ocr_pages": pa.list_(pa.int64()),
-        "segments": pa.list_(pa.struct(_SEGMENT)),
-        "topics": pa.list_(pa.struct(_TOPIC)),
-        "skipped": pa.string(),
-    }
-    | dict.fromkeys(_AS_JSON, pa.string())
-)
-_VALUE = {"kind": pa.string(), "text": pa.string(), "span": _PAIR, "normal": pa.string()}
+_VALUE = dict.fromkeys(("kind", "text", "normal", "per"), pa.string()) | {"span": _PAIR}
 _CELL = (
-    _TOPIC
+    {"verdict": pa.string(), "confidence": pa.float64(), "nearest": pa.struct(_PASSAGE)}
     | {"evidence": pa.list_(pa.struct(_PASSAGE)), "value": pa.struct(_VALUE)}
     | dict.fromkeys(("doubtful", "meets", "corrected", "moved"), pa.bool_())
-    | dict.fromkeys(("group", "reason", "note", "reviewer"), pa.string())
+    | dict.fromkeys(("reason", "note", "reviewer"), pa.string())
 )
-_BEFORE = {key: kind for key, kind in _CELL.items() if key not in ("id", "label", "group")}
-_CELL["before"] = pa.struct(_BEFORE | {"before": pa.string()})  # the inner one is always null
-_REVIEW_SCHEMA = pa.schema(
+_TOPIC = (
+    {"id": pa.int64(), "label": pa.string(), "group": pa.string()}
+    | _CELL
+    | {"before": pa.struct(_CELL | {"before": pa.string()})}  # the inner one is always null
+)
+_AS_JSON = ("metadata", "paper")  # their keys differ between documents
+SCHEMA = pa.schema(
     {"format": pa.int64()}
     | dict.fromkeys(("id", "digest", "language"), pa.string())
     | dict.fromkeys(("unread_pages", "ocr_pages"), pa.list_(pa.int64()))
-    | {"unread_parts": pa.list_(pa.string()), "topics": pa.list_(pa.struct(_CELL))}
-    | dict.fromkeys(("skipped", "metadata"), pa.string())
+    | {"unread_parts": pa.list_(pa.string()), "comments": pa.list_(_PAIR)}
+    | {"segments": pa.list_(pa.struct(_SEGMENT)), "topics": pa.list_(pa.struct(_TOPIC))}
+    | dict.fromkeys(("skipped", *_AS_JSON), pa.string())
 )
 
 
-def write_parquet(groups: Iterable[Iterable[Record]], stream: IO[bytes], kind: Kind) -> None:
+def write_parquet(groups: Iterable[Iterable[Record]], stream: IO[bytes]) -> None:
     """Each group of records becomes a row group. Only one is in memory at a time."""
-    schema = _REVIEW_SCHEMA if kind == "review" else SCHEMA
-    with pq.ParquetWriter(stream, schema, compression="zstd") as writer:
+    with pq.ParquetWriter(stream, SCHEMA, compression="zstd") as writer:
         for group in groups:
-            writer.write_table(_table([_row(record) for record in group], schema))
+            writer.write_table(_table([_row(record) for record in group]))
 
 
 def _row(record: Record) -> Record:
@@ -83,10 +65,10 @@ def _row(record: Record) -> Record:
     return record | {key: json.dumps(record[key], ensure_ascii=False) for key in loose}
 
 
-def _table(rows: list[Record], schema: Any) -> Any:
+def _table(rows: list[Record]) -> Any:
     try:
-        return pa.Table.from_pylist(rows, schema)
+        return pa.Table.from_pylist(rows, SCHEMA)
     except UnicodeEncodeError:
         # Parquet cannot hold half of a surrogate pair. One character for each keeps spans true.
         mended = re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(rows, ensure_ascii=False))
-        return pa.Table.from_pylist(json.loads(mended), schema)
+        return pa.Table.from_pylist(json.loads(mended), SCHEMA)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from topicalign.errors import UnreadableError
 from topicalign.results.codec import FORMAT
@@ -12,32 +12,19 @@ if TYPE_CHECKING:
     from topicalign.results.grid import Grid
 
 Record = dict[str, Any]
-Kind = Literal["segments", "review"]  # each has its own Parquet schema
 
 
-def aligned_records(alignment: Grid) -> Iterator[Record]:
-    """Each document with its own verdicts, so that its record stands alone."""
-    labels = {topic.id: topic.label for topic in alignment.topics}
-    for document in alignment.documents:
+def grid_records(grid: Grid) -> Iterator[Record]:
+    """Each document with its own cells, so that its record stands alone, but not its whole text."""
+    labels = {topic.id: topic.label for topic in grid.topics}
+    for document in grid.documents:
         record = {"format": FORMAT, **document.to_dict()}
         record.pop("text", None)
         for segment in record["segments"]:
             segment["label"] = labels.get(segment["topic"])
         record["topics"] = [
-            {"id": topic.id, "label": topic.label, **topic.coverage[document.id].to_dict()}
-            for topic in alignment.topics
-        ]
-        yield record
-
-
-def reviewed_records(review: Grid) -> Iterator[Record]:
-    """Each document with its cells, but without its whole text."""
-    for document in review.documents:
-        record = {"format": FORMAT, **document.to_dict()}
-        del record["text"], record["segments"]
-        record["topics"] = [
             {"id": t.id, "label": t.label, "group": t.group, **t.coverage[document.id].to_dict()}
-            for t in review.topics
+            for t in grid.topics
         ]
         yield record
 

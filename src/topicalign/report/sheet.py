@@ -152,6 +152,9 @@ def written_book(path: str | os.PathLike[str]) -> Iterator[Any]:
     content = BytesIO()
     with Workbook(content, {"in_memory": True}) as book:
         yield book
+        # By this the command line sees that someone has added a sheet or a column.
+        width = sum((sheet.dim_colmax or 0) + 1 for sheet in book.worksheets())
+        book.set_custom_property("topicalign columns", str(width))
     with replacing(path) as draft:
         draft.write_bytes(content.getvalue())
 

@@ -157,7 +157,7 @@ class Grid(Result):
     """Topics in the checklist's order or else their usual one, and documents in the order given.
 
     `settings` records the options of the run, and `notes` what a reader should know of it.
-    `corrections` are all that the run was given, those of other documents too.
+    `corrections` are those of its own documents, so that nothing passed on speaks of others.
     `template` is the id of the template, which is then the first document.
     """
 
@@ -171,6 +171,7 @@ class Grid(Result):
     template: str | None = None
     paper: PaperTrace | None = None
     subtopics: tuple[Row, ...] = ()
+    _all_corrections: tuple[Correction, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         ids = self._documents.keys()
@@ -181,6 +182,11 @@ class Grid(Result):
     @cached_property
     def _documents(self) -> dict[str, GridDocument]:
         return {document.id: document for document in self.documents}
+
+    @property
+    def all_corrections(self) -> tuple[Correction, ...]:
+        """With those of documents that are not in the run, which are for saving only."""
+        return self._all_corrections or self.corrections
 
     @property
     def has_extents(self) -> bool:

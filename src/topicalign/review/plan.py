@@ -1,6 +1,6 @@
 """A checklist and its corrections, made ready once for any number of documents."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +10,6 @@ from topicalign.corrections.anchoring import Anchor, CorrectionIndex
 from topicalign.corrections.loading import CorrectionsLike, load_corrections
 from topicalign.corrections.merging import merge
 from topicalign.documents.document import Document
-from topicalign.errors import warn
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
 from topicalign.results.grid import DOUBTFUL_BELOW, Cell, Grid, GridDocument, Row
 from topicalign.review.correction import corrected_cell, value_fault
@@ -23,11 +22,28 @@ _NAMED = 5
 
 @dataclass(frozen=True)
 class Reviewed:
-    """One document's cells, in the checklist's order, and how its corrections fitted it."""
+    """One document's cells, in the checklist's order, and how its corrections fitted it.
+
+    `uncorrected` has, by their topics' names, the cells whose corrections were made for another
+    text, as they are without them.
+    """
 
     document: GridDocument
     cells: Sequence[Cell]
     anchors: Sequence[Anchor]
+    uncorrected: Mapping[str, Cell]
+
+    def beside(self, digests: Collection[str], topics: Sequence[str]) -> "Reviewed":
+        """A correction whose own text is in the run leaves alone the one that took its name."""
+        anchors = [anchor for anchor in self.anchors if anchor.made_for not in digests]
+        if len(anchors) == len(self.anchors) or not self.cells:
+            return self
+        left = {anchor.correction.topic for anchor in anchors}
+        cells = (
+            cell if topic in left else self.uncorrected.get(topic, cell)
+            for topic, cell in zip(topics, self.cells, strict=True)
+        )
+        return replace(self, cells=list(cells), anchors=anchors)
 
 
 class ReviewPlan:
@@ -47,11 +63,10 @@ class ReviewPlan:
             corrections, list(by_name), lambda each: value_fault(by_name[each.topic], each)
         )
         self.merged = merge(sound)
-        for conflict in self.merged.conflicts:
-            warn(conflict)
-        self._index = CorrectionIndex(self.merged.corrections)
+        answers = {name: topic.answer for name, topic in by_name.items()}
+        self._index = CorrectionIndex(self.merged.corrections, answers)
         vectors = None if embedder is None else load_embedder(embedder, cache)
-        self._reviewer = Reviewer(self.topics, vectors, self.merged.corrections, rerank)
+        self._reviewer = Reviewer(self.topics, vectors, self.merged.standing, rerank)
         self.settings = {
             "checklist": checklist if isinstance(checklist, str) else None,
             "embedder": vectors.name if vectors else None,
@@ -70,7 +85,12 @@ class ReviewPlan:
         """With `problems` the run will fail, so only quotes are checked, to name all at once."""
         anchors = self._index.anchors(document)
         cells = [] if self.problems else self._cells(document, anchors)
-        return Reviewed(GridDocument.of(document), cells, anchors)
+        changed = {anchor.correction.topic for anchor in anchors if anchor.made_for}
+        plain = self._cells(document, ()) if changed and cells else []
+        uncorrected = {
+            t.name: c for t, c in zip(self.topics, plain, strict=False) if t.name in changed
+        }
+        return Reviewed(GridDocument.of(document), cells, anchors, uncorrected)
 
     def _cells(self, document: Document, anchors: Sequence[Anchor]) -> list[Cell]:
         holding = {anchor.correction.topic: anchor for anchor in anchors if anchor.holds}
@@ -82,8 +102,7 @@ class ReviewPlan:
                 cell = corrected_cell(topic, found, anchor, document, answerer)
                 if topic.answer == "yes/no" and cell.evidence and anchor.correction.value is None:
                     cell = answerer.answered(topic, self._reviewer.answered(topic, document, cell))
-                is_disputed = anchor.index in self.merged.disputed
-                cells.append(replace(cell, doubtful=cell.doubtful or is_disputed))
+                cells.append(replace(cell, doubtful=cell.doubtful or anchor.is_doubtful))
             else:
                 cell = answerer.answered(topic, found)
                 cells.append(replace(cell, doubtful=True) if topic.name in outdated else cell)
@@ -103,8 +122,9 @@ class ReviewPlan:
             topics,
             documents,
             self.settings,
-            (*notes, *self.merged.conflicts, *account.outdated_notes()),
-            corrections=account.corrections(),
+            (*notes, *account.notes()),
+            corrections=account.own(),
+            _all_corrections=account.all(),
         )
 
     def wording_notes(self, result: Grid) -> list[str]:

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import topicalign
 from topicalign.cli import flags
-from topicalign.cli.delivery import Delivery, Gate, deliver, foreseen
+from topicalign.cli.delivery import TopicDelivery
 from topicalign.cli.flags import flag
+from topicalign.cli.gate import Gate
 from topicalign.options import refuse
 
 
@@ -15,8 +16,10 @@ from topicalign.options import refuse
 class Topics:
     n_topics: flags.TopicCount = None
     checklist: Annotated[
-        str | None, flag("Your own topics in a file, or a built-in checklist.", "FILE|NAME")
+        list[str] | None, flag("A file of topics, or a built-in; may be repeated.", "FILE|NAME")
     ] = None
+    corrections: flags.Corrections = None
+    no_rerank: flags.NoRerank = False
     template: Annotated[str | None, flag("A document whose clauses are the topics.", "FILE")] = None
     level: Annotated[int | None, flag("The depth of the template's clauses.", "N")] = None
     method: flags.Method = "auto"
@@ -27,7 +30,7 @@ class Topics:
 def align(
     paths: flags.Paths,
     topics: Topics,
-    delivery: Delivery,
+    delivery: TopicDelivery,
     gate: Gate,
     reading: flags.Reading,
     vectors: flags.Vectors,
@@ -36,15 +39,24 @@ def align(
 ) -> int:
     """Line up the topics of several documents, and show what each lacks."""
     from topicalign.checklists.checklist import as_checklist
-    from topicalign.cli.checklist_flag import file_or_name
-    from topicalign.cli.inputs import Inputs, one_document
+    from topicalign.cli.inputs import (
+        Inputs,
+        checklist_files,
+        named_topics,
+        one_document,
+        read_corrections,
+    )
 
     if topics.method in ("mi", "wmi"):
         refuse(f"with --method {topics.method}", save_model=delivery.save_model is not None)
     settings = paper.settings(topics.method)
-    inputs = Inputs(paths, reading, topics.checklist, topics.template, cache=vectors.cache)
-    delivery.check(inputs.files)
-    checklist = None if topics.checklist is None else as_checklist(file_or_name(topics.checklist))
+    if not topics.checklist:
+        refuse("without --checklist", save_corrections=delivery.save_corrections is not None)
+    others = *checklist_files(topics.checklist), topics.template, *(topics.corrections or ())
+    inputs = Inputs(paths, reading, *others, cache=vectors.cache)
+    corrections = read_corrections(topics.corrections)
+    delivery.check(inputs.files, corrections)
+    checklist = as_checklist(named_topics(topics.checklist, ())) if topics.checklist else None
     template = None
     if topics.template is not None:
         template = one_document(topics.template, "a template", reading.language, inputs.ocr)
@@ -52,6 +64,8 @@ def align(
         topicalign.align,
         n_topics=topics.n_topics,
         checklist=checklist,
+        corrections=corrections,
+        rerank=not topics.no_rerank,
         template=template,
         level=topics.level,
         method=topics.method,
@@ -63,9 +77,9 @@ def align(
         paper=settings,
     )
     if checklist:
-        foreseen([topic.name for topic in checklist], delivery, gate)
+        delivery.foresee([topic.name for topic in checklist], gate)
     elif topics.template and (delivery.show or gate.require):
-        foreseen(run([""]).model.labels, delivery, gate)  # a blank document costs no work
+        delivery.foresee(run([""]).model.labels, gate)  # a blank document costs no work
     with scaling.workers() as workers:
         alignment = inputs.analysed(partial(run, jobs=workers.jobs, client=workers.client))
-    return deliver(alignment, delivery, gate)
+    return delivery.deliver(alignment, gate)

@@ -1,54 +1,53 @@
 """`topicalign apply`."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-import topicalign
 from topicalign.cli import flags
-from topicalign.cli.delivery import Delivery, Gate, deliver, foreseen, lacks
-from topicalign.cli.status import Status
-
-if TYPE_CHECKING:
-    from topicalign.api.model import TopicModel
-    from topicalign.documents.document import Document
-    from topicalign.execution.records import Record
+from topicalign.cli.delivery import TopicDelivery
+from topicalign.cli.gate import Gate
+from topicalign.options import refuse
 
 
 def apply(
     model: Annotated[str, typer.Argument(metavar="MODEL", help="A file from --save-model.")],
     paths: flags.Paths,
-    delivery: Delivery,
+    *,
+    corrections: flags.Corrections = None,
+    no_rerank: flags.NoRerank = False,
+    delivery: TopicDelivery,
     gate: Gate,
     reading: flags.Reading,
     vectors: flags.Vectors,
     scaling: flags.Scaling,
 ) -> int:
     """Check documents against saved topics."""
-    from topicalign.cli.inputs import Inputs
+    from topicalign.api.model import TopicModel, applied_alone, plan_of
+    from topicalign.cli.inputs import Inputs, read_corrections
+    from topicalign.cli.streams import stream_grid
+    from topicalign.results.grid import Row
 
-    inputs = Inputs(paths, reading, model, cache=vectors.cache)
-    delivery.check(inputs.files)
-    topics = topicalign.TopicModel.load(model, embedder=vectors.embedder, cache=vectors.cache)
-    required = foreseen(topics.labels, delivery, gate)
+    inputs = Inputs(paths, reading, model, *(corrections or ()), cache=vectors.cache)
+    entries = read_corrections(corrections)
+    delivery.check(inputs.files, entries)
+    topics = TopicModel.load(model, embedder=vectors.embedder, cache=vectors.cache)
+    delivery.foresee(topics.labels, gate)
+    if delivery.save_corrections and not entries and not plan_of(topics, None, rerank=False):
+        refuse("with topics that came from no checklist", save_corrections=True)
     with scaling.workers() as workers:
-        if not (delivery.output and delivery.only_streams):
-            run = partial(topics.apply, jobs=workers.jobs, client=workers.client)
-            return deliver(inputs.analysed(run), delivery, gate)
-        from topicalign.cli.streams import Job, stream_to
-
-        job = Job("Applying", partial(_record, topics), [model, vectors.embedder])
-        lacking = sum(
-            lacks(record["id"], {t["id"]: t["verdict"] for t in record["topics"]}, required)
-            for record in stream_to(delivery.output, job, inputs, workers)
+        if delivery.stream:
+            plan = plan_of(topics, entries, not no_rerank)
+            rows = plan.rows if plan else [Row(*each, {}) for each in enumerate(topics.labels)]
+            work = partial(applied_alone, topics, plan)
+            return stream_grid(delivery.stream, work, rows, plan, gate, inputs, workers)
+        run = partial(
+            topics.apply,
+            corrections=entries,
+            rerank=not no_rerank,
+            jobs=workers.jobs,
+            client=workers.client,
         )
-    return Status.TOPIC_MISSING if lacking else inputs.status
-
-
-def _record(model: TopicModel, document: Document) -> Record:
-    from topicalign.execution.records import aligned_records
-
-    return next(aligned_records(model.apply([document])))
+        alignment = inputs.analysed(run)
+    return delivery.deliver(alignment, gate)

@@ -4,10 +4,8 @@ from typing import Annotated
 
 import typer
 
+from topicalign.cli.console import Status, say, show
 from topicalign.cli.flags import flag
-from topicalign.cli.notices import say
-from topicalign.cli.printing import show
-from topicalign.cli.status import Status
 from topicalign.errors import OptionError, TopicAlignError
 
 
@@ -21,7 +19,7 @@ def checklists(
     """List the built-in checklists, show one, or save one to edit."""
     from topicalign.checklists.builtin import CAVEAT, NAMES, builtin_checklist
     from topicalign.checklists.writer import write_topics
-    from topicalign.cli.outputs import check_outputs
+    from topicalign.cli.guard import check_outputs, write_files
     from topicalign.report.terminal.checklists import catalogue, contents
 
     if name is None:
@@ -34,6 +32,7 @@ def checklists(
         show(contents(builtin_checklist(name)))
     else:
         check_outputs({"--save": save}, [])
-        write_topics(builtin_checklist(name).topics, save, CAVEAT)
-        say(f"Wrote {save}. {CAVEAT}")
+        topics = builtin_checklist(name).topics
+        write_files({"--save": (save, lambda path: write_topics(topics, path, CAVEAT))})
+        say(CAVEAT)
     return Status.DONE

@@ -6,10 +6,8 @@ import typer
 
 import topicalign
 from topicalign.cli import flags
+from topicalign.cli.console import Status, show, show_json
 from topicalign.cli.flags import OUTPUT, READING, flag, switch
-from topicalign.cli.printing import show, show_json
-from topicalign.cli.result_flags import write_files
-from topicalign.cli.status import Status
 
 
 def compare(
@@ -27,8 +25,8 @@ def compare(
     cache: Annotated[str | None, flag("Keep OCR's pages between runs.", "FOLDER", READING)] = None,
 ) -> int:
     """Show what changed between two versions of a document, and nothing else."""
+    from topicalign.cli.guard import check_outputs, write_files
     from topicalign.cli.inputs import check_read_once, expanded, one_document
-    from topicalign.cli.outputs import check_outputs
     from topicalign.documents.ocr.options import ocr_alone
     from topicalign.report.comparison.terminal import changes
 
@@ -40,7 +38,7 @@ def compare(
             for path in (old, new)
         )
     )
-    write_files([(html, result.write_html), (xlsx, result.write_xlsx)])
+    write_files({"--html": (html, result.write_html), "--xlsx": (xlsx, result.write_xlsx)})
     if json:
         show_json(result.to_dict())
     else:

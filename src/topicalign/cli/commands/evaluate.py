@@ -7,9 +7,8 @@ from typing import Annotated
 import typer
 
 from topicalign.cli import flags
+from topicalign.cli.console import Status, show, show_json
 from topicalign.cli.flags import flag
-from topicalign.cli.printing import show, show_json
-from topicalign.cli.status import Status
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from topicalign.cli import flags
+from topicalign.cli.console import show, show_json
 from topicalign.cli.flags import flag
-from topicalign.cli.notices import say
-from topicalign.cli.printing import show, show_json
 from topicalign.errors import OptionError, UnreadableError
 from topicalign.options import refuse
 
@@ -20,6 +19,8 @@ if TYPE_CHECKING:
     from topicalign.documents.document import Document
     from topicalign.execution.records import Record
     from topicalign.results.segmentation import Segmentation
+
+    Outcome = Segmentation | UnreadableError
 
 SIZES = "Chunks for retrieval"
 UNITS = "characters", "words"
@@ -72,8 +73,8 @@ def segment(
 ) -> int:
     """Split each document where its topic changes."""
     from topicalign.api.segmenting import SegmentOptions, segment_document
+    from topicalign.cli.guard import check_outputs
     from topicalign.cli.inputs import Inputs
-    from topicalign.cli.outputs import check_outputs
     from topicalign.execution.mapping import outcomes
 
     inputs = Inputs(paths, reading, cutting.model, cache=vectors.cache)
@@ -86,11 +87,11 @@ def segment(
             found = outcomes(work, inputs.stream(), workers, "Segmenting", inputs.count())
             _present(found, inputs, results)
         else:
-            from topicalign.cli.streams import Job, stream_to
+            from topicalign.cli.streams import stream_to
 
-            decisive = [*asdict(cutting).values(), vectors.embedder, settings]
-            job = Job("Segmenting", partial(_record, work), decisive)
-            for _ in stream_to(results.output, job, inputs, workers):
+            for _ in stream_to(
+                results.output, partial(_record, work), "Segmenting", inputs, workers
+            ):
                 pass
     return inputs.status
 
@@ -99,30 +100,32 @@ def _record(work: Callable[[Document], Segmentation], document: Document) -> Rec
     return work(document).to_dict()
 
 
-def _present(
-    outcomes: Iterable[Segmentation | UnreadableError], inputs: Inputs, results: Results
-) -> None:
-    """Print each result as it comes. Only a page needs them all in memory."""
+def _present(outcomes: Iterable[Outcome], inputs: Inputs, results: Results) -> None:
+    """Print each result as it comes, unless a page is wanted, which is written first."""
+    from topicalign.cli.guard import write_files
+    from topicalign.cli.inputs import nothing_read
     from topicalign.execution.records import skipped_record
-    from topicalign.report.segments import outline
+    from topicalign.report.segments import outline, write_segmentation_page
 
-    kept, gap = [], list[str]()
-    for outcome in outcomes:
+    def noted(outcome: Outcome) -> Outcome:
         if isinstance(outcome, UnreadableError):
             inputs.passed_over(outcome)
+        return outcome
+
+    outcomes, gap = map(noted, outcomes), list[str]()
+    if results.html:
+        outcomes = list(outcomes)
+        inputs.finish()
+        if not (read := [each for each in outcomes if not isinstance(each, UnreadableError)]):
+            raise nothing_read()
+        write_files({"--html": (results.html, partial(write_segmentation_page, read))})
+    for outcome in outcomes:
+        if isinstance(outcome, UnreadableError):
             if results.json and inputs.skips:
                 show_json(skipped_record(outcome))
-            continue
-        if results.json:
+        elif results.json:
             show_json(outcome.to_dict())
         else:
             show([*gap, *outline(outcome)])
             gap = [""]
-        if results.html:
-            kept.append(outcome)
     inputs.finish()
-    if results.html:
-        from topicalign.report.segments import write_segmentation_page
-
-        write_segmentation_page(kept, results.html)
-        say(f"Wrote {results.html}")

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import topicalign
 from topicalign.cli import flags
+from topicalign.cli.console import show, show_json
 from topicalign.cli.flags import flag
-from topicalign.cli.printing import show, show_json
 
 
 def shared(

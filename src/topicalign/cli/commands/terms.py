@@ -7,10 +7,8 @@ import typer
 
 import topicalign
 from topicalign.cli import flags
+from topicalign.cli.console import Status, show, show_json
 from topicalign.cli.flags import flag
-from topicalign.cli.notices import say
-from topicalign.cli.printing import show, show_json
-from topicalign.cli.status import Status
 
 
 @dataclass(frozen=True)
@@ -38,8 +36,8 @@ def terms(
     vectors: flags.Vectors,
 ) -> int:
     """Couple the words of two texts, such as tenant with lessee."""
+    from topicalign.cli.guard import check_outputs, write_files
     from topicalign.cli.inputs import check_read_once, expanded, one_document
-    from topicalign.cli.outputs import check_outputs
     from topicalign.documents.ocr.options import ocr_options
     from topicalign.report.terms.terminal import couples
 
@@ -50,9 +48,7 @@ def terms(
     if second.id == first.id:
         second = replace(second, id=f"{second.id}#2")
     result = topicalign.couple_terms(first, second, **asdict(coupling), **asdict(vectors))
-    if html:
-        result.write_html(html)
-        say(f"Wrote {html}")
+    write_files({"--html": (html, result.write_html)})
     if json:
         show_json(result.to_dict())
     else:

@@ -5,7 +5,7 @@ import json
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
 
-from topicalign.atomic import replacing
+from topicalign.atomic import PRIVATE_FOLDER, replacing
 from topicalign.documents.pages.lines import Line, Rule
 from topicalign.errors import unwritable
 
@@ -26,7 +26,7 @@ def cache_folder(cache: Path, data: bytes) -> Path:
     """A file's pages are known by its content, so it may be renamed or moved."""
     folder = cache / _FOLDER / hashlib.sha256(data).hexdigest()[:32]
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
     except OSError as error:
         raise unwritable(cache, error) from error
     return folder

@@ -41,7 +41,7 @@ def shown_rows(grid: Grid) -> list[ShownRow]:
     for document in grid.documents:
         for segment in document.segments:
             extents[segment.topic][document.id].append(segment)
-    corrected = {(c.topic, c.document) for c in grid.corrections}
+    corrected = {(c.topic, c.document) for c in grid.all_corrections}
 
     def shown(row: Row, extents: Mapping[str, Sequence[Passage]], only_in: str | None) -> ShownRow:
         cells, passages, doubts = dict(row.coverage), {}, {}

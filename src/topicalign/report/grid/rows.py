@@ -81,6 +81,9 @@ def _coverage_columns(row: ShownRow, id: str, cell: Cell) -> dict[str, Any]:
     }
 
 
+COVERAGE_COLUMNS = tuple(_coverage_columns(ShownRow(0, "", {}), "", Cell("empty")))
+
+
 def _metadata_columns(grid: Grid) -> dict[str, dict[str, Any]]:
     """The same columns for every document, prefixed so that none can hide one of ours."""
     keys = dict.fromkeys(key for document in grid.documents for key in document.metadata)
@@ -98,9 +101,7 @@ def write_csv(grid: Grid, path: str | os.PathLike[str]) -> None:
         draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
     ):
         writer = csv.writer(file)
-        writer.writerow(
-            rows[0] if rows else _coverage_columns(ShownRow(0, "", {}), "", Cell("empty"))
-        )
+        writer.writerow(rows[0] if rows else COVERAGE_COLUMNS)
         writer.writerows(map(_field, row.values()) for row in rows)
 
 

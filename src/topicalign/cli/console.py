@@ -1,13 +1,17 @@
-"""Progress, notices and warnings on standard error."""
+"""Results on standard output; progress, notices and warnings on standard error."""
 
+import io
+import os
 import sys
 import time
 import warnings
-from collections.abc import Iterable, Iterator, Sized
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from enum import IntEnum
+from typing import Any, TextIO
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from topicalign import progress
@@ -19,6 +23,52 @@ from topicalign.progress import Item
 INNER_BAR_SECONDS = 0.5  # a task within a task gets a bar only once it proves slow
 
 _shown: ContextVar[Progress | None] = ContextVar("bars", default=None)
+
+
+class Status(IntEnum):
+    DONE = 0
+    BAD_INPUT = 1
+    WRONG_USAGE = 2
+    FAILED = 3
+    CHANGED = 3
+    FILES_SKIPPED = 4
+    UNSETTLED = 5
+    INTERRUPTED = 130  # as a shell reports SIGINT
+    PIPE_CLOSED = 141  # and SIGPIPE
+
+
+def use_utf8() -> None:
+    """Windows would write a redirected stream in a code page that lacks most characters."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def width() -> int:
+    return Console().width
+
+
+def show(display: Iterable[RenderableType]) -> None:
+    console = Console(markup=False, emoji=False, highlight=False)
+    for part in display:
+        with _writing():
+            if console.is_terminal:
+                console.print(part)
+            else:  # without the spaces that pad each row
+                for line in console.render_lines(part, pad=False):
+                    print("".join(piece.text for piece in line).rstrip())
+    sys.stdout.flush()
+
+
+def show_json(record: Mapping[str, Any]) -> None:
+    from topicalign.text.json_lines import json_line
+
+    with _writing():
+        print(json_line(record), flush=True)
+
+
+def _writing() -> AbstractContextManager[None]:
+    return bars_hidden() if sys.stdout.isatty() else nullcontext()
 
 
 @contextmanager
@@ -58,8 +108,17 @@ def bars_hidden() -> Iterator[None]:
 
 
 def say(message: str) -> None:
-    with bars_hidden():
-        print(printable(message), file=sys.stderr, flush=True)
+    """A reader that has gone, as after `2>&1 | head`, must not stop the files being written."""
+    try:
+        with bars_hidden():
+            print(printable(message), file=sys.stderr, flush=True)
+    except OSError:
+        silence(sys.stderr)
+
+
+def silence(stream: TextIO) -> None:
+    """Otherwise Python fails on its unwritten text again as it exits, with a traceback."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
