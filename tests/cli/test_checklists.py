@@ -26,6 +26,6 @@ def test_an_unknown_name_lists_the_known_ones(run, command):
 
 def test_a_file_comes_before_a_built_in_checklist_of_its_name(run):
     Path("lease").write_text("Fire\n")
-    assert [t["label"] for t in run("align docs --checklist lease --json").json["topics"]] == [
-        "Fire"
-    ]
+    assert [
+        t["label"] for t in run("align docs --checklist lease --no-rerank --json").json["topics"]
+    ] == ["Fire"]

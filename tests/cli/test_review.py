@@ -102,6 +102,13 @@ def test_a_reviewers_work_is_never_written_over_until_it_is_saved(run):
     run(f"{REVIEW} --corrections all.jsonl --xlsx grid.xlsx").assert_fails(2, "edited")
 
 
+def test_a_faulty_file_that_is_to_be_saved_over_has_its_fault_named_and_stays(run):
+    write_lines("all.jsonl", ALARM | {"verdict": "maybe"})
+    failed = run(f"{REVIEW} --corrections all.jsonl --save-corrections all.jsonl")
+    failed.assert_fails(1, "line 1", "'Smoke alarms' in docs/c.md")
+    assert "maybe" in Path("all.jsonl").read_text()
+
+
 def test_align_and_apply_take_corrections_and_save_them(run):
     write_lines("fixes.jsonl", ALARM)
     fixes = "--corrections fixes.jsonl --save-corrections"

@@ -17,9 +17,9 @@ from topicalign.api.grids import Alignment
 from topicalign.api.reviewing import alone, one_by_one, whole_review
 from topicalign.checklists.builtin import NAMES, builtin_checklist
 from topicalign.checklists.topic import ListedTopic
+from topicalign.corrections.fields import refuse_any
 from topicalign.corrections.file import spare_corrections
 from topicalign.corrections.loading import CorrectionsLike
-from topicalign.corrections.problems import refuse_any
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike, as_document
 from topicalign.documents.ocr.options import Ocr, ocr_alone

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from topicalign.api.grids import Review
 from topicalign.checklists.checklist import ChecklistLike
 from topicalign.corrections.accounting import report_absent
+from topicalign.corrections.fields import refuse_any
 from topicalign.corrections.loading import CorrectionsLike
-from topicalign.corrections.problems import refuse_any
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.options import Ocr, ocr_options

@@ -54,7 +54,8 @@ class Delivery:
         from topicalign.corrections.record import Correction
 
         held = [each for each in map(parse, corrections or ()) if isinstance(each, Correction)]
-        check_outputs(self._files, inputs, held)
+        if len(held) == len(corrections or ()):  # or else the run stops, to name their faults
+            check_outputs(self._files, inputs, held)
 
     def foresee(self, labels: Sequence[str], gate: Gate) -> None:
         """Catch a misspelt --show or --require before the work, where the topics are known."""

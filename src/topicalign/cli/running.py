@@ -14,7 +14,7 @@ import typer
 from topicalign.cli.app import app
 from topicalign.cli.console import Status, reporting, say, silence, use_utf8
 from topicalign.cli.messages import in_flags
-from topicalign.corrections.problems import CorrectionsError
+from topicalign.corrections.fields import CorrectionsError
 from topicalign.documents.refusals import UnreadableFilesError
 from topicalign.errors import OptionError, TopicAlignError
 
@@ -62,6 +62,7 @@ def _run(arguments: list[str]) -> int:
     command = typer.main.get_command(app)
     try:
         with reporting(), command.make_context("topicalign", arguments or ["--help"]) as context:
+            _refuse_second_files(command, arguments)
             status: int = command.invoke(context)
     except typer.Exit as stop:
         return stop.exit_code
@@ -73,6 +74,15 @@ def _run(arguments: list[str]) -> int:
         return Status.WRONG_USAGE if isinstance(error, OptionError) else Status.BAD_INPUT
     sys.stdout.flush()
     return status
+
+
+def _refuse_second_files(commands: Any, arguments: list[str]) -> None:
+    """Click would keep the last of `--template a --template b`, and drop the other in silence."""
+    command = commands.commands.get(arguments[0]) if arguments else None
+    given = [argument.partition("=")[0] for argument in arguments]
+    for flag in command.params if command else ():
+        if flag.metavar == "FILE" and not flag.multiple and given.count(flag.opts[0]) > 1:
+            raise OptionError(f"{flag.opts[0]} takes one file. Give it once.")
 
 
 def _is_interruption(error: BaseException | None) -> bool:

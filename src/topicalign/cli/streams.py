@@ -13,15 +13,14 @@ from topicalign.cli.gate import Gate, examine
 from topicalign.cli.guard import check_replaceable
 from topicalign.cli.inputs import Inputs, expanded, nothing_read
 from topicalign.corrections.accounting import report_absent
-from topicalign.corrections.problems import refuse_any
+from topicalign.corrections.fields import refuse_any
 from topicalign.documents.document import Document
 from topicalign.documents.locations import locate, walk
 from topicalign.errors import UnreadableError
 from topicalign.execution.destination import Destination, PartsRemovedError, encoded
-from topicalign.execution.fingerprints import stamp
 from topicalign.execution.mapping import Entry, outcomes
 from topicalign.execution.records import Record, error_in, grid_records, skipped_record
-from topicalign.execution.resuming import PART_RECORDS, Parts
+from topicalign.execution.resuming import PART_RECORDS, Parts, stamp
 from topicalign.execution.workers import Workers
 from topicalign.results.grid import Cell, Grid, Row
 from topicalign.review.plan import ReviewPlan

@@ -1,12 +1,14 @@
-"""A correction from its fields, wherever they were written."""
+"""A correction from its fields, wherever they were written, or else all that is wrong with it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import isnan
 from typing import Any
 
 from topicalign.corrections.record import FORMAT, Correction
+from topicalign.documents.refusals import printable
+from topicalign.errors import TopicAlignError
 
 _TEXTS = ("document", "topic", "verdict", "digest", "quote", "heading", "value", "note", "reviewer")
 _KEYS = (*_TEXTS, "start", "rejected", "format")
@@ -18,6 +20,24 @@ class Entry:
 
     origin: str
     fields: Mapping[str, Any] | str
+
+
+class CorrectionsError(TopicAlignError):
+    """Each of `problems` gives a file, a row, the cause and the remedy."""
+
+    def __init__(self, problems: Sequence[str]) -> None:
+        self.problems = tuple(map(printable, problems))
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        if len(self.problems) == 1:
+            return self.problems[0]
+        return "\n  ".join([f"The corrections have {len(self.problems)} faults:", *self.problems])
+
+
+def refuse_any(problems: Sequence[str]) -> None:
+    if problems:
+        raise CorrectionsError(problems)
 
 
 def parse(entry: Entry) -> Correction | list[str]:

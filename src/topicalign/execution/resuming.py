@@ -9,12 +9,14 @@ import re
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from hashlib import blake2b
 from itertools import chain, islice, takewhile
 
 from topicalign import progress
-from topicalign.errors import TopicAlignError
+from topicalign.documents.locations import LocalFile, Location, RemoteFile
+from topicalign.documents.refusals import ContentError
+from topicalign.errors import TopicAlignError, UnreadableError
 from topicalign.execution.destination import Destination, decoded, encoded
-from topicalign.execution.fingerprints import digest, fingerprint
 from topicalign.execution.mapping import Entry
 from topicalign.execution.records import Record
 
@@ -113,3 +115,26 @@ class Parts:
         name = self._name(marks)
         self._destination.write_part(name, b"".join(lines))
         self._names.append(name)
+
+
+def digest(parts: Iterable[str]) -> str:
+    return blake2b(ascii(list(parts)).encode(), digest_size=16).hexdigest()
+
+
+def fingerprint(entry: Entry) -> str:
+    """A table's row is known by its content, and a file by its size and time of change."""
+    if isinstance(entry, UnreadableError):
+        return digest([str(entry)])
+    content = entry.content
+    mark = stamp(content) if isinstance(content, LocalFile | RemoteFile) else repr(content)
+    return digest([entry.id, entry.language or "", mark, *(["ocr"] if entry.ocr else [])])
+
+
+def stamp(file: Location) -> str:
+    try:
+        if isinstance(file, LocalFile):
+            status = file.path.stat()
+            return f"{file.path} {status.st_size} {status.st_mtime_ns} {status.st_mode}"
+        return file.stamp()
+    except (OSError, ContentError) as error:  # reading it will say more
+        return type(error).__name__
