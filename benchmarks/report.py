@@ -41,7 +41,10 @@ def runs():
     with lzma.open(ROOT / "review/contracts.jsonl.xz", "rt", encoding="utf-8") as lines:
         contracts = [json.loads(line)["text"] for line in islice(lines, 50)]
     for count in 5, 50:
-        yield f"review, {count} contracts", partial(ta.review, contracts[:count], "commercial")
+        yield (
+            f"review, {count} contracts",
+            partial(ta.review, contracts[:count], "commercial", rerank=False),
+        )
 
 
 @contextmanager
@@ -49,7 +52,8 @@ def chromium():
     path = os.environ.get("CHROMIUM") or shutil.which("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-gpu", "--disable-quic"]
+            executable_path=path,
+            args=["--disable-gpu", "--disable-quic", "--disable-background-networking"],
         )
 
 

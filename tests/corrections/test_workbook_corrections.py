@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -102,3 +103,69 @@ def test_a_title_a_new_column_and_a_new_name_for_the_sheet_do_no_harm():
     book.save(path)
     (only,) = review(path).corrections
     assert (only.document, only.topic, only.origin) == ("a", "Pets", "grid.xlsx, sheet Mine, row 8")
+
+
+def test_a_deleted_row_leaves_none_of_its_text_behind():
+    first = review([covered(KEYS, note="Private", rejected=[{"text": "The lawn is sacred."}])])
+    book = openpyxl.load_workbook(path := fill(first, {("b", "Rent"): {"verdict": "covered"}}))
+    assert {sheet.sheet_state for sheet in book} == {"visible"}
+    assert not any(c.hidden for sheet in book for c in sheet.column_dimensions.values())
+    book["Cells"].delete_rows(5, 3)  # those of "a", which the sort put last
+    book.save(path)
+    with ZipFile(path) as archive:
+        content = b"".join(map(archive.read, archive.namelist())).decode()
+    assert "monthly rent" in content
+    assert not [
+        words for words in ("pays rent", "all keys", "Private", "sacred") if words in content
+    ]
+    (only,) = review(path).corrections
+    assert (only.document, only.quote) == ("b", "The monthly rent is $1,200.")
+
+
+def test_a_row_parted_from_its_reference_is_refused():
+    book = openpyxl.load_workbook(path := fill(review(), {("b", "Pets"): {"verdict": "missing"}}))
+    book["Cells"]["A2"] = "a"
+    book.save(path)
+    with pytest.raises(ta.TopicAlignError, match=r"row 2.*no cell for 'a' and 'Pets'"):
+        review(path)
+
+
+def test_a_confirmed_passage_is_found_again_whatever_its_markup_and_length():
+    sentences = {
+        "marks.md": "The **rent** is\n$900 <!-- or less --> a month for R&D <b>rooms</b>.",
+        "entity.md": "The rent is $900 a month for R&amp;D rooms, see https://example.com/rent.",
+        "long.md": "The rent is $900 a month" + ", for the room" * 40 + ".",
+    }
+    for name, sentence in sentences.items():
+        Path(name).write_text(f"# Rent\n\n{sentence}\n")
+    files = list(map(Path, sentences))
+    first = ta.align(files, checklist=["Rent"], rerank=False)
+    path = fill(first, {(file.stem, "Rent"): {"verdict": "covered"} for file in files})
+    second = ta.align(files, checklist=["Rent"], rerank=False, corrections=path)
+    for name in sentences:
+        before, after = first.cell("Rent", name), second.cell("Rent", name)
+        assert after.corrected and after.evidence[0].span == before.evidence[0].span
+
+
+def test_an_earlier_correction_of_any_length_comes_back_whole():
+    first = review([missing(note="Why? " * 3000, rejected=[{"text": "No  pets. " * 3000}])])
+    assert review(fill(first, {})).corrections == first.corrections
+
+
+def test_a_row_of_a_workbook_from_release_0_2_can_still_be_confirmed():
+    book = openpyxl.load_workbook(Path(__file__).parents[1] / "release/0.2/corrections.xlsx")
+    header, *rows = book["Cells"].rows
+    rows = [{name.value: cell for name, cell in zip(header, row, strict=True)} for row in rows]
+    row = next(r for r in rows if r["Verdict"].value == "covered" and not r["Status"].value)
+    row["Reviewer's verdict"].value = "covered"
+    book.save("old.xlsx")
+    topics = list(dict.fromkeys(r["Topic"].value for r in rows))
+    checklist = {
+        r["Topic"].value: {"answer": "duration"} for r in rows if r["Reviewer's value"].value
+    }
+    result = ta.review(
+        [TEXTS["a"]], dict.fromkeys(topics) | checklist, corrections="old.xlsx", rerank=False
+    )
+    confirmed = result.all_corrections[-1]
+    assert confirmed.digest and confirmed.topic == row["Topic"].value
+    assert row["Passage"].value.startswith(" ".join(confirmed.quote.split()))

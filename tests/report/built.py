@@ -1,10 +1,10 @@
-"""Alignments built by hand, so that these tests do not move when the methods do."""
+"""Grids built in code, so that these tests do not move when the methods do."""
 
 from dataclasses import replace
 
-from topicalign.api.grids import Alignment
+from topicalign.api.grids import Alignment, Review
 from topicalign.documents.citation import Pages
-from topicalign.results.grid import AlignedSegment, Cell, GridDocument, Row, Unmatched
+from topicalign.results.grid import AlignedSegment, Cell, GridDocument, Row, Unmatched, Value
 from topicalign.results.passages import Passage, Skipped
 
 RENT = "The tenant pays $900 in rent within 5 days of the first of the month."
@@ -118,3 +118,62 @@ def collection(count, **options):
     }
     contents["lease-0.txt"].append(("Parking", PARKING))
     return build(["Rent", "Pets"], contents, seek_unmatched=False, **options)
+
+
+# A hard wrap and characters outside the BMP, which the page holds otherwise than Python does.
+DOGS = "A dog 🐕 may be kept in the garden if the owner of the house\r\nagrees to it beforehand."
+TEXTS = {"a": f"🏠🏠 {RENT}\n\n{DEPOSIT}\n\n{DOGS}", "b": f"{PETS}\n\n{DEPOSIT}", "blank": ""}
+
+
+def quoted(id, text, **place):
+    start = TEXTS[id].index(text)
+    return Passage(span=(start, start + len(text)), sentences=(0, 1), text=text, **place)
+
+
+def reviewed(**fields):
+    """Least sure first, the doubtful cells are Pets in a, Deposit in b and Rent in b."""
+    days = Value("duration", "thirty days", quoted("a", "thirty days").span, "P30D")
+    deposit = quoted("a", DEPOSIT, clause="2"), quoted("a", RENT, clause="1")
+    cells = {
+        "Rent": (
+            Cell("covered", 0.9, evidence=(quoted("a", RENT),)),
+            Cell("missing", 0.6, True, nearest=quoted("b", DEPOSIT)),
+        ),
+        "Deposit": (
+            Cell("covered", 0.9, False, deposit, None, days, False, "30 days is too long"),
+            Cell("covered", 0.5, True, (quoted("b", PETS, heading="Cats"),)),
+        ),
+        "Pets": (
+            Cell("missing", 0.4, True, nearest=quoted("a", RENT)),
+            Cell("covered", evidence=(quoted("b", PETS),), corrected=True, note=HOSTILE),
+        ),
+    }
+    rules = {"Deposit": {"answer": "duration", "rule": "at most 14 days", "group": "Money"}}
+    listed = tuple(
+        Row(n, name, {"a": a, "b": b, "blank": Cell("empty")}, **rules.get(name, {}))
+        for n, (name, (a, b)) in enumerate(cells.items())
+    )
+    a, b, blank = (GridDocument(id, text) for id, text in TEXTS.items())
+    return Review(listed, (a, replace(b, ocr_pages=(2,), unread_pages=(3,)), blank), **fields)
+
+
+def twelve():
+    """As many documents as are drawn in columns, with long words, and all that a cell can say."""
+    text = f"{RENT}\n\n{DEPOSIT}\n\n" * 20
+    passages = tuple(
+        Passage(span=(at, at + len(RENT)), sentences=(0, 1), text=RENT, clause="12.3")
+        for at in (0, text.index(RENT, 1))
+    )
+    value = Value("date", "1 March 2026", None, "2026-03-01")
+    full = Cell("covered", 0.4, True, passages, None, value, False, "it is after 1 January 2026")
+    cells = [replace(full, moved=True, before=Cell("missing")), Cell("missing", 0.4, True)]
+    documents = tuple(
+        GridDocument(f"in/subcontract_{n}.pdf", text, ocr_pages=(1,)) for n in range(12)
+    )
+    coverage = {document.id: cells[n % 2] for n, document in enumerate(documents)}
+    labels = ["Indemnification", "Confidentiality undertakings"]
+    rows = (
+        Row(n, label, coverage, answer="date", rule="at most 2026")
+        for n, label in enumerate(labels)
+    )
+    return Review(tuple(rows), documents)

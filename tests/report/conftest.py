@@ -1,23 +1,25 @@
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from report.browsers import program
+
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+# Processes and pages of the browser's own, which take a third of the tests' time.
+LEAN = [
+    *("--disable-software-rasterizer", "--disable-gpu-compositing", "--in-process-gpu"),
+    "--process-per-site",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI,"
+    "BackForwardCache,RenderDocument,SpareRendererForSitePerProcess",
+]
 PATIENCE_MS = 30_000
 
 
 @pytest.fixture(scope="package")
 def browser():
-    names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, filter(None, names))), None)
-    if path is None:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("No Chromium: put it on PATH, or set CHROMIUM to its path.")
+    path = program("CHROMIUM", "chromium", "chromium-browser", "google-chrome")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET + LEAN)
 
 
 @pytest.fixture(scope="package")

@@ -16,3 +16,21 @@ def topics(page):
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
+
+
+# The words of the grid that are drawn on two lines, or that stick out of their cell.
+BROKEN_WORDS = """() => {
+    const broken = [];
+    const walker = document.createTreeWalker(document.querySelector("#grid-view"), 4);
+    for (let node; (node = walker.nextNode()); ) {
+        const box = node.parentElement.closest("td, th")?.getBoundingClientRect();
+        for (const word of box ? node.data.matchAll(/\\d{4}-\\d\\d-\\d\\d|\\p{L}+/gu) : []) {
+            const range = new Range();
+            range.setStart(node, word.index);
+            range.setEnd(node, word.index + word[0].length);
+            const parts = [...range.getClientRects()].filter(part => part.width);
+            if (parts.length > 1 || parts[0]?.right > box.right + 1) broken.push(word[0]);
+        }
+    }
+    return broken;
+}"""

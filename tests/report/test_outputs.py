@@ -1,19 +1,23 @@
 """What holds for every output, and the views that need no browser."""
 
+import re
 from types import SimpleNamespace
+from zipfile import ZipFile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from samples import PETS, RENT
 
 import topicalign as ta
 from report.built import PARKING, collection, hostile, leases
 from topicalign import progress
+from topicalign.report.grid.value_boxes import value_box
 from topicalign.report.grid.wording import likeness
 from topicalign.report.names import short_ids
 from topicalign.report.phrases import unwrapped
 from topicalign.results.passages import Passage
+from topicalign.text.values import parse_figure
 
 
 @pytest.mark.parametrize("writer", ["write_html", "write_xlsx", "write_csv"])
@@ -105,3 +109,34 @@ def test_renumbering_a_clause_does_not_change_its_wording(form, is_same):
 
     plain = cell("{n}. Rent\nIt is due in 3 days.", "3")
     assert (likeness(plain, cell(form, "4")) == 1) == is_same
+
+
+@pytest.mark.parametrize("kind", ["duration", "date", "amount", "percent", "number"])
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(data=st.data())
+def test_whatever_the_value_box_takes_the_next_run_can_read(kind, data):
+    box = value_box(kind)
+    assert re.fullmatch(box["pattern"], box["example"])
+    typed = data.draw(st.from_regex(box["pattern"], fullmatch=True))
+    assume(kind != "date" or not re.search(r"\b(29|30|31)\b", typed))  # the page checks the day
+    for case in typed, typed.lower(), typed.upper():
+        assert parse_figure(case, kind).kind == kind
+
+
+def test_every_place_that_the_value_box_offers_can_be_read():
+    assert all(parse_figure(name, "place") for name in value_box("place")["choices"])
+
+
+def test_markdowns_comments_reach_no_page_or_workbook(tmp_path):
+    for name in "ab":
+        text = f"# Rent\n\nThe rent is $900 <!-- floor --> a month.\n\n<!-- floor -->\n\n{PETS}"
+        (tmp_path / f"{name}.md").write_text(text)
+    a, b = sorted(tmp_path.iterdir())
+    alignment = ta.align([a, b], checklist=["Rent"], rerank=False)
+    for result in alignment, ta.segment(a), ta.couple_terms(a, b):
+        result.write_html(tmp_path / "page.html")
+        page = (tmp_path / "page.html").read_text(encoding="utf-8")
+        assert "$900" in page and not re.search(r"floor(?!\()", page + result._repr_html_())
+    alignment.write_xlsx(tmp_path / "grid.xlsx")
+    texts = ZipFile(tmp_path / "grid.xlsx").read("xl/sharedStrings.xml")
+    assert b"$900" in texts and b"floor" not in texts

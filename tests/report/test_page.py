@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 import topicalign as ta
-from report.built import HOSTILE, PARKING, PETS, RENT, build, collection, hostile, leases
-from report.locators import cell, column, press, topics
+from report.built import HOSTILE, PARKING, PETS, RENT, build, collection, hostile, leases, twelve
+from report.locators import BROKEN_WORDS, cell, column, press, topics
 from topicalign.results.grid import Cell
 
 EXAMPLES = Path(__file__).parents[2] / "examples/leases"
@@ -122,6 +122,31 @@ def test_every_printed_page_names_its_topics(show, n_topics):
     assert len(sheets) > 1
     assert all("Subject" in sheet for sheet in sheets)
     assert all(f"Subject{n}" in "".join(sheets) for n in range(n_topics))
+
+
+def test_twelve_documents_are_legible_on_a_laptop_a_phone_and_paper(show):
+    page = show(twelve())
+    for width in 1366, 390:
+        page.set_viewport_size({"width": width, "height": 625})
+        assert page.evaluate(BROKEN_WORDS) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        cell(page, "Indemnification", "subcontract_10").click()
+        assert page.locator("#reader-text").bounding_box()["height"] > 250
+        expect(page.locator("mark.shown")).to_be_in_viewport(ratio=1)
+        press(page, "Escape")
+    page.emulate_media(media="print")
+    for paper in {"prefer_css_page_size": True}, {"format": "A4"}:
+        sheets = [
+            s.get_textpage().get_text_range() for s in pypdfium2.PdfDocument(page.pdf(**paper))
+        ]
+        assert all("Confidentiality" in sheet for sheet in sheets)
+        assert ["".join(sheets).count(word) for word in ("Missing", "2026-03-01")] == [12, 12]
+
+
+def test_long_words_stay_whole_over_the_columns_of_a_collection(show):
+    labels = ["Indemnification", "Responsibilities of subcontractors"]
+    page = show(build(labels, {str(n): [(labels[0], RENT)] for n in range(13)}), width=390)
+    assert page.evaluate(BROKEN_WORDS) == []
 
 
 def test_a_phone_keeps_the_focus_in_sight_and_in_the_reader(show):

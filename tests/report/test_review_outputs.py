@@ -1,6 +1,7 @@
 import csv
 from dataclasses import replace
 from datetime import datetime
+from itertools import pairwise
 
 import openpyxl
 import pytest
@@ -12,6 +13,7 @@ from topicalign.report.grid.cells import shown_rows
 from topicalign.report.grid.terminal import overview, row_cells
 from topicalign.results.grid import Cell, GridDocument, Row, Value
 from topicalign.results.passages import Passage
+from topicalign.text.values import parse_figure
 
 PASSAGE = Passage(span=(0, 9), sentences=(0, 1), text="It is so.", clause="4")
 
@@ -142,3 +144,47 @@ def test_users_text_stays_text(tmp_path):
     review.write_xlsx(tmp_path / "grid.xlsx")
     book = openpyxl.load_workbook(tmp_path / "grid.xlsx")
     assert {c.data_type for sheet in book for row in sheet.rows for c in row} == {"s", "n"}
+
+
+def one_row(*values):
+    cells = {str(n): Cell("covered", evidence=(PASSAGE,), value=v) for n, v in enumerate(values)}
+    row = Row(0, "Topic", cells, answer=values[0].kind)
+    return Review((row,), tuple(GridDocument(id, PASSAGE.text) for id in cells))
+
+
+def test_durations_sort_by_their_length_and_read_as_they_were_written(tmp_path):
+    ordered = [
+        "48 hours",
+        "2 weeks",
+        "15 business days",
+        "30 days",
+        "1 month",
+        "1 year",
+        "18 months",
+    ]
+    texts = [*ordered, *(f"{n} days" for n in range(600, 900))]
+    values = [Value("duration", t, None, parse_figure(t, "duration").normal) for t in texts]
+    one_row(*values).write_xlsx(tmp_path / "grid.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "grid.xlsx")
+    for column in book["Grid"]["B"][2:], book["Cells"]["F"][1:]:
+        assert all(a.value < b.value for a, b in pairwise(column))
+        assert [cell.number_format.strip('"') for cell in column[:7]] == ordered
+        assert len({cell.number_format for cell in column}) < 50  # Excel keeps about 200
+
+
+@pytest.mark.parametrize(
+    ("value", "label"),
+    [
+        (Value("yes/no", "no", (0, 9), "no"), "No"),
+        (Value("amount", "$1,450", (0, 6), "USD 1450.00", "month"), "USD 1,450 a month"),
+    ],
+)
+def test_every_output_gives_an_answer_in_the_same_plain_words(tmp_path, value, label):
+    review = one_row(value)
+    assert f"0 Topic {label}" in printed(overview(review, 80))
+    assert f"<summary>{label} " in review._repr_html_()
+    review.write_html(tmp_path / "page.html")
+    assert f'"value":"{label}"' in (tmp_path / "page.html").read_text(encoding="utf-8")
+    review.write_xlsx(tmp_path / "grid.xlsx")
+    cell = openpyxl.load_workbook(tmp_path / "grid.xlsx")["Grid"]["B3"]
+    assert label == cell.value or cell.number_format == '"USD "#,##0.00" a month"'

@@ -13,6 +13,7 @@ from topicalign.text.values import KINDS, Figure, parse_figure
 
 # Each verdict has a shape of its own, so that a grid reads without colour.
 SYMBOLS = {"covered": "✓", "mentioned": "◐", "missing": "✕", "empty": "–"}
+SIGNS = {"breach": "!", "undecided": "~", "doubtful": "?", "corrected": "*", "moved": "^"}
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,11 @@ def remarks(cell: Cell) -> list[str]:
     return [word for word, applies in marks.items() if applies]
 
 
+def signs(row: Row, cell: Cell) -> list[str]:
+    """They repeat what colours say, for print and for readers who cannot tell those apart."""
+    return [SIGNS[word] for word in (standing(row, cell), *remarks(cell)) if word in SIGNS]
+
+
 def movement(cell: Cell) -> str:
     """Such as "Was missing, now covered at §4"; empty for a cell that did not move."""
     if not cell.moved:
@@ -185,9 +191,11 @@ def value_label(value: Value) -> str:
 
 
 def rate_label(value: Value) -> str:
-    """Such as " a month", with its space."""
-    per = getattr(value, "per", None)
-    return f" {'an' if per.startswith(('hour', 'a', 'e', 'i', 'o')) else 'a'} {per}" if per else ""
+    """Such as " a month" or " per 6 months", with its space."""
+    if not (per := value.per):
+        return ""
+    takes_a = per[0].isalpha() and not per.startswith(("a", "e", "i", "o", "u", "hour"))
+    return f" {'a' if takes_a else 'per'} {per}"
 
 
 def decimals(figure: Figure) -> int:

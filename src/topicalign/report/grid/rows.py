@@ -64,7 +64,7 @@ def _coverage_columns(row: ShownRow, id: str, cell: Cell) -> dict[str, Any]:
         "confidence": cell.confidence,
         "doubtful": cell.doubtful,
         "value": cell.value and cell.value.normal,
-        "per": cell.value and getattr(cell.value, "per", None),
+        "per": cell.value and cell.value.per,
         "value_text": cell.value and cell.value.text,
         "rule": row.rule,
         **{

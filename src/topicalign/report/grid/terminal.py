@@ -14,6 +14,7 @@ from rich.text import Text
 from topicalign.errors import TopicAlignError
 from topicalign.report.grid import summary
 from topicalign.report.grid.cells import (
+    SIGNS,
     ShownRow,
     cited,
     movement,
@@ -21,7 +22,7 @@ from topicalign.report.grid.cells import (
     remarks,
     rule_outcome,
     shown_rows,
-    standing,
+    signs,
     tone,
     value_label,
 )
@@ -48,7 +49,6 @@ _MOST_LISTED = 20
 _MOST_COUPLES = 8
 _NEAREST_LENGTH = 300
 _MARKS = {"covered": "✓", "mentioned": "~", "missing": "-", "empty": "empty"}
-_SIGNS = {"breach": "!", "undecided": "~", "doubtful": "?", "corrected": "*", "moved": "^"}
 _STYLES = {"breach": "bold red reverse", "unsure": "yellow", "missing": "bold red"}
 
 
@@ -87,9 +87,9 @@ def _mark(row: ShownRow, id: str, cell: Cell) -> Mark:
         full = (_place(cell.evidence[0]) or short) + "+" * _is_scattered(cell)
     elif cell.verdict == "mentioned" and cell.nearest:
         full += _place(cell.nearest)
-    signs = "".join(_SIGNS.get(word or "", "") for word in (standing(row, cell), *remarks(cell)))
+    after = "".join(signs(row, cell))
     style = _STYLES.get(tone(row, cell), "green" if id in row.passages else "dim")
-    return Mark(plain(full + signs, style), plain(short + signs, style))
+    return Mark(plain(full + after, style), plain(short + after, style))
 
 
 def _is_scattered(cell: Cell) -> bool:
@@ -112,7 +112,7 @@ def _legend(rows: Sequence[Row], is_cited: bool) -> Columns:
         "+ and elsewhere": any(map(_is_scattered, placed)),
         "~ mentioned": found["mentioned"],
         "- missing": found["missing"],
-    } | {f"{sign} {word}": found[word] for word, sign in _SIGNS.items()}
+    } | {f"{sign} {word}": found[word] for word, sign in SIGNS.items()}
     return Columns([Text(meaning, "dim") for meaning, uses in used.items() if uses], (0, 3))
 
 

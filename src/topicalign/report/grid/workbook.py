@@ -35,7 +35,6 @@ _DAYS |= {"business hour": 7 / 40, "business day": 7 / 5}
 # Each wording of a duration needs number formats of its own, and Excel keeps about 200.
 _MOST_DURATIONS = 40
 _VERDICT_STYLES = {"covered": "good", "mentioned": "caution", "missing": "alert", "empty": "muted"}
-_SIGNS = {"breach": "!", "undecided": "~", "doubtful": "?", "corrected": "*", "moved": "^"}
 _HELP = {
     "verdict": "covered confirms the row's passage, or your quote. missing turns it down.",
     "quote": "Only if the row's passage is the wrong one: the right words, from the document.",
@@ -144,7 +143,7 @@ def _add_grid(
     """A row a document, so that filters and sorting work on a topic's values."""
     sheet = Sheet(book, "Grid", [28] + [20] * len(topics), most_lines=4)
     found = summary.counts(topics)
-    legend = [f"{sign} {word}" for word, sign in _SIGNS.items() if found[word]]
+    legend = [f"{sign} {word}" for word, sign in cells.SIGNS.items() if found[word]]
     advice = ["Make corrections on the sheet Cells."] * cells.takes_corrections(grid)
     sheet.add_band("    ".join([f"{summary.tally(grid)}.", *legend, *advice]))
     if any(topic.group for topic in topics):
@@ -162,9 +161,7 @@ def _add_grid(
 
 
 def _grid_box(row: Row, cell: Cell, worded: Collection[str]) -> Box:
-    """Signs repeat what the colours say, for print and for readers who cannot tell them apart."""
-    facts = cells.standing(row, cell), *cells.remarks(cell)
-    signs = "".join(f" {sign}" for word, sign in _SIGNS.items() if word in facts)
+    signs = "".join(f" {sign}" for sign in cells.signs(row, cell))
     if cell.value:
         return _value_box(cell.value, worded, cells.tone(row, cell), signs)
     place = cells.citations(cell.evidence[:1]) or cell.verdict.capitalize()

@@ -94,7 +94,11 @@ function ruleLine({ row, meets, reason }) {
 /** What the cell was before an edit, or before the corrections of other documents moved it. */
 function formerly({ verdict, value, evidence: [first] }) {
   const opening = first && textOf(first).replace(/^([^]{40,70})\s[^]+/, "$1…");
-  const place = first && [first.citation && ` at ${first.citation}`, ", ", el("q", {}, named(opening))];
+  const place = first && [
+    first.citation && ` at ${first.citation}`,
+    ", ",
+    el("q", {}, named(opening)),
+  ];
   return [`Was ${verdict}`, value && [" (", named(value), ")"], place];
 }
 
@@ -147,7 +151,12 @@ function evidenceMarks({ evidence, nearest, valueSpan }) {
 function openCell(cell, opener, passage = cell.evidence.find((p) => isFoundIn(textOf(p)))) {
   const onclick = () => compareTopic(cell.row, cell.doc);
   const details = () => [
-    el("div.between", {}, verdictLine(cell), el("button.control.screen-only", { onclick }, "Side by side")),
+    el(
+      "div.between",
+      {},
+      verdictLine(cell),
+      el("button.control.screen-only", { onclick }, "Side by side"),
+    ),
     cellDetails(cell),
     !cell.evidence.length && el("p", {}, absenceNote(cell)),
     reading.targets.length > 1 && passageStepper(),

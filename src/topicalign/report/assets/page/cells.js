@@ -10,9 +10,15 @@ const isAddition = (row) => Boolean(row.unmatched && template && row.reference !
 const isAdded = (cell) => isAddition(cell.row) && cell.passages.length > 0;
 const isSameWording = (a, b) => a.wording != null && a.wording === b.wording;
 
-/** Every row comes in here, as page.py packs it. It may lack cells, and may replace an earlier one. */
+/** Every row comes in here, as page.py packs it. It may lack cells, or replace a row. */
 function putRow(saved, number) {
-  const row = { keywords: [], headings: [], ...saved, number, reference: documents[saved.reference] };
+  const row = {
+    keywords: [],
+    headings: [],
+    ...saved,
+    number,
+    reference: documents[saved.reference],
+  };
   row.colour = row.unmatched ? null : number;
   row.cells = new Map(saved.cells.map((fields) => [documents[fields[0]], toCell(row, fields)]));
   rows[number] = row;
@@ -39,12 +45,18 @@ function toCell(row, fields) {
     valueSpan: valueSpan && { start: valueSpan[0], end: valueSpan[1] },
     was: was && { verdict: was[0], evidence: was.slice(1).map((quote) => toQuote(doc, quote)) },
     layout: (layout ?? []).map(([start, end]) => ({ start, end })),
-    figures: (figures ?? []).map(([start, size, key, kind]) => ({ start, end: start + size, key, kind })),
+    figures: (figures ?? []).map(([start, size, key, kind]) => ({
+      start,
+      end: start + size,
+      key,
+      kind,
+    })),
     couples: couples ?? [],
   });
   cell.passages = inExtents ? extents : cell.evidence;
   cell.asRun = { ...cell };
-  for (const extent of extents) Object.assign(extent, { cell, colour: row.colour, label: row.label });
+  for (const extent of extents)
+    Object.assign(extent, { cell, colour: row.colour, label: row.label });
   return cell;
 }
 

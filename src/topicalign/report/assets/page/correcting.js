@@ -15,7 +15,8 @@ function obstacle() {
   return reading.cell.row.unmatched ? "This passage is on no topic of the checklist." : null;
 }
 
-const isNewPassage = (passage) => passage && !isEqual(spanOf(passage), spanOf(reading.cell.evidence[0]));
+const isNewPassage = (passage) =>
+  passage && !isEqual(spanOf(passage), spanOf(reading.cell.evidence[0]));
 
 /** What "Confirm" records. The nearest passage of a missing topic is shown only to be checked. */
 const confirmedPassage = () =>
@@ -50,7 +51,9 @@ function typedValue() {
   const { row, value } = reading.cell;
   const { pattern, choices } = data.valueBoxes[row.answer];
   const typed = typedIn("value") ?? data.noValue;
-  const listed = [data.noValue, ...(choices ?? [])].find((c) => c.toLowerCase() === typed.toLowerCase());
+  const listed = [data.noValue, ...(choices ?? [])].find(
+    (c) => c.toLowerCase() === typed.toLowerCase(),
+  );
   if (listed || choices) return listed;
   if (typed === value || !pattern) return typed;
   if (!new RegExp(`^(?:${pattern})$`, "i").test(typed)) return undefined;
@@ -65,18 +68,27 @@ function writeValue() {
   if (!byId("value").isChanged) return;
   const [{ cell }, value, typed] = [reading, typedValue(), typedIn("value")];
   byId("value").isChanged = false;
-  if (!value) {
-    drawReaderHead();
-    return tell(`“${typed}” was not recorded. ${valueAdvice()}`);
-  }
-  const passage = shownPassage();
+  const [passage, complaint] = [shownPassage(), `“${typed}” was not recorded. ${valueAdvice()}`];
   const isAsRun = isSameFinding(cell.asRun, { verdict: "covered", span: spanOf(passage) });
-  const isUnchanged = isAsRun && value.toLowerCase() === cell.asRun.value?.toLowerCase();
-  const hasMoved = isNewPassage(passage);
-  decide(passage, { value: isUnchanged ? null : value });
-  showChanges(cellsAt(keyOf(cell)));
+  const isUnchanged = isAsRun && value?.toLowerCase() === cell.asRun.value?.toLowerCase();
+  const hasMoved = value && isNewPassage(passage);
+  if (value) decide(passage, { value: isUnchanged ? null : value });
   if (hasMoved) Object.assign(reading, { targets: cell.evidence, at: 0, sought: null });
-  (hasMoved ? redrawReader : drawReaderHead)();
+  afterClick(() => {
+    if (!value) tell(complaint);
+    showChanges(cellsAt(keyOf(cell)));
+    if (reading?.cell === cell) (hasMoved ? redrawReader : drawReaderHead)();
+  });
+}
+
+/** A press elsewhere leaves the box, and drawing then would move a button from under the pointer. */
+function afterClick(draw) {
+  if (!isPressed) return draw();
+  addEventListener("pointerup", () => setTimeout(draw), { once: true });
+}
+let isPressed = false;
+for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+  addEventListener(type, () => (isPressed = type === "pointerdown"));
 }
 
 const valueAdvice = () =>
@@ -168,7 +180,10 @@ function drawCorrecting() {
   const box = data.valueBoxes[cell.row.answer];
   if (byId("value").cell !== cell) {
     byId("value").placeholder = box?.example ?? "";
-    fill(byId("choices"), box?.choices?.map((value) => el("option", { value })));
+    fill(
+      byId("choices"),
+      box?.choices?.map((value) => el("option", { value })),
+    );
   }
   if (byId("value").cell !== cell || !byId("value").isChanged) {
     Object.assign(byId("value"), { cell, value: cell.value ?? "", isChanged: false });
@@ -192,8 +207,14 @@ function drawOffer() {
   byId("value").ariaInvalid = String(Boolean(isUnreadable));
   const advice = [
     isUnreadable && `Not recorded yet. ${valueAdvice()}`,
+    edit?.takesBack &&
+      "Save, and use that file in place of the earlier one, or delete the line there.",
     edit?.note && !edit.verdict && "A note is saved with a verdict: confirm or correct this cell.",
-    cell.row.answer && cell.was && edit?.span && !edit.value && "The next run reads the value, unless you type it.",
+    cell.row.answer &&
+      cell.was &&
+      edit?.span &&
+      !edit.value &&
+      "The next run reads the value, unless you type it.",
     cell.verdict === "missing" && "If the document does cover it, select the words that do.",
     "If the passage is wrong, select the right words.",
   ];
@@ -227,7 +248,8 @@ function onKey(event) {
   if (isTyping(event)) {
     resumeKeys();
     const { id } = event.target;
-    if (!isDone || !byId("reader").contains(event.target) || (id === "find" && key === "enter")) return false;
+    if (!isDone || !byId("reader").contains(event.target) || (id === "find" && key === "enter"))
+      return false;
     const staysOpen = id === "value" && key === "enter" && event.target.ariaInvalid === "true";
     if (!staysOpen) byId("reader-text").focus({ preventScroll: true });
     return true;
@@ -253,9 +275,11 @@ byId("correcting").onmousedown = (event) => {
   else holdSelection();
 };
 byId("note").oninput = writeNote;
-byId("value").onblur = () => reading && writeValue();
+// Turning to another window leaves a half-typed value in its box.
+byId("value").onblur = () => reading && (document.hasFocus() || typedValue()) && writeValue();
 byId("value").oninput = ({ target }) => {
   target.isChanged = true;
+  if (typedValue()) enable("save", true);
   drawOffer();
 };
 byId("reader").addEventListener("drawn", drawCorrecting);

@@ -84,7 +84,9 @@ function editedFields(asRun, edit) {
     const known = [...asRun.evidence, asRun.nearest, ...doc.passages].find(
       (passage) => passage && chosen && overlaps(passage, chosen),
     );
-    const evidence = chosen ? [{ ...chosen, citation: known?.citation, heading: known?.heading }] : [];
+    const evidence = chosen
+      ? [{ ...chosen, citation: known?.citation, heading: known?.heading }]
+      : [];
     const nearest = asRun.evidence[0] ?? asRun.nearest;
     Object.assign(fields, { evidence, passages: evidence, nearest });
     Object.assign(fields, { wording: null, layout: [], figures: null, couples: [] });

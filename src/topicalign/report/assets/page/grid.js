@@ -81,7 +81,9 @@ function documentsDown(shown, isForPaper) {
   const wanted = documents.filter((doc) => topics.some((row) => isWanted(row.cells.get(doc))));
   const columns = topics.map((row) => columnOf(row, topics.length));
   const grids = isForPaper
-    ? sheetsOf(columns, ({ width }) => width, SHEET_WIDTH).map((sheet) => downTable(sheet, wanted, true))
+    ? sheetsOf(columns, ({ width }) => width, SHEET_WIDTH).map((sheet) =>
+        downTable(sheet, wanted, true),
+      )
     : firstOf(wanted, FIRST_DOCUMENTS, (docs) => downTable(columns, docs, false));
   return [
     topics.length > 0 && grids,

@@ -2,7 +2,7 @@
 // a file. The other scripts call only `keep`, `save` and `drawSaving`.
 //
 // A cell's entry has its `edit`, the edit that was last `saved` to a file, and the `run` that it is
-// of. Entries are filed under their checklist, since a topic's name may mean something else in another.
+// of. Entries are filed under their checklist, since a topic may mean something else in another.
 
 /** Storage may be switched off or full. The page then says that only saving keeps the work. */
 const storage = {
@@ -78,7 +78,13 @@ function rememberGivenCorrections() {
   for (const cell of allCells().filter(({ asRun }) => asRun.corrected && !asRun.doubt)) {
     const [key, { verdict, evidence, note, reviewer }] = [keyOf(cell), cell.asRun];
     if (edits.has(key) || lacking.has(key)) continue;
-    const edit = { verdict, span: spanOf(evidence[0]), value: givenFor(cell).at(-1)?.value, note, reviewer };
+    const edit = {
+      verdict,
+      span: spanOf(evidence[0]),
+      value: givenFor(cell).at(-1)?.value,
+      note,
+      reviewer,
+    };
     storage.write(`${data.checklist}:${key}`, { edit, saved: edit });
   }
 }
@@ -92,7 +98,9 @@ function settleLacking(isRestored) {
 }
 
 function lackNotice(keys, ...rest) {
-  const names = keys.map((key) => cellsAt(key)[0]).map(({ row, doc }) => `${row.label} in ${doc.name}`);
+  const names = keys
+    .map((key) => cellsAt(key)[0])
+    .map(({ row, doc }) => `${row.label} in ${doc.name}`);
   const listed = names.slice(0, 3).join("; ") + (names.length > 3 ? "; …" : "");
   const words = `This run lacks earlier work on ${counted(keys.length, "cell")} (${listed}). `;
   return keys.length > 0 && el("p.caution", {}, words, rest);
@@ -133,7 +141,9 @@ storage.write(pageName, checklists);
 storage.tried(() => Object.keys(localStorage))?.forEach(load);
 undoSteps.push(...(storage.read(`undo:${data.run}`) ?? []));
 rememberGivenCorrections();
-const savedSinceRun = [...savedEdits].filter(([key, edit]) => edit && !isInRun(key, edit)).map(([key]) => key);
+const savedSinceRun = [...savedEdits]
+  .filter(([key, edit]) => edit && !isInRun(key, edit))
+  .map(([key]) => key);
 
 byId("reviewer").value = storage.read("reviewer") ?? "";
 byId("reviewer").oninput = ({ target }) => storage.write("reviewer", target.value);
