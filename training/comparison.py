@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from topicalign.comparison.pairing import pair_by_wording
 from topicalign.comparison.rewritten import EVIDENCE, is_certain, weigh_candidates
-from topicalign.comparison.version import versions_of
+from topicalign.comparison.version import Version
 from topicalign.documents.given import as_document
 from training.corpora import ROOT, examples, held_out
 from training.revisions import KINDS, REWRITTEN, WHOLE, Reviser, overlap
@@ -26,7 +26,7 @@ RIDGE = 0.005
 
 def labelled_candidates(revision):
     """Each candidate's evidence, and the kind of the edit that both its pieces belong to, or ""."""
-    old, new = versions_of(as_document(revision.old), as_document(revision.new))
+    old, new = (Version.of(as_document(text)) for text in (revision.old, revision.new))
     pairing = pair_by_wording(old, new)
     links, evidence = weigh_candidates(pairing)
     kinds = []

@@ -207,7 +207,7 @@ def test_references_may_follow_renumbering_and_one_that_does_not_is_noted():
 def test_items_within_a_sentence_are_relettered_without_a_change():
     old = "The Tenant shall (a) pay the rent, (b) keep the flat clean, and (c) return the keys."
     new = old.replace("(c)", "(d)").replace("(b)", "(b) insure the goods, (c)")
-    assert edits(old, new) == [("", "insure the goods,")]
+    assert edits(old, new) == [("", "(b) insure the goods,")]
 
 
 def test_an_edit_in_one_of_many_equal_copies():

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from topicalign.alignment.findings import Name
 from topicalign.alignment.keywords import rank_stems
-from topicalign.alignment.titles import is_catch_all, party_words, subject_titles, title_stems
+from topicalign.alignment.titles import is_catch_all, party_words, subject_titles
 from topicalign.documents.document import Document
 from topicalign.documents.sections import find_sections
 from topicalign.features.embedders.resolve import load_embedder
@@ -21,6 +21,7 @@ from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.numeric.regression import Evidence, Linear
 from topicalign.numeric.vectors import unit_length
 from topicalign.text.labels import distinct_label
+from topicalign.text.words import title_stems
 
 KEYWORDS_IN_LABEL = 3
 LONGEST_LABEL = 70

@@ -1,10 +1,9 @@
 """The words of headings, and which headings name a subject."""
 
 import re
-from functools import lru_cache
 
 from topicalign.documents.document import Document
-from topicalign.text.words import content_flags, find_words, stem_words
+from topicalign.text.words import stem_words, title_stems
 
 _CATCH_ALL = re.compile(
     r"\W*(miscellaneous|general|other|additional|final|sundry)"
@@ -28,13 +27,6 @@ _ROLES = frozenset(("agreement", "company", "services", "software", "products", 
 def is_catch_all(title: str) -> bool:
     """Whether a heading stands over clauses that have nothing in common."""
     return _CATCH_ALL.fullmatch(title) is not None
-
-
-@lru_cache(maxsize=4096)
-def title_stems(title: str, language: str) -> frozenset[str]:
-    words = [word for *_, word in find_words(title)]
-    kept = [word for word, keep in zip(words, content_flags(words, language), strict=True) if keep]
-    return frozenset(stem_words(kept, language))
 
 
 def tidy(title: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from topicalign.api.comparison_result import comparison_of, passage
 from topicalign.api.results import Comparison
 from topicalign.comparison.pipeline import Differences, find_differences
-from topicalign.comparison.version import Version, versions_of
+from topicalign.comparison.version import Version
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, as_document
 from topicalign.documents.ocr.options import ocr_alone
@@ -33,8 +33,8 @@ def compare(
 ) -> Comparison:
     """Find what was added, removed, reworded and moved, clause by clause.
 
-    Format, line wraps, page furniture, the style of quotes, renumbering and references that follow
-    it are no change.
+    Every difference that a reader sees is a change, but for layout, page numbers, the style of
+    quotes and bullets, renumbering and references that follow it.
 
     Args:
         old: The earlier version: a text, a `Path` or a `Document`.
@@ -48,7 +48,7 @@ def compare(
     second = as_document(new, language=language, ocr=scans, id="1")
     if second.id == first.id:
         second = replace(second, id=f"{second.id}#2")
-    versions = versions_of(_within_limit(first), _within_limit(second))
+    versions = Version.of(_within_limit(first)), Version.of(_within_limit(second))
     differences = find_differences(*versions)
     warnings = list(_warnings(*versions, differences))
     for message in warnings:

@@ -55,6 +55,12 @@ class Comparison(comparison.Comparison):
         spare_corrections(path)
         write_changes(self, path)
 
+    def write_docx(self, path: str | os.PathLike[str]) -> None:
+        """Write the new text as a Word file, with the changes as tracked changes."""
+        from topicalign.report.comparison.word import write_tracked_changes
+
+        write_tracked_changes(self, path)
+
     def _repr_html_(self) -> str:
         from topicalign.report.comparison.page import notebook_html
 

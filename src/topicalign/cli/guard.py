@@ -205,6 +205,14 @@ def _sheets(stream: IO[bytes]) -> list[list[list[str]]]:
     return [list(sheet.rows.values()) for sheet in read_sheets(stream.read())]
 
 
+def _is_redline(stream: IO[bytes]) -> bool:
+    from topicalign.report.comparison.word import signature
+
+    with suppress(BadZipFile), ZipFile(stream) as archive:
+        return archive.comment == signature(archive)
+    return False
+
+
 def _is_table(stream: IO[bytes]) -> bool:
     """It has our columns, and none that someone has added."""
     from topicalign.report.grid.rows import COVERAGE_COLUMNS
@@ -253,6 +261,7 @@ def _may_be_checklist(stream: IO[bytes]) -> bool:
 _KINDS: dict[str, tuple[str, Callable[[IO[bytes]], bool]]] = {
     "--html": ("page", _opens_with(rb'.{0,4096}<meta name="generator" content="topicalign"')),
     "--xlsx": ("workbook", _is_workbook),
+    "--docx": ("redline", _is_redline),
     "--csv": ("table", _is_table),
     "--output": ("output", _is_stream),
     "--save-model": ("model", lambda stream: b'"topicalign' in _members(stream, "model.json")),

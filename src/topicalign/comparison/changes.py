@@ -18,16 +18,24 @@ _KEPT_UNLESS_REWRITTEN = 0.4
 
 @dataclass
 class Stretch:
-    """Ranges of tokens. `place` is the new token before which the old text would stand now."""
+    """Ranges of tokens. `place` is the new token before which the old text would stand now.
+
+    Each of `labels` is the tokens before which a number or a bullet changed.
+    """
 
     kind: Kind
     tokens: Link
     place: int
     edits: list[Link] = field(default_factory=list)
+    labels: list[Link] = field(default_factory=list)
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(self.edits or self.labels)
 
     @property
     def is_change(self) -> bool:
-        return self.kind != "reworded" or bool(self.edits)
+        return self.kind != "reworded" or self.is_edited
 
     @property
     def is_rewritten(self) -> bool:
@@ -38,6 +46,7 @@ class Stretch:
     def take(self, later: "Stretch") -> None:
         self.tokens = self.tokens.joined(later.tokens)
         self.edits += later.edits
+        self.labels += later.labels
 
 
 def find_stretches(pairing: Pairing) -> list[Stretch]:

@@ -10,12 +10,12 @@ from topicalign.comparison.version import Version
 from topicalign.text.words import stop_words
 
 # Tokens. A longer run of equal words always stands between two edits.
-_LONGEST_CHAFF = 3
+_LONGEST_JOINT = 3
 
 
-def equal_runs(old: Version, new: Version, pair: Link) -> Iterator[Link]:
+def equal_runs(old: list[str], new: list[str], pair: Link) -> Iterator[Link]:
     """The longest runs first (Ratcliff and Obershelp), which reads better than the most words."""
-    a, b = old.keys_in(pair.old), new.keys_in(pair.new)
+    a, b = old[pair.old.start : pair.old.stop], new[pair.new.start : pair.new.stop]
     head = Prefix.similarity(a, b)
     tail = Postfix.similarity(a[head:], b[head:])
     blocks = [(0, 0, head)]
@@ -37,7 +37,7 @@ def between(runs: Sequence[Link], pair: Link) -> Iterator[Link]:
         yield Link(range(i, pair.old.stop), range(j, pair.new.stop))
 
 
-def without_chaff(old: Version, edits: Sequence[Link]) -> list[Link]:
+def join_close_edits(old: Version, edits: Sequence[Link]) -> list[Link]:
     """Join edits that only a chance "the" or comma holds apart, so that phrases stay whole."""
     stops = stop_words(old.document.language)
     joined: list[Link] = []
@@ -45,10 +45,10 @@ def without_chaff(old: Version, edits: Sequence[Link]) -> list[Link]:
         while joined:
             kept = old.keys[joined[-1].old.stop : edit.old.start]
             smaller = min(max(len(own.old), len(own.new)) for own in (joined[-1], edit))
-            is_chaff = (
+            is_chance = (
                 all(key in stops or not key.isalnum() for key in kept) and len(kept) < smaller
             )
-            if len(kept) > _LONGEST_CHAFF or not (is_chaff or 4 * len(kept) <= smaller):
+            if len(kept) > _LONGEST_JOINT or not (is_chance or 4 * len(kept) <= smaller):
                 break
             edit = joined.pop().joined(edit)
         joined.append(edit)

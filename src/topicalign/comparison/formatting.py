@@ -1,52 +1,114 @@
-"""Differences that come of the format or of reading it, and are no change of wording."""
+"""Proofs that a difference between tokens is no change. docs/comparing.md lists each of them."""
 
 import re
-from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
+from topicalign.comparison.labels import REFERENCE, is_external, own_names
 from topicalign.comparison.links import Link
-from topicalign.comparison.tokens import find_tokens, is_word
-from topicalign.comparison.version import REFERENCE, Version
+from topicalign.comparison.renumbering import Renumbering
+from topicalign.comparison.tokens import find_tokens
+from topicalign.comparison.version import Version
+from topicalign.documents.document import Span
 from topicalign.documents.structure.draft import blank_out
 
-_PAGE_NUMBER = re.compile(r"(?:page |p \. |seite |- )?(\d{1,4})(?: (?:of|von|/) \d{1,4}| -)?")
-_CONTENTS = re.compile(r"(?i:\W*(?:table\s+of\s+)?contents)|.*?(?:\.\.\.|\. \. \.)", re.DOTALL)
 _HYPHEN_IN_WORD = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
-_LABEL = re.compile(r"\d{1,3}(?:\.\d{1,3})+\.?|\d{1,3}\.|\(?(?:[a-z]|[ivx]+)\)")
+_SPACED_DIGITS = re.compile(r"\d\s+\d")
+_LABEL = re.compile(r"(?:(?:Section|Article|Clause)\s+)?\(?(\d{1,3}(?:\.\d{1,3})*|[a-z]+)[.)]?")
 _OPENING_MARK = re.compile(r"^(?:\d{1,3}(?=[A-Z][a-z]*\b)|[⁰¹²³⁴-⁹]+ ?)")
 _RAISED_MARK = re.compile(r"(?:^|(?<=[^\W\d]{3}))[⁰¹²³⁴-⁹]+")
-# Pages that may come before the one numbered 1.
-_FRONT_PAGES = 2
-_DIGITS = re.compile(r"\d+")
-
-
-def is_restyled(old: Version, new: Version, i: int, j: int) -> bool:
-    """Whether two tokens differ in case only as a style does. "services" is not "Services"."""
-    return any(
-        at in version.heading_tokens or _is_in_capitals(version, at)
-        for version, at in ((old, i), (new, j))
-    )
-
-
-def _is_in_capitals(version: Version, at: int) -> bool:
-    neighbours = (form for form in version.forms[max(0, at - 2) : at + 3] if form.isupper())
-    is_alone = {at, at + 1} <= version.paragraph_starts
-    return version.forms[at].isupper() and (sum(1 for _ in neighbours) > 1 or is_alone)
+# Tokens between edits that are judged together.
+_CLOSE = 12
 
 
 class Formatting:
-    def __init__(self, old: Version, new: Version) -> None:
+    """`partners` gives each old token's equal by key in the new version, or -1.
+
+    `alike` gathers each version's spans that only the readers made something different of.
+    """
+
+    def __init__(
+        self, old: Version, new: Version, partners: Sequence[int], renumbering: Renumbering
+    ) -> None:
         self._versions = old, new
+        self._partners, self._renumbering = partners, renumbering
         self._is_printed = bool(old.document.pages or new.document.pages)
         # Where only one version has pages, its footnotes have marks and lie at their feet.
         paged = [side for side, own in enumerate(self._versions) if own.document.pages]
         self._printed_side = paged[0] if len(paged) == 1 else None
+        self.alike: tuple[list[Span], list[Span]] = [], []
 
-    def explains(self, edit: Link) -> bool:
-        if self._is_spacing(edit) or self._is_read_differently(edit):
+    def changed_forms(self) -> Iterator[int]:
+        """The old tokens whose partner has another case, quote or number, and not by style."""
+        old, new = self._versions
+        partners = self._partners
+        differing = [i for i, j in enumerate(partners) if j >= 0 and old.forms[i] != new.forms[j]]
+        requoted = self._requoted([at for at in differing if old.keys[at] == '"'])
+        for at in differing:
+            if old.keys[at] == REFERENCE:
+                follows = self._renumbering.follows(old.forms[at], new.forms[partners[at]])
+                is_same = follows and not self.is_external(at)
+            else:
+                is_same = at in requoted or self._is_in_capitals(at)
+            if not is_same:
+                yield at
+
+    def is_external(self, reference: int) -> bool:
+        old = self._versions[0]
+        return is_external(old.keys, old.forms, reference, self._own_names)
+
+    @cached_property
+    def _own_names(self) -> set[str]:
+        return own_names(self._versions[0].keys)
+
+    def _requoted(self, quotes: Sequence[int]) -> set[int]:
+        """Single quotes for double ones come in pairs. A foot that became an inch does not."""
+        old = self._versions[0]
+
+        def opens(at: int) -> bool:
+            return not old.body[max(0, old.starts[at] - 1) : old.starts[at]].strip().isalnum()
+
+        found: set[int] = set()
+        for first, second in pairwise(quotes):
+            if first not in found and opens(first):
+                found.update((first, second))
+        return found
+
+    def _is_in_capitals(self, at: int) -> bool:
+        """Whether a whole title, or a run of words, was put in capitals or taken out of them."""
+        old, new = self._versions
+        for side, own in enumerate(self._versions):
+            here = (at, self._partners[at])[side]
+            if not own.forms[here].isupper():
+                continue
+            around = range(max(0, at - 3), min(len(old), at + 4))
+            pairs = ((old.forms[i], new.forms[j]) for i in around if (j := self._partners[i]) >= 0)
+            recased = sum(pair[side].isupper() and pair[0] != pair[1] for pair in pairs)
+            is_title = here in own.heading_tokens or {here, here + 1} <= own.paragraph_starts
+            other = (new.forms[self._partners[at]], old.forms[at])[side]
+            if recased > 1 or (is_title and other[1:].islower()):
+                return True
+        return False
+
+    def explained(self, edits: Sequence[Link]) -> set[Link]:
+        """Of edits in reading order. Close ones may be one stretch that was read differently."""
+        found = {edit for edit in edits if self._explains(edit)}
+        found.update(self._title_stops(edits))
+        for hull, close in _clusters(edits):
+            if len(close) > 1 and self._is_read_differently(hull):
+                found.update(close)
+        return found
+
+    def _explains(self, edit: Link) -> bool:
+        if self._is_read_differently(edit) or self._is_spacing(edit):
             return True
-        sides = [side for side in (0, 1) if edit[side]]
-        return self._is_footnote_mark(edit) or all(self._is_no_wording(at, edit) for at in sides)
+        if edit.old and edit.new:
+            return self._is_footnote_mark(edit)
+        side = int(bool(edit.new))
+        proofs = self._is_label, self._is_wall
+        return self._is_footnote_mark(edit) or any(proof(side, edit) for proof in proofs)
 
     def is_footnote(self, moved: Link) -> bool:
         """Whether text only seems to have moved, as a printed footnote does."""
@@ -59,93 +121,113 @@ class Formatting:
         if (side := self._printed_side) is None:
             return False
         printed, other = (self._versions[at].quote(edit[at]) for at in (side, 1 - side))
+        bare = printed
         if other and edit[side].start in self._versions[side].paragraph_starts:
-            printed = _OPENING_MARK.sub("", printed)
-        return _RAISED_MARK.sub("", printed) == other
+            bare = _OPENING_MARK.sub("", bare)
+        return printed != other == _RAISED_MARK.sub("", bare)
 
     def _is_read_differently(self, edit: Link) -> bool:
         """The texts are equal here, and only one reader took some for a label or a footer."""
         spans = [own.around(edit[side]) for side, own in enumerate(self._versions)]
-        return any(
-            find_tokens(old[slice(*spans[0])])[2] == find_tokens(new[slice(*spans[1])])[2]
-            for old, new in self._texts
+        for side, own in enumerate(self._versions):
+            words = filter(str.isalpha, own.forms[edit[side].start : edit[side].stop])
+            other = self._versions[1 - side].document.text[slice(*spans[1 - side])]
+            if not all(word in other for word in words if word.isascii()):
+                return False  # far cheaper than what follows
+        has_contents = any(
+            start < spans[side][1] and spans[side][0] < end
+            for side, own in enumerate(self._versions)
+            for start, end in own.visible.contents
         )
+        for texts in self._texts:
+            old, new = (
+                find_tokens(text, *span)[2] for text, span in zip(texts, spans, strict=True)
+            )
+            if has_contents:  # its numbers follow from the clauses and the pages
+                old, new = (list(filter(str.isalpha, forms)) for forms in (old, new))
+            if old == new and (old or not has_contents):
+                for alike, span in zip(self.alike, spans, strict=True):
+                    alike.append(span)
+                return True
+        return False
 
     @cached_property
     def _texts(self) -> list[list[str]]:
-        """Both versions as they are written, and both without their labels."""
-        written = [own.document.text for own in self._versions]
+        """Both versions as they are shown, and both without their labels."""
+        shown = [blank_out(own.document.text, own.visible.markup) for own in self._versions]
         labels = [
             [(n.start, n.end) for at in v.numerals.values() for n in at] for v in self._versions
         ]
-        return [written, list(map(blank_out, written, labels))]
+        return [shown, list(map(blank_out, shown, labels))]
 
     def _is_spacing(self, edit: Link) -> bool:
         """A hyphen at a line's end may be no part of the word, and a PDF holds no spaces."""
         old, new = self._versions
         (i, end_i), (j, end_j) = ((edit[side].start, edit[side].stop) for side in (0, 1))
-        around = old.keys[max(0, i - 1) : end_i + 1], new.keys[max(0, j - 1) : end_j + 1]
         if not (edit.old and edit.new):
+            around = old.keys[max(0, i - 1) : end_i + 1], new.keys[max(0, j - 1) : end_j + 1]
             before, after = (_HYPHEN_IN_WORD.sub("", "".join(keys)) for keys in around)
             is_hyphen = old.keys_in(edit.old) + new.keys_in(edit.new) == ["-"]
             return self._is_printed and is_hyphen and before == after
-        before, after = ("".join(own.keys_in(edit[s])) for s, own in enumerate(self._versions))
+        before, after = "".join(old.forms[i:end_i]), "".join(new.forms[j:end_j])
         if _HYPHEN_IN_WORD.sub("", before) != _HYPHEN_IN_WORD.sub("", after):
+            return False
+        written = [own.body[slice(*own.span(edit[s]))] for s, own in enumerate(self._versions)]
+        if any(map(_SPACED_DIGITS.search, written)):
             return False
         if any(sign in before for sign in "$£€¥%"):
             return before == after
-        written = (own.body[slice(*own.span(edit[s]))] for s, own in enumerate(self._versions))
-        is_reference = REFERENCE in before
-        return not is_reference and (self._is_printed or any("\n" in text for text in written))
+        return self._is_printed or any("\n" in text for text in written)
 
-    def _is_no_wording(self, side: int, edit: Link) -> bool:
-        own, other, tokens = self._versions[side], self._versions[1 - side], edit[side]
-        keys, place = own.keys_in(tokens), edit[1 - side]
-        if keys in (["."], [":"], ["-"]) and (
-            not own.heading_tokens.isdisjoint((tokens.start - 1, tokens.start))
-            or place.start - 1 in other.heading_tokens
+    def _title_stops(self, edits: Sequence[Link]) -> Iterator[Link]:
+        """A stop after a title is a style if several titles have it, or if the text runs on."""
+        stops = defaultdict(list)
+        for edit in (edit for edit in edits if len(edit.old) + len(edit.new) == 1):
+            side = int(bool(edit.new))
+            own, other = self._versions[side], self._versions[1 - side]
+            tokens, place = edit[side], edit[1 - side]
+            titles = own.heading_tokens.intersection((tokens.start - 1, tokens.start))
+            is_title = titles or place.start - 1 in other.heading_tokens
+            is_end = tokens.stop in own.paragraph_starts or place.stop in other.paragraph_starts
+            if (key := own.keys[tokens.start]) in ".:-" and is_title and is_end:
+                stops[side, key].append(edit)
+                is_alone = "\n" in other.body[slice(*other.around(place))]
+                if is_alone and "\n" not in own.body[slice(*own.around(tokens))]:
+                    yield edit
+        yield from (edit for alike in stops.values() if len(alike) > 1 for edit in alike)
+
+    def _is_label(self, side: int, edit: Link) -> bool:
+        """Whether the tokens are a number that only the other version's reader took for a label."""
+        own, other = self._versions[side], self._versions[1 - side]
+        numerals = other.numerals.get(edit[1 - side].start)
+        found = _LABEL.fullmatch(own.body, *own.span(edit[side]))
+        if not (numerals and found):
+            return False
+        numbers = [found[1], numerals[-1].number]
+        is_lone = edit[side].start not in own.numerals
+        return is_lone and self._renumbering.is_shifted(numbers[side], numbers[1 - side])
+
+    def _is_wall(self, side: int, edit: Link) -> bool:
+        """Whether the tokens are the bars of a table that only the other's reader recognised."""
+        own, other = self._versions[side], self._versions[1 - side]
+        keys = own.keys_in(edit[side])
+        between = other.body[slice(*other.around(edit[1 - side]))]
+        return set(keys) == {"|"} and between.count("|") >= len(keys)
+
+
+def _clusters(edits: Sequence[Link]) -> Iterator[tuple[Link, list[Link]]]:
+    hull = Link(range(0), range(0))
+    close: list[Link] = []
+    for edit in edits:
+        ends = [
+            (min(hull[s].start, edit[s].start), max(hull[s].stop, edit[s].stop)) for s in (0, 1)
+        ]
+        if close and all(
+            b - a <= len(hull[s]) + len(edit[s]) + _CLOSE for s, (a, b) in enumerate(ends)
         ):
-            return tokens.stop in own.paragraph_starts or place.stop in other.paragraph_starts
-        if _is_page_number(own, tokens):
-            return True
-        is_unlabelled = place.start in other.numerals and not (
-            tokens.start in own.numerals or tokens.stop in own.numerals
-        )
-        is_label = is_unlabelled and not place and _LABEL.fullmatch(own.body, *own.span(tokens))
-        if is_label and not own.forms[min(tokens.stop, len(own) - 1)].islower():
-            return True
-        return not place and self._is_left_out(1 - side, place.start, own.quote(tokens))
-
-    def _is_left_out(self, side: int, at: int, text: str) -> bool:
-        """Whether this version has the text too, but as a label or in its table of contents."""
-        own = self._versions[side]
-        start, end = own.around(range(at, at))
-        wanted, between = _squashed(text), own.body[start:end]
-        if wanted == _squashed(between) or (text == "-" and "-" in between):
-            return True
-        spans, whole = own.document.ignored, own.document.text
-        first = bisect_right(spans, start, key=lambda span: span[1])
-        skipped = [whole[a:b] for a, b in spans[first : bisect_left(spans, (end, 0))]]
-        if wanted in ("&", '"', "<", ">", "-"):  # written as an entity
-            return any(part.startswith("&") for part in skipped)
-        contents = _DIGITS.sub("", _squashed(" ".join(skipped)))
-        is_contents = any(_CONTENTS.match(part) for part in skipped)
-        return is_contents and _DIGITS.sub("", wanted) in contents and any(map(is_word, wanted))
-
-
-def _is_page_number(version: Version, tokens: range) -> bool:
-    """A line at the top or the foot of a page, with about that page's number."""
-    pages, start = version.document.pages, version.starts[tokens.start]
-    is_line = tokens.start in version.paragraph_starts and tokens.stop in version.paragraph_starts
-    if not (
-        pages and is_line and (found := _PAGE_NUMBER.fullmatch(" ".join(version.keys_in(tokens))))
-    ):
-        return False
-    at = max(0, bisect_right(pages, start, key=lambda page: page.start) - 1)
-    end = version.token_at(pages[at + 1].start) if at + 1 < len(pages) else len(version)
-    is_at_edge = tokens.start == version.token_at(pages[at].start) or tokens.stop == end
-    return is_at_edge and abs(int(found[1]) - pages[at].number) <= _FRONT_PAGES
-
-
-def _squashed(text: str) -> str:
-    return "".join(find_tokens(text)[2]).casefold()
+            hull = Link(*(range(*own) for own in ends))
+            close.append(edit)
+        else:
+            yield hull, close
+            hull, close = edit, [edit]
+    yield hull, close

@@ -24,6 +24,12 @@ class Link:
     def joined(self, later: "Link") -> "Link":
         return Link(range(self.old.start, later.old.stop), range(self.new.start, later.new.stop))
 
+    def covers(self, other: "Link") -> bool:
+        return all(
+            self[side].start <= other[side].start and other[side].stop <= self[side].stop
+            for side in (0, 1)
+        )
+
     def adjoins(self, later: "Link") -> bool:
         return self.old.stop == later.old.start and self.new.stop == later.new.start
 
@@ -89,9 +95,7 @@ class Pairing:
     def in_order(self) -> list[Link]:
         """The links that did not move: the most text that has one order in both versions."""
         links = self.links()
-        weights = [
-            len(self.old.tokens(link.old)) + len(self.new.tokens(link.new)) for link in links
-        ]
+        weights = [min(len(own.old), len(own.new)) for own in map(self.tokens, links)]
         return [links[at] for at in heaviest_increasing([k.new.start for k in links], weights)]
 
     def gaps(self) -> Iterator[Link]:

@@ -1,21 +1,27 @@
 """Pairing the sentences of two versions: the surest evidence first."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from topicalign.comparison.exact import FEWEST_TELLING_WORDS, pair_equal, pair_neighbours
+from rapidfuzz.distance import Indel
+
+from topicalign.comparison.clauses import pair_redrafted
 from topicalign.comparison.links import Link, Pairing
 from topicalign.comparison.reworded import fuse_straddled, pair_lines, pair_reworded
 from topicalign.comparison.rewritten import pair_rewritten
-from topicalign.comparison.sentences import cut_alike
+from topicalign.comparison.sentences import FEWEST_TELLING_WORDS, cut_alike
 from topicalign.comparison.version import Version
+
+# The bits that a longest common subsequence may hold. A larger job is halved.
+_LARGEST_TABLE = 1 << 30
 
 
 def pair_by_wording(old: Version, new: Version) -> Pairing:
     pairing = Pairing(*cut_alike(old, new))
-    pair_equal(pairing)
+    _pair_equal(pairing)
     pair_reworded(pairing)
-    pair_neighbours(pairing)
+    _pair_neighbours(pairing)
     _set_aside_unchecked(pairing)
     return pairing
 
@@ -23,19 +29,96 @@ def pair_by_wording(old: Version, new: Version) -> Pairing:
 def pair_the_rest(pairing: Pairing) -> None:
     pair_rewritten(pairing)
     _drop_chance_moves(pairing)
-    pair_neighbours(pairing)
+    _pair_neighbours(pairing)
     pair_lines(pairing)
     _absorb_fragments(pairing)
     fuse_straddled(pairing)
+    if pair_redrafted(pairing):
+        pair_lines(pairing)
+
+
+def _pair_equal(pairing: Pairing) -> None:
+    """As patience diff pairs lines: the unique ones first."""
+    _pair_unique(pairing)
+    _grow(pairing, across_paragraphs=False)
+    for gap in list(pairing.gaps()):
+        if gap.old and gap.new:
+            _pair_repeated(pairing, gap)
+    _grow(pairing, across_paragraphs=False)
+    for gap in list(pairing.gaps()):  # short lines, which the two readers may have cut differently
+        if pairing.is_equal(gap) and pairing.are_free(gap):
+            pairing.add(gap)
+
+
+def _single(old: int, new: int) -> Link:
+    return Link(range(old, old + 1), range(new, new + 1))
+
+
+def _is_telling(pairing: Pairing, link: Link) -> bool:
+    return pairing.old.word_count(link.old) >= FEWEST_TELLING_WORDS
+
+
+def _pair_unique(pairing: Pairing) -> None:
+    old_uses, new_uses = (Counter(side.wordings) for side in pairing.sides)
+    in_new = {wording: at for at, wording in enumerate(pairing.new.wordings)}
+    for at, wording in enumerate(pairing.old.wordings):
+        if old_uses[wording] == new_uses[wording] == 1:
+            link = _single(at, in_new[wording])
+            if _is_telling(pairing, link) or _is_paragraph(pairing, link):
+                pairing.add(link)
+
+
+def _is_paragraph(pairing: Pairing, link: Link) -> bool:
+    return pairing.old.is_paragraph(link.old) and pairing.new.is_paragraph(link.new)
+
+
+def _grow(pairing: Pairing, across_paragraphs: bool) -> None:
+    """Pair the equal sentences before and after each link."""
+    old, new = pairing.sides
+    for link in pairing.links():
+        ends = (link.old.stop, link.new.stop, 1), (link.old.start - 1, link.new.start - 1, -1)
+        for i, j, step in ends:
+            while pairing.is_free(0, i) and pairing.is_free(1, j):
+                crossed = (
+                    old.opens_paragraph[i + (step < 0)] and new.opens_paragraph[j + (step < 0)]
+                )
+                if old.wordings[i] != new.wordings[j] or (crossed and not across_paragraphs):
+                    break
+                pairing.add(_single(i, j))
+                i, j = i + step, j + step
+
+
+def _pair_neighbours(pairing: Pairing) -> None:
+    """Pair what is equal but too common to be paired on its own, such as a "By:" or a heading."""
+    _grow(pairing, across_paragraphs=True)
+
+
+def _pair_repeated(pairing: Pairing, gap: Link) -> None:
+    free = [[at for at in gap[side] if pairing.is_free(side, at)] for side in (0, 1)]
+    wordings = [[pairing.sides[side].wordings[at] for at in free[side]] for side in (0, 1)]
+    for i, j in _common_subsequence(*wordings):
+        link = _single(free[0][i], free[1][j])
+        if _is_telling(pairing, link) or _is_paragraph(pairing, link):
+            pairing.add(link)
+
+
+def _common_subsequence(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
+    if len(old) * len(new) > _LARGEST_TABLE:
+        i, j = len(old) // 2, len(new) // 2
+        yield from _common_subsequence(old[:i], new[:j])
+        yield from ((i + a, j + b) for a, b in _common_subsequence(old[i:], new[j:]))
+        return
+    for a, b, size in Indel.opcodes(old, new).as_matching_blocks():
+        yield from ((a + k, b + k) for k in range(size))
 
 
 def _set_aside_unchecked(pairing: Pairing) -> None:
     """What has no counterpart may have one on an unread page in its place."""
     for side, own in enumerate(pairing.sides):
-        holes = sorted(own.version.holes)
-        for gap in pairing.gaps() if holes else ():
+        places = sorted(own.version.unread_places)
+        for gap in pairing.gaps() if places else ():
             tokens = own.tokens(gap[side])
-            if bisect_left(holes, tokens.start) < bisect_left(holes, tokens.stop + 1):
+            if bisect_left(places, tokens.start) < bisect_left(places, tokens.stop + 1):
                 free = [at for at in gap[1 - side] if pairing.is_free(1 - side, at)]
                 pairing.unchecked[1 - side].update(free)
 

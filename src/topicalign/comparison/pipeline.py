@@ -1,18 +1,22 @@
-"""Comparing two versions, stage by stage."""
+"""Comparing two versions, stage by stage. Every difference is a change until it is explained."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from topicalign.comparison.asides import Asides, compare_asides
 from topicalign.comparison.changes import Stretch, find_stretches, gather
-from topicalign.comparison.diff import between, equal_runs, without_chaff
-from topicalign.comparison.formatting import Formatting, is_restyled
+from topicalign.comparison.diff import between, equal_runs, join_close_edits
+from topicalign.comparison.formatting import Formatting
+from topicalign.comparison.labels import REFERENCE
 from topicalign.comparison.links import Link, Pairing
 from topicalign.comparison.pairing import pair_by_wording, pair_the_rest
+from topicalign.comparison.placement import Placement
+from topicalign.comparison.relabelling import Relabelling
 from topicalign.comparison.renames import Rename, Renames
 from topicalign.comparison.renumbering import Renumbering
-from topicalign.comparison.version import REFERENCE, Version
+from topicalign.comparison.version import Version
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Differences:
 
     changes: list[Stretch]
     renames: list[Rename]
+    asides: list[Asides]
+    placement: Placement
     renumbered: int
     stale: list[tuple[int, str]]
     unchecked: tuple[list[range], list[range]]
@@ -33,46 +39,57 @@ class Differences:
 
 def find_differences(old: Version, new: Version) -> Differences:
     pairing = pair_by_wording(old, new)
-    paired = [pairing.tokens(link) for link in pairing.links()]
+    paired = map(pairing.tokens, pairing.links())
     shared = sum(min(len(link.old), len(link.new)) for link in paired)
     pair_the_rest(pairing)
 
     stretches = find_stretches(pairing)
-    runs = [list(equal_runs(old, new, stretch.tokens)) for stretch in stretches]
+    runs = [list(equal_runs(old.keys, new.keys, stretch.tokens)) for stretch in stretches]
     partners = [-1] * len(old)
     for run in (run for own in runs for run in own):
         partners[run.old.start : run.old.stop] = run.new
-    renumbering, formatting = Renumbering(old, new, partners), Formatting(old, new)
+    renumbering, placement = Renumbering(old, new, partners), Placement(old, new, partners)
+    formatting = Formatting(old, new, partners, renumbering)
+    altered = sorted({*formatting.changed_forms(), *placement.relinked, *placement.recolumned})
     unchecked = _unchecked(pairing, 0), _unchecked(pairing, 1)
 
     for stretch, own in zip(stretches, runs, strict=True):
-        same = [part for run in own for part in _unchanged(old, new, run, renumbering)]
+        same = [part for run in own for part in _without(run, altered)]
         for edit in between(same, stretch.tokens):
-            if edit.new.start in new.holes and not edit.new:
+            if edit.new.start in new.unread_places and not edit.new:
                 unchecked[0].append(edit.old)
-            elif edit.old.start in old.holes and not edit.old:
+            elif edit.old.start in old.unread_places and not edit.old:
                 unchecked[1].append(edit.new)
-            elif not formatting.explains(edit):
+            else:
                 stretch.edits.append(edit)
+    edits = (edit for stretch in stretches for edit in stretch.edits)
+    explained = formatting.explained([edit for edit in edits if not _among(altered, edit.old)])
+    for stretch in stretches:
+        stretch.edits = [edit for edit in stretch.edits if edit not in explained]
     stretches = [s for s in stretches if s.edits or s.kind in ("reworded", "moved")]
 
-    renames = Renames(old, new, [edit for stretch in stretches for edit in stretch.edits])
+    renames = Renames(old, new, [e for stretch in stretches for e in stretch.edits], partners)
+    relabelling = Relabelling(old, new, partners, renumbering, explained)
     for stretch in stretches:
-        left = filter(None, map(renames.take_from, stretch.edits))
-        stretch.edits = (
-            without_chaff(old, list(left)) if stretch.tokens.old and stretch.tokens.new else []
-        )
+        if stretch.tokens.old and stretch.tokens.new:
+            left = filter(None, map(renames.take_from, stretch.edits))
+            stretch.edits = join_close_edits(old, list(left))
+            stretch.labels = relabelling.changed(stretch)
+        else:
+            stretch.edits = []
 
     changes = [
         change
         for change in gather(old, new, stretches)
-        if change.kind != "moved" or change.edits or not formatting.is_footnote(change.tokens)
+        if change.kind != "moved" or change.is_edited or not formatting.is_footnote(change.tokens)
     ]
     return Differences(
         changes,
         renames.found,
+        list(compare_asides(old, new, formatting.alike)),
+        placement,
         _count_untouched(renumbering.renumbered, changes),
-        list(_stale_references(old, new, partners, renumbering)),
+        list(_stale_references(old, new, partners, renumbering, formatting)),
         unchecked,
         shared / (min(len(old), len(new)) or 1),
     )
@@ -84,23 +101,17 @@ def _unchecked(pairing: Pairing, side: int) -> list[range]:
     return [pairing.sides[side].tokens(range(run[0], run[-1] + 1)) for run in sentences]
 
 
-def _unchanged(old: Version, new: Version, run: Link, renumbering: Renumbering) -> Iterator[Link]:
-    """A run of equal keys, less the tokens whose case or whose target has changed."""
+def _among(tokens: Sequence[int], within: range) -> Sequence[int]:
+    return tokens[bisect_left(tokens, within.start) : bisect_left(tokens, within.stop)]
+
+
+def _without(run: Link, altered: Sequence[int]) -> Iterator[Link]:
+    """A run of equal keys, less the old tokens that changed in some other way."""
     start = 0
-    before, after = old.forms[run.old.start : run.old.stop], new.forms[run.new.start : run.new.stop]
-    for at in range(len(before)) if before != after else ():
-        if before[at] == after[at]:
-            continue
-        if old.keys[run.old[at]] == REFERENCE:
-            is_same = renumbering.follows(before[at], after[at])
-        else:
-            is_same = is_restyled(old, new, run.old[at], run.new[at])
-        if not is_same:
-            if start < at:
-                yield Link(run.old[start:at], run.new[start:at])
-            start = at + 1
-    if start < len(before):
-        yield Link(run.old[start:], run.new[start:])
+    for stop in (*(at - run.old.start for at in _among(altered, run.old)), len(run.old)):
+        if start < stop:
+            yield Link(run.old[start:stop], run.new[start:stop])
+        start = stop + 1
 
 
 def _count_untouched(clauses: Sequence[range], changes: Sequence[Stretch]) -> int:
@@ -110,12 +121,14 @@ def _count_untouched(clauses: Sequence[range], changes: Sequence[Stretch]) -> in
 
 
 def _stale_references(
-    old: Version, new: Version, partners: Sequence[int], renumbering: Renumbering
+    old: Version,
+    new: Version,
+    partners: Sequence[int],
+    renumbering: Renumbering,
+    formatting: Formatting,
 ) -> Iterator[tuple[int, str]]:
     for at, key in enumerate(old.keys):
         if key == REFERENCE and (partner := partners[at]) >= 0:
-            following = old.keys[at + 1 : at + 3]
-            is_external = following[:1] == ["of"] and following[1:] != ["this"]
             number = renumbering.new_number(old.forms[at])
-            if number and old.forms[at] == new.forms[partner] and not is_external:
+            if number and old.forms[at] == new.forms[partner] and not formatting.is_external(at):
                 yield partner, number

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from topicalign.comparison.highlights import turning_words
+from topicalign.comparison.labels import REFERENCE
 from topicalign.comparison.links import Link
-from topicalign.comparison.version import REFERENCE, Version
+from topicalign.comparison.version import Version
 from topicalign.text.values import find_figures
 from topicalign.text.words import stop_words
 
@@ -13,8 +15,7 @@ Words = tuple[str, ...]
 
 _LONGEST_TERM = 5
 _FEWEST_USES = 3
-# A word of grammar, such as "shall", changes here and there by chance.
-_FEWEST_GRAMMAR_USES = 10
+_DETERMINERS = {"the", "a", "an", "this", "any", "each", "such", "its", "le", "la", "el"}
 # The share of the old term's uses that may remain, and of the new term's that may be older.
 _STRAGGLERS = 0.25
 # How many capitalised words before and after the replaced ones belong to the term: Covered Code.
@@ -51,8 +52,10 @@ class _Substitution:
 
 
 class Renames:
-    def __init__(self, old: Version, new: Version, edits: Sequence[Link]) -> None:
-        self._old, self._new = old, new
+    def __init__(
+        self, old: Version, new: Version, edits: Sequence[Link], partners: Sequence[int]
+    ) -> None:
+        self._old, self._new, self._partners = old, new, partners
         self._stops = stop_words(old.document.language)
         self.found: list[Rename] = []
         self._by_form: dict[str, list[tuple[_Substitution, Rename]]] = defaultdict(list)
@@ -107,7 +110,9 @@ class Renames:
         for edit in edits:
             found = self._substitution(edit, before, after)
             context = found.before + found.after
-            if sum(map(self._is_name, context)) == before + after:
+            wider = range(edit.new.start - before, edit.new.stop + after)
+            is_inside = wider.start >= 0 and wider.stop <= len(self._new)
+            if is_inside and sum(map(self._is_name, context)) == before + after:
                 uses[found].append(edit)
         for found, own in sorted(uses.items(), key=lambda use: -len(use[1])):
             first = own[0]
@@ -116,11 +121,11 @@ class Renames:
             if not (before or after) and self._share_a_neighbour(own):
                 continue
             old, new = (
-                " ".join([*found.before, version.quote(first[side]), *found.after])
+                version.quote(range(first[side].start - before, first[side].stop + after))
                 for side, version in enumerate((self._old, self._new))
             )
-            if self._is_throughout(found, len(own)) and not self._is_figure(first):
-                self.found.append(Rename(old, new, self._count(1, found, found.old)))
+            if self._is_term(found, own) and self._is_throughout(found):
+                self.found.append(Rename(old, new, len(self._uses(1, found, found.old))))
                 for variant in dict.fromkeys(found.variants()):
                     for form in {variant.old[0], variant.old[-1]}:
                         self._by_form[form].append((variant, self.found[-1]))
@@ -134,16 +139,29 @@ class Renames:
         neighbours = {own.before for own in wider}, {own.after for own in wider}
         return any(len(own) == 1 and any(map(self._is_name, min(own))) for own in neighbours)
 
-    def _is_throughout(self, found: _Substitution, count: int) -> bool:
-        had, remaining = (self._count(side, found, found.old) for side in (0, 1))
-        older, has = (self._count(side, found, found.new) for side in (0, 1))
-        if all(word.lower() in self._stops or not word.isalpha() for word in found.old):
-            return count >= _FEWEST_GRAMMAR_USES and not remaining
-        return not remaining or (remaining <= _STRAGGLERS * had and older <= _STRAGGLERS * has)
+    def _is_term(self, found: _Substitution, uses: list[Link]) -> bool:
+        """A name or a noun. Another verb, sign or unit throughout changes each clause."""
+        turning = turning_words("modal") | turning_words("negation")
+        for words in found.old, found.new:
+            keys = [word.lower() for word in words]
+            has_subject = any(key.isalpha() and key not in self._stops for key in keys)
+            if not has_subject or not turning.isdisjoint(keys):
+                return False
+        before = [self._old.keys[use.old.start - 1] for use in uses]
+        is_noun = not found.old[0].islower() or any(key in _DETERMINERS for key in before)
+        is_unit = 2 * sum(key[-1].isdigit() for key in before) > len(uses)
+        return is_noun and found.old != found.new and not (is_unit or self._is_figure(uses[0]))
 
-    def _count(self, side: int, context: _Substitution, words: Words) -> int:
+    def _is_throughout(self, found: _Substitution) -> bool:
+        had, remaining = (self._uses(side, found, found.old) for side in (0, 1))
+        older, has = (len(self._uses(side, found, found.new)) for side in (0, 1))
+        kept = sum(self._partners[at + len(found.before)] >= 0 for at in had)
+        return not remaining or (kept <= _STRAGGLERS * len(had) and older <= _STRAGGLERS * has)
+
+    def _uses(self, side: int, context: _Substitution, words: Words) -> list[int]:
         term, forms = [*context.before, *words, *context.after], (self._old, self._new)[side].forms
-        return sum(forms[at : at + len(term)] == term for at in self._places[side].get(term[0], ()))
+        starts = self._places[side].get(term[0], ())
+        return [at for at in starts if forms[at : at + len(term)] == term]
 
     def _is_figure(self, edit: Link) -> bool:
         """A sum, a period or a place that changed in three clauses is three changes that matter."""
@@ -151,7 +169,8 @@ class Renames:
             tokens, (start, end) = edit[side], version.span(edit[side])
             around = range(max(0, tokens.start - 3), min(len(version), tokens.stop + 3))
             figures = find_figures(version.body, *version.span(around))
-            if REFERENCE in version.keys_in(tokens) or any(
+            keys = version.keys_in(tokens)
+            if any(key == REFERENCE or key[-1].isdigit() for key in keys) or any(
                 figure.span[0] <= start and end <= figure.span[1] for figure in figures
             ):
                 return True

@@ -1,19 +1,18 @@
 """Pairing pieces that keep much of their wording, and those that were split or merged."""
 
+from collections import defaultdict
 from itertools import pairwise, product
 
 from rapidfuzz.distance import Indel, LCSseq
 
 from topicalign.comparison.candidates import Leftovers
-from topicalign.comparison.exact import FEWEST_TELLING_WORDS
 from topicalign.comparison.links import Link, Pairing
+from topicalign.comparison.sentences import FEWEST_TELLING_WORDS, LARGEST_LINK
 from topicalign.comparison.tokens import is_word
 from topicalign.text.words import stop_words
 
 # With this share of tokens in common and in order, two pieces need no other evidence.
 _MOSTLY_THE_SAME = 0.6
-# Tokens. No link grows past this, so that no diff does.
-_LARGEST_LINK = 2000
 # A name, a title or a cell: too few words to tell what it answers to, so its place tells.
 _LONGEST_LINE = 12
 _FEWEST_STRADDLING_WORDS = 3
@@ -21,9 +20,23 @@ _FEWEST_STRADDLING_WORDS = 3
 
 def pair_reworded(pairing: Pairing) -> None:
     """Sentence with sentence, and then what is left of a paragraph with what is left of another."""
+    _pair_by_opening(pairing)
     added = _pair_alike(Leftovers(pairing, by_sentence=True)) + _pair_alike(Leftovers(pairing))
     for link in added:
         widen(pairing, link)
+
+
+def _pair_by_opening(pairing: Pairing) -> None:
+    """A row of a table, or a field of a form, is known by the name that opens it."""
+    for gap in list(pairing.gaps()):
+        named: dict[str, tuple[list[int], ...]] = defaultdict(lambda: ([], []))
+        for side, own in enumerate(pairing.sides):
+            for at in gap[side]:
+                if pairing.is_free(side, at) and (name := own.field_name(at)):
+                    named[name][side].append(at)
+        for old, new in named.values():
+            if len(old) == len(new) == 1:
+                pairing.add(Link(range(old[0], old[0] + 1), range(new[0], new[0] + 1)))
 
 
 def _pair_alike(leftovers: Leftovers) -> list[Link]:
@@ -63,17 +76,25 @@ def _widened(pairing: Pairing, link: Link, side: int, step: int) -> Link | None:
             break
         piece = pairing.piece(side, neighbour)
         own = range(min(own.start, piece.start), max(own.stop, piece.stop))
-        if len(sentences.tokens(own)) > _LARGEST_LINK:
+        if len(sentences.tokens(own)) > LARGEST_LINK:
             break
         wider = link.with_side(side, own)
         gain = _common_words(pairing, wider) - _common_words(pairing, link)
-        if pairing.is_equal(wider):
+        if pairing.is_equal(wider) or _is_wholly_gained(pairing, link, wider, side):
             return wider
         if 2 * gain > len(_subject_words(pairing, side, piece)) and gain > 1:
             return wider
         if not sentences.is_heading(piece):
             break
     return None
+
+
+def _is_wholly_gained(pairing: Pairing, link: Link, wider: Link, side: int) -> bool:
+    """Whether the other side has every word that is taken in, as with a list's opening words."""
+    other = [key for key in pairing.sides[1 - side].keys(link[1 - side]) if is_word(key)]
+    narrow, wide = (list(filter(is_word, pairing.sides[side].keys(k[side]))) for k in (link, wider))
+    gain = LCSseq.similarity(other, wide) - LCSseq.similarity(other, narrow)
+    return gain == len(wide) - len(narrow) > 1
 
 
 def _subject_words(pairing: Pairing, side: int, sentences: range) -> list[str]:
@@ -92,7 +113,7 @@ def fuse_straddled(pairing: Pairing) -> None:
         if not first.adjoins(second) or any(map(pairing.is_equal, (first, second))):
             continue
         both = first.joined(second)
-        if len(pairing.old.tokens(both.old)) <= _LARGEST_LINK:
+        if len(pairing.old.tokens(both.old)) <= LARGEST_LINK:
             apart = _common_words(pairing, first) + _common_words(pairing, second)
             gain = _common_words(pairing, both) - apart
             if gain >= _FEWEST_STRADDLING_WORDS or pairing.is_equal(both):

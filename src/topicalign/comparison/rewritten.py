@@ -1,6 +1,6 @@
 """Pairing wholly rewritten clauses, by a logistic model of their meaning and their place.
 
-training/comparison.py fits weights.json.
+training/comparison.py fits its weights.
 """
 
 import re
@@ -12,16 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topicalign.comparison.candidates import Leftovers
-from topicalign.comparison.exact import FEWEST_TELLING_WORDS
 from topicalign.comparison.links import Link, Pairing
 from topicalign.comparison.reworded import widen
-from topicalign.comparison.sentences import Sentences
+from topicalign.comparison.sentences import FEWEST_TELLING_WORDS, Sentences
 from topicalign.comparison.tokens import is_word
 from topicalign.features.embedders.resolve import load_embedder
 from topicalign.features.embedders.static import TRAINED
 from topicalign.numeric.arrays import Floats
 from topicalign.numeric.weights import load_weights
-from topicalign.text.words import stem_words, stop_words
+from topicalign.text.words import stem_words, stop_words, title_stems
 
 EVIDENCE = (
     "bias",
@@ -112,15 +111,10 @@ def _section_stems(sentences: Sentences, pieces: list[range]) -> list[frozenset[
     version, language = sentences.version, sentences.version.document.language
     titles = [version.title_over(sentences.tokens(piece).start) for piece in pieces]
     stems = {
-        title: frozenset(_title_stems(title, language) if n <= _MOST_PIECES else ())
+        title: title_stems(title, language) if n <= _MOST_PIECES else frozenset()
         for title, n in Counter(titles).items()
     }
     return [stems[title] for title in titles]
-
-
-def _title_stems(title: str, language: str) -> list[str]:
-    words = [word for word in re.findall(r"\w+", title) if word not in stop_words(language)]
-    return stem_words(words, language)
 
 
 def _under_one_title(

@@ -1,5 +1,6 @@
 """Cutting two versions into sentences alike, although their readers may have cut differently."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from zlib import crc32
@@ -11,6 +12,12 @@ _CONTEXT = 3
 # A longer sentence is cut about once in `_CHUNK` tokens, so that no diff grows large.
 _LONGEST = 400
 _CHUNK = 50
+_FIRST_CELL = re.compile(r"([^\W\d][^|]*+)\|")
+_FIELD = re.compile(r"([^\W\d][^\d:$£€¥\n]{0,40}+):?\s*+[$£€¥]?\d[^\n]{0,20}$")
+# A shorter sentence, such as "See below.", may be equal by chance.
+FEWEST_TELLING_WORDS = 5
+# Tokens. No link grows past this, so that no diff does.
+LARGEST_LINK = 2000
 
 
 class Sentences:
@@ -38,6 +45,13 @@ class Sentences:
         tokens = self.tokens(sentences)
         return self.version.headings.get(tokens.start) == tokens.stop
 
+    def field_name(self, sentence: int) -> str:
+        """The first cell of a row, or what stands before the figure in a line such as "Fee: $5"."""
+        tokens = self.tokens(range(sentence, sentence + 1))
+        pattern = _FIRST_CELL if tokens.start in self.version.row_starts else _FIELD
+        found = pattern.match(self.version.body, *self.version.span(tokens))
+        return " ".join(found[1].split()) if found else ""
+
     def is_paragraph(self, sentences: range) -> bool:
         return self.opens_paragraph[sentences.start] and self.opens_paragraph[sentences.stop]
 
@@ -45,8 +59,8 @@ class Sentences:
 def cut_alike(old: Version, new: Version) -> tuple[Sentences, Sentences]:
     """Equal runs of tokens get equal cuts."""
     own = [_own_cuts(version) for version in (old, new)]
-    own[0].update(_beside_holes(new, old))
-    own[1].update(_beside_holes(old, new))
+    own[0].update(_beside_unread(new, old))
+    own[1].update(_beside_unread(old, new))
     contexts = {
         tuple(version.keys[cut - _CONTEXT : cut + _CONTEXT])
         for version, cuts in zip((old, new), own, strict=True)
@@ -60,12 +74,14 @@ def cut_alike(old: Version, new: Version) -> tuple[Sentences, Sentences]:
     return first, second
 
 
-def _beside_holes(holed: Version, other: Version) -> Iterator[int]:
+def _beside_unread(partial: Version, other: Version) -> Iterator[int]:
     """An unread page may start or end in mid-sentence. Cut the other version there too."""
-    if holed.holes:
+    if partial.unread_places:
         width = 2 * _CONTEXT
-        before = {tuple(holed.keys[max(0, hole - width) : hole]) for hole in holed.holes}
-        after = {tuple(holed.keys[hole : hole + width]) for hole in holed.holes}
+        before = {
+            tuple(partial.keys[max(0, place - width) : place]) for place in partial.unread_places
+        }
+        after = {tuple(partial.keys[place : place + width]) for place in partial.unread_places}
         yield from (middle + _CONTEXT for middle in _recurring(other, before))
         yield from (middle - _CONTEXT for middle in _recurring(other, after))
 
@@ -77,7 +93,7 @@ def _recurring(version: Version, contexts: set[tuple[str, ...]]) -> Iterator[int
 
 
 def _own_cuts(version: Version) -> set[int]:
-    cuts = {*version.sentence_starts, *version.paragraph_starts, *version.holes}
+    cuts = {*version.sentence_starts, *version.paragraph_starts, *version.unread_places}
     for start, stop in pairwise(sorted(cuts)):
         if stop - start > _LONGEST:
             cuts.update(_chunked(version.keys, start, stop))

@@ -1,43 +1,34 @@
-"""A text as words, figures and punctuation marks, whatever its format."""
+"""A text as words, figures and marks. Every character is in one, but for spaces and rules."""
 
+import html
 import re
 import unicodedata
-from collections import Counter
 from functools import cache, lru_cache
 
-from topicalign.documents.document import Document, Span
+from topicalign.documents.structure.markup import ENTITY
 from topicalign.text.words import UNSPACED_SCRIPTS, combining_marks, tidy
+
+Tokens = tuple[list[int], list[int], list[str]]
 
 ENUMERATOR = r"\((?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5}|aa|bb|cc)\)"
 
-_ADDRESS = re.compile(r"<?(https?://[^\s<>]+)>?")
-_STYLES = str.maketrans(dict.fromkeys("‘’‚‛“”„‟«»‹›'′", '"') | dict.fromkeys("‐‑‒–—―−", "-"))
-# Rules, blanks to fill in, dot leaders, the walls of a table, bullets and Markdown's marks.
-_DECORATION = (
-    r"[_*|`\\•◦▪▫‣●○■□·⁃\u2500-\u257f\ue000-\uf8ff\u00ad\u200b-\u200f\u2060\ufeff]++"
-    r"|[-=~]{3,}+|\.{4,}+|^[ \t]*+(?:[-+–]|\#{1,6})(?=[ \t])"
+_STYLES = str.maketrans(
+    dict.fromkeys("‘’‚‛‹›′", "'") | dict.fromkeys("“”„‟«»″", '"') | dict.fromkeys("‐‑‒–—―−", "-")
 )
+_DOUBLED = {"--": "-", "''": '"'}
+# Rules, blanks to fill in, dot leaders, the sides of a box, and Markdown's fences and escapes.
+_RULE = (
+    r"[-=~_`]{3,}+|\.{4,}+|[\u2500-\u257f]++|^[ \t]*+(?:\*[ \t]*+){2,}+\r?$"
+    r"|\\(?=[!-/:-@\[\]^_`{-~]|\r?$)"
+)
+# Folding these as ligatures are folded would make 10² the same as 102.
+_RAISED_OR_LOWERED = re.compile("([²³¹\u2070-\u209c]+)")
 
 
-def not_wording(document: Document) -> tuple[Span, ...]:
-    """The ignored spans but for web addresses, which name no topic and yet can be changed."""
-    spans = document.ignored
-    found = [_ADDRESS.fullmatch(document.text, *span) for span in spans]
-    uses = Counter(address[1] for address in found if address)
-    in_every_footer = len(document.pages) if len(document.pages) > 1 else len(spans) + 1
-    kept: list[Span] = []
-    for (start, end), address in zip(spans, found, strict=True):
-        if not address or uses[address[1]] >= in_every_footer:
-            kept.append((start, end))
-        elif address.start(1) > start:
-            kept += [(start, address.start(1)), (address.end(1), end)]
-    return tuple(kept)
-
-
-def find_tokens(body: str) -> tuple[list[int], list[int], list[str]]:
-    """Each token's start, end and form. Forms have one style of quotes and of dashes."""
+def find_tokens(body: str, start: int = 0, end: int | None = None) -> Tokens:
+    """Each token's start, end and form. Forms have straight quotes and one style of dash."""
     starts, ends, forms = [], [], []
-    for match in _pattern(body.isascii()).finditer(body):
+    for match in _pattern(body.isascii()).finditer(body, start, len(body) if end is None else end):
         if (token := match[1]) and (form := _form(token)):
             starts.append(match.start())
             ends.append(match.end())
@@ -45,23 +36,31 @@ def find_tokens(body: str) -> tuple[list[int], list[int], list[str]]:
     return starts, ends, forms
 
 
+@lru_cache(maxsize=1 << 16)
+def key_of(form: str) -> str:
+    """What is matched: neither case, nor whether a quote is single or double."""
+    return '"' if form == "'" else form.casefold()
+
+
 def one_style(text: str) -> str:
-    """With one kind of quote and one of dash. Positions hold."""
+    """With straight quotes and one kind of dash. Positions hold."""
     return text.translate(_STYLES)
 
 
 def is_word(form: str) -> bool:
     """Figures count as words, and punctuation does not."""
-    return len(form) > 1 or form.isalnum()
+    return form[0].isalnum() or (len(form) > 1 and form[1].isalnum())
 
 
 @lru_cache(maxsize=1 << 16)
 def _form(token: str) -> str:
-    if token in ("--", "''"):
-        token = token[0]
-    if unicodedata.category(token[0]) in ("Cc", "Cf", "Cs"):
+    if token[0] == "&":
+        token = html.unescape(token).strip()
+    if not token or unicodedata.category(token[0]) in ("Cc", "Cf", "Cs"):
         return ""
-    return one_style(tidy(token))
+    parts = _RAISED_OR_LOWERED.split(one_style(token))
+    parts[::2] = map(tidy, parts[::2])
+    return _DOUBLED.get(form := "".join(parts), form)
 
 
 @cache
@@ -69,6 +68,5 @@ def _pattern(is_ascii: bool) -> re.Pattern[str]:
     letters = rf"(?:[^\W_{UNSPACED_SCRIPTS}]++|[{combining_marks(is_ascii)}])++"
     wrap = r"(?<=[^\W\d])[-\u2010][^\S\n\r]*+[\n\r]\s*+(?=[a-z])"
     word = rf"{letters}(?:(?:{wrap}|(?<=\d)[.,](?=\d)){letters})*+(?:(?<=\d)(?:{ENUMERATOR})++)?"
-    return re.compile(
-        rf"{_DECORATION}|((?:[$£€¥](?=\d))?{word}%?|(?:{ENUMERATOR})++|--|''|\S)", re.MULTILINE
-    )
+    marks = rf"(?:{ENUMERATOR})++|{ENTITY}|--|['‘’]{{2}}|\.\.\.|\S"
+    return re.compile(rf"(?=\S|^)(?:{_RULE}|((?:[$£€¥](?=\d))?{word}%?|{marks}))", re.MULTILINE)

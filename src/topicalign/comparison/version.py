@@ -1,58 +1,83 @@
 """One version of a text as a stream of tokens, with its structure in token positions."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, compress, pairwise
 
-from topicalign.comparison.furniture import ignored_alike
-from topicalign.comparison.labels import Numeral, find_inline_items, find_numerals, find_references
-from topicalign.comparison.tokens import find_tokens, is_word
+from topicalign.comparison.labels import (
+    REFERENCE,
+    Numeral,
+    find_bullets,
+    find_inline_items,
+    find_numerals,
+    find_references,
+)
+from topicalign.comparison.tokens import find_tokens, is_word, key_of
+from topicalign.comparison.visible import Visible, find_visible
 from topicalign.documents.document import Document, Span
-from topicalign.documents.structure.draft import blank_out
+from topicalign.documents.structure.draft import blank_out, merge_spans, without
+from topicalign.documents.structure.markup import with_characters
 
-# Every reference has this key, so that clauses pair alike before and after renumbering.
-REFERENCE = "§ref"
 # Tokens. A longer paragraph is a page that lost its breaks, and each of its sentences stands alone.
 LONGEST_PARAGRAPH = 600
 _LONGEST_SECTION = 1500
+DEFINED_TERM = re.compile(r"[\"“]([^\"“”]{2,60})[\"”]")
+WALL = re.compile(r"(?<!\\)\|")
 
 
 @dataclass(frozen=True)
 class Version:
     """`forms` are the tokens as written, and `keys` are what is matched.
 
-    `body` has spaces for what is not wording. `numerals` gives the labels before a token.
+    `body` has spaces for what is `ignored`: markup, and what is compared on its own. `numerals`
+    and `bullets` give what stands before a token.
     """
 
     document: Document
+    visible: Visible
     ignored: list[Span]
     body: str
     starts: list[int]
     ends: list[int]
     forms: list[str]
     keys: list[str]
-    numerals: dict[int, list[Numeral]]
+    numerals: dict[int, list[Numeral]] = field(default_factory=dict)
+    bullets: dict[int, Span] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, document: Document, ignored: list[Span]) -> "Version":
+    def of(cls, document: Document) -> "Version":
+        if document.comments:  # a result holds the text, and may be sent to the other side
+            document = replace(document, text=blank_out(document.text, document.comments))
+        visible = find_visible(document)
+        ignored = merge_spans([*visible.markup, *visible.contents, *document.margins])
         body = blank_out(document.text, ignored)
-        numerals = find_numerals(document, body)
-        starts, ends, forms = find_tokens(blank_out(body, [(n.start, n.end) for n in numerals]))
-        keys = [form.casefold() for form in forms]
+        bullets = find_bullets(body)
+        numerals = find_numerals(document, blank_out(body, bullets))
+        tables = (block.span for block in document.blocks if block.kind == "table")
+        walls = [wall.span() for span in tables for wall in WALL.finditer(body, *span)]
+        labels = [(numeral.start, numeral.end) for numeral in numerals]
+        starts, ends, forms = find_tokens(blank_out(body, [*labels, *bullets, *walls]))
+        if last := [span for span in sorted(labels) if not starts or span[0] > starts[-1]]:
+            numerals = numerals[: -len(last)]  # with nothing after them, they label nothing
+            more = find_tokens(body, last[0][0])
+            starts, ends, forms = starts + more[0], ends + more[1], forms + more[2]
+        keys = list(map(key_of, forms))
         references = find_references(keys, forms)
         for at in references:
             keys[at] = REFERENCE
-        if items := find_inline_items(forms, references):
+        if items := find_inline_items(forms, references) - {len(keys) - 1}:
             numerals += [Numeral(starts[at], ends[at], forms[at][1:-1], True) for at in items]
-            kept = [at for at in range(len(keys)) if at not in items]
-            starts, ends = ([column[at] for at in kept] for column in (starts, ends))
-            forms, keys = ([column[at] for at in kept] for column in (forms, keys))
+            kept = [at not in items for at in range(len(keys))]
+            starts, ends = (list(compress(column, kept)) for column in (starts, ends))
+            forms, keys = (list(compress(column, kept)) for column in (forms, keys))
         before: dict[int, list[Numeral]] = {}
         for numeral in sorted(numerals, key=lambda numeral: numeral.start):
             before.setdefault(bisect_left(starts, numeral.end), []).append(numeral)
-        return cls(document, ignored, body, starts, ends, forms, keys, before)
+        bulleted = {bisect_left(starts, span[1]): span for span in reversed(bullets)}
+        return cls(document, visible, ignored, body, starts, ends, forms, keys, before, bulleted)
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -74,8 +99,14 @@ class Version:
         return start, self.starts[tokens.stop] if tokens.stop < len(self) else len(self.body)
 
     def start_with_label(self, token: int) -> int:
-        numerals = self.numerals.get(token)
-        return numerals[0].start if numerals else self.starts[token]
+        label = self.label_span(token)
+        return label[0] if label else self.starts[token]
+
+    def label_span(self, token: int) -> Span | None:
+        """The bullet and the numbers before a token."""
+        edges = [edge for own in self.numerals.get(token, ()) for edge in (own.start, own.end)]
+        edges += self.bullets.get(token, ())
+        return (min(edges), max(edges)) if edges else None
 
     def sentence_of(self, token: int) -> int:
         return max(0, bisect_right(self.sentence_starts, token) - 1)
@@ -87,13 +118,19 @@ class Version:
         return self.keys[tokens.start : tokens.stop]
 
     def quote(self, tokens: range) -> str:
-        """The tokens as they are written, on one line."""
-        return " ".join(self.body[slice(*self.span(tokens))].split())
+        """The tokens as the page shows them, on one line."""
+        parts = without([self.span(tokens)], self.ignored)
+        shown = "".join(self.body[start:end] for start, end in parts)
+        return " ".join(with_characters(shown).split())
 
     @cached_property
     def sentence_starts(self) -> list[int]:
-        """A token for each of the document's sentences."""
-        return [self.token_at(start) for start, _ in self.document.sentences]
+        """A token for each of the document's sentences, which a speaker's name may open."""
+        lead_ins = {
+            self.token_at(end): self.token_at(start) for start, end in self.visible.lead_ins
+        }
+        starts = (self.token_at(start) for start, _ in self.document.sentences)
+        return list(accumulate((lead_ins.get(at, at) for at in starts), max))
 
     @cached_property
     def headings(self) -> dict[int, int]:
@@ -101,6 +138,12 @@ class Version:
         spans = (self.document.sentences[heading.sentence] for heading in self.document.headings)
         bounds = (map(self.token_at, span) for span in spans)
         return {start: stop for start, stop in bounds if start < stop}
+
+    def name_at(self, token: int) -> str:
+        """The term that a clause defines, or else its title, or ""."""
+        if term := DEFINED_TERM.match(self.quote(range(token, min(len(self), token + 12)))):
+            return term[1].strip()
+        return self.quote(range(token, self.headings.get(token, token)))
 
     def title_over(self, token: int) -> str:
         """The words of the heading before a token, or "" if another heading has them too."""
@@ -162,13 +205,8 @@ class Version:
         return sentences[bisect_left(sentences, start) : bisect_right(sentences, stop)]
 
     @cached_property
-    def holes(self) -> set[int]:
+    def unread_places(self) -> set[int]:
         """The tokens before which an unread page lies."""
         pages = self.document.pages
         after = (bisect_right(pages, n, key=lambda p: p.number) for n in self.document.unread_pages)
         return {self.token_at(pages[at].start) if at < len(pages) else len(self) for at in after}
-
-
-def versions_of(old: Document, new: Document) -> tuple[Version, Version]:
-    first, second = ignored_alike(old, new)
-    return Version.of(old, first), Version.of(new, second)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from topicalign.documents.document import Span
+from topicalign.documents.document import Link, Span
 from topicalign.results.codec import Plain, Result
 from topicalign.results.passages import Passage
 
 Kind = Literal["added", "removed", "reworded", "moved"]
-Detail = Literal["retitled", "split", "merged", "rewritten", "renamed"]
+Detail = Literal["retitled", "split", "merged", "rewritten", "renamed", "margin", "contents"]
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,10 @@ class Edit:
 
 @dataclass(frozen=True)
 class Highlight:
-    """A changed figure, negation or modal verb. A side is None where a figure only came or went.
+    """An edit that a reviewer wants first. A side is None where a figure only came or went.
 
-    `kind` is amount, percent, duration, date, place, number, negation or modal.
+    `kind` is amount, percent, duration, date, place, number, sign, unit, reference, column, link,
+    negation or modal.
     """
 
     kind: str
@@ -52,11 +53,18 @@ class Change(Plain):
         """Its edits are the term's uses, and its passages run from the first to the last."""
         return "renamed" in self.details
 
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is in a header, a footer or a table of contents, outside the text's flow."""
+        return "margin" in self.details or "contents" in self.details
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ComparedDocument(Plain):
-    """One version. `ignored` is not wording, and `paragraphs` has where each one starts.
+    """One version. `paragraphs` has where each one starts.
 
+    `ignored` is outside the text's flow: `markup`, `contents`, page numbers, and headers and
+    footers, of which `margins` has each once.
     `unchecked` passages were not compared, as their place in the other version was not read.
     """
 
@@ -69,6 +77,11 @@ class ComparedDocument(Plain):
     unread_parts: tuple[str, ...] = ()
     ocr_pages: tuple[int, ...] = ()
     unchecked: tuple[Passage, ...] = ()
+    markup: tuple[Span, ...] = ()
+    margins: tuple[Span, ...] = ()
+    contents: tuple[Span, ...] = ()
+    tables: tuple[Span, ...] = ()
+    links: tuple[Link, ...] = ()
 
     def __repr__(self) -> str:
         return f"ComparedDocument(id={self.id!r}, {len(self.text):,} characters)"

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import Stemmer
 import stopwords
@@ -116,6 +116,13 @@ def stem_words(words: Sequence[str], language: str) -> list[str]:
         return list(Stemmer.Stemmer(language_code(language), 0).stemWords(words))
     except KeyError:
         return [w[: KOREAN_STEM_SYLLABLES if _HANGUL.match(w) else STEM_LETTERS] for w in words]
+
+
+@lru_cache(maxsize=4096)
+def title_stems(title: str, language: str) -> frozenset[str]:
+    words = [word for *_, word in find_words(title)]
+    kept = [word for word, keep in zip(words, content_flags(words, language), strict=True) if keep]
+    return frozenset(stem_words(kept, language))
 
 
 @cache

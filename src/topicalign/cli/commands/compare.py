@@ -20,6 +20,9 @@ def compare(
     json: flags.Json = False,
     html: Annotated[str | None, flag("Write a redline that works offline.", "FILE", OUTPUT)] = None,
     xlsx: Annotated[str | None, flag("Write the changes as a workbook.", "FILE", OUTPUT)] = None,
+    docx: Annotated[
+        str | None, flag("Write the new text for Word, with tracked changes.", "FILE", OUTPUT)
+    ] = None,
     language: flags.Language = None,
     ocr: flags.Ocr = False,
     cache: Annotated[str | None, flag("Keep OCR's pages between runs.", "FOLDER", READING)] = None,
@@ -31,14 +34,20 @@ def compare(
     from topicalign.report.comparison.terminal import changes
 
     check_read_once(old, new)
-    check_outputs({"--html": html, "--xlsx": xlsx}, expanded([old, new]))
+    check_outputs({"--html": html, "--xlsx": xlsx, "--docx": docx}, expanded([old, new]))
     result = topicalign.compare(
         *(
             one_document(path, "each version", language, ocr_alone(ocr, cache))
             for path in (old, new)
         )
     )
-    write_files({"--html": (html, result.write_html), "--xlsx": (xlsx, result.write_xlsx)})
+    write_files(
+        {
+            "--html": (html, result.write_html),
+            "--xlsx": (xlsx, result.write_xlsx),
+            "--docx": (docx, result.write_docx),
+        }
+    )
     if json:
         show_json(result.to_dict())
     else:

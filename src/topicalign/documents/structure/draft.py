@@ -1,5 +1,6 @@
 """What a reader makes of a file: text and paragraphs, before anything is inferred."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -55,6 +56,24 @@ def merge_spans(spans: Iterable[Span]) -> list[Span]:
         elif start < end:
             merged.append((start, end))
     return merged
+
+
+def is_within(span: Span, spans: Sequence[Span]) -> bool:
+    """`spans` are in order, and do not overlap."""
+    at = bisect_right(spans, span[0], key=lambda own: own[0]) - 1
+    return at >= 0 and span[1] <= spans[at][1]
+
+
+def without(spans: Iterable[Span], cuts: Sequence[Span]) -> Iterator[Span]:
+    """The parts of the spans outside `cuts`, which are in order and do not overlap."""
+    for start, end in spans:
+        first = bisect_right(cuts, start, key=lambda cut: cut[1])
+        for cut_from, cut_to in cuts[first : bisect_left(cuts, end, key=lambda cut: cut[0])]:
+            if start < cut_from:
+                yield start, cut_from
+            start = cut_to
+        if start < end:
+            yield start, end
 
 
 def blank_out(text: str, spans: Iterable[Span]) -> str:

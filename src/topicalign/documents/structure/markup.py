@@ -8,6 +8,7 @@ from topicalign.documents.document import Span
 from topicalign.documents.structure.draft import Paragraph
 from topicalign.documents.structure.labels import find_label
 
+ENTITY = r"&(?:nbsp|amp|lt|gt|quot|[mn]dash|[lr][sd]quo|#\d{2,5});"
 _TAGS = (
     "a|abbr|b|big|blockquote|br|center|cite|code|dd|del|details|div|dl|dt|em|figcaption|figure|font"
     "|h[1-6]|hr|i|img|ins|kbd|li|mark|ol|p|picture|pre|s|section|small|source|span|strong|sub"
@@ -29,7 +30,7 @@ _PATTERNS = {
     ),
     "*": re.compile(r"(\*)(?<![\w*]\*)(?=[^\s*\]])[^*\n]{1,500}+(?<!\s)(\*)(?![\w*])"),
     "_": re.compile(r"(_(?<!\w_)_?+)(?=[^\s_])[^_\n]{1,500}+(?<!\s)(__?+)(?!\w)"),
-    "&": re.compile(r"&(?:nbsp|amp|lt|gt|quot|[mn]dash|[lr][sd]quo|#\d{2,5});"),
+    "&": re.compile(ENTITY),
     ">": re.compile(r"(?m)(>(?:(?<=^>)|(?<=^ >)|(?<=^  >)|(?<=^   >))(?: ?>)*+)"),
     # A typewriter's underlines, in a text that has lost its line breaks.
     " ---": re.compile(r"---(?:(?<=[^\s|+-] ---)|(?<=[^\s|+-]  ---))-*+(?: ++-{3,}+)*+(?!\S)"),
@@ -85,6 +86,11 @@ def without_markup(text: str, spans: Iterable[Span]) -> str:
         parts += [text[position:start], characters or (" " if _BREAKING_TAG.search(marks) else "")]
         position = end
     return "".join(parts) + text[position:]
+
+
+def with_characters(text: str) -> str:
+    """With the characters that entities stand for."""
+    return _PATTERNS["&"].sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def bold_end(text: str, body: str, paragraph: Paragraph) -> int:

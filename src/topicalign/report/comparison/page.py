@@ -76,7 +76,7 @@ def _blocks(comparison: Comparison) -> Iterator[_Block]:
     marked = [_Block("unchecked", passage.span) for passage in new.unchecked]
     for at, change in enumerate(comparison.changes):
         place = change.position, change.position
-        if not change.is_rename:
+        if not (change.is_rename or change.is_aside):
             marked.append(_Block("change", change.new.span if change.new else place, at))
         if change.kind == "moved":
             marked.append(_Block("departure", place, at))
@@ -90,6 +90,10 @@ def _blocks(comparison: Comparison) -> Iterator[_Block]:
         if block:
             yield block
             position = max(position, block.span[1])
+    end = len(new.text), len(new.text)
+    yield from (
+        _Block("change", end, at) for at, own in enumerate(comparison.changes) if own.is_aside
+    )
 
 
 def _with_heading(new: ComparedDocument, span: Span, earliest: int) -> Span:
@@ -107,7 +111,7 @@ def _runs(comparison: Comparison, renamed: list[Edit], block: _Block) -> list[Ru
     edits: list[Edit] = []
     if block.kind == "change":
         change = comparison.changes[block.index]
-        if not change.new:
+        if change.is_aside or not change.new:
             return redline(comparison, change)
         edits += change.edits if change.old else [Edit((0, 0), change.new.span)]
     first, stop = (bisect_left(renamed, at, key=lambda edit: edit.new[0]) for at in block.span)

@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from topicalign.documents.structure.markup import with_characters
 
 if TYPE_CHECKING:
     from topicalign.documents.document import Span
@@ -14,8 +17,6 @@ if TYPE_CHECKING:
 
 _SPACE = re.compile(r"\s+")
 _BREAK = re.compile(r" *\n[ \n]*")
-# The bullet of the next paragraph, which lies before its first word.
-_LAST_BULLET = re.compile(r"(?<=\s)[-*+•] +$")
 
 
 class Run(NamedTuple):
@@ -29,7 +30,7 @@ def wording(document: ComparedDocument, span: Span) -> str:
     starts = document.paragraphs
     inner = starts[bisect_right(starts, start) : bisect_right(starts, end)]
     parts = [_flowed(document, *own) for own in pairwise([start, *inner, end])]
-    return _BREAK.sub("\n", "\n".join([*(_LAST_BULLET.sub("", p) for p in parts[:-1]), parts[-1]]))
+    return _BREAK.sub("\n", "\n".join(parts))
 
 
 def _flowed(document: ComparedDocument, start: int, end: int) -> str:
@@ -38,18 +39,28 @@ def _flowed(document: ComparedDocument, start: int, end: int) -> str:
     for skip_from, skip_to in ignored[first : bisect_left(ignored, (end, 0))]:
         parts.append(document.text[start:skip_from])
         start = skip_to
-    return _SPACE.sub(" ", "".join([*parts, document.text[start:end]]))
+    return _SPACE.sub(" ", with_characters("".join([*parts, document.text[start:end]])))
 
 
 def one_line(document: ComparedDocument, span: Span | None) -> str:
     return " ".join(wording(document, span).split()) if span else ""
 
 
+def seen_from(comparison: Comparison, change: Change) -> Comparison:
+    """A header or a line of the contents is no part of the flow, but is shown in its own change."""
+    if not change.is_aside:
+        return comparison
+    old, new = (
+        replace(own, ignored=own.markup, paragraphs=()) for own in (comparison.old, comparison.new)
+    )
+    return replace(comparison, old=old, new=new)
+
+
 def redline(comparison: Comparison, change: Change) -> list[Run]:
     """The new wording, with the deleted words where they stood."""
     if not (change.old and change.new):
         return one_side(comparison, change, "new" if change.new else "old")
-    return marked_up(comparison, change.new.span, change.edits)
+    return marked_up(seen_from(comparison, change), change.new.span, change.edits)
 
 
 def marked_up(comparison: Comparison, span: Span, edits: Iterable[Edit]) -> list[Run]:
@@ -75,7 +86,7 @@ def _interleaved(comparison: Comparison, span: Span, edits: Iterable[Edit]) -> I
 
 def one_side(comparison: Comparison, change: Change, side: Literal["old", "new"]) -> list[Run]:
     """One version's wording, with the words marked that the other lacks."""
-    is_old = side == "old"
+    is_old, comparison = side == "old", seen_from(comparison, change)
     document, passage = (comparison.old, change.old) if is_old else (comparison.new, change.new)
     if passage is None:
         return []

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from topicalign.documents.citation import clause_range
-from topicalign.report.comparison.redline import one_line
+from topicalign.report.comparison.redline import one_line, seen_from
 from topicalign.report.names import short_ids
 from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
-    from topicalign.results.comparison import Change, Comparison, Highlight
+    from topicalign.documents.document import Span
+    from topicalign.results.comparison import Change, ComparedDocument, Comparison, Highlight
 
 # In the order of the summary.
 TITLES = {
@@ -20,10 +21,15 @@ TITLES = {
     "percent": "Percentage",
     "duration": "Period",
     "date": "Date",
+    "sign": "Sign",
+    "unit": "Unit",
+    "column": "Column",
     "place": "Place",
     "negation": "Negation",
     "modal": "Obligation",
     "number": "Number",
+    "reference": "Reference",
+    "link": "Link",
 }
 
 
@@ -69,9 +75,32 @@ def tally(comparison: Comparison) -> str:
     return text
 
 
-def point(comparison: Comparison, highlight: Highlight) -> Point:
-    old, new = one_line(comparison.old, highlight.old), one_line(comparison.new, highlight.new)
+def point(comparison: Comparison, change: Change, highlight: Highlight) -> Point:
+    seen = seen_from(comparison, change)
+    describe = {"link": _addresses, "column": _cell}.get(highlight.kind, one_line)
+    old, new = describe(seen.old, highlight.old), describe(seen.new, highlight.new)
     return Point(TITLES[highlight.kind], old, new)
+
+
+def _addresses(document: ComparedDocument, span: Span | None) -> str:
+    """Of the links over a span, or else of the pictures beside it."""
+    start, end = span or (0, 0)
+    over = [link for link in document.links if link.span[0] < end and start < link.span[1]]
+    beside = [link for link in document.links if link.span[0] == link.span[1] >= end][:1]
+    pictures = [own for own in beside if not one_line(document, (end, own.span[0]))]
+    return " ".join(link.target for link in over or pictures)
+
+
+def _cell(document: ComparedDocument, span: Span | None) -> str:
+    """Such as "$500 under Tenant", or the number of a column that has no header."""
+    start, words = span[0] if span else 0, one_line(document, span)
+    table = next((own for own in document.tables if own[0] <= start < own[1]), None)
+    rows = document.text[table[0] : start].split("\n") if table else [""]
+    if "|" not in rows[0] + rows[-1]:
+        return f"{words} at place {start - document.text.rfind(chr(10), 0, start)} of its line"
+    column, headers = rows[-1].count("|"), rows[0].split("|") if len(rows) > 1 else []
+    header = "".join(headers[column : column + 1]).strip(" *_")
+    return f"{words} under {header}" if header else f"{words} in column {column + 1}"
 
 
 def points(comparison: Comparison) -> list[Point]:
@@ -79,7 +108,7 @@ def points(comparison: Comparison) -> list[Point]:
     found: dict[tuple[str, str], Point] = {}
     for at, change in enumerate(comparison.changes):
         for highlight in change.highlights:
-            own = point(comparison, highlight)
+            own = point(comparison, change, highlight)
             own = found.setdefault((own.title, own.text), own)
             own.changes += [at] * (at not in own.changes[-1:])
     order = list(TITLES.values())
@@ -114,10 +143,11 @@ def name(change: Change) -> str:
 def verb(change: Change) -> str:
     """Such as "Moved and rewritten"."""
     words: list[str] = [] if change.kind == "reworded" else [change.kind]
-    words += change.details
+    details = () if change.is_aside else change.details
+    words += details
     if change.is_rename:
         return "Renamed"
-    if change.edits and "rewritten" not in words and len(change.edits) > len(change.details):
+    if change.edits and "rewritten" not in words and len(change.edits) > len(details):
         words.append("reworded")
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]])).capitalize()
 

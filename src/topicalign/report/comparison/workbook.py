@@ -49,7 +49,7 @@ def _add_table(book: Any, name: str, columns: dict[str, int], rows: Iterable[lis
 
 def _change_rows(comparison: Comparison) -> Iterable[list[Box]]:
     for number, change in enumerate(comparison.changes, 1):
-        points = (summary.point(comparison, highlight) for highlight in change.highlights)
+        points = (summary.point(comparison, change, own) for own in change.highlights)
         yield [
             Box(number, "number"),
             text_box(summary.verb(change), "strong"),

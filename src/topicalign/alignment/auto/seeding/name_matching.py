@@ -19,11 +19,11 @@ from topicalign.alignment.auto.seeding.discovery import Discovery
 from topicalign.alignment.auto.seeding.seeds import Seeds
 from topicalign.alignment.auto.units import Units
 from topicalign.alignment.findings import NO_TOPIC
-from topicalign.alignment.titles import title_stems
 from topicalign.checklists.topic import ListedTopic
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.regression import Evidence, Linear
 from topicalign.numeric.vectors import unit_length
+from topicalign.text.words import title_stems
 
 OPENING_NAMES = ("introduction", "overview", "general information", "summary", "description")
 

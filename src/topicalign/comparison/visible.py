@@ -1,0 +1,90 @@
+"""What the reader of a document sees. Much that names no topic is still there to be changed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from topicalign.documents.document import Document, Link, Span
+from topicalign.documents.structure.draft import is_within, merge_spans, trim, without
+from topicalign.documents.structure.markup import ENTITY, find_markup
+
+# What readers blank out as markup, although the page shows it.
+_SHOWN = re.compile(
+    rf"<?(https?://[^\s<>]+)>?$|({ENTITY})|<sup>([^<]+)</sup>|(>)(?= ?[$£€¥]?\d++(?![.)]\s))"
+)
+_CODE_SPAN = re.compile(r"(?<!`)(``?)[^`\n]++(\1)(?!`)")
+# Mail and filings put a dash before a rule of dashes.
+_RULE_OPENER = re.compile(r"-(?<!\S-)(?=\s++---)")
+_WORDED = re.compile(r"[^\W_]")
+_ADDRESS = re.compile(
+    r"""(?:!\[[^\]]*+)?\](?:\(\s*+<?(?P<inline>[^\s>]*)[^)]*\)|\[(?P<name>[^\]]*+)\])$"""
+    r"""|<(?i:a|img)\s[^>]*?\b(?i:href|src)=["']?(?P<tagged>[^"'\s>]++)"""
+)
+_DEFINITION = re.compile(r" *+\[([^\]]++)\]: ++<?([^\s>]++)")
+_BRACKETED = re.compile(r"(?<!\])\[([^\[\]\n]++)\](?![(\[:])")
+_ANCHOR = re.compile(r"(?is).{0,2000}?(?=</a>)")
+
+
+@dataclass(frozen=True)
+class Visible:
+    """`markup` is never seen. `contents` and the document's margins are compared on their own.
+
+    `lead_ins` are wording outside every sentence, such as a speaker's name.
+    """
+
+    markup: list[Span]
+    contents: list[Span]
+    lead_ins: list[Span]
+    hyperlinks: list[Link]
+
+
+def find_visible(document: Document) -> Visible:
+    text, ignored = document.text, document.ignored
+    known = merge_spans([*document.margins, *document.comments])
+    found = [span for span in find_markup(text) if is_within(span, ignored)] if ignored else []
+    # A list of links to the headings is a table of contents.
+    marks = [(a, b) for a, b in found if not (text[b - 1] == "\n" and "](#" in text[a:b])]
+    shown = [m.span(m.lastindex or 0) for span in marks if (m := _shown(text, span))]
+    marked = merge_spans(marks)
+    markup = [*document.comments, *without(marked, merge_spans(shown))]
+    if "`" in text:
+        markup += [match.span(group) for match in _CODE_SPAN.finditer(text) for group in (1, 2)]
+    if "---" in text:
+        markup += [match.span() for match in _RULE_OPENER.finditer(text)]
+    contents, lead_ins = [], []
+    for span in without(ignored, known):
+        rest = list(without([span], marked))
+        if not any(_WORDED.search(text, *part) for part in rest):
+            markup += rest
+        elif document.turns or document.times or text.startswith("---", span[0]):
+            lead_ins.append(trim(text, *span))
+        else:
+            contents.append(span)
+    hyperlinks = [*document.links, *_written_links(text, marks)]
+    return Visible(merge_spans(markup), contents, lead_ins, sorted(hyperlinks, key=_start))
+
+
+def _shown(text: str, span: Span) -> re.Match[str] | None:
+    is_sign = text[span[0]] == ">"
+    return _SHOWN.match(text, span[0], len(text) if is_sign else span[1])
+
+
+def _start(link: Link) -> int:
+    return link.span[0]
+
+
+def _written_links(text: str, marks: Sequence[Span]) -> Iterator[Link]:
+    """Markdown's links and pictures. The mark that opens a link is listed just before its end."""
+    definitions = filter(None, (_DEFINITION.match(text, *span) for span in marks))
+    defined = {match[1].casefold(): match[2] for match in definitions}
+    for at, (start, end) in enumerate(marks):
+        if match := _ADDRESS.match(text, start, end):
+            words = _ANCHOR.match(text, end) if text[start : start + 2].lower() == "<a" else None
+            span = words.span() if words else (start, start)
+            span = (marks[at - 1][1], start) if text[start] == "]" else span
+            name = match["name"] or text[slice(*span)]
+            target = match["inline"] or match["tagged"] or defined.get(name.casefold(), "")
+            yield Link(span, target)
+    for match in _BRACKETED.finditer(text) if defined else ():
+        if target := defined.get(match[1].casefold(), ""):
+            yield Link(match.span(1), target)
