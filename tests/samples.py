@@ -39,3 +39,20 @@ def cuts(document):
 def encoding(tokenizer):
     """A tokenizer that can encode, on either line of `tokenizers`."""
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+
+def tracked_wording(path, without, part="word/document.xml"):
+    """A Word file's paragraphs, with its tracked changes of one kind, "ins" or "del", taken out."""
+    from zipfile import ZipFile
+
+    from lxml import etree
+
+    with ZipFile(path) as archive:
+        root = etree.fromstring(archive.read(part))
+    w = {"namespaces": {"w": root.nsmap["w"]}}
+    text = ""
+    for paragraph in root.xpath(f"//w:p[not(ancestor::w:tr/w:trPr/w:{without})]", **w):
+        runs = f".//w:r[not(ancestor::w:{without})]/*[self::w:t or self::w:delText]/text()"
+        text += "".join(paragraph.xpath(runs, **w))
+        text += "" if paragraph.xpath(f"w:pPr/w:rPr/w:{without}", **w) else "\n"
+    return text.removesuffix("\n").split("\n")

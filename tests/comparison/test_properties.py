@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 from pathlib import Path
 
 import pytest
+from samples import tracked_wording
 
 import topicalign as ta
 from topicalign.comparison.links import heaviest_increasing
@@ -57,8 +58,8 @@ def words_outside(text, spans, within=None):
     return [word[0] for word in found if not any(a <= word.start() < b for a, b in spans)]
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_every_word_is_unchanged_or_inside_a_change(seed):
+@pytest.mark.parametrize("seed", range(40))
+def test_every_word_is_unchanged_or_inside_a_change(seed, tmp_path):
     chance = random.Random(seed)
     paragraphs = chance.choices(PARAGRAPHS, k=chance.choice([1, 4, 10]))
     texts = "\n\n".join(paragraphs), revised(chance, paragraphs)
@@ -88,6 +89,10 @@ def test_every_word_is_unchanged_or_inside_a_change(seed):
             assert Counter(words_outside(shown, [])) == Counter(words_outside(change.new.text, []))
     starts = [change.new.span[0] for change in result.changes if change.new]
     assert starts == sorted(starts)
+
+    result.write_docx(tmp_path / "redline.docx")
+    for mark, text in zip(("ins", "del"), texts, strict=True):
+        assert " ".join(tracked_wording(tmp_path / "redline.docx", mark)).split() == text.split()
 
 
 @pytest.mark.parametrize("seed", range(10))

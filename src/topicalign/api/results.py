@@ -59,6 +59,7 @@ class Comparison(comparison.Comparison):
         """Write the new text as a Word file, with the changes as tracked changes."""
         from topicalign.report.comparison.word import write_tracked_changes
 
+        spare_corrections(path)
         write_tracked_changes(self, path)
 
     def _repr_html_(self) -> str:

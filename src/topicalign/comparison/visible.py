@@ -44,9 +44,11 @@ def find_visible(document: Document) -> Visible:
     found = [span for span in find_markup(text) if is_within(span, ignored)] if ignored else []
     # A list of links to the headings is a table of contents.
     marks = [(a, b) for a, b in found if not (text[b - 1] == "\n" and "](#" in text[a:b])]
-    shown = [m.span(m.lastindex or 0) for span in marks if (m := _shown(text, span))]
+    markup = list(document.comments)
+    for span in marks:
+        shown = _shown(text, span)
+        markup += without([span], [shown.span(shown.lastindex or 0)] if shown else [])
     marked = merge_spans(marks)
-    markup = [*document.comments, *without(marked, merge_spans(shown))]
     if "`" in text:
         markup += [match.span(group) for match in _CODE_SPAN.finditer(text) for group in (1, 2)]
     if "---" in text:

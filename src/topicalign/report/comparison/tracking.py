@@ -1,5 +1,5 @@
 """Both versions as one text with tracked changes: without what is deleted it is the new version,
-and without what is inserted the old. Renumbering is tracked too, although it is no change.
+and without what is inserted the old. So renumbering and new quotes are tracked too.
 """
 
 import re
@@ -24,9 +24,6 @@ _PIECE = re.compile(rf"{ENTITY}|\w++(?:[.,]\d++)*+|\S")
 _BREAK = re.compile(r"(?i)\n|<(?:br|/p|/div|/li|/t[dh])\b")
 _LINE = re.compile(r"[^\n\r\f]+")
 _OUTER_WALLS = re.compile(r"(?m)^[ \t]*+\||\|[ \t\r]*+$")
-_STYLES = str.maketrans(
-    dict.fromkeys("‘’‚‹›", "'") | dict.fromkeys("“”„«»", '"') | dict.fromkeys("‐‑–—", "-")
-)
 
 
 class Piece(NamedTuple):
@@ -71,7 +68,7 @@ def tracked_margins(comparison: Comparison) -> list[Piece]:
 def _tracked(comparison: Comparison, documents: Sequence[ComparedDocument]) -> list[Piece]:
     old = _side(documents[0], *_changed(comparison, "old"), "deleted")
     new = _side(documents[1], *_changed(comparison, "new"), "inserted")
-    keys = ([own.pieces[at].text.translate(_STYLES) for at in own.free] for own in (old, new))
+    keys = ([own.pieces[at].text for at in own.free] for own in (old, new))
     blocks = Levenshtein.opcodes(*keys, score_hint=64).as_matching_blocks()
     found: list[Piece] = []
     i = j = 0
