@@ -54,6 +54,17 @@ def test_the_workbook_has_a_row_for_each_change(run):
     assert [cell.value for cell in book["What matters"][2]][:3] == ["Period", "30 days", "45 days"]
 
 
+def test_a_redline_replaces_only_an_unedited_redline(run):
+    assert [run("compare old.txt new.txt --docx redline.docx").status for _ in range(2)] == [0, 0]
+    word = docx.Document("redline.docx")
+    assert "45" in word.element.xpath("//w:ins//w:t/text()")
+    word.add_paragraph("A lawyer's own words.")
+    word.save("redline.docx")
+    edited = Path("redline.docx").read_bytes()
+    run("compare old.txt new.txt --docx redline.docx").assert_fails(2, "no earlier redline")
+    assert Path("redline.docx").read_bytes() == edited
+
+
 def test_bad_input(run):
     run("compare old.txt gone.txt").assert_fails(1, "gone.txt", "no such file")
     run("compare old.txt docs").assert_fails(1, "must be one document")
@@ -65,6 +76,7 @@ def test_a_docx_does_not_differ_from_its_pdf(run):
     for text in LEASE.split("\n\n"):
         word.add_paragraph(text, "Heading 2" if len(text) < 40 else None)
         flow.append(Paragraph(text, styles["Heading3" if len(text) < 40 else "BodyText"]))
+    word.sections[0].header.paragraphs[0].text = "Alder Street Lettings"
     word.save("lease.docx")
 
     def furniture(canvas, _):
