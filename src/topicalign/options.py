@@ -29,6 +29,11 @@ def check_positive(name: str, value: object) -> None:
         raise OptionError(f"{name} must be a number above 0, not {value!r}.")
 
 
+def check_function(name: str, value: object) -> None:
+    if value is not None and not callable(value):
+        raise OptionError(f"{name} must be a function, such as print, not {value!r}.")
+
+
 def thread_count() -> int:
     """One a core, unless the user or a pool of processes has set a limit."""
     limit = os.environ.get("OMP_NUM_THREADS", "")

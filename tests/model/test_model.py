@@ -56,6 +56,11 @@ def test_a_result_does_not_depend_on_what_is_applied_with_it(aligned, leases):
             assert topic.coverage == {leases[at].id: whole.coverage[leases[at].id]}
 
 
+def test_a_handler_of_unreadable_files_must_be_a_function(aligned):
+    with pytest.raises(ta.TopicAlignError, match="on_unreadable must be a function"):
+        aligned.model.apply_each([RENT], on_unreadable="skip")
+
+
 def test_a_listed_topic_that_nobody_covered_is_found_later(leases):
     model = ta.align(leases, checklist=["Rent", "Smoke alarms"]).model
     result = model.apply([f"{RENT}\n\n{PETS}\n\n{FIRE}"])

@@ -10,7 +10,8 @@ from topicalign.documents.document import Document
 from topicalign.documents.given import load_all
 from topicalign.documents.ocr.options import ocr_alone
 from topicalign.documents.sources import ReadOptions, iter_sources
-from topicalign.errors import OptionError, UnreadableError
+from topicalign.errors import UnreadableError
+from topicalign.options import check_function
 
 
 class DataFrame(Protocol):
@@ -68,9 +69,6 @@ def iter_documents(
     cache: str | os.PathLike[str] | None = None,
 ) -> Iterator[Document]:
     """Like `read`, but one document at a time, in bounded memory."""
-    if on_unreadable is not None and not callable(on_unreadable):
-        raise OptionError(
-            f"on_unreadable must be a function, such as print, not {on_unreadable!r}."
-        )
+    check_function("on_unreadable", on_unreadable)
     options = ReadOptions(text_column, id_column, language, ocr_alone(ocr, cache))
     return load_all(partial(iter_sources, path, options), on_unreadable)

@@ -13,7 +13,7 @@ from topicalign.corrections.loading import CorrectionsLike
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.options import Ocr, ocr_options
-from topicalign.errors import OptionError, TopicAlignError, UnreadableError, warn
+from topicalign.errors import TopicAlignError, UnreadableError, warn
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
 from topicalign.execution.workers import Workers
@@ -77,8 +77,6 @@ def review_each(
     `on_unreadable` receives each unreadable file's error. Without it, one `UnreadableError` names
     them all after the last result. So does one error for all quotes that are not in their texts.
     """
-    if on_unreadable is not None and not callable(on_unreadable):
-        raise OptionError(f"on_unreadable must be a function, not {on_unreadable!r}.")
     workers, scans = Workers(jobs, client), ocr_options(ocr, cache)
     plan = ReviewPlan(checklist, corrections, embedder, cache, rerank)
     refuse_any(plan.problems)

@@ -11,7 +11,7 @@ from topicalign.api.segmenting import SegmentOptions, segment_document
 from topicalign.chunking.sizes import SizeLike
 from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.options import ocr_options
-from topicalign.errors import OptionError, UnreadableError
+from topicalign.errors import UnreadableError
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
@@ -52,8 +52,6 @@ def segment_many(
         jobs: How many processes read and segment. -1 starts one a core.
         client: A `dask.distributed.Client`, whose cluster then does that work.
     """
-    if on_unreadable is not None and not callable(on_unreadable):
-        raise OptionError(f"on_unreadable must be a function, not {on_unreadable!r}.")
     options = SegmentOptions(
         n_segments=n_segments,
         method=method,

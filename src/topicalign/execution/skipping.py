@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from topicalign.documents.refusals import OnUnreadable, all_at_once
 from topicalign.errors import UnreadableError
+from topicalign.options import check_function
 
 Result = TypeVar("Result")
 
@@ -18,6 +19,7 @@ _handler: ContextVar[OnUnreadable | None] = ContextVar("on_unreadable", default=
 @contextmanager
 def unreadable_to(handler: OnUnreadable | None) -> Iterator[None]:
     """Let work that starts in this block go on past unreadable files, telling `handler`."""
+    check_function("on_unreadable", handler)
     token = _handler.set(handler)
     try:
         yield
