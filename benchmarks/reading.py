@@ -20,7 +20,7 @@ import chardet
 import docx
 import markdown_it
 import nupunkt
-import pdf_inspector
+import pikepdf
 import pypdfium2
 import turbohtml.detect
 from corpora import ROOT, load, raw_text
@@ -39,8 +39,8 @@ LIBRARY_CALLS = [
     (etree, "fromstring"),
     (chardet, "detect"),
     (markdown_it.MarkdownIt, "parse"),
-    (pdf_inspector, "extract_pages_markdown_bytes"),
-    (pdf_inspector, "extract_text_with_positions_and_rotations_bytes"),
+    (pikepdf, "open"),
+    (pypdfium2.PdfPage, "get_textpage"),
     (pypdfium2.PdfDocument, "get_page"),
     (nupunkt.PunktSentenceTokenizer, "text_contains_sentbreak"),
     (turbohtml, "parse"),

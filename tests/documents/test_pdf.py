@@ -1,12 +1,16 @@
 """What a PDF's page shows is what is read, however the page was made."""
 
+import random
 import textwrap
+import warnings
 
+import pikepdf
 import pytest
 from PIL import Image
 from reportlab import platypus
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFString
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
 from reportlab.pdfbase.ttfonts import TTFont
@@ -42,7 +46,7 @@ def canvas(tmp_path):
 
 
 def paragraphs(document):
-    return document.text.split("\n\n")
+    return document.body.strip().split("\n\n")
 
 
 def width(text):
@@ -289,3 +293,168 @@ def test_footers_in_text_that_was_copied_from_a_pdf(tmp_path, name):
     (tmp_path / "a.txt").write_text(text)
     body = ta.read(tmp_path / "a.txt")[0].body
     assert " ".join(body.split()) == "The tenant pays the rent to Oakfield."
+
+
+SHOWN, SECRET = "The rent is due on the first day.", "The deposit is $98,765."
+SAY = f"BT /F1 12 Tf 72 600 Td ({SECRET}) Tj ET"
+BOX = "70 596 200 16 re"
+
+
+def in_one_line(document):
+    return " ".join(document.text.split())
+
+
+def by_hand(path, content, change=None):
+    """A page with a plain sentence and then `content`. /Off is a layer that is switched off."""
+    pdf = pikepdf.new()
+    page = pdf.add_blank_page()
+    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
+    layer = pdf.make_indirect(pikepdf.Dictionary(Type=pikepdf.Name.OCG, Name="Draft"))
+    fonts = pikepdf.Dictionary(F1={key: pikepdf.Name(value) for key, value in font.items()})
+    form = {"Subtype": pikepdf.Name.Form, "BBox": [0, 0, 600, 800], "Resources": {"/Font": fonts}}
+    grey = {"Subtype": pikepdf.Name.Image, "ColorSpace": pikepdf.Name.DeviceGray}
+    stripes = bytes([0, 255] * 200)
+    page.Resources = pikepdf.Dictionary(
+        Font=fonts,
+        Properties={"/Off": layer},
+        ExtGState={"/Clear": {"/ca": 0}, "/Marker": {"/BM": pikepdf.Name.Multiply}},
+        XObject={
+            "/Black": pdf.make_stream(b"\0", Width=1, Height=1, BitsPerComponent=8, **grey),
+            "/Scan": pdf.make_stream(stripes, Width=400, Height=1, BitsPerComponent=8, **grey),
+            "/Draft": pdf.make_stream(SAY.encode(), OC=layer, **form),
+        },
+    )
+    pdf.Root.OCProperties = pikepdf.Dictionary(OCGs=[layer], D={"/OFF": [layer]})
+    page.Contents = pdf.make_stream(f"BT /F1 12 Tf 72 700 Td ({SHOWN}) Tj ET {content}".encode())
+    if change:
+        change(pdf, page)
+    pdf.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"{SAY} {BOX} f",
+        f"{SAY} 70 599 200 9 re f",  # the tails of the letters still show
+        f"{BOX} f {SAY}",
+        f"{SAY} 1 g {BOX} f",
+        f"{SAY} 14 w 70 604 m 270 604 l S",
+        f"{SAY} q 200 0 0 16 70 596 cm /Black Do Q",
+        f"q 200 0 0 16 70 596 cm /Black Do Q {SAY}",
+        f"1 g {SAY}",
+        f"0.99 g {SAY}",
+        f"0.2 0.4 0.9 rg {BOX} f {SAY}",
+        f"3 Tr {SAY}",
+        f"/Clear gs {SAY}",
+        SAY.replace("12 Tf", "0.3 Tf"),
+        f"0 0 10 10 re W n {SAY}",
+        f"/OC /Off BDC {SAY} EMC",
+        "/Draft Do",
+    ],
+)
+def test_what_the_page_conceals_is_left_out_and_told(tmp_path, content):
+    with pytest.warns(ta.TopicAlignWarning, match="text that its pages do not show"):
+        (document,) = ta.read(by_hand(tmp_path / "a.pdf", content))
+    assert (document.text, document.has_hidden_text) == (SHOWN, True)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"{BOX} f 1 g {SAY}",
+        f"q 200 0 0 16 70 596 cm /Black Do Q 1 g {SAY}",
+        f"{SAY} /Marker gs 1 1 0 rg {BOX} f",
+        f"{SAY} {BOX} S",
+        f"0.8 g {SAY} {SAY}",
+        f"{SAY} /OC /Off BDC {BOX} f EMC",
+        f"0 0 m 600 0 l 600 700 l 30 790 l W n {SAY}",
+        f"{SAY} q 600 0 0 100 0 560 cm /Scan Do Q",
+        f"q 600 0 0 100 0 560 cm /Scan Do Q 3 Tr {SAY}",
+    ],
+)
+def test_what_the_page_shows_or_a_scan_spells_is_kept(tmp_path, content):
+    (document,) = ta.read(by_hand(tmp_path / "a.pdf", content))
+    assert (in_one_line(document), document.has_hidden_text) == (f"{SHOWN} {SECRET}", False)
+
+
+@pytest.mark.filterwarnings("ignore:.*do not show")
+def test_a_box_hides_only_its_words_whether_drawn_annotated_or_on_a_scan(tmp_path):
+    def square(pdf, page):
+        box = {"Subtype": pikepdf.Name.Square, "Rect": [147, 594, 220, 614], "IC": [0, 0, 0]}
+        page.Annots = [pdf.make_indirect(pikepdf.Dictionary(**box))]
+
+    box, scan = "147 594 73 20 re f", "q 600 0 0 100 0 560 cm /Scan Do Q 3 Tr"
+    for content, change in (f"{SAY} {box}", None), (SAY, square), (f"{scan} {SAY} {box}", None):
+        (document,) = ta.read(by_hand(tmp_path / "a.pdf", content, change))
+        assert in_one_line(document) == f"{SHOWN} The deposit is"
+
+
+@pytest.mark.filterwarnings("ignore:.*do not show")
+def test_words_typed_over_hidden_ones_take_their_place(tmp_path):
+    new = SAY.replace("98,765", "100")
+    for old in f"{SAY} 1 g {BOX} f 0 g", f"/OC /Off BDC {SAY} EMC":
+        (document,) = ta.read(by_hand(tmp_path / "a.pdf", f"{old} /Span BMC {new} EMC"))
+        assert in_one_line(document) == f"{SHOWN} The deposit is $100."
+
+
+def test_words_in_a_font_that_names_no_letters_are_not_guessed(tmp_path):
+    def unnamed(pdf, page):
+        page.Resources.Font.F2 = pikepdf.Object.parse(
+            b"<</Type/Font/Subtype/Type0/BaseFont/Arial/Encoding/Identity-H/DescendantFonts"
+            b"[<</Type/Font/Subtype/CIDFontType2/BaseFont/Arial/FontDescriptor<</Flags 32>>>>]>>"
+        )
+
+    path = by_hand(tmp_path / "a.pdf", "BT /F2 12 Tf 72 600 Td <0037004b00480055> Tj ET", unnamed)
+    with pytest.warns(ta.TopicAlignWarning, match="which letters it draws, on page 1"):
+        assert in_one_line(ta.read(path)[0]) == f"{SHOWN} " + "\ufffd" * 4
+
+
+def test_a_font_that_is_not_embedded_is_read(canvas):
+    registerFont(UnicodeCIDFont("STSong-Light"))
+    canvas.setFont("STSong-Light", 12)
+    canvas.drawString(72, 700, "租金每月支付一次。")
+    assert canvas.read().text == "租金每月支付一次。"
+
+
+def test_footers_follow_the_body_and_links_keep_their_targets(canvas):
+    for number, topic in enumerate(TOPICS[:3], 1):
+        canvas.drawString(72, 700, f"Read the rules on {topic} with care.")
+        canvas.linkURL(f"https://example.org/{number}", (167, 696, 170 + width(topic), 712))
+        canvas.drawString(72, 30, f"Pay into account 4471 - Page {number} of 3")
+        canvas.showPage()
+    document = canvas.read()
+    assert [document.text[slice(*span)] for span in document.margins] == ["Pay into account 4471"]
+    assert "4471" not in document.body and document.sentences[-1][1] < document.margins[0][0]
+    links = [(document.text[slice(*link.span)], link.target[-1]) for link in document.links]
+    assert links == [("Rent", "1"), ("Pets", "2"), ("Keys", "3")]
+
+
+@pytest.mark.parametrize("saved", ["as it is", "packed", "plain"])
+def test_no_damage_loses_text_in_silence(canvas, tmp_path, saved):
+    registerFont(TTFont("Vera", "Vera.ttf"))
+    for number, topic in enumerate(TOPICS[:3]):
+        canvas.setFont(("Helvetica", "Vera")[number == 1], 10)
+        for index, line in enumerate(textwrap.wrap(clause(topic), 30)):
+            canvas.drawString(72, 700 - 12 * index, line)
+        canvas.showPage()
+    whole, path = canvas.read(), tmp_path / "a.pdf"
+    if saved != "as it is":
+        with pikepdf.open(path, allow_overwriting_input=True) as pdf:
+            if saved == "packed":
+                pdf.save(object_stream_mode=pikepdf.ObjectStreamMode.generate)
+            else:
+                pdf.save(compress_streams=False, stream_decode_level=pikepdf.StreamDecodeLevel.all)
+    data, seeded, told = path.read_bytes(), random.Random(0), 0
+    assert not ta.read(path)[0].is_partly_read
+    # Most of the file is a font, and most of what matters is near a page.
+    starts = [at for at in range(0, len(data), 40) if b"obj" in data[max(0, at - 600) : at + 100]]
+    for start in seeded.sample(starts, 25):
+        path.write_bytes(data[:start] + bytes(128) + data[start + 128 :])
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            found = ta.read(path, on_unreadable=lambda error: None)
+        for document in found:
+            assert document.text == whole.text or (document.is_partly_read and caught), start
+            told += bool(document.unread_pages)
+    assert told

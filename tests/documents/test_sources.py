@@ -260,6 +260,6 @@ def test_plain_text_loads_no_other_format_library():
     script = "import sys, topicalign; topicalign.read('a.txt'); print(*sys.modules)"
     write("a.txt", RENT)
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    heavy = {"lxml", "markdown_it", "numba", "pandas", "pdf_inspector", "pyarrow", "pypdfium2"}
+    heavy = {"lxml", "markdown_it", "numba", "pandas", "pikepdf", "pyarrow", "pypdfium2"}
     assert "chardet" in loaded
     assert heavy.isdisjoint(loaded)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from topicalign.documents.limits import LARGEST_DOCUMENT, MEGABYTE
+from topicalign.documents.limits import LARGEST_DOCUMENT, LARGEST_UNPACKED, MEGABYTE
 from topicalign.documents.refusals import ContentError, blamed_on
 
 _STREAM_SAMPLE = 4 * MEGABYTE  # a table is streamed, so its start must show its encoding
@@ -30,6 +30,14 @@ def read_bytes(stream: IO[bytes]) -> bytes:
 def check_size(size: int) -> None:
     if size > LARGEST_DOCUMENT:
         raise too_large()
+
+
+def check_unpacked(size: int) -> None:
+    if size > LARGEST_UNPACKED:
+        raise ContentError(
+            f"unpacks to over the limit of {LARGEST_UNPACKED // MEGABYTE} MB. "
+            "Split it, or remove pictures."
+        )
 
 
 def too_large() -> ContentError:

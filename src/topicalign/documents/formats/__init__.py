@@ -49,9 +49,19 @@ def read_file(
     reader = import_module(f"{__name__}.{name}")
     draft = reader.read(data, ocr) if name in _SCANNED else reader.read(data)
     document = assemble(draft, id, language, {})
-    if unread := document.unread_pages:
+    if unread := draft.unread_pages:
         cause = "even by OCR." if ocr else f"probably scanned. {how_to_read_scans()}"
         warn(f"{printable(id)}: no text could be read on {page_list(unread)}, {cause}")
+    if damaged := draft.damaged_pages:
+        warn(
+            f"{printable(id)}: is damaged, so that text may be lost or wrong on "
+            f"{page_list(damaged)}. Fetch it again."
+        )
+    if document.has_hidden_text:
+        warn(
+            f"{printable(id)}: holds text that its pages do not show, which was left out. "
+            "Whoever has the file can still read it."
+        )
     if parts := document.unread_parts:
         warn(
             printable(f"{id}: could not read {'; '.join(parts)}. ")

@@ -44,7 +44,7 @@ def draft_of(sheets: Sequence[Sheet]) -> Draft:
             _level_sizes(sheet, typed or BODY_SIZE)
         sheet.rows = list(_with_words(sheet.rows))
     size = body_size(row for sheet in sheets for row in sheet.rows)
-    remove_margins(sheets, size)
+    margins = remove_margins(sheets, size)
     body = Body(size, next(filter(None, (line_spacing(sheet.rows) for sheet in sheets)), None))
     pages: list[list[Part]] = []
     for number, sheet in enumerate(sheets, 1):
@@ -55,9 +55,12 @@ def draft_of(sheets: Sequence[Sheet]) -> Draft:
             and len(parts) > 1
             and _is_lone_header(parts[0], number, pages[-1][-1])
         ):
+            margins += [" ".join(word for word in parts[0].text.split() if word != str(number))]
             parts[:2] = [replace(parts[1], opens_column=True)]
         pages.append(_with_notes_lifted([*parts, *(Part("prose", x) for x in sheet.asides)]))
-    return _write(_with_words_whole(pages))
+    draft = _write(_with_words_whole(pages), sheets)
+    draft.add_margins(margins)
+    return draft
 
 
 def _with_words(rows: Sequence[Row]) -> Iterator[Row]:
@@ -183,13 +186,15 @@ def _word_before(text: str, end: int) -> str:
     return word[0].lower() if word else ""
 
 
-def _write(pages: Sequence[Sequence[Part]]) -> Draft:
+def _write(pages: Sequence[Sequence[Part]], sheets: Sequence[Sheet]) -> Draft:
     sizes = sorted({round(x.size) for page in pages for x in page if x.kind == "heading"})[::-1]
     writer, starts = Writer(), []
     previous: Part | None = None
     for number, page in enumerate(pages, 1):
         if page:
             starts.append(Page(writer.length, number))
+        for words, target in sheets[number - 1].links:
+            writer.link(words, target)
         for part in page:
             if part.kind == "table":
                 writer.table([row.split("\t") for row in part.text.split("\n")], has_header=True)

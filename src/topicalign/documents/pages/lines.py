@@ -15,17 +15,14 @@ from topicalign.documents.structure.labels import BULLET, find_label
 
 BODY_SIZE = 11.0  # points, where nothing tells the size of type
 NARROWEST_GUTTER = 0.75
-WATERMARK_SIZE = 30  # points, at least
-_PALE = 150  # of 255
-_UPRIGHT = 5  # degrees
 _SAME_ROW = 0.45
-_HIGHEST_MARK = 0.62
+HIGHEST_MARK = 0.62
 _SPACE = 0.14
 _FARTHEST_HANGING = 7.0  # from a clause's number to its words
 _OVERPRINT = 0.15
 _RAISED = 0.15
 _SAME_SIZE = 1.06
-_MARK_SIZE = 0.88  # of the size of the text that the mark is on
+MARK_SIZE = 0.88  # of the size of the text that the mark is on
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NOTE_NUMBERS = re.compile(r"[(\[]?\d{1,3}(?:, ?\d{1,3})*[)\]]?")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -73,6 +70,7 @@ class Sheet:
     asides: Sequence[str] = ()
     height: float = 0.0
     is_scanned: bool = False  # so that places and letters are only roughly right
+    links: list[tuple[str, str]] = field(default_factory=list)  # their words and targets
 
 
 def rows_of(pieces: Iterable[Line]) -> list[Row]:
@@ -84,9 +82,7 @@ def rows_of(pieces: Iterable[Line]) -> list[Row]:
         if drop < _SAME_ROW * size and drop < _SAME_ROW * piece.size:
             rows[-1].append(piece)
         elif (
-            size < _MARK_SIZE * piece.size
-            and drop < _HIGHEST_MARK * piece.size
-            and _are_marks(rows)
+            size < MARK_SIZE * piece.size and drop < HIGHEST_MARK * piece.size and _are_marks(rows)
         ):
             rows[-1].append(piece)
             top, size = piece.baseline, piece.size
@@ -174,7 +170,7 @@ def joined(pieces: Sequence[Line]) -> Line:
             if not last.text and piece.text[:1] in ".,;:)":
                 is_spaced = is_spaced and not piece.text
         if words := piece.text:
-            if piece.size < _MARK_SIZE * main.size and _is_raised(piece, main):
+            if piece.size < MARK_SIZE * main.size and _is_raised(piece, main):
                 words = _as_mark(words, text)
             opens_bold = piece.bold_length and (bold_length == len(text) or is_marker(text))
             text += " " + words if is_spaced and text else words
@@ -208,20 +204,10 @@ def _as_mark(mark: str, before: str) -> str:
 
 def as_shown(text: str) -> str:
     """Fonts often name a look-alike, such as a Greek question mark for a semicolon."""
-    return unicodedata.normalize("NFC", text)
-
-
-def is_upright(angle: float) -> bool:
-    return abs((angle + 180) % 360 - 180) <= _UPRIGHT
-
-
-def is_sideways(angle: float) -> bool:
-    return abs(angle % 180 - 90) <= _UPRIGHT
-
-
-def is_pale(colour: Sequence[float]) -> bool:
-    """As a watermark is. White letters are a title on a dark ground."""
-    return _PALE <= min(colour) < 255
+    if text.isascii():
+        return text
+    paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    return unicodedata.normalize("NFC", paired)
 
 
 def is_right_to_left(text: str) -> bool:

@@ -31,7 +31,8 @@ class _Place(NamedTuple):
     is_outermost: bool
 
 
-def remove_margins(sheets: Sequence[Sheet], body_size: float) -> None:
+def remove_margins(sheets: Sequence[Sheet], body_size: float) -> list[str]:
+    """Return the headers and footers, without what counts the pages."""
     texts = [[text_of(row) for row in sheet.rows] for sheet in sheets]
     edges = [
         list(_edge(sheet, page, texts[page], side, body_size))
@@ -52,10 +53,13 @@ def remove_margins(sheets: Sequence[Sheet], body_size: float) -> None:
     left = [place for place in everything if place not in found]
     found.update(left[i] for i in furniture.page_label_lines([texts[p][i] for p, i in left]))
     found.update((p, i) for p, i in left if len(texts[p][i]) < 9 and _FOLIO.fullmatch(texts[p][i]))
+    removed = []
     for page, sheet in enumerate(sheets):
         kept = [row for index, row in enumerate(sheet.rows) if (page, index) not in found]
         if kept or not any(map(furniture.is_sentence, texts[page])):
             sheet.rows = kept
+            removed += [(page, text) for i, text in enumerate(texts[page]) if (page, i) in found]
+    return furniture.without_counters(removed)
 
 
 def _edge(

@@ -36,6 +36,7 @@ class Draft:
     times: list[Cue] = field(default_factory=list)
     speakers: dict[int, str | None] = field(default_factory=dict)  # by the start of a paragraph
     unread_pages: list[int] = field(default_factory=list)
+    damaged_pages: list[int] = field(default_factory=list)  # unread too, but not for OCR to mend
     ocr_pages: list[int] = field(default_factory=list)
     unread_parts: list[str] = field(default_factory=list)  # such as "an embedded spreadsheet"
     metadata: dict[str, Any] = field(default_factory=dict)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 
 from topicalign.documents.document import Span
 from topicalign.documents.structure.labels import find_label
@@ -16,6 +16,11 @@ _PAGE_NUMBER = re.compile(
     rf"[-–—\[(\s]*+(?:{_PAGE_WORD})?(\d{{1,4}})(?:\s?(?:/|of|von|de|sur)\s?\d{{1,4}})?[-–—\])\s]*+",
     re.IGNORECASE,
 )
+_COUNTER = re.compile(
+    rf"(?:{_PAGE_WORD}[\d\0]{{1,4}}\b|(?:{_PAGE_WORD})?\0)(?:\s?(?:/|of|von|de|sur)\s?[\d\0]{{1,4}})?",
+    re.IGNORECASE,
+)
+_ONLY_A_NUMBER = re.compile(r"[\[ ]*(?:\d{1,4}(?: ?(?:/|of) ?\d{1,4})?|[ivx]{1,5})?[\] ]*")
 # Patterns that open with plain letters are searched for several times as fast as any other.
 _PAGE_HINTS = [re.compile(rf"{word} [0-9]") for word in ("age", "AGE", "Seite", "gina")]
 _INLINE_PAGE = re.compile(r"age (?P<counter>(?P<number>[0-9]{1,5})(?P<total> of [0-9]+)?)")
@@ -103,6 +108,39 @@ def running_lines(pages: Sequence[Sequence[str]]) -> set[tuple[int, int]]:
     # A page that holds nothing else has no margin for them to be in.
     counts = Counter(page for page, _ in found)
     return {(p, i) for p, i in found if counts[p] < len(pages[p]) or not is_sentence(pages[p][i])}
+
+
+def without_counters(lines: Sequence[tuple[int, str]]) -> list[str]:
+    """Headers and footers, each given with its page, without the numbers that count pages."""
+    offsets = Counter(
+        (pattern_of(line), place, number - page)
+        for page, line in lines
+        for place, number in enumerate(_numbers(line))
+    )
+    leads = Counter(number - page for page, line in lines for number in set(_outer_numbers(line)))
+
+    def bare(page: int, line: str) -> str:
+        pattern, places = pattern_of(line), count()
+
+        def kept(number: re.Match[str]) -> str:
+            offset = int(number[0]) - page
+            is_outer = number.start() == 0 or number.end() == len(line)
+            counts = offsets[pattern, next(places), offset] > 1 or (is_outer and leads[offset] > 2)
+            return "\0" if counts else number[0]
+
+        return without_page_label(_DIGITS.sub(kept, line))
+
+    return [bare(page, line) for page, line in lines]
+
+
+def _outer_numbers(line: str) -> list[int]:
+    return [int(x[0]) for x in _DIGITS.finditer(line) if x.start() == 0 or x.end() == len(line)]
+
+
+def without_page_label(line: str) -> str:
+    """Without such as "Page 3 of 9". A NUL stands for a number that is known to count pages."""
+    line = " ".join(_COUNTER.sub(" ", line).split()).strip("-–—|•·,() ")
+    return "" if _ONLY_A_NUMBER.fullmatch(line) else line
 
 
 def pages_needed(page_count: int) -> float:

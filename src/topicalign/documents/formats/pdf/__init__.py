@@ -1,19 +1,19 @@
-"""PDF. The libraries say what stands where on each page, and the layout is worked out here."""
+"""PDF. PDFium says what stands where on each page, and the layout is worked out here."""
 
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from topicalign.documents.formats.pdf.runs import find_runs, garbled_pages
+from topicalign.documents.formats.pdf.annotations import find_annotations, form_of
+from topicalign.documents.formats.pdf.damage import inspect
 from topicalign.documents.formats.pdf.sheets import Reading, read_page
 from topicalign.documents.ocr.options import Ocr
 from topicalign.documents.ocr.scans import check_pixels, draft_with_scans, working_scale
-from topicalign.documents.pages.lines import Sheet
 from topicalign.documents.refusals import ContentError, page_list
 from topicalign.documents.structure.draft import Draft
 
@@ -24,14 +24,28 @@ _PDFIUM = threading.RLock()  # it is not safe in two threads, even on different 
 
 
 def read(data: bytes, ocr: Ocr | None) -> Draft:
-    readings, unread_parts = _read_pages(data)
+    with _opened(data) as pdf, form_of(pdf) as form:
+        inspection = inspect(data, len(pdf))
+        found = [_read_page(pdf, index, form, inspection.has_layers) for index in range(len(pdf))]
+        readings = [reading or Reading() for reading in found]
+        unread_parts = [*inspection.unread_parts, *_unread_parts(pdf, readings)]
+    damaged = inspection.damaged_pages | {n for n, x in enumerate(found, 1) if x is None}
     sheets = {number: reading.sheet for number, reading in enumerate(readings, 1)}
-    garbled = garbled_pages(data, sheets)
-    sheets.update({number: Sheet() for number in garbled})
-    scanned = [n for n, reading in enumerate(readings, 1) if reading.needs_ocr or n in garbled]
+    scanned = [n for n, reading in enumerate(readings, 1) if reading.needs_ocr]
+    if damaged and not any(sheet.rows for sheet in sheets.values()):
+        raise ContentError("is damaged, and no page of it can be read. Fetch it again.")
     draft = draft_with_scans(data, sheets, scanned, partial(_draw, data), ocr)
-    draft.unread_parts = unread_parts
+    draft.damaged_pages, draft.unread_parts = sorted(damaged), unread_parts
+    draft.has_hidden_text = any(reading.has_hidden_text for reading in readings)
     return draft
+
+
+def _read_page(pdf: pdfium.PdfDocument, index: int, form: Any, has_layers: bool) -> Reading | None:
+    try:
+        with closing(pdf[index]) as page:
+            return read_page(page, find_annotations(page, form), has_layers=has_layers)
+    except pdfium.PdfiumError:
+        return None
 
 
 def _draw(data: bytes, number: int) -> "Image":
@@ -44,27 +58,12 @@ def _draw(data: bytes, number: int) -> "Image":
             return grey
 
 
-def _read_pages(data: bytes) -> tuple[list[Reading], list[str]]:
-    """Each page, and the names of what else the file holds."""
-    with _opened(data) as pdf:
-        runs, turned = find_runs(data)
-        readings = []
-        for number in range(1, len(pdf) + 1):
-            with closing(pdf[number - 1]) as page:
-                readings.append(read_page(page, runs.pop(number, ()), is_turned=number in turned))
-        return readings, list(_unread_parts(pdf, readings))
-
-
 @contextmanager
 def _opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(data)) as pdf:
-            if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
-                pdf.init_forms()
             yield pdf
-    except ContentError:
-        raise
-    except (ValueError, pdfium.PdfiumError) as error:
+    except pdfium.PdfiumError as error:
         if "encrypted" in str(error) or "password" in str(error):
             raise ContentError("is locked with a password. Save a copy without one.") from None
         raise ContentError(f"is damaged or cut off ({error}). Fetch it again.") from None
@@ -79,3 +78,5 @@ def _unread_parts(pdf: pdfium.PdfDocument, readings: Sequence[Reading]) -> Itera
         yield f"a large picture on {page_list(pages)}"
     if pages := [n for n, reading in enumerate(readings, 1) if reading.has_stamped_text]:
         yield f"a stamp on {page_list(pages)}"
+    if pages := [n for n, reading in enumerate(readings, 1) if reading.has_unknown_letters]:
+        yield f"words whose font does not say which letters it draws, on {page_list(pages)}"

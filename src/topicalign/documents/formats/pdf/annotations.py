@@ -1,7 +1,8 @@
 """What people add to a finished PDF: filled fields, typed text and strokes through words."""
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from topicalign.documents.pages.lines import BODY_SIZE, Line
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _TICK_BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
+_TRANSPARENT = (raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_CARET)
 _PASSWORD = 1 << 13  # a field's flag
 
 
@@ -27,23 +29,51 @@ class Entry(NamedTuple):
 class Annotations:
     entries: list[Entry] = field(default_factory=list)
     strokes: list[Box] = field(default_factory=list)  # each around the words that it strikes out
+    covers: list[Box] = field(default_factory=list)  # of those that may be painted over words
+    links: list[Entry] = field(default_factory=list)  # whose text is their target
     has_stamped_text: bool = False
 
 
-def find_annotations(page: pdfium.PdfPage) -> Annotations:
+@contextmanager
+def form_of(pdf: pdfium.PdfDocument) -> Iterator[Any]:
+    """PDFium's view of the fields. The library's own call passes over XFA and merged files."""
+    settings = raw.FPDF_FORMFILLINFO(version=2)
+    form = raw.FPDFDOC_InitFormFillEnvironment(pdf, settings)
+    try:
+        yield form
+    finally:
+        raw.FPDFDOC_ExitFormFillEnvironment(form)
+
+
+def find_annotations(page: pdfium.PdfPage, form: Any) -> Annotations:
     """Comments that open in a pop-up are not on the page, and are left out."""
     found = Annotations()
-    for index in range(raw.FPDFPage_GetAnnotCount(page.raw)):
-        annotation = raw.FPDFPage_GetAnnot(page.raw, index)
-        kind = raw.FPDFAnnot_GetSubtype(annotation)
-        if kind != raw.FPDF_ANNOT_LINK and not raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
-            _add(found, annotation, kind, page.formenv)
-        raw.FPDFPage_CloseAnnot(annotation)
+    if count := raw.FPDFPage_GetAnnotCount(page):
+        raw.FORM_OnAfterLoadPage(page, form)
+        for index in range(count):
+            annotation = raw.FPDFPage_GetAnnot(page, index)
+            kind = raw.FPDFAnnot_GetSubtype(annotation)
+            if kind == raw.FPDF_ANNOT_LINK:
+                if target := _target(page.pdf, annotation):
+                    found.links.append(Entry(target, _box(annotation), False))
+            elif not raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
+                _add(found, annotation, kind, form)
+            raw.FPDFPage_CloseAnnot(annotation)
+        raw.FORM_OnBeforeClosePage(page, form)
     return found
+
+
+def _target(pdf: pdfium.PdfDocument, link: Any) -> str:
+    action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(link))
+    buffer = ctypes.create_string_buffer(raw.FPDFAction_GetURIPath(pdf, action, None, 0) + 1)
+    raw.FPDFAction_GetURIPath(pdf, action, buffer, len(buffer))
+    return buffer.value.decode(errors="replace")
 
 
 def _add(found: Annotations, annotation: Any, kind: int, form: Any) -> None:
     text = ""
+    if kind not in _TRANSPARENT:
+        found.covers.append(_box(annotation))
     if kind == raw.FPDF_ANNOT_WIDGET:
         text = _field_value(annotation, form)
     elif kind in (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_CARET):

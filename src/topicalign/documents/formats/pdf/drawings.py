@@ -1,83 +1,108 @@
-"""What a PDF page draws beside its text: rules, boxes and pictures."""
+"""What a PDF page draws, in the order of painting: text, rules, boxes and pictures."""
 
-import ctypes
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any
+from itertools import compress
+from typing import Any, NamedTuple
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
+from topicalign.documents.formats.pdf.bulk import address, bare, each, filled
 from topicalign.documents.limits import DEEPEST_NESTING
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
+THICKEST_RULE = 4.0  # points, with the room that PDFium leaves around a stroke
 _RECTANGLE_SEGMENTS = 5
+_OUTLINED_TEXT = 2000  # segments of curves, which make about a hundred letters
 _WHITE = 245  # of 255
+
+
+class Patch(NamedTuple):
+    """An area that is painted. `colour` is None for a picture or a gradient."""
+
+    box: Box
+    order: int
+    colour: list[float] | None = None
+    is_solid: bool = False  # an opaque rectangle
 
 
 @dataclass
 class Drawings:
-    """Boxes are in the page's own space."""
+    """Boxes are in the page's own space. Objects are addresses, which hold while it is open."""
 
     shapes: list[Box] = field(default_factory=list)  # straight lines and rectangles
-    pictures: list[Box] = field(default_factory=list)
-    curve_segments: int = 0  # there are thousands where letters are drawn as outlines
-    texts: list[Any] = field(default_factory=list)  # PDFium's handles, while the page is open
+    pictures: list[Patch] = field(default_factory=list)
+    fills: list[Patch] = field(default_factory=list)
+    texts: dict[int, int] = field(default_factory=dict)  # each with its place in the order
+    nested: set[int] = field(default_factory=set)  # the texts in forms, which may hide them whole
+    curve_segments: int = 0
+    count: int = 0
 
     @property
-    def has_invisible_text(self) -> bool:
-        modes = map(raw.FPDFTextObj_GetTextRenderMode, self.texts)
-        return raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes
+    def has_outlined_text(self) -> bool:
+        return self.curve_segments > _OUTLINED_TEXT
 
 
 def find_drawings(page: pdfium.PdfPage) -> Drawings:
-    found = Drawings()
-    count = raw.FPDFPage_CountObjects(page.raw)
-    _add(found, (raw.FPDFPage_GetObject(page.raw, i) for i in range(count)), pdfium.PdfMatrix(), 0)
+    found, indices = Drawings(), range(raw.FPDFPage_CountObjects(page.raw))
+    _add(found, each("FPDFPage_GetObject", indices, address(page.raw)), pdfium.PdfMatrix(), 0)
     return found
 
 
-def _add(found: Drawings, objects: Iterator[Any], matrix: pdfium.PdfMatrix, depth: int) -> None:
-    # The library's own walk wraps each object in a class, which costs more than all the rest.
-    for item in objects:
-        kind = raw.FPDFPageObj_GetType(item)
+def _add(found: Drawings, objects: list[int], matrix: pdfium.PdfMatrix, depth: int) -> None:
+    kinds = each("FPDFPageObj_GetType", objects)
+    others = [x for x, kind in zip(objects, kinds, strict=True) if kind != raw.FPDF_PAGEOBJ_TEXT]
+    bounds = iter(filled("FPDFPageObj_GetBounds", others, 4, np.float32).tolist())
+    paths = []
+    for item, kind in zip(objects, kinds, strict=True):
+        found.count += 1
         if kind == raw.FPDF_PAGEOBJ_TEXT:
-            found.texts.append(item)
+            found.texts[item] = found.count
+            if depth:
+                found.nested.add(item)
+            continue
+        box = matrix.on_rect(*next(bounds)) if depth else tuple(next(bounds))
+        if kind == raw.FPDF_PAGEOBJ_PATH:
+            paths.append((item, Patch(box, found.count)))
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-            found.pictures.append(matrix.on_rect(*_bounds(item)))
-        elif kind == raw.FPDF_PAGEOBJ_PATH:
-            if (segments := raw.FPDFPath_CountSegments(item)) > _RECTANGLE_SEGMENTS:
-                found.curve_segments += segments
-            elif not _is_white(item):
-                found.shapes.append(matrix.on_rect(*_bounds(item)) if depth else _bounds(item))
+            found.pictures.append(Patch(box, found.count))
+        elif kind == raw.FPDF_PAGEOBJ_SHADING:
+            found.fills.append(Patch(box, found.count))
         elif kind == raw.FPDF_PAGEOBJ_FORM and depth < DEEPEST_NESTING:
-            inner = raw.FS_MATRIX()
-            raw.FPDFPageObj_GetMatrix(item, inner)
-            count = raw.FPDFFormObj_CountObjects(item)
-            children = (raw.FPDFFormObj_GetObject(item, i) for i in range(count))
-            _add(found, children, pdfium.PdfMatrix.from_raw(inner).multiply(matrix), depth + 1)
+            (own,) = filled("FPDFPageObj_GetMatrix", [item], 6, np.float32).tolist()
+            indices = range(bare("FPDFFormObj_CountObjects")(item))
+            children = each("FPDFFormObj_GetObject", indices, item)
+            _add(found, children, pdfium.PdfMatrix(*own).multiply(matrix), depth + 1)
+    if paths:
+        _add_paths(found, *zip(*paths, strict=True))
 
 
-def _is_white(path: Any) -> bool:
-    fill, is_stroked = ctypes.c_int(), ctypes.c_int()
-    raw.FPDFPath_GetDrawMode(path, fill, is_stroked)
-    get = raw.FPDFPageObj_GetStrokeColor if is_stroked.value else raw.FPDFPageObj_GetFillColor
-    return min(colour_on_paper(partial(get, path))) > _WHITE
+def _add_paths(found: Drawings, paths: tuple[int, ...], patches: tuple[Patch, ...]) -> None:
+    segments = np.array(each("FPDFPath_CountSegments", paths))
+    is_straight = segments <= _RECTANGLE_SEGMENTS
+    found.curve_segments += int(segments[~is_straight].sum())
+    is_filled, is_stroked = filled("FPDFPath_GetDrawMode", paths, 2, np.int32).T > 0
+    fill = colours_on_paper(filled("FPDFPageObj_GetFillColor", paths, 4, np.uint32))
+    stroke = colours_on_paper(filled("FPDFPageObj_GetStrokeColor", paths, 4, np.uint32))
+    is_seen = np.where(is_stroked, stroke.min(axis=1), fill.min(axis=1)) <= _WHITE
+    boxes = [patch.box for patch in patches]
+    found.shapes += compress(boxes, is_straight & is_seen)
+    left, bottom, right, top = np.array(boxes).T
+    for at in np.flatnonzero(np.minimum(right - left, top - bottom) > THICKEST_RULE).tolist():
+        if is_filled[at]:
+            is_solid = is_straight[at] and not bare("FPDFPageObj_HasTransparency")(paths[at])
+            found.fills.append(patches[at]._replace(colour=fill[at].tolist(), is_solid=is_solid))
+        elif filled("FPDFPageObj_GetStrokeWidth", [paths[at]], 1, np.float32) > THICKEST_RULE:
+            found.fills.append(patches[at]._replace(colour=stroke[at].tolist()))  # a marker pen
 
 
-def colour_on_paper(get: Callable[..., object]) -> list[float]:
-    """Red, green and blue, from the function of PDFium that gives them with their opacity."""
-    red, green, blue, opacity = (ctypes.c_uint(start) for start in (0, 0, 0, 255))
-    get(red, green, blue, opacity)
-    return [255 - (255 - part.value) * opacity.value / 255 for part in (red, green, blue)]
-
-
-def _bounds(item: Any) -> Box:
-    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    raw.FPDFPageObj_GetBounds(item, left, bottom, right, top)
-    return left.value, bottom.value, right.value, top.value
+def colours_on_paper(colours: NDArray[Any]) -> NDArray[Any]:
+    """Red, green and blue, from rows that have an opacity too."""
+    seen: NDArray[Any] = 255 - (255 - colours[:, :3]) * (colours[:, 3:] / 255)
+    return seen
 
 
 def area(box: Box) -> float:

@@ -1,198 +1,268 @@
-"""A page's words, from PDFium's single letters.
-
-This is several times as slow as taking whole runs from pdf-inspector. It serves the pages where
-runs are too coarse: those with something drawn over the text, turned, or hidden behind a scan.
-"""
+"""A page's letters as PDFium gives them, each with its place and style."""
 
 import ctypes
-import math
 import re
-import sys
-import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import closing
-from functools import partial
-from typing import Any, NamedTuple
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from typing import Any
+from unicodedata import normalize
 
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
+import numpy as np
+from numpy.typing import NDArray
 
-from topicalign.documents.formats.pdf.drawings import Box, colour_on_paper
-from topicalign.documents.pages.lines import (
-    WATERMARK_SIZE,
-    Line,
-    Rule,
-    as_shown,
-    is_pale,
-    is_sideways,
-    is_upright,
-)
+from topicalign.documents.formats.pdf.bulk import bare, each, filled
+from topicalign.documents.formats.pdf.drawings import Box, colours_on_paper
+from topicalign.documents.formats.symbol_fonts import PRIVATE_USE, sign_of
 
-_BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|-medi", re.IGNORECASE)
-_FIXED_PITCH = re.compile(rb"courier|mono|consol|cmtt", re.IGNORECASE)
+Mask = NDArray[np.bool_]
+
+UNKNOWN = 0xFFFD
+_BOLD = re.compile(r"bold|black|heavy|demi|cmbx|-medi|[-,]bd", re.IGNORECASE)
+_FIXED_PITCH = re.compile(r"courier|mono(?!type)|consol|cmtt|typewriter", re.IGNORECASE)
 _LONGEST_FONT_NAME = 256
-_HYPHEN_MARKS = (0x02, 0xFFFE, 0xAD)  # PDFium's two for one that ends a line, and a soft one
-# Distances are in ems.
-_SAME_WORD = 0.14
-_STRIKE_HEIGHTS = (0.12, 0.55)
-_UNDERLINE_HEIGHTS = (-0.3, 0.0)
-_OVERHANG = 2.0
+_FILLED_AND_STROKED, _INVISIBLE = 2, 3  # PDF's modes of rendering text
+_SOFT_HYPHEN = 0xAD
+_HYPHENS = (0x02, 0xFFFE, _SOFT_HYPHEN)  # PDFium's two for one that ends a line, and a soft one
+_COMMON_WORD = re.compile(r"\b(?:the|and|of|to|und|der|de|la|et|di|en|och)\b", re.IGNORECASE)
+_FEWEST_UNKNOWN = 3  # letters in a row; a lone one is a bullet or a mathematical sign
+_ACCENTS = {ord(accent): normalize("NFKD", accent)[-1] for accent in "¨¯´¸˘˙˚˛˜˝"}
+_ACCENTS |= {ord("ˆ"): "\u0302", ord("ˇ"): "\u030c"}
+_FIRST_IDEOGRAPH = 0x2E80
+_WIDEST_LETTER = 0.9  # of the height of its box
+_LETTER, _SPACE, _NOTHING = range(3)
 
 
-class _Style(NamedTuple):
-    size: float
-    angle: int
-    is_bold: bool
-    is_fixed_pitch: bool
-    is_invisible: bool
+@dataclass
+class Letters:
+    """Each field has an entry for each letter, in the order of PDFium's text."""
+
+    codes: NDArray[np.uint32]
+    indices: NDArray[np.intp]  # in PDFium's text
+    objects: NDArray[np.uint64]  # the address of the object that draws it
+    boxes: NDArray[np.float32]  # left, bottom, right and top, with the room around the ink
+    origins: NDArray[np.float64]  # of its object, so on its baseline
+    sizes: NDArray[np.float64]
+    angles: NDArray[np.intp]  # anticlockwise, in degrees
+    colours: NDArray[np.float64]
+    paleness: NDArray[np.float64]  # the least of its three colours
+    is_bold: Mask
+    is_fixed_pitch: Mask
+    is_invisible: Mask
+    is_after_space: Mask
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def only(self, kept: Mask) -> "Letters":
+        if kept.all():
+            return self
+        return Letters(*(getattr(self, x.name).compress(kept, axis=0) for x in fields(self)))
+
+    def within(self, box: Box) -> Mask:
+        """Whose middle is in the box."""
+        left, bottom, right, top = self.boxes.T
+        x, y = (left + right) / 2, (bottom + top) / 2
+        inside: Mask = (box[0] <= x) & (x <= box[2]) & (box[1] <= y) & (y <= box[3])
+        return inside
+
+    def words(self, chosen: Mask) -> str:
+        return spelled(self.codes[chosen], self.is_after_space[chosen]).strip()
 
 
-class Letter(NamedTuple):
-    text: str
-    box: Box
-    origin: tuple[float, float]
-    style: _Style
-    is_after_space: bool
+def spelled(codes: NDArray[np.uint32], is_after_space: Mask) -> str:
+    spaced = np.insert(codes, np.flatnonzero(is_after_space), ord(" "))
+    return spaced.tobytes().decode("utf-32-le", "surrogatepass")
 
 
-def find_letters(page: pdfium.PdfPage, *, with_invisible: bool) -> list[Letter]:
-    with closing(page.get_textpage()) as text:
-        return [x for x in _letters(text.raw) if with_invisible or not x.style.is_invisible]
+def find_letters(text: int) -> Letters:
+    """`text` is the address of PDFium's text of a page."""
+    codes = _codes(text)
+    is_space = codes == ord(" ")
+    is_letter = (codes > ord(" ")) & (codes <= ord("~"))
+    unusual = np.flatnonzero(~is_letter & ~is_space & (codes != ord("\r")) & (codes != ord("\n")))
+    kinds = np.array(list(map(_kind, codes[unusual].tolist())))
+    is_letter[unusual], is_space[unusual] = kinds == _LETTER, kinds == _SPACE
+    indices = np.flatnonzero(is_letter)
+    is_after_space = changes(np.cumsum(is_space)[indices])
+    codes = codes[indices]
+    objects, boxes = _places(text, indices, codes)
+    is_drawn = objects > 0
+    if len(unusual):
+        is_drawn &= _mend_hyphens(codes, boxes)
 
-
-def has_soft_hyphens(page: pdfium.PdfPage) -> bool:
-    with closing(page.get_textpage()) as text:
-        shown = text.get_text_range()
-    return "\xad" in shown or "\ufffe" in shown
-
-
-def _letters(text: Any) -> Iterator[Letter]:
-    styles: dict[int, _Style] = {}
-    box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
-    is_after_space = False
-    for index in range(raw.FPDFText_CountChars(text)):
-        code = raw.FPDFText_GetUnicode(text, index)
-        letter = chr(code) if 31 < code < 127 else _unusual(code)
-        if letter.isspace() or not (item := raw.FPDFText_GetTextObject(text, index)):
-            is_after_space = is_after_space or letter not in "\r\n"
-            continue
-        if not letter.isprintable() and unicodedata.category(letter) != "Co":
-            continue
-        if (key := ctypes.addressof(item.contents)) not in styles:
-            styles[key] = _style(text, index, item)
-        if styles[key].size >= WATERMARK_SIZE and is_pale(
-            colour_on_paper(partial(raw.FPDFText_GetFillColor, text, index))
-        ):
-            continue
-        raw.FPDFText_GetLooseCharBox(text, index, box)
-        raw.FPDFText_GetCharOrigin(text, index, x, y)
-        if code == 0xAD and box.right == box.left:  # a place where a word might have been divided
-            continue
-        place = (box.left, box.bottom, box.right, box.top)
-        yield Letter(letter, place, (x.value, y.value), styles[key], is_after_space)
-        is_after_space = False
-
-
-def _unusual(code: int) -> str:
-    return "-" if code in _HYPHEN_MARKS else as_shown(chr(min(code, sys.maxunicode)))[0]
-
-
-def _style(text: Any, index: int, item: Any) -> _Style:
-    matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(_LONGEST_FONT_NAME)
-    raw.FPDFText_GetMatrix(text, index, matrix)
-    raw.FPDFText_GetFontInfo(text, index, name, len(name), None)
-    mode = raw.FPDFTextObj_GetTextRenderMode(item)
-    return _Style(
-        round(abs(raw.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d), 1),
-        round(math.degrees(math.atan2(matrix.b, matrix.a))) % 360,
-        bool(_BOLD.search(name.value)) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
-        bool(_FIXED_PITCH.search(name.value)),
-        mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+    # All else is the same for all the letters of one object.
+    opens = changes(objects)
+    owner, firsts, items = np.cumsum(opens) - 1, indices[opens].tolist(), objects[opens].tolist()
+    a, b, c, d, _, _ = filled("FPDFText_GetMatrix", firsts, 6, np.float32, text).T.astype(float)
+    sizes = np.array(each("FPDFText_GetFontSize", firsts, text))
+    angles = np.rint(np.degrees(np.arctan2(b, a))).astype(np.intp) + 180 * (sizes < 0)
+    sizes = np.abs(sizes) * np.abs(a * d - b * c) / np.maximum(np.hypot(a, b), 1e-9)
+    modes = np.array(each("FPDFTextObj_GetTextRenderMode", items))
+    colours = filled("FPDFText_GetFillColor", firsts, 4, np.uint32, text)
+    if (is_hollow := modes == 1).any():
+        colours[is_hollow] = filled("FPDFText_GetStrokeColor", firsts, 4, np.uint32, text)[
+            is_hollow
+        ]
+    fonts = each("FPDFTextObj_GetFont", items)
+    names = {font: _font_name(font) for font in set(fonts)}
+    looks = {font: _look(name) for font, name in names.items()}
+    is_bold, is_fixed_pitch, is_unnamed = np.array([looks[f] for f in fonts], bool).reshape(-1, 3).T
+    for font in {font for font, name in names.items() if not name}:
+        own = np.array(fonts) == font
+        sizes[own] = _size_of_drawn_font(boxes[own[owner]], sizes[own])
+    for at in np.flatnonzero((codes >= PRIVATE_USE.start) & (codes < PRIVATE_USE.stop)).tolist():
+        codes[at] = ord(sign_of(names[fonts[owner[at]]], int(codes[at])) or chr(codes[at]))
+    letters = Letters(
+        codes,
+        indices,
+        objects,
+        boxes,
+        filled("FPDFText_GetCharOrigin", firsts, 2, np.float64, text).take(owner, axis=0),
+        sizes.round(1)[owner],
+        (angles % 360)[owner],
+        (seen := colours_on_paper(colours)).take(owner, axis=0),
+        seen.min(axis=1)[owner],
+        (is_bold | (modes == _FILLED_AND_STROKED))[owner],
+        is_fixed_pitch[owner],
+        ((modes == _INVISIBLE) | (colours[:, 3] == 0))[owner],
+        is_after_space,
     )
+    is_unmapped = np.array(each("FPDFText_HasUnicodeMapError", firsts, text)) == 1
+    is_drawn &= _mark_unknown(letters, text, is_unmapped[owner], is_unnamed[owner])
+    return letters.only(is_drawn & _put_accents_on(letters))
 
 
-def main_angle(letters: Sequence[Letter]) -> int:
-    """The right angle, anticlockwise in degrees, at which most of the letters run."""
-    angles = Counter(round(letter.style.angle / 90) % 4 * 90 for letter in letters)
-    return max(angles, key=angles.__getitem__, default=0)
+def changes(values: NDArray[Any]) -> Mask:
+    """Where a value is not the one before it."""
+    is_new = np.ones(len(values), bool)
+    is_new[1:] = values[1:] != values[:-1]
+    return is_new
 
 
-def sideways_runs(
-    letters: Sequence[Letter], angle: int, frame: pdfium.PdfMatrix
-) -> list[tuple[float, str]]:
-    """The letters at a right angle to the rest, each with its distance from the left edge."""
-    turned = (letter for letter in letters if is_sideways(letter.style.angle - angle))
-    return [(frame.on_point(*x.origin)[0], " " * x.is_after_space + x.text) for x in turned]
+def _places(
+    text: int, indices: NDArray[np.intp], codes: NDArray[np.uint32]
+) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
+    """Each letter's object and box. Asking is slow, so a plain word is asked only for its ends."""
+    count = len(indices)
+    opens = changes(indices - np.arange(count)) | changes((codes > ord("~")) | (codes == ord("_")))
+    opens |= (codes > ord("~")) & (codes < _FIRST_IDEOGRAPH)
+    opens[-1:] = True
+
+    def objects_of(chosen: Mask) -> NDArray[np.uint64]:
+        found = each("FPDFText_GetTextObject", indices[chosen].tolist(), text)
+        return np.array([item or 0 for item in found] if None in found else found, np.uint64)
+
+    def boxes_of(chosen: Mask | NDArray[np.intp]) -> NDArray[np.float32]:
+        found = filled("FPDFText_GetLooseCharBox", indices[chosen].tolist(), 4, np.float32, text)
+        return found[:, [0, 3, 2, 1]]
+
+    words, openers = np.cumsum(opens) - 1, objects_of(opens)
+    objects = openers[words]
+    is_mixed = np.roll(changes(openers), -1)[words] & ~opens
+    objects[is_mixed] = objects_of(is_mixed)
+    opens |= changes(objects)
+    is_end = opens | np.roll(opens, -1)
+    ends, inner = np.flatnonzero(is_end), np.flatnonzero(~is_end)
+    known, boxes = boxes_of(ends), np.empty((count, 4), np.float32)
+    before = (np.cumsum(is_end) - 1)[inner]
+    first, last = known.take(before, axis=0), known.take(before + 1, axis=0)
+    step = (last[:, 0] - first[:, 2]) / (ends[before + 1] - ends[before] - 1)
+    height = first[:, 3] - first[:, 1]
+    # Not so a word that is turned, or that is spread out over the cells of a table.
+    is_odd = (
+        (step <= 0)
+        | (step > _WIDEST_LETTER * height)
+        | (abs(last[:, 1] - first[:, 1]) > height / 4)
+    )
+    first[:, 0] = first[:, 2] + step * (inner - ends[before] - 1)
+    first[:, 2] = first[:, 0] + step
+    boxes[ends], boxes[inner] = known, first
+    boxes[inner[is_odd]] = boxes_of(inner[is_odd])
+    return objects, boxes
 
 
-def words_of(
-    letters: Sequence[Letter], angle: int, frame: pdfium.PdfMatrix, strokes: Sequence[Rule]
-) -> list[Line]:
-    """The words that run at `angle`, in the `frame` that sets them upright."""
-    upright = {x for x in {letter.style.angle for letter in letters} if is_upright(x - angle)}
-    letters = [x for x in letters if x.style.angle in upright and x.style.size]
-    levels: dict[int, list[Line]] = {}
-    matrix = frame.get()
-    singles = [_in_frame(letter, matrix) for letter in letters]
-    for single in singles:
-        levels.setdefault(round(single.baseline), []).append(single)
-    for rule in strokes:
-        _apply(rule, levels)
-    words: list[Line] = []
-    before = None
-    for letter, single in zip(letters, singles, strict=True):
-        is_bold = letter.style.is_bold or bool(single.bold_length)
-        kind = (is_bold, not single.text, single.text == "_", single.size)
-        if kind == before and not letter.is_after_space and _touches(words[-1], single):
-            word = words[-1]
-            word.text += single.text
-            word.left, word.right = min(word.left, single.left), max(word.right, single.right)
-        else:
-            if letter.is_after_space and words and _touches(words[-1], single):
-                words[-1].right = single.left - 1.1 * _SAME_WORD * single.size
-            words.append(word := single)
-            word.is_fixed_pitch = letter.style.is_fixed_pitch
-        word.bold_length, before = len(word.text) * is_bold, kind
-    return words
+def _mend_hyphens(codes: NDArray[np.uint32], boxes: NDArray[np.float32]) -> Mask:
+    """Make each a plain one, and return what is to be kept."""
+    # A soft hyphen with no width is only a place where a word might have been divided.
+    is_kept: Mask = (codes != _SOFT_HYPHEN) | (boxes[:, 0] < boxes[:, 2])
+    # Word for the Mac says that its one hyphen is three: a plain, a soft and a typographic one.
+    for at in np.flatnonzero((codes[:-1] == _SOFT_HYPHEN) & (codes[1:] == ord("\u2010"))).tolist():
+        is_kept[at : at + 2] = False
+    for hyphen in _HYPHENS:
+        codes[codes == hyphen] = ord("-")
+    return is_kept
 
 
-def _in_frame(letter: Letter, frame: Sequence[float]) -> Line:
-    text, (left, bottom, right, top), (x, y), style, _ = letter
-    a, b, c, d, e, f = frame
-    left, right = a * left + c * bottom + e, a * right + c * top + e
-    if left > right:
-        left, right = right, left
-    return Line(text, left, right, b * x + d * y + f, style.size)
+def _put_accents_on(letters: Letters) -> Mask:
+    """TeX draws an accent apart from its letter. Return what is to be kept."""
+    is_kept = np.ones(len(letters), bool)
+    for at in np.flatnonzero(
+        (letters.codes >= min(_ACCENTS)) & (letters.codes <= max(_ACCENTS))
+    ).tolist():
+        if accent := _ACCENTS.get(int(letters.codes[at])):
+            left, bottom, right, top = letters.boxes[at].tolist()
+            for under in np.flatnonzero(letters.within((left, bottom, right, top))).tolist():
+                letter = chr(letters.codes[under]).replace("ı", "i")
+                if letter.isalpha() and len(both := normalize("NFC", letter + accent)) == 1:
+                    letters.codes[under], is_kept[at] = ord(both), False
+                    letters.is_after_space[at + 1 : at + 2] |= (
+                        under == at + 1 and letters.is_after_space[at]
+                    )
+                    break
+    return is_kept
 
 
-def _touches(word: Line, letter: Line) -> bool:
-    reach = _SAME_WORD * letter.size
-    is_level = abs(word.baseline - letter.baseline) < reach
-    return is_level and letter.left - word.right < reach and word.left - letter.right < reach
+def _codes(text: int) -> NDArray[np.uint32]:
+    count = max(0, bare("FPDFText_CountChars")(text))
+    units = np.zeros(2 * count + 1, np.uint16)
+    if bare("FPDFText_GetText")(text, 0, count, units.ctypes.data) == count + 1:
+        return units[:count].astype(np.uint32)
+    # That leaves some letters out, so that the rest would lose their places.
+    codes = np.array(each("FPDFText_GetUnicode", range(count), text), np.uint32)
+    return np.where(codes > 0x10FFFF, np.uint32(UNKNOWN), codes)
 
 
-def _apply(rule: Rule, levels: dict[int, list[Line]]) -> None:
-    """Empty the letters that the rule strikes out, and mark those that it underlines."""
-    near = range(round(rule.height) - 20, round(rule.height) + 8)
-    letters = [letter for level in near for letter in levels.get(level, ())]
-    covered = [x for x in letters if rule.left <= (x.left + x.right) / 2 <= rule.right]
-    if (struck := [x for x in covered if crosses(rule, x)]) and _fits(rule, struck):
-        for letter in struck:
-            letter.text = ""
-    low, high = _UNDERLINE_HEIGHTS
-    under = [x for x in covered if low * x.size < rule.height - x.baseline < high * x.size]
-    for letter in under if under and _fits(rule, under) else ():
-        letter.bold_length = 1
+@lru_cache(maxsize=8192)
+def _kind(code: int) -> int:
+    if chr(code) in "\r\n\ufeff" or 0x200B <= code <= 0x200F:
+        return _NOTHING
+    return _SPACE if chr(code).isspace() and code not in range(0x1C, 0x20) else _LETTER
 
 
-def _fits(rule: Rule, letters: Sequence[Line]) -> bool:
-    """A table's border or a chart's grid runs on far beyond the letters that it meets."""
-    width = max(x.right for x in letters) - min(x.left for x in letters)
-    return rule.right - rule.left < 1.25 * width + _OVERHANG * letters[0].size
+def _font_name(font: int) -> str:
+    name = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
+    bare("FPDFFont_GetBaseFontName")(font, name, len(name))
+    return name.value.decode("latin-1")
 
 
-def crosses(rule: Rule, line: Line) -> bool:
-    low, high = _STRIKE_HEIGHTS
-    is_level = low * line.size < rule.height - line.baseline < high * line.size
-    return is_level and min(rule.right, line.right) - max(rule.left, line.left) > line.size / 8
+@lru_cache(maxsize=256)
+def _look(font: str) -> tuple[bool, bool, bool]:
+    return bool(_BOLD.search(font)), bool(_FIXED_PITCH.search(font)), not font
+
+
+def _size_of_drawn_font(boxes: NDArray[Any], sizes: NDArray[Any]) -> NDArray[Any]:
+    """A Type 3 font has no name, and may have a scale of its own, which its letters show."""
+    height = np.quantile(boxes[:, 3] - boxes[:, 1], 0.9) / max(np.median(sizes), 1e-9)
+    scaled: NDArray[Any] = sizes * height
+    return sizes if 0.4 < height < 2.5 else scaled
+
+
+def _mark_unknown(letters: Letters, text: int, is_suspect: Mask, is_unnamed: Mask) -> Mask:
+    """Mark the words whose font does not say which letters it draws. Return what is to be kept.
+
+    PDFium then gives their codes, which in old files are often the letters all the same.
+    """
+    codes = letters.codes
+    is_control = (codes < ord(" ")) | ((codes >= 0x7F) & (codes < 0xA0))
+    is_unknown = (codes == UNKNOWN) | ((codes >= 0xE000) & (codes < 0xF900)) | is_control
+    if is_suspect.any() and not _COMMON_WORD.search(letters.words(is_suspect)):
+        doubted = np.flatnonzero(is_suspect & ~is_unnamed)
+        errors = each("FPDFText_HasUnicodeMapError", letters.indices[doubted].tolist(), text)
+        is_unknown[doubted] |= np.array(errors) == 1
+    if not is_unknown.any():
+        return ~is_control
+    edges = np.flatnonzero(np.diff(is_unknown, prepend=False, append=False)).tolist()
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        if len(set(codes[start:end].tolist())) >= _FEWEST_UNKNOWN:
+            codes[start:end], is_control[start:end] = UNKNOWN, False
+    return ~is_control

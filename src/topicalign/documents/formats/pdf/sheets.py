@@ -1,37 +1,28 @@
 """What one page of a PDF shows, put together from its text, drawings and annotations."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
 from itertools import pairwise
 
+import numpy as np
 import pypdfium2 as pdfium
-from pdf_inspector import TextItem
 
-from topicalign.documents.formats.pdf.annotations import (
-    Annotations,
-    find_annotations,
-    is_blank,
-    placed,
-)
+from topicalign.documents.formats.pdf.annotations import Annotations, is_blank, placed
+from topicalign.documents.formats.pdf.bulk import address
+from topicalign.documents.formats.pdf.concealment import SMALL_PICTURE, find_concealed
 from topicalign.documents.formats.pdf.drawings import Box, Drawings, area, find_drawings
-from topicalign.documents.formats.pdf.letters import (
-    Letter,
-    find_letters,
-    has_soft_hyphens,
-    main_angle,
-    sideways_runs,
-    words_of,
-)
-from topicalign.documents.formats.pdf.rules import Rules
-from topicalign.documents.formats.pdf.runs import pieces_of
-from topicalign.documents.pages.lines import Line, Row, Rule, Sheet, is_sideways, rows_of
+from topicalign.documents.formats.pdf.letters import UNKNOWN, Letters, find_letters
+from topicalign.documents.formats.pdf.pieces import Rules, Setting
+from topicalign.documents.pages.lines import Line, Row, Rule, Sheet, as_shown, rows_of
 
 _LEAST_ON_A_PAGE = 200  # characters; a scan with fewer has only a stamp or a caption to read
 _MARGIN = 0.1  # of the page's height, where courts and signing services stamp a scan
 _LARGE_PICTURE = 0.3  # of the page
-_SMALL_PICTURE = 0.05
-_OUTLINED_TEXT = 2000  # segments of curves, which make about a hundred letters
+_WATERMARK_SIZE = 30  # points, at least
+_PALE = 150  # of 255. White letters are no watermark, but a title on a dark ground
+_UPRIGHT = 5  # degrees
 _LETTER = re.compile(r"[^\W\u02b0-\u02ff]")  # some accents count as letters
 _OVERLAP = 0.45  # ems
 _SHORTEST_ENTRY = 4  # characters
@@ -39,87 +30,89 @@ _SHORTEST_ENTRY = 4  # characters
 
 @dataclass
 class Reading:
-    sheet: Sheet
-    needs_ocr: bool
-    has_large_picture: bool  # beside its text
-    has_stamped_text: bool
+    sheet: Sheet = field(default_factory=Sheet)
+    needs_ocr: bool = False
+    has_large_picture: bool = False  # beside its text
+    has_stamped_text: bool = False
+    has_unknown_letters: bool = False
+    has_hidden_text: bool = False
 
 
-def read_page(page: pdfium.PdfPage, runs: Sequence[TextItem], *, is_turned: bool) -> Reading:
-    drawings, annotations, box = find_drawings(page), find_annotations(page), page.get_bbox()
-    frame = _upright_frame(box, 0)
-    width, height = frame.on_rect(*box)[2:]
-    shown = [] if is_turned else _on_page(pieces_of(runs), width, height)
-    rules = Rules.of(drawings.shapes, frame)
-    asides = _sideways_text(
-        [(run.x, run.text + " ") for run in runs if is_sideways(run.rotation)], shown
-    )
-    sheet = Sheet(rows_of(shown), rules.strokes + rules.borders, asides, height)
-    covered = sum(map(area, drawings.pictures)) / (area(box) or 1)
-    # OCR programs put their text, unseen, behind the scan.
-    has_ocr_text = covered > _LARGE_PICTURE and drawings.has_invisible_text
-    lacks_runs = bool(drawings.texts) and len(shown) * 2 <= len(runs) - _spaces(runs)
-    # Some fonts call every hyphen a soft one, and runs leave those out: "3-5" would become "35".
-    lacks_runs |= not any("-" in piece.text for piece in shown) and has_soft_hyphens(page)
-    is_marked_up = bool(annotations.entries or annotations.strokes)
-    is_overprinted = any(
-        _overlap(*pair) for row in sheet.rows if len(row) > 1 for pair in pairwise(row)
-    )
-    if (
-        has_ocr_text
-        or lacks_runs
-        or is_marked_up
-        or is_overprinted
-        or rules.run_through(sheet.rows)
-    ):
-        letters = find_letters(page, with_invisible=has_ocr_text)
-        sheet = _by_letter(letters, box, drawings, annotations)
-    else:
-        rules.part_cells(sheet.rows)
+def read_page(page: pdfium.PdfPage, annotations: Annotations, *, has_layers: bool) -> Reading:
+    drawings, box = find_drawings(page), page.get_bbox()
+    reading = Reading(has_stamped_text=annotations.has_stamped_text)
+    with closing(page.get_textpage()) as text:
+        letters = _without_watermark(find_letters(address(text.raw)), box)
+        if len(letters):
+            concealed = find_concealed(
+                page, address(text.raw), letters, drawings, annotations.covers, has_layers
+            )
+            reading.has_hidden_text = any(map(str.isalnum, letters.words(concealed)))
+            letters = letters.only(~concealed)
+    unknown = np.count_nonzero(letters.codes == UNKNOWN)
+    if unknown * 2 > len(letters):
+        reading.needs_ocr = True
+        return reading
+    sheet, frame = _lay_out(letters, box, drawings, annotations)
+    covered = sum(area(picture.box) for picture in drawings.pictures) / (area(box) or 1)
     typed = sum(len(entry.text) + 1 for entry in annotations.entries)
-    is_picture = _is_picture(sheet, covered, drawings, typed)
-    pictures = [
-        frame.on_rect(*x) for x in drawings.pictures if area(x) > _LARGE_PICTURE * area(box)
-    ]
-    is_beside = not (is_picture or sheet.is_scanned) and any(_is_bare(x, sheet) for x in pictures)
-    return Reading(sheet, is_picture, is_beside, annotations.has_stamped_text)
+    reading.sheet, reading.has_unknown_letters = sheet, bool(unknown)
+    reading.needs_ocr = _is_picture(sheet, covered, drawings, typed)
+    large = (x.box for x in drawings.pictures if area(x.box) > _LARGE_PICTURE * area(box))
+    reading.has_large_picture = not (reading.needs_ocr or sheet.is_scanned) and any(
+        _is_bare(frame.on_rect(*picture), sheet) for picture in large
+    )
+    return reading
 
 
-def _sideways_text(runs: Sequence[tuple[float, str]], upright: Sequence[Line]) -> list[str]:
-    """Text at a right angle to the page's, without the stamps that run along a margin."""
-    if not runs or not upright:
-        return []
-    left, right = min(x.left for x in upright), max(x.right for x in upright)
-    text = " ".join("".join(text for place, text in runs if left <= place <= right).split())
-    return [text] if text else []
+def _without_watermark(letters: Letters, box: Box) -> Letters:
+    """Also without what lies off the page."""
+    is_pale = (letters.paleness >= _PALE) & (letters.paleness < 255)
+    return letters.only(letters.within(box) & ~(is_pale & (letters.sizes >= _WATERMARK_SIZE)))
 
 
-def _spaces(runs: Sequence[TextItem]) -> int:
-    return sum([not run.text.strip() for run in runs])
-
-
-def _on_page(pieces: Iterable[Line], width: float, height: float) -> list[Line]:
-    return [x for x in pieces if x.right > 0 and x.left < width and -x.size < x.baseline < height]
-
-
-def _by_letter(
-    letters: Sequence[Letter], box: Box, drawings: Drawings, annotations: Annotations
-) -> Sheet:
-    angle = main_angle(letters)
+def _lay_out(
+    letters: Letters, box: Box, drawings: Drawings, annotations: Annotations
+) -> tuple[Sheet, pdfium.PdfMatrix]:
+    """The sheet, and the frame that sets most of its letters upright."""
+    angle = 90 * int(np.bincount((letters.angles + 45) // 90 % 4, minlength=1).argmax())
     frame = _upright_frame(box, angle)
-    width, height = frame.on_rect(*box)[2:]
     rules = Rules.of(drawings.shapes, frame)
     marked = (frame.on_rect(*stroke) for stroke in annotations.strokes)
     struck = [Rule(left, right, (bottom + top) / 2) for left, bottom, right, top in marked]
-    words = _on_page(words_of(letters, angle, frame, rules.strokes + struck), width, height)
-    entries = [entry._replace(box=frame.on_rect(*entry.box)) for entry in annotations.entries]
-    lines = [placed(entry, words) for entry in entries]
-    asides = [entry.text for entry, line in zip(entries, lines, strict=True) if line is None]
-    asides += _sideways_text(sideways_runs(letters, angle, frame), words)
-    rows = [_with_blanks_filled(row) for row in rows_of([*words, *filter(None, lines)])]
-    rules.part_cells(rows)
-    is_scanned = sum(letter.style.is_invisible for letter in letters) * 2 > len(letters)
-    return Sheet(rows, rules.strokes + rules.borders, asides, height, is_scanned)
+    is_upright = np.abs((letters.angles - angle + 180) % 360 - 180) <= _UPRIGHT
+    setting = Setting(
+        letters.only(is_upright), frame, rules._replace(strokes=rules.strokes + struck)
+    )
+    pieces = setting.pieces(by_word=bool(annotations.entries))
+    rows, asides = rows_of(pieces), []
+    if annotations.entries or any(_overlap(*pair) for row in rows for pair in pairwise(row)):
+        pieces = setting.pieces(by_word=True)
+        entries = [entry._replace(box=frame.on_rect(*entry.box)) for entry in annotations.entries]
+        lines = [placed(entry, pieces) for entry in entries]
+        asides = [entry.text for entry, line in zip(entries, lines, strict=True) if line is None]
+        rows = [_with_blanks_filled(row) for row in rows_of([*pieces, *filter(None, lines)])]
+    if pieces and not is_upright.all():
+        asides += _turned_text(letters.only(~is_upright), angle, frame, pieces)
+    height, is_scanned = frame.on_rect(*box)[3], letters.is_invisible.sum() * 2 > len(letters)
+    sheet = Sheet(rows, rules.strokes + rules.borders, asides, height, bool(is_scanned))
+    for link in sorted(annotations.links, key=lambda link: (-round(link.box[3]), link.box[0])):
+        sheet.links.append((as_shown(letters.words(letters.within(link.box))), link.text))
+    return sheet, frame
+
+
+def _turned_text(
+    letters: Letters, angle: int, frame: pdfium.PdfMatrix, upright: Sequence[Line]
+) -> Iterator[str]:
+    """Text at an angle to the page's, without watermarks and the stamps along a margin."""
+    a, _, c, _, e, _ = frame.get()
+    places = letters.origins @ (a, c) + e
+    is_inside = (min(x.left for x in upright) <= places) & (places <= max(x.right for x in upright))
+    is_sideways = np.abs((letters.angles - angle) % 180 - 90) <= _UPRIGHT
+    steps = np.abs(letters.boxes[1:, :2] - letters.boxes[:-1, :2]).max(axis=1)
+    letters.is_after_space[1:] |= (steps > letters.sizes[1:]) & (np.diff(letters.objects) != 0)
+    if text := letters.words(is_inside & (is_sideways | (letters.sizes < _WATERMARK_SIZE))):
+        yield as_shown(text)
 
 
 def _with_blanks_filled(row: Row) -> Row:
@@ -146,8 +139,7 @@ def _upright_frame(box: Box, angle: int) -> pdfium.PdfMatrix:
 
 def _is_picture(sheet: Sheet, covered: float, drawings: Drawings, typed: int) -> bool:
     """Whether the page shows something, but has next to no text of its own between its margins."""
-    is_outlined = drawings.curve_segments > _OUTLINED_TEXT
-    if covered < _SMALL_PICTURE and not is_outlined:
+    if covered < SMALL_PICTURE and not drawings.has_outlined_text:
         return False
     low, high = _MARGIN * sheet.height, (1 - _MARGIN) * sheet.height
     body = [x for row in sheet.rows for x in row if sheet.is_scanned or low < x.baseline < high]

@@ -1,0 +1,228 @@
+"""Letters that a page holds but does not show.
+
+Geometry finds those that may be covered, clipped, switched off or lost in their background. PDFium
+then draws that part of the page with and without them: a letter that changes nothing is not there.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from topicalign.documents.formats.pdf.bulk import bare, each, filled
+from topicalign.documents.formats.pdf.drawings import Box, Drawings, Patch, area
+from topicalign.documents.formats.pdf.letters import Letters, Mask, changes
+
+SMALL_PICTURE = 0.05  # of the page
+_SMALLEST_TYPE = 1.0  # points
+_PLAIN_CONTRAST = 60  # of 255, in one colour at least; less than that is looked at
+_LEAST_CONTRAST = 16
+_SCALE = 2.0  # pixels to a point
+_MOST_PIXELS = 6e6
+_LEAST_SHOWN = 0.3  # of a letter's height; a box that is too low leaves the tails showing
+_MOST_CORNERS = 7
+_NOWHERE = (math.inf,) * 4
+_MOST_LAYERS = 4  # of doubtful text, one on another
+
+
+def find_concealed(
+    page: pdfium.PdfPage,
+    text: int,
+    letters: Letters,
+    drawings: Drawings,
+    covers: Sequence[Box],
+    has_layers: bool,
+) -> Mask:
+    """`covers` are the boxes of annotations, which are painted last."""
+    opens = changes(letters.objects)
+    objects, owner = letters.objects[opens].tolist(), np.cumsum(opens) - 1
+    order = np.array([drawings.texts.get(item, 0) for item in objects])[owner]
+    last = drawings.count + 1
+    patches = [*drawings.pictures, *drawings.fills, *(Patch(box, last) for box in covers)]
+    is_faint, covered_at = _under_and_over(letters, order, patches)
+    scanned_at = _scans(letters, order, drawings, area(page.get_bbox()))
+    is_scanned = scanned_at > 0
+    concealed: Mask = (letters.sizes < _SMALLEST_TYPE) | (letters.is_invisible & ~is_scanned)
+    is_doubtful = is_faint | (covered_at > 0) | _may_be_cut(letters, objects, owner, drawings)
+    if has_layers:
+        is_marked = np.array(each("FPDFPageObj_CountMarks", objects)) > 0
+        is_doubtful |= (is_marked | [item in drawings.nested for item in objects])[owner]
+    if (doubted := is_doubtful & ~concealed & ~is_scanned).any():
+        concealed[doubted] = _change_nothing(page, text, letters.only(doubted), drawings, objects)
+    if is_scanned.sum() * 2 > len(letters):  # drawing each page of a scan would be slow
+        is_scanned &= (covered_at > scanned_at) | (is_faint & ~letters.is_invisible)
+    if is_scanned.any():
+        concealed[is_scanned] = _lack_ink(page, letters.only(is_scanned))
+    return concealed
+
+
+def _under_and_over(
+    letters: Letters, order: NDArray[Any], patches: Sequence[Patch]
+) -> tuple[Mask, NDArray[Any]]:
+    """Which letters may be like their background, and when the last patch over each is painted."""
+    is_faint: Mask = letters.paleness > 255 - _PLAIN_CONTRAST
+    covered_at = np.zeros(len(letters), int)
+    if not patches:
+        return is_faint, covered_at
+    x, y = ((letters.boxes[:, axis] + letters.boxes[:, axis + 2]) / 2 for axis in (0, 1))
+    upwards = np.argsort(y)
+    heights, red_green_blue = y[upwards].astype(float), letters.colours.T
+    for (left, bottom, right, top), painted_at, colour, is_solid in sorted(
+        patches, key=attrgetter("order")
+    ):
+        level = upwards[heights.searchsorted(bottom) : heights.searchsorted(top)]
+        inside = level[(left <= x[level]) & (x[level] <= right)]
+        if not len(inside):
+            continue
+        covered_at[inside[order[inside] < painted_at]] = painted_at
+        over = inside[order[inside] > painted_at]
+        if colour is None:  # dark type on a letterhead is too common to look at
+            is_light = (red_green_blue.take(over, axis=1) > _PLAIN_CONTRAST).any(axis=0)
+            is_faint[over] |= is_light | (len(over) * 2 < len(letters))
+        else:
+            contrast = np.abs(red_green_blue.take(over, axis=1) - np.array(colour)[:, None])
+            is_alike = (contrast < _PLAIN_CONTRAST).all(axis=0)
+            is_faint[over] = is_alike if is_solid else is_alike | is_faint[over]
+    return is_faint, covered_at
+
+
+def _scans(
+    letters: Letters, order: NDArray[Any], drawings: Drawings, page_area: float
+) -> NDArray[Any]:
+    """When the scan is painted that each letter spells out. OCR puts them unseen, or behind it."""
+    scanned_at = (letters.is_invisible & drawings.has_outlined_text) * drawings.count
+    is_any_invisible = letters.is_invisible.any()
+    for box, painted_at, *_ in drawings.pictures:
+        if (is_large := area(box) > SMALL_PICTURE * page_area) or is_any_invisible:
+            is_unseen = letters.is_invisible | (is_large & (order < painted_at))
+            scanned_at[is_unseen & letters.within(box)] = painted_at
+    return scanned_at
+
+
+def _may_be_cut(
+    letters: Letters, objects: Sequence[int], owner: NDArray[Any], drawings: Drawings
+) -> Mask:
+    """Which letters may lie outside a clip. PDFium drops most of the clips that cut nothing."""
+    clips = each("FPDFPageObj_GetClipPath", objects)
+    by_path: dict[int, list[int]] = defaultdict(list)  # objects share a path's first segment
+    boxes: dict[int, Box] = {}
+    for at, count in enumerate(each("FPDFClipPath_CountPaths", clips)):
+        for path in range(count):
+            key = bare("FPDFClipPath_GetPathSegment")(clips[at], path, 0)
+            by_path[key].append(at)
+            if key not in boxes:  # in a form, a clip is not in the page's space
+                is_nested = objects[at] in drawings.nested
+                boxes[key] = _NOWHERE if is_nested else _rectangle(clips[at], path)
+    is_cut = np.zeros(len(letters), bool)
+    for key, clipped in by_path.items():
+        is_clipped = np.zeros(len(objects), bool)
+        is_clipped[clipped] = True
+        is_cut |= is_clipped[owner] & ~letters.within(boxes[key])
+    return is_cut
+
+
+def _rectangle(clip: int, path: int) -> Box:
+    """The path, if it is an upright rectangle."""
+    indices = range(min(bare("FPDFClipPath_CountPathSegments")(clip, path), _MOST_CORNERS))
+    segments = [bare("FPDFClipPath_GetPathSegment")(clip, path, index) for index in indices]
+    corners = set(map(tuple, filled("FPDFPathSegment_GetPoint", segments, 2, np.float32).tolist()))
+    xs, ys = {x for x, _ in corners}, {y for _, y in corners}
+    if (len(corners), len(xs), len(ys)) != (4, 2, 2) or len(indices) == _MOST_CORNERS:
+        return _NOWHERE
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _change_nothing(
+    page: pdfium.PdfPage, text: int, letters: Letters, drawings: Drawings, lettered: Sequence[int]
+) -> Mask:
+    ink = filled("FPDFText_GetCharBox", letters.indices.tolist(), 4, np.float64, text)
+    window = _Window(page, ink[:, [0, 2, 1, 3]])
+    whole, is_unseen = window.draw(), np.zeros(len(letters), bool)
+    # PDFium gives text that is drawn twice only once, and the copy would stand in for it.
+    copies = drawings.texts.keys() - set(lettered)
+    for layer in _layers(letters):
+        without = window.draw(copies | layer)
+        change = np.maximum(whole, without) - np.minimum(whole, without)
+        is_changed = (change[..., 0] | change[..., 1] | change[..., 2]) >= _LEAST_CONTRAST
+        for at in np.flatnonzero(np.isin(letters.objects, np.array([*layer], np.uint64))).tolist():
+            rows = is_changed[window.patch(at)].any(axis=1)
+            is_unseen[at] = np.count_nonzero(rows) < _LEAST_SHOWN * len(rows)
+    return is_unseen
+
+
+def _layers(letters: Letters) -> list[set[int]]:
+    """The objects in groups, so that none is drawn on another of its group."""
+    firsts = np.flatnonzero(changes(letters.objects))
+    low = np.minimum.reduceat(letters.boxes[:, :2], firsts)
+    high = np.maximum.reduceat(letters.boxes[:, 2:], firsts)
+    margin = 0.3 * (high - low).min(axis=1, keepdims=True)
+    low, high = low + margin, high - margin
+    depths = np.zeros(len(firsts), int)
+    for at in range(1, len(firsts)):
+        meets = ((low[:at] < high[at]) & (low[at] < high[:at])).all(axis=1)
+        depths[at] = min(set(range(_MOST_LAYERS)) - set(depths[:at][meets].tolist()), default=0)
+    return [
+        set(letters.objects[firsts[depths == depth]].tolist()) for depth in set(depths.tolist())
+    ]
+
+
+def _lack_ink(page: pdfium.PdfPage, letters: Letters) -> Mask:
+    """The words where the scan is of one colour: blacked out, whited out, or never there."""
+    opens = letters.is_after_space | changes(letters.objects)
+    firsts = np.flatnonzero(opens)
+    low = np.minimum.reduceat(letters.boxes[:, :2], firsts)
+    high = np.maximum.reduceat(letters.boxes[:, 2:], firsts)
+    margin = (high - low) * (0.1, 0.25)
+    window = _Window(page, np.hstack([low + margin, high - margin]))
+    picture = window.draw()
+    patches = (picture[window.patch(at)] for at in range(len(firsts)))
+    is_blank = [x.size > 0 and np.ptp(x, axis=(0, 1)).max() < _LEAST_CONTRAST for x in patches]
+    blank: Mask = np.array(is_blank)[np.cumsum(opens) - 1]
+    return blank
+
+
+class _Window:
+    """The part of a page that holds some boxes."""
+
+    def __init__(self, page: pdfium.PdfPage, boxes: NDArray[Any]) -> None:
+        page.set_rotation(0)
+        left, bottom, right, top = page.get_bbox()
+        scale = min(_SCALE, math.sqrt(_MOST_PIXELS / max(1, (right - left) * (top - bottom))))
+        self._page = page
+        self._size = math.ceil((right - left) * scale), math.ceil((top - bottom) * scale)
+        xs = ((boxes[:, ::2] - left) * self._size[0] / (right - left)).clip(0, self._size[0])
+        ys = ((top - boxes[:, :0:-2]) * self._size[1] / (top - bottom)).clip(0, self._size[1])
+        self._corner = int(xs.min()), int(ys.min())
+        self._extent = int(xs.max()) - self._corner[0] + 1, int(ys.max()) - self._corner[1] + 1
+        self._xs, self._ys = _pixels(xs - self._corner[0]), _pixels(ys - self._corner[1])
+
+    def patch(self, at: int) -> tuple[slice, slice]:
+        return slice(*self._ys[at]), slice(*self._xs[at])
+
+    def draw(self, left_out: Iterable[int] = ()) -> NDArray[np.uint8]:
+        """Rows of pixels."""
+        objects, (x, y) = list(left_out), self._corner
+        with closing(pdfium.PdfBitmap.new_native(*self._extent, raw.FPDFBitmap_BGR)) as bitmap:
+            bitmap.fill_rect((255, 255, 255, 255), 0, 0, *self._extent)
+            for item in objects:
+                bare("FPDFPageObj_SetIsActive")(item, False)
+            raw.FPDF_RenderPageBitmap(bitmap, self._page, -x, -y, *self._size, 0, raw.FPDF_ANNOT)
+            for item in objects:
+                bare("FPDFPageObj_SetIsActive")(item, True)
+            return np.array(bitmap.to_numpy())
+
+
+def _pixels(edges: NDArray[Any]) -> list[list[int]]:
+    """The pixels that lie wholly between two edges, or else the one or two that they touch."""
+    inner = np.stack([np.ceil(edges[:, 0]), np.floor(edges[:, 1])], axis=1)
+    outer = np.stack([np.floor(edges[:, 0]), np.floor(edges[:, 1]) + 1], axis=1)
+    is_wide = inner[:, 1:] - inner[:, :1] >= 3
+    pixels: list[list[int]] = np.where(is_wide, inner, outer).astype(int).tolist()
+    return pixels

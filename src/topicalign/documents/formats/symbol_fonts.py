@@ -1,0 +1,44 @@
+"""Fonts whose codes stand for signs. Word and PDF files keep them in Unicode's private area."""
+
+PRIVATE_USE = range(0xF020, 0xF100)
+
+_GREEK = (
+    "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖαβχδεφγηιϕκλμνοπθρστυϖωξψζ",
+    b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz",
+)
+_SIGNS = (
+    "∀∃∗−≅∴⊥∼€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…—⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊®©™∑∫",
+    b'"$*-@\\^~' + bytes([*range(0xA0, 0xBD), 0xBE, *range(0xC4, 0xE1), *range(0xE2, 0xE6), 0xF2]),
+)
+_SYMBOL = {
+    **{code: chr(code) for code in b" !#%&()+,./0123456789:;<=>?[]_{|}"},
+    **{
+        code: sign
+        for signs, codes in (_GREEK, _SIGNS)
+        for code, sign in zip(codes, signs, strict=True)
+    },
+    ord("-"): "-",
+}
+# The rest of these fonts is ornament.
+_WINGDINGS = dict(zip(b"\xa8opqr\xfe\xfdx\xfc\xfb\xe0\xe8", "☐☐☐☐☐☒☒☒✓✗→→", strict=True))
+_WINGDINGS_2 = dict(zip(b"\xa3*QRSTPO", "☐☐☒☒☒☒✓✗", strict=True))
+
+
+def is_symbol_font(font: str) -> bool:
+    return _signs(font) is not None
+
+
+def sign_of(font: str, code: int) -> str | None:
+    """What the font draws for a code, if it is a symbol font and that is a sign that we know."""
+    return (_signs(font) or {}).get(code & 0xFF if code in PRIVATE_USE else code)
+
+
+def _signs(font: str) -> dict[int, str] | None:
+    name = font.rpartition("+")[2].lower().replace(" ", "")
+    if name.startswith("symbol"):
+        return _SYMBOL
+    if name.startswith(("wingdings3", "webdings")):
+        return {}
+    if name.startswith("wingdings"):
+        return _WINGDINGS_2 if name.startswith("wingdings2") else _WINGDINGS
+    return None
