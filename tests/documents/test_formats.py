@@ -15,7 +15,6 @@ from samples import FIRE, PETS, RENT
 import topicalign as ta
 from topicalign.documents import decoding
 from topicalign.documents.citation import Pages, Times, cite
-from topicalign.documents.formats import word_package
 
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 # A heading's level, "bold", "item" or "text", and the words. The last headings are not marked.
@@ -154,7 +153,7 @@ def test_html_keeps_the_body_and_only_the_body(tmp_path):
         <table><tr><th>Item<th><th>Cost<tr><td>Keys<td><td>5</table>
         <pre><code>a = 1\n  b = 2</code></pre></form><footer>Copyright</footer>""",
     )
-    assert document.text == (
+    assert document.body.strip() == (
         f"Terms\n\nPay monthly, by post & fax.\n\nRent\n\n{RENT}\n\nb. keys\n\nc. locks\n\n"
         "Item | Cost\nKeys | 5\n\na = 1\n  b = 2"
     )
@@ -265,8 +264,9 @@ PDF = draw_pdf([["Rent is due."]])
         ("page.pdf", b"<!DOCTYPE html><p>Not found", "is a web page"),
         ("pdf.txt", PDF, "is a PDF"),
         ("pdf.docx", PDF, "is a PDF"),
-        ("old.doc", b"\xd0\xcf\x11\xe0" + bytes(600), r"Save it as \.docx"),
-        ("rich.doc", rb"{\rtf1 Rent}", "Rich Text"),
+        ("old.doc", b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
+        ("cut.rtf", rb"{\rtf1 {Rent}", "cut off"),
+        ("deep.rtf", rb"{\rtf1 " + b"{" * 300, "nests over 256"),
         ("cut.docx", zipped("word/document.xml")[:60], "cut off"),
         ("zip.docx", zipped("a.txt"), "zip archive"),
         ("picture.png", b"\x89PNG\r\n\x1a\n" + bytes(100), "is a picture.*ocr=True"),
@@ -284,7 +284,7 @@ def test_a_bad_file_gets_its_name_cause_and_remedy(tmp_path, name, content, caus
 
 def test_size_limits(tmp_path, monkeypatch):
     save_docx(tmp_path / "a.docx", LEASE)
-    monkeypatch.setattr(word_package, "LARGEST_UNPACKED", 1000)
+    monkeypatch.setattr(decoding, "LARGEST_UNPACKED", 1000)
     with pytest.raises(ta.UnreadableError, match="unpacks to over the limit"):
         read(tmp_path / "a.docx")
     monkeypatch.setattr(decoding, "LARGEST_DOCUMENT", 100)

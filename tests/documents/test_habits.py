@@ -134,7 +134,7 @@ def test_teasers_go_with_their_headings(tmp_path):
         f"<div><h2>Latest</h2>{teaser * 2}</div><div><h2>More</h2>{menu}</div>"
         '<div role="complementary"><h2>Most read</h2></div>'
     )
-    assert ta.read(tmp_path)[0].text == f"Rent\n\n{RENT}\n\nAsk us."
+    assert ta.read(tmp_path)[0].body.strip() == f"Rent\n\n{RENT}\n\nAsk us."
 
 
 def read_pdf(path, pages):

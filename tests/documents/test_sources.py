@@ -44,7 +44,7 @@ def test_nested_folders_in_order_without_clutter():
     for name in ("b.txt", "a/b.txt", "a/README", ".hidden", ".git/x", "~$b.docx", "Thumbs.db"):
         write(f"docs/{name}", RENT)
     write("docs/c.jsonl", '{"id": 7, "text": "One."}\n{"text": "Two."}\n')
-    assert ids(ta.read("docs")) == ["docs/a/README", "docs/a/b.txt", "docs/b.txt", "7", "4"]
+    assert ids(ta.read("docs")) == ["docs/a/b.txt", "docs/a/README", "docs/b.txt", "7", "4"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links and such names need privileges")

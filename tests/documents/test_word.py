@@ -101,7 +101,8 @@ BOX = f"<txbxContent>{p('Rider.')}</txbxContent>"
         ),
         ('<r><checkBox><default val="0"/><checked/></checkBox></r>', "☒"),
         (
-            f"<r><mc:Choice>{BOX}</mc:Choice><mc:Fallback>{BOX}</mc:Fallback></r>{r('A.')}",
+            f"<r><mc:AlternateContent><mc:Choice>{BOX}</mc:Choice><mc:Fallback>{BOX}</mc:Fallback>"
+            f"</mc:AlternateContent></r>{r('A.')}",
             "A.\n\nRider.",
         ),
         (f"<del><r>{BOX}</r></del>{r('A.')}", "A."),
@@ -187,7 +188,7 @@ def test_embedded_parts_are_read_in_place(read, chunk):
 @pytest.mark.parametrize(
     ("content", "name"),
     [
-        ('<altChunk r:id="c"/>', "the embedded part a.rtf"),
+        ('<altChunk r:id="c"/>', "the embedded part a.wpd"),
         (p('<r><o:OLEObject ProgID="Excel.Sheet.12"/></r>'), "an embedded spreadsheet"),
         (
             p('<r><extent cx="6000000" cy="8000000"/><a><blip/></a></r>'),
@@ -197,7 +198,7 @@ def test_embedded_parts_are_read_in_place(read, chunk):
 )
 def test_what_cannot_be_read_is_named(read, content, name):
     with pytest.warns(ta.TopicAlignWarning, match=name):
-        document = read(p(RENT) + content, ("a.rtf", r"{\rtf1 Pay}"))
+        document = read(p(RENT) + content, ("a.wpd", "Pay"))
     assert (document.text, document.unread_parts) == (RENT, (name,))
 
 

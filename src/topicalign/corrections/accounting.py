@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from topicalign import progress
 from topicalign.corrections.anchoring import Anchor, Fit
 from topicalign.corrections.record import Correction
+from topicalign.documents.digest import hash_of
 from topicalign.errors import warn
 from topicalign.text.plurals import counted
 
@@ -75,8 +76,8 @@ def report_absent(corrections: Iterable[Correction], digests: Mapping[str, str])
 
     The note that is returned goes wherever the result does, and so names none of them.
     """
-    present = set(digests.values())
-    absent = [c for c in corrections if c.document not in digests and c.digest not in present]
+    present = set(map(hash_of, digests.values()))
+    absent = [c for c in corrections if c.document not in digests and hash_of(c.digest or "") not in present]
     if not absent:
         return []
     names = list(dict.fromkeys(correction.document for correction in absent))

@@ -10,7 +10,7 @@ from itertools import groupby
 from topicalign.corrections.merging import agree
 from topicalign.corrections.quotes import QuoteFinder
 from topicalign.corrections.record import NO_VALUE, Correction
-from topicalign.documents.digest import content_digest
+from topicalign.documents.digest import content_digest, hash_of, is_older
 from topicalign.documents.document import Document, Span
 from topicalign.text.values import KINDS, Figure, parse_figure
 
@@ -65,25 +65,37 @@ class CorrectionIndex:
         self._by_digest: dict[str | None, list[int]] = defaultdict(list)
         self._by_name: dict[str, list[int]] = defaultdict(list)
         for index, correction in enumerate(corrections):
-            self._by_digest[correction.digest].append(index)
+            self._by_digest[correction.digest and hash_of(correction.digest)].append(index)
             self._by_name[correction.document].append(index)
 
     def anchors(self, document: Document) -> list[Anchor]:
         """At most one holds for each topic."""
         if not self._corrections:
             return []
-        digest, finder = content_digest(document.text), QuoteFinder(document)
-        indices = {*self._by_digest.get(digest, ()), *self._by_name.get(document.id, ())}
-        tried = [self._tried(index, document, digest, finder) for index in indices]
+        digest, finder = content_digest(document.text, document.edition), QuoteFinder(document)
+        same = {*self._by_digest.get(hash_of(digest), ()), *self._before_margins(document)}
+        indices = {*same, *self._by_name.get(document.id, ())}
+        tried = [self._tried(index, document, digest, finder, index in same) for index in indices]
         tried.sort(key=lambda anchor: (anchor.correction.topic, anchor.index))
         cells = groupby(tried, key=lambda anchor: anchor.correction.topic)
         return [anchor for _, of_cell in cells for anchor in self._decided(list(of_cell))]
 
-    def _tried(self, index: int, document: Document, digest: str, finder: QuoteFinder) -> Anchor:
+    def _before_margins(self, document: Document) -> list[int]:
+        """Those made when the readers left a file's headers and footers out of its text."""
+        if not (document.edition and document.margins):
+            return []
+        found = self._by_digest.get(content_digest(document.text[: document.margins[-1][0]]), ())
+        return [i for i in found if is_older(self._corrections[i].digest or "", document.edition)]
+
+    def _tried(
+        self, index: int, document: Document, digest: str, finder: QuoteFinder, is_same: bool
+    ) -> Anchor:
         correction = self._corrections[index]
         span = finder.find(correction) if correction.quote else None
-        made_for = None if correction.digest == digest else correction.digest
-        if made_for:
+        made_for = None if is_same else correction.digest
+        if made_for and not correction.quote and is_older(made_for, document.edition):
+            fit = Fit.UNSURE  # the file may be the same, and only read otherwise
+        elif made_for:
             fit = self._after_change(correction, span, finder) if span else Fit.OUTDATED
         elif correction.quote and not span:
             fit = Fit.NOT_FOUND

@@ -3,12 +3,19 @@
 import io
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-from topicalign.documents.limits import LARGEST_DOCUMENT, LARGEST_UNPACKED, MEGABYTE
+from topicalign.documents.limits import (
+    LARGEST_DOCUMENT,
+    LARGEST_UNPACKED,
+    LONGEST_TEXT,
+    MEGABYTE,
+    MOST_LINES,
+)
 from topicalign.documents.refusals import ContentError, blamed_on
 
 _STREAM_SAMPLE = 4 * MEGABYTE  # a table is streamed, so its start must show its encoding
+_WIDEST_CHARACTER = 4  # bytes
 _SAVE_AS_UTF8 = "mixes encodings, or is damaged or cut off. Save it again as UTF-8."
 _TOO_LARGE = f"is over the limit of {LARGEST_DOCUMENT // MEGABYTE} MB for one document. Split it."
 
@@ -32,6 +39,20 @@ def check_size(size: int) -> None:
         raise too_large()
 
 
+def check_length(text: str) -> str:
+    if len(text) > LONGEST_TEXT:
+        raise _too_long()
+    if len(text) > MOST_LINES and text.count("\n") > MOST_LINES:
+        raise ContentError(f"is over the limit of {MOST_LINES:,} lines for one document. Split it.")
+    return text
+
+
+def _too_long() -> ContentError:
+    return ContentError(
+        f"is over the limit of {LONGEST_TEXT:,} characters for one document. Split it."
+    )
+
+
 def check_unpacked(size: int) -> None:
     if size > LARGEST_UNPACKED:
         raise ContentError(
@@ -51,10 +72,40 @@ def decode(data: bytes) -> str:
         raise ContentError(_SAVE_AS_UTF8) from None
 
 
+def decode_document(data: bytes) -> str:
+    """Like `decode`, for a file that is all text, which must be within the limits."""
+    if len(data) > LONGEST_TEXT * (
+        1 if data.isascii() and b"\0" not in data else _WIDEST_CHARACTER
+    ):
+        raise _too_long()
+    return check_length(decode(data))
+
+
+def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:
+    """The start of a stream that may not seek, and a stream of all of it."""
+    head = bytearray()
+    while len(head) < size and (block := stream.read(size - len(head))):
+        head += block
+    return bytes(head), io.BufferedReader(_Resumed(io.BytesIO(head), stream))
+
+
+class _Resumed(io.RawIOBase):
+    def __init__(self, head: IO[bytes], rest: IO[bytes]) -> None:
+        self._head, self._rest = head, rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        block = self._head.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(block)] = block
+        return len(block)
+
+
 def decode_lines(stream: IO[bytes]) -> Iterator[str]:
-    """The lines of a seekable stream of any size."""
-    encoding = _encoding(stream.read(_STREAM_SAMPLE))
-    stream.seek(0)
+    """The lines of a stream of any size."""
+    sample, stream = peek(stream, _STREAM_SAMPLE)
+    encoding = _encoding(sample)
     try:
         with io.TextIOWrapper(stream, encoding) as text:
             while line := text.readline(LARGEST_DOCUMENT + 1):
@@ -75,8 +126,8 @@ def _encoding(data: bytes) -> str:
     )["encoding"]
     if encoding is None:
         raise ContentError(
-            "is binary data, not a document. Give text, Markdown, HTML, PDF, DOCX, captions "
-            "or a table."
+            "is binary data, not a document. Give text, a web page, a PDF, an office file, an "
+            "email, captions or a table."
         )
     # chardet calls ASCII Windows-1252, but what follows an ASCII start is far likelier UTF-8.
     return "utf-8" if data.isascii() and encoding.lower() == "windows-1252" else encoding

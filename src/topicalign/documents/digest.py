@@ -2,10 +2,24 @@
 
 from hashlib import sha256
 
+# Raised by a release whose readers make other text of the same PDF, Word file or web page.
+EDITION = 1
 
-def content_digest(text: str) -> str:
+
+def content_digest(text: str, edition: int = 0) -> str:
     """White space does not count, so wrapping a file anew leaves it the same document.
 
-    Corrections files hold this value, so it must never change.
+    Corrections files hold this value, so the hash must never change.
     """
-    return sha256("".join(text.split()).encode("utf-8", "surrogatepass")).hexdigest()[:32]
+    digest = sha256("".join(text.split()).encode("utf-8", "surrogatepass")).hexdigest()[:32]
+    return f"{digest}r{edition}" if edition else digest
+
+
+def hash_of(digest: str) -> str:
+    return digest.partition("r")[0]
+
+
+def is_older(digest: str, edition: int) -> bool:
+    """Whether the digest is of the text that an earlier edition of the readers made."""
+    number = digest.partition("r")[2] or "0"
+    return number.isdecimal() and int(number) < edition

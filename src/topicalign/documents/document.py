@@ -80,6 +80,7 @@ class Document:
     `comments` of Markdown, which no reader of the page sees.
     `unread_parts` names what else of the file, beside `unread_pages`, is not in the text.
     `has_hidden_text` says that words were left out because the page conceals them.
+    `edition` is that of the readers that built the text, and 0 if it is the text as given.
     """
 
     id: str
@@ -102,6 +103,7 @@ class Document:
     comments: tuple[Span, ...] = ()
     links: tuple[Link, ...] = ()
     has_hidden_text: bool = False
+    edition: int = 0
 
     def __repr__(self) -> str:
         return (

@@ -1,16 +1,16 @@
 """Listing the documents in the inputs and giving each its id, without parsing any."""
 
 import os
-import shutil
 import sys
 from collections.abc import Iterator
-from tempfile import SpooledTemporaryFile
 from typing import IO
 
+from topicalign.documents.decoding import peek, read_bytes
 from topicalign.documents.document import Document
+from topicalign.documents.formats import MAIL
 from topicalign.documents.ids import Ids
-from topicalign.documents.limits import LARGEST_DOCUMENT, MEGABYTE
-from topicalign.documents.locations import Location, locate, walk
+from topicalign.documents.limits import DEEPEST_EMBEDDING
+from topicalign.documents.locations import HeldFile, Location, locate, walk
 from topicalign.documents.records import Record, as_record, check_record
 from topicalign.documents.refusals import (
     ContentError,
@@ -25,11 +25,11 @@ from topicalign.documents.tables.frames import frame_rows, is_frame
 from topicalign.errors import TopicAlignError, UnreadableError
 
 STANDARD_INPUT = "-"
-_INPUT_IN_MEMORY = 8 * MEGABYTE
 _INPUT_HEAD = 1024
 
 
-Content = Location | bytes | Record | Document
+File = Location | HeldFile
+Content = File | Record | Document
 Listed = tuple[str, Content]  # a document's id, and what to make it from
 
 
@@ -67,24 +67,36 @@ class Listing:
     def _of_location(self, location: Location) -> Iterator[Listed]:
         before = (self._count, self._errors)
         for file in walk(location, self._report):
-            if file.suffix in TABLE_READERS:
-                yield from self._of_table(file.name, self._file_rows(file))
-            else:
-                yield self.claim(file.name, file)
+            yield from self._of_file(file, 0)
         if (self._count, self._errors) == before:
             cause = "holds no documents. Check the path; hidden files are left out."
             self._report(unreadable(location.name, cause))
 
+    def _of_file(self, file: File, depth: int) -> Iterator[Listed]:
+        if file.suffix in TABLE_READERS:
+            yield from self._of_table(file.name, self._file_rows(file))
+            return
+        try:
+            attached = _attachments(file, depth) if file.suffix == MAIL else []
+        except UnreadableError as error:
+            self._report(error)
+            return
+        yield self.claim(file.name, file)
+        for name, data in attached:
+            yield from self._of_file(HeldFile(f"{file.name}/{name}", data), depth + 1)
+
     def _of_standard_input(self) -> Iterator[Listed]:
-        with SpooledTemporaryFile(_INPUT_IN_MEMORY) as stream:
-            shutil.copyfileobj(sys.stdin.buffer, stream)
-            stream.seek(0)
-            suffix = table_suffix(stream.read(_INPUT_HEAD), self._columns)
-            stream.seek(0)
-            if suffix:
-                yield from self._of_table(STANDARD_INPUT, self._stream_rows(stream, suffix))
-            else:  # one byte over the limit is enough to have it refused
-                yield self.claim(STANDARD_INPUT, stream.read(LARGEST_DOCUMENT + 1))
+        head, stream = peek(sys.stdin.buffer, _INPUT_HEAD)
+        if suffix := table_suffix(head, self._columns):
+            yield from self._of_table(STANDARD_INPUT, self._stream_rows(stream, suffix))
+            return
+        try:
+            with blamed_on(STANDARD_INPUT):
+                data = read_bytes(stream)
+        except UnreadableError as error:
+            self._report(error)
+        else:
+            yield self.claim(STANDARD_INPUT, HeldFile(STANDARD_INPUT, data))
 
     def _report(self, error: UnreadableError) -> None:
         self._errors += 1
@@ -96,7 +108,7 @@ class Listing:
     def _frame_rows(self, frame: object) -> Iterator[Row]:
         yield from frame_rows(frame, self._columns)
 
-    def _file_rows(self, file: Location) -> Iterator[Row]:
+    def _file_rows(self, file: File) -> Iterator[Row]:
         with file.open() as stream:
             yield from self._stream_rows(stream, file.suffix)
 
@@ -115,6 +127,15 @@ class Listing:
             id, written_at = str(self._count), ""
         self._count += 1
         return self._ids.claim(id, written=bool(written_at), where=written_at), content
+
+
+def _attachments(file: File, depth: int) -> list[tuple[str, bytes]]:
+    from topicalign.documents.formats.mail import attachments
+
+    with blamed_on(file.name), file.open() as stream:
+        if depth > DEEPEST_EMBEDDING:
+            raise ContentError(f"is attached over {DEEPEST_EMBEDDING} emails deep. Save it apart.")
+        return attachments(read_bytes(stream))
 
 
 def _records(

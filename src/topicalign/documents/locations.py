@@ -1,21 +1,38 @@
 """Files and folders, on this machine or behind an fsspec URL."""
 
+import io
 import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from tarfile import TarError
 from typing import IO, Any
 from zipfile import BadZipFile
 
+from topicalign.documents.decoding import peek
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError, OnUnreadable, blamed_on
 from topicalign.errors import TopicAlignError, UnreadableError
 
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+]+(?:://|::)")
+_WEB = re.compile(r"(?<![a-z])https?://", re.IGNORECASE)
+_PATH_END, _WEB_PATH_END = re.compile(r"::|\?(?=\w+=)"), re.compile(r"::|[?#]")
+_FILE_SUFFIX = re.compile(r"\.[a-z]\w{1,9}")
+_INDEX = re.compile(rb"<(?:title|h1)>\s*(?:Index of|Directory listing for) /", re.IGNORECASE)
+_INDEX_HEAD = 1024
+# One link of a chain. A password may hold any sign, and Azure's "container@account" is no user.
+_ON_A_SERVER = re.compile(
+    r"(?P<scheme>(?<![\w+])(?!(?:zip|tar|file|local|memory|libarchive)://)[\w+]++://)"
+    r"(?:(?<=abfs://)|(?<=abfss://)|(?<=az://)|[^/?#]*@|[^/:@\[]*:(?!\d+(?:[/?#]|$))[^@]*@)?"
+    r"(?P<rest>(?:\[[^\]]*\]|(?!::).)*)"
+)
+# Any other parameter may be a secret, whatever it is called.
+_PLAIN_PARAMETER = re.compile(
+    r"(?i:id|p|page|lang|hl|locale|v|version|year|title|format)=[\w.,%-]{0,19}"
+)
 # Hidden files, Office's lock files, and what Windows and macOS leave in folders.
 _CLUTTER = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx|_success)$", re.IGNORECASE)
 # zipfile raises RuntimeError for a password, and its subclass for an unknown compression.
@@ -51,10 +68,29 @@ class LocalFile:
 
 
 @dataclass(frozen=True)
-class RemoteFile:
-    """`name` is a URL, or a chain of them such as zip://docs/a.txt::all.zip."""
+class HeldFile:
+    """Standard input, or an email's attachment."""
 
     name: str
+    data: bytes
+
+    @property
+    def suffix(self) -> str:
+        return _suffix(self.name)
+
+    def open(self) -> IO[bytes]:
+        return io.BytesIO(self.data)
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    """`url` may be a chain such as zip://docs/a.txt::all.zip. Only `name` is fit to be shown."""
+
+    url: str = field(repr=False)
+
+    @property
+    def name(self) -> str:
+        return without_secrets(self.url)
 
     @property
     def suffix(self) -> str:
@@ -62,34 +98,52 @@ class RemoteFile:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
+        # Many web servers cannot send a part of a file, so it is taken as one stream.
+        options = {"block_size": 0} if _WEB.match(self.url) else {}
         # An archive closes with its file system, which must therefore outlive the stream.
-        with self._resolved() as (system, path), system.open(path, "rb") as stream:
-            yield stream
+        with self._resolved() as (system, path), system.open(path, "rb", **options) as stream:
+            yield peek(stream, 0)[1] if options else stream
 
     def names(self) -> list[str] | None:
+        if _WEB.match(self.url) and not self._is_index():
+            return None
         with self._resolved() as (system, path):
             if not system.isdir(path):
                 return None
             entries = {entry.rstrip("/") for entry in system.ls(path, detail=False)}
-        return [PurePosixPath(entry).name for entry in entries - {path.rstrip("/")}]
+            names = [PurePosixPath(entry).name for entry in entries - {path.rstrip("/")}]
+        return [name for name in names if not (_WEB.match(self.url) and name.startswith("?"))]
 
     def child(self, name: str) -> "RemoteFile":
-        folder, container = self._around_path()
+        folder, rest = self._around_path()
         slash = "" if folder.endswith("/") else "/"
-        return RemoteFile(f"{folder}{slash}{name}{container}")
+        return RemoteFile(f"{folder}{slash}{name}{rest}")
 
     def real_name(self) -> str:
-        return self.name
+        return self.url
 
     def stamp(self) -> str:
         """Changes when the file does."""
         with self._resolved() as (system, path):
             return str(system.ukey(path))
 
+    def _is_index(self) -> bool:
+        """Whether a web server lists a folder here. Any other page is itself the document."""
+        if _FILE_SUFFIX.fullmatch(self.suffix) and self._around_path()[0].count("/") > 2:
+            return False
+        with self.open() as stream:
+            return _INDEX.search(peek(stream, _INDEX_HEAD)[0]) is not None
+
     def _around_path(self) -> tuple[str, str]:
-        """The name up to the end of this file's own path, and the links of the chain after it."""
-        end = self.name.find("::", self.name.find("://")) if "://" in self.name else -1
-        return (self.name, "") if end < 0 else (self.name[:end], self.name[end:])
+        """The URL up to the end of this file's own path, and its query or the rest of its chain."""
+        start = self.url.find("://")
+        ending = _WEB_PATH_END if _WEB.search(self.url[: start + len("://")]) else _PATH_END
+        end = (
+            ending.search(self.url, max(start, self.url.find("]", start, start + 50)))
+            if start >= 0
+            else None
+        )
+        return (self.url[: end.start()], self.url[end.start() :]) if end else (self.url, "")
 
     @contextmanager
     def _resolved(self) -> Iterator[tuple[Any, str]]:
@@ -97,16 +151,54 @@ class RemoteFile:
 
         try:
             try:
-                found = fsspec.url_to_fs(self.name)
+                found = fsspec.url_to_fs(self.url)
             except (ImportError, ValueError) as error:
-                raise ContentError(f"this kind of URL cannot be opened ({error}).") from None
+                raise ContentError(
+                    f"this kind of URL cannot be opened ({self._told(error)})."
+                ) from None
             yield found
-        except KeyError:  # as zipfile and tarfile say that they have no such member
-            raise FileNotFoundError(self.name) from None
+        except (TopicAlignError, MemoryError):
+            raise
+        except (KeyError, FileNotFoundError) as error:  # KeyError is how archives say it
+            cause = error.__cause__
+            if (
+                not _WEB.search(self.url)
+                or cause is None
+                or getattr(cause, "status", 0) == 404
+                or isinstance(cause, FileNotFoundError)
+            ):
+                raise FileNotFoundError(self.name) from None
+            raise ContentError(
+                f"cannot be fetched ({self._told(cause)}). Check the address."
+            ) from None
         except _ARCHIVE_ERRORS as error:
             raise ContentError(
-                f"its archive cannot be opened ({error}). Unpack it, and give the files."
+                f"its archive cannot be opened ({self._told(error)}). "
+                "Unpack it, and give the files."
             ) from None
+        except Exception as error:  # each protocol's package has errors of its own
+            raise ContentError(
+                f"cannot be fetched ({self._told(error)}). Check the address."
+            ) from None
+
+    def _told(self, error: BaseException) -> str:
+        """Libraries quote the URL in their errors, perhaps spelt otherwise."""
+        if status := getattr(error, "status", None):
+            return f"status {status}"
+        text = str(getattr(error, "strerror", None) or error) or type(error).__name__
+        is_safe = self.name == self.url
+        return text if is_safe else type(error).__name__
+
+
+def without_secrets(url: str) -> str:
+    """Without a user and password, and without any parameter that might be a token."""
+
+    def cleared(link: re.Match[str]) -> str:
+        address, _, query = link["rest"].partition("#")[0].partition("?")
+        kept = "&".join(part for part in query.split("&") if _PLAIN_PARAMETER.fullmatch(part))
+        return link["scheme"] + address.partition(";jsessionid")[0] + f"?{kept}" * bool(kept)
+
+    return _ON_A_SERVER.sub(cleared, url)
 
 
 def _suffix(name: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
 
+from topicalign.documents.decoding import check_length
 from topicalign.documents.document import Clause, Document, Heading, Span
 from topicalign.documents.formats.text import read_string
 from topicalign.documents.metadata import is_missing, plain
@@ -51,7 +52,7 @@ class Record:
 
 def as_record(given: object, where: str) -> Record:
     if isinstance(given, str):
-        return Record(None, str(given))
+        given = {"text": given}
     if not isinstance(given, Mapping):
         raise TopicAlignError(
             f"{where} is of type {type(given).__name__}. "
@@ -100,7 +101,7 @@ def _text(given: Mapping[Any, Any]) -> str:
         return ""
     if not isinstance(text, str):
         raise ContentError(f'its "text" is {_kind(text)}. Give a string.')
-    return str(text)
+    return check_length(str(text))
 
 
 def _list(given: Mapping[Any, Any], key: str) -> list[Any] | None:

@@ -57,6 +57,8 @@ def blamed_on(name: str) -> Iterator[None]:
         yield
     except ContentError as error:
         raise unreadable(name, str(error)) from None
+    except MemoryError:
+        raise unreadable(name, "is too large for this machine's memory. Split it.") from None
     except FileNotFoundError:
         raise unreadable(name, "no such file or folder. Check the path.") from None
     except OSError as error:

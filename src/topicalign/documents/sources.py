@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from topicalign.documents.decoding import check_size, read_bytes
+from topicalign.documents.decoding import read_bytes
 from topicalign.documents.document import Document
 from topicalign.documents.formats import read_file
 from topicalign.documents.listing import Content, Listing
@@ -53,12 +53,10 @@ class Source:
             language = self.language or content.language
             unchanged = (self.id, language) == (content.id, content.language)
             return content if unchanged else replace(content, id=self.id, language=language)
-        if isinstance(content, bytes):
-            with blamed_on(self.id):
-                check_size(len(content))
-                return read_file(content, "", self.id, self.language, self.ocr)
-        with blamed_on(content.name), content.open() as stream:
-            return read_file(read_bytes(stream), content.suffix, self.id, self.language, self.ocr)
+        with blamed_on(content.name):
+            with content.open() as stream:
+                data = read_bytes(stream)
+            return read_file(data, content.suffix, self.id, self.language, self.ocr)
 
 
 def _raise(error: UnreadableError) -> NoReturn:

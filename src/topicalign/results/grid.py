@@ -110,6 +110,7 @@ class GridDocument(Plain):
     ocr_pages: tuple[int, ...] = ()
     segments: tuple[AlignedSegment, ...] = field(default=(), repr=False)
     comments: tuple[Span, ...] = ()  # Markdown's, which pages and workbooks leave out
+    edition: int = 0  # of the readers that built the text
 
     _DERIVED = ("digest",)
 
@@ -125,7 +126,7 @@ class GridDocument(Plain):
     @cached_property
     def digest(self) -> str:
         """What a correction knows this document by, even after its file is renamed."""
-        return content_digest(self.text)
+        return content_digest(self.text, self.edition)
 
     @property
     def is_partly_read(self) -> bool:

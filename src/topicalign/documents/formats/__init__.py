@@ -3,6 +3,7 @@
 import re
 from importlib import import_module
 
+from topicalign.documents.decoding import check_length
 from topicalign.documents.document import Document
 from topicalign.documents.ocr.options import Ocr, how_to_read_scans
 from topicalign.documents.refusals import ContentError, page_list, printable
@@ -10,44 +11,59 @@ from topicalign.documents.structure.assembly import assemble
 from topicalign.errors import warn
 
 # Modules of this package. Each is imported, with its library, only when it is needed.
-_READERS = {
-    ".docm": "word",
-    ".docx": "word",
-    ".htm": "html",
-    ".html": "html",
-    ".jpeg": "picture",
-    ".jpg": "picture",
-    ".markdown": "markdown",
-    ".md": "markdown",
-    ".pdf": "pdf",
-    ".png": "picture",
-    ".srt": "captions",
-    ".text": "text",
-    ".tif": "picture",
-    ".tiff": "picture",
-    ".txt": "text",
-    ".vtt": "captions",
-    ".xhtml": "html",
+_SUFFIXES = {
+    "captions": ".srt .vtt",
+    "epub": ".epub",
+    "html": ".htm .html .xhtml",
+    "mail": ".eml .mht .mhtml",
+    "markdown": ".markdown .md",
+    "office": ".doc .odp .odt .ppsx .pptm .pptx .rtf",
+    "pdf": ".pdf",
+    "picture": ".jpeg .jpg .png .tif .tiff",
+    "text": ".text .txt",
+    "webarchive": ".webarchive",
+    "word": ".docm .docx",
 }
+_READERS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _SIGNATURES = {
     "pdf": rb"\s*%PDF-\d",
     "word": rb"PK\x03\x04",
+    "office": rb"\xd0\xcf\x11\xe0|\{\\rtf",
     "picture": rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\x00|MM\x00[*+]",
-    "html": rb"(?i:\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html))",
+    "edgar": rb"\s*(?:<(?:SEC-DOCUMENT|SUBMISSION|IMS-DOCUMENT)>|<DOCUMENT>\s*<TYPE>"
+    rb"|-----BEGIN PRIVACY-ENHANCED MESSAGE)",
+    "html": rb"(?is:\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+"
+    rb"<(?:!doctype html|html|head|body|meta)\b)",
+    "mail": rb"(?i:\s*(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?(?:mime-version|received|return-path):)",
     "captions": rb"\s*(?:WEBVTT|\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->)",
 }
-_BINARY = {"pdf": "a PDF", "picture": "a picture", "word": "a Word document or another zip archive"}
+_BINARY = {
+    "epub": "an e-book",
+    "office": "an office file",
+    "pdf": "a PDF",
+    "picture": "a picture",
+    "word": "a Word document or another zip archive",
+}
+_OFFICE = ("epub", "office", "word")
+# Many programs give a web page or a text these names, since Word opens it all the same.
+_LOOSE = (".doc", ".rtf")
 _SCANNED = ("pdf", "picture")  # the readers that may need OCR
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _HEAD = 1024
+_BOM = b"\xef\xbb\xbf"
+MAIL = ".eml"  # its attachments are listed as documents of their own
 
 
 def read_file(
     data: bytes, suffix: str, id: str, language: str | None, ocr: Ocr | None = None
 ) -> Document:
-    name = _choose_reader(data[:_HEAD], suffix)
+    data = data.removeprefix(_BOM) if data.startswith(_BOM + b"{\\rtf") else data
+    name = _choose_reader(data, suffix)
     reader = import_module(f"{__name__}.{name}")
-    draft = reader.read(data, ocr) if name in _SCANNED else reader.read(data)
+    if name == "mail":
+        draft = reader.read(data, with_attachments_listed=suffix == MAIL)
+    else:
+        draft = reader.read(data, ocr) if name in _SCANNED else reader.read(data)
+    check_length(draft.text)
     document = assemble(draft, id, language, {})
     if unread := draft.unread_pages:
         cause = "even by OCR." if ocr else f"probably scanned. {how_to_read_scans()}"
@@ -70,17 +86,16 @@ def read_file(
     return document
 
 
-def _choose_reader(head: bytes, suffix: str) -> str:
-    head = head.removeprefix(b"\xef\xbb\xbf")
+def _choose_reader(data: bytes, suffix: str) -> str:
+    head = data[:_HEAD].removeprefix(_BOM)
     named = _READERS.get(suffix)
     found = next((name for name, start in _SIGNATURES.items() if re.match(start, head)), None)
-    if head.startswith(_OLD_OFFICE):
-        raise ContentError(
-            "is an old Office file (such as .doc), or is locked with a password. "
-            "Save it as .docx, without a password."
-        )
-    if head.startswith(rb"{\rtf"):
-        raise ContentError("is in Rich Text Format. Save it as .docx.")
+    if found == "word":
+        found = _zipped_format(data)
+    if found == "edgar" or (found in _OFFICE and named in _OFFICE) or head.startswith(b"{\\rtf"):
+        return found or "office"
+    if suffix in _LOOSE and head and found not in _SCANNED:
+        return found or "text"
     if named and found in _BINARY and found != named:
         raise ContentError(f"is {_BINARY[found]}, not what its name says. Correct its extension.")
     if named in _BINARY and found != named and b"%PDF-" not in head:
@@ -89,3 +104,12 @@ def _choose_reader(head: bytes, suffix: str) -> str:
             f"is named {suffix}, but is {actual}. Fetch it again, or correct its extension."
         )
     return named or found or "text"
+
+
+def _zipped_format(data: bytes) -> str:
+    from topicalign.documents.formats.archives import Archive
+
+    names = set(Archive(data).names())
+    if "meta-inf/container.xml" in names:
+        return "epub"
+    return "office" if names & {"content.xml", "ppt/presentation.xml"} else "word"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from topicalign.documents.decoding import decode
+from topicalign.documents.decoding import decode_document
 from topicalign.documents.document import Cue
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft, Paragraph
@@ -44,7 +44,7 @@ def read(data: bytes) -> Draft:
     draft = Draft("", [])
     parts: list[str] = []
     length, speaker = 0, None
-    lines = list(_new_lines(_captions(decode(data))))
+    lines = list(_new_lines(_captions(decode_document(data))))
     names = [label["name"] for line in lines if (label := _SPEAKER.match(line.text))]
     has_labels = len(names) > len(set(names))  # a lone "Remember:" is no speaker
     for previous, line in zip([None, *lines], lines, strict=False):

@@ -1,6 +1,7 @@
 """The headings, tables, code and front matter of Markdown, as markdown-it finds them."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
@@ -12,9 +13,14 @@ from topicalign.documents.structure.lines import Lines
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_SIGNS = re.compile(r"\n[ >]*+(?:#{1,6}[ \t]|```|~~~|\|? ?:?-++:? ?\|)")
+_SIGNS = re.compile(r"\n[ >]*+(?:<table|#{1,6}[ \t]|```|~~~|\|? ?:?-++:? ?\|)")
 _FRONT_MATTER = re.compile(r"--- *\n[\w-]+ ?:")
 _HEADING_MARKS = re.compile(r"(?:^[ >]*+#++[ \t]*+)|(?:[ \t]#++$)")
+_HTML_TABLE = re.compile(r"(?im)^ *+<table\b(?:[^<]++|<(?!/?table\b))*+</table>")
+_HTML_ROW = re.compile(r"(?i)<tr\b(?:[^<]++|<(?!/?tr\b))*+")
+_CELL = re.compile(r"(?i)<t[dh]\b")
+_BREAK = re.compile(r"\n(?! *+<tr\b)", re.IGNORECASE)
+_LONGEST_CELL = 400
 _KINDS: dict[str, Kind] = {
     "heading_open": "heading",
     "table_open": "table",
@@ -52,7 +58,7 @@ class Blocks:
 
 
 def shows_markdown(text: str) -> bool:
-    if not ("#" in text or "`" in text or "|" in text or "~" in text):
+    if not ("#" in text or "`" in text or "|" in text or "~" in text or "<table" in text):
         return text.startswith("---")
     return bool(_SIGNS.search("\n" + text) or _FRONT_MATTER.match(text))
 
@@ -77,7 +83,23 @@ def find_blocks(text: str, indent_makes_code: bool) -> Blocks:
                 blocks.marks.append(lines.span(first + 1, first + 1))
             else:
                 blocks.code.append((lines.offsets[first], lines.offsets[end] - 1))
+    if "<t" in text or "<T" in text:
+        _add_html_tables(text, lines, blocks)
     return blocks
+
+
+def _add_html_tables(text: str, lines: Lines, blocks: Blocks) -> None:
+    """One that holds headings, code or paragraphs only lays the page out."""
+    taken = blocks.lines()
+    for table in _HTML_TABLE.finditer(text):
+        first, last = (bisect_right(lines.offsets, at) - 1 for at in table.span())
+        own = range(first, last + 1)
+        if taken.isdisjoint(own) and all(
+            len(cell) < _LONGEST_CELL for cell in _CELL.split(table[0])
+        ):
+            blocks.found.append(_Block("table", own, 0))
+            for row in _HTML_ROW.finditer(text, *table.span()):  # each becomes one line
+                blocks.marks += [gap.span() for gap in _BREAK.finditer(text, *row.span())]
 
 
 @cache

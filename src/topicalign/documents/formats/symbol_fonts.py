@@ -1,5 +1,7 @@
 """Fonts whose codes stand for signs. Word and PDF files keep them in Unicode's private area."""
 
+from functools import lru_cache
+
 PRIVATE_USE = range(0xF020, 0xF100)
 
 _GREEK = (
@@ -33,6 +35,7 @@ def sign_of(font: str, code: int) -> str | None:
     return (_signs(font) or {}).get(code & 0xFF if code in PRIVATE_USE else code)
 
 
+@lru_cache(maxsize=256)
 def _signs(font: str) -> dict[int, str] | None:
     name = font.rpartition("+")[2].lower().replace(" ", "")
     if name.startswith("symbol"):

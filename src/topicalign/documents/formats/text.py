@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Collection
 from itertools import pairwise
 
-from topicalign.documents.decoding import decode
+from topicalign.documents.decoding import decode_document
 from topicalign.documents.document import Page
 from topicalign.documents.formats.markdown_blocks import Blocks, find_blocks, shows_markdown
 from topicalign.documents.structure import furniture
@@ -24,7 +24,7 @@ _FORM_FEED = re.compile("\f")
 
 
 def read(data: bytes) -> Draft:
-    return read_string(decode(data))
+    return read_string(decode_document(data))
 
 
 def read_string(text: str, *, is_markdown: bool = False) -> Draft:
@@ -32,7 +32,7 @@ def read_string(text: str, *, is_markdown: bool = False) -> Draft:
     even = _with_line_feeds(text)
     blocks = find_blocks(even, is_markdown) if is_markdown or shows_markdown(even) else Blocks()
     prose = blank_out(even, blocks.code)
-    comments = find_comments(prose)
+    comments = find_comments(prose, is_markdown)
     ignored = [*blocks.marks, *comments, *find_markup(prose)]
     body = _blank_within_lines(even, ignored)
     if furnishings := trailing_page_numbers(body):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from topicalign.documents.structure.draft import Paragraph
+from topicalign.documents.structure.labels import Label
 from topicalign.documents.structure.series import Opening
 from topicalign.documents.structure.wording import ends_with_stop
 
@@ -16,6 +17,7 @@ def name_annexes(body: str, paragraphs: Sequence[Paragraph], clauses: Sequence[O
     """Put the name of its annex before the number of each clause in one."""
     annex, reached, restarted = None, 0, False
     first: Opening | None = None
+    label_before: Label | None = None  # the last such as "1.1" outside any annex
     for clause in clauses:
         if clause.label is None or clause.number is None:
             continue
@@ -27,12 +29,18 @@ def name_annexes(body: str, paragraphs: Sequence[Paragraph], clauses: Sequence[O
         first = first or clause
         digits = _TOP_NUMBER.match(clause.number)
         top = int(digits[0]) if digits else clause.label.ordinal
-        if annex is None or (not restarted and digits and top >= max(reached, 2)):
+        goes_on = label_before is not None and _follows(clause.label, label_before)
+        if annex is None or (not restarted and (goes_on or (digits and top >= max(reached, 2)))):
+            label_before = clause.label if clause.label.family == "dotted" else label_before
             annex, reached = None, top if digits or clause.label.is_worded else reached
         else:
             restarted = True
             if not clause.number.startswith(annex):
                 clause.number = f"{annex}, {clause.number}"
+
+
+def _follows(label: Label, before: Label) -> bool:
+    return label.is_like(before) and label.ordinal == before.ordinal + 1
 
 
 def _has_text(

@@ -53,6 +53,7 @@ def assemble(draft: Draft, id: str, language: str | None, metadata: Mapping[str,
         tuple(merge_spans(draft.comments)),
         tuple(sorted(draft.links, key=lambda link: link.span)),
         draft.has_hidden_text,
+        draft.edition,
     )
 
 

@@ -9,6 +9,8 @@ from topicalign.documents.document import Span
 from topicalign.documents.structure.labels import find_label
 from topicalign.documents.structure.wording import ends_with_stop
 
+COUNTER = "\0"  # stands for a number that is known to count pages
+
 _DIGITS = re.compile(r"\d{1,9}")
 _PAGE_WORD = r"\b(?:page|seite|p[áa]gina)\s"
 _PAGE_LABEL = re.compile(rf"{_PAGE_WORD}(\d{{1,5}})", re.IGNORECASE)
@@ -126,7 +128,7 @@ def without_counters(lines: Sequence[tuple[int, str]]) -> list[str]:
             offset = int(number[0]) - page
             is_outer = number.start() == 0 or number.end() == len(line)
             counts = offsets[pattern, next(places), offset] > 1 or (is_outer and leads[offset] > 2)
-            return "\0" if counts else number[0]
+            return COUNTER if counts else number[0]
 
         return without_page_label(_DIGITS.sub(kept, line))
 
@@ -138,7 +140,7 @@ def _outer_numbers(line: str) -> list[int]:
 
 
 def without_page_label(line: str) -> str:
-    """Without such as "Page 3 of 9". A NUL stands for a number that is known to count pages."""
+    """Without such as "Page 3 of 9"."""
     line = " ".join(_COUNTER.sub(" ", line).split()).strip("-–—|•·,() ")
     return "" if _ONLY_A_NUMBER.fullmatch(line) else line
 

@@ -19,18 +19,18 @@ _WORDS: dict[Family, str] = {
 _FAMILY_OF = {word.replace("\\", ""): key for key in _WORDS for word in _WORDS[key].split("|")}
 _INITIALS = "".join(sorted({word[0].upper() for word in _FAMILY_OF}))
 _SPELLED = "|".join(CARDINALS).lower()
-_DOTTED = r"\d{1,4}(?:\.\d{1,3}){1,5}"
+_DOTTED = r"\d{1,4}(?:\\?\.\d{1,3}){1,5}"  # Markdown may escape a number's marks
 _LABEL = re.compile(
     rf"""(?:
       (?P<word>(?=[{_INITIALS}])(?i:{"|".join(_WORDS.values())}))(?:\s++|(?<=[§.]))
         (?:N[OoRr]\.\s*+|\#)?
         (?P<named>{_DOTTED}|1er|\d{{1,4}}[A-Za-z]?|[IVXL]{{1,7}}|[A-Z](?:-\d)?|(?i:{_SPELLED}))
-        (?:\s*+(?:[.:](?!\d)|[–—]|-(?!\d))\s*+(?![a-z])|\s++(?![a-z(\d])|$)
+        (?:\s*+(?:\\?[.:](?!\d)|[–—]|-(?!\d))\s*+(?![a-z])|\s++(?![a-z(\d])|$)
       |(?P<unnumbered>A(?i:ppendix|nnex)):\s++
-      |(?P<dotted>{_DOTTED})(?:[.)](?:\s++|$)|\s++(?=[^\W\d_a-z]|["“(])|$)
-      |(?P<open>[(（])?
+      |(?P<dotted>{_DOTTED})(?:\\?[.)](?:\s++|$)|\s++(?=[^\W\d_a-z]|["“(])|$)
+      |(?:\\(?=\())?(?P<open>[(（])?
         (?P<single>\d{{1,4}}|[A-Za-z]|[ivx]{{2,7}}|[IVX]{{2,7}}|(?<=\()(?P<twice>[a-z])(?P=twice))
-        (?P<close>\)|(?(open)）|[.、]))(?:\s++|$|(?<=[、）])|(?<=\d\.)(?=[A-Z][a-z]))
+        \\?(?P<close>\)|(?(open)）|[.、]))(?:\s++|$|(?<=[、）])|(?:(?<=\d\.)|(?<=\\\.))(?=[A-Z][a-z]))
       |(?P<bare>\d{{1,2}})(?::|\s[-–—])?\s++(?=[^\W\d_a-z])
       |第(?P<han>[\d〇一二三四五六七八九十百]{{1,6}})(?P<unit>[条條章節节])(?:\s++|$|(?=（))
     )""",
@@ -116,6 +116,7 @@ def _worded(word: str, number: str, end: int) -> Label | None:
 
 
 def _dotted(number: str, end: int) -> Label:
+    number = number.replace("\\", "")
     parent, _, last = number.rpartition(".")
     if last == "0" and "." not in parent:
         return Label("number", ".0", int(parent), number, end)

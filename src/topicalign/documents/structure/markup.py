@@ -15,6 +15,7 @@ _TAGS = (
     "|summary|sup|table|tbody|td|th|thead|tr|tt|u|ul|video"
 )
 _TARGET = r"(?:\((?:[^()\n]{1,2000}+|\([^()\n]{0,200}+\)){0,9}+\)|\[[^\[\]\n]{0,100}+\])"
+_COMMENT = re.compile(r"<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->")
 # Each pattern is tried only if its sign is in the text. With groups, only those are markup.
 _PATTERNS = {
     "<": re.compile(rf"<(?:/?(?i:{_TAGS})(?:\s[^<>]{{0,2000}}+|/)?|https?://[^<>\s]*+)>"),
@@ -43,7 +44,7 @@ _PATTERNS = {
     "](#": re.compile(r"(?m)(?:^ *+(?:[-*+]|[\d.]++) ++\[[^\[\]\n]++\]\(#[^()\n]*+\) *+\n){2,}+"),
 }
 _COMMENTS = {
-    "<!--": re.compile(r"<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->"),
+    "<!--": _COMMENT,
     # A definition that no link uses, as in "[//]: # (a remark)".
     "]: ": re.compile(r"(?m)^ {0,3}\[[^\[\]\n]{0,100}+\]: ++(?:#|<>) ++[\"'(].*$"),
     "<s": re.compile(r"<(script|style)\b[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1>"),
@@ -71,9 +72,10 @@ def find_markup(text: str) -> list[Span]:
     return spans
 
 
-def find_comments(text: str) -> list[Span]:
-    """What Markdown keeps in the file, but does not put on the page."""
-    patterns = (pattern for sign, pattern in _COMMENTS.items() if sign in text)
+def find_comments(text: str, is_markdown: bool) -> list[Span]:
+    """What Markdown does not put on the page. Other text may be meant to show its elements."""
+    known = _COMMENTS if is_markdown else {"<!--": _COMMENT}
+    patterns = (pattern for sign, pattern in known.items() if sign in text)
     return [match.span() for pattern in patterns for match in pattern.finditer(text)]
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from topicalign.documents.digest import EDITION
 from topicalign.documents.document import Link, Span
 from topicalign.documents.structure.draft import Draft, Kind, Paragraph
 from topicalign.documents.structure.labels import BULLET, find_label
@@ -38,7 +39,7 @@ class Writer:
         self.length = 0
         self._parts: list[str] = []
         self._paragraphs: list[Paragraph] = []
-        self._draft = Draft("", self._paragraphs)
+        self._draft = Draft("", self._paragraphs, edition=EDITION)
         self._links: list[tuple[int, str, str]] = []
 
     def draft(self) -> Draft:
@@ -88,6 +89,17 @@ class Writer:
         text = "\n".join(" ".join(line.split()) for line in lines)
         if text:
             self._add(text, "table").has_header = has_header
+
+    def table_of(
+        self, rows: Iterable[Sequence[str]], has_header: bool, cells: Iterable[Draft]
+    ) -> None:
+        """A table whose cells were read as drafts, which may have more to tell than their text."""
+        for cell in cells:
+            self._draft.unread_parts += cell.unread_parts
+            self._draft.has_hidden_text |= cell.has_hidden_text
+            for link in cell.links:
+                self.link(cell.text[slice(*link.span)], link.target)
+        self.table(rows, has_header)
 
     def include(self, draft: Draft) -> None:
         """Add what another writer or reader has made: a table's cell, or an embedded file."""

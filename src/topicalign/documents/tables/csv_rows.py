@@ -22,12 +22,16 @@ def csv_rows(stream: IO[bytes], columns: Columns) -> Iterator[Row]:
     skipped, separator, header = _find_header(top, columns)
     columns.check(header)
     for line, cells in _records(chain(top[skipped:], lines), separator, skipped + 1):
-        if any(cell.strip() for cell in cells) or len(cells) == len(header) == 1:
+        if isinstance(cells, ContentError):
+            yield f"line {line}", cells
+        elif any(cell.strip() for cell in cells) or len(cells) == len(header) == 1:
             yield f"line {line}", _csv_row(header, cells)
 
 
-def _records(lines: Iterator[str], separator: str, line: int) -> Iterator[tuple[int, list[str]]]:
-    """The cells of each record, and the line on which it starts."""
+def _records(
+    lines: Iterator[str], separator: str, line: int
+) -> Iterator[tuple[int, list[str] | ContentError]]:
+    """The cells of each record, and its first line. After a fault, the next line is tried."""
     taken: list[str] = []
     put_back: deque[str] = deque()
 
@@ -46,11 +50,9 @@ def _records(lines: Iterator[str], separator: str, line: int) -> Iterator[tuple[
                 taken.clear()
             return
         except csv.Error as error:
-            if separator != "\t":
-                cause = f"line {line}: has a stray or unclosed quote ({error}). Repair it."
-                raise ContentError(cause) from None
+            fault = ContentError(f"has a stray or unclosed quote ({error}). Repair it.")
         # Spreadsheets quote the cells of TSV, but most programs do not: the mark is then text.
-        yield line, taken[0].rstrip("\n").split(separator)
+        yield line, taken[0].rstrip("\n").split(separator) if separator == "\t" else fault
         put_back.extendleft(reversed(taken[1:]))
         line += 1
         taken.clear()

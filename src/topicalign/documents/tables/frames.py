@@ -1,10 +1,11 @@
 """Parquet files and data frames."""
 
+import io
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import IO, Any
 
-from topicalign.documents.decoding import too_large
+from topicalign.documents.decoding import read_bytes, too_large
 from topicalign.documents.limits import LARGEST_DOCUMENT
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.tables.columns import Columns, Row
@@ -16,6 +17,8 @@ def parquet_rows(stream: IO[bytes], columns: Columns) -> Iterator[Row]:
     import pyarrow
     from pyarrow import parquet
 
+    if not stream.seekable():  # its index is at its end
+        stream = io.BytesIO(read_bytes(stream))
     try:
         file = parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
         columns.check(file.schema_arrow.names)

@@ -27,7 +27,7 @@ def bare(name: str) -> Any:
         ctypes.c_void_p if kind and issubclass(kind, ctypes._Pointer) else kind
         for kind in (function.restype, *function.argtypes)
     )
-    return ctypes.PYFUNCTYPE(result, *arguments)(ctypes.cast(function, ctypes.c_void_p).value)
+    return ctypes.PYFUNCTYPE(result, *arguments)(ctypes.cast(function, ctypes.c_void_p).value or 0)
 
 
 @cache

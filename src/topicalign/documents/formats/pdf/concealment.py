@@ -16,6 +16,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
+from topicalign.documents.formats.colours import LEAST_CONTRAST
 from topicalign.documents.formats.pdf.bulk import bare, each, filled
 from topicalign.documents.formats.pdf.drawings import Box, Drawings, Patch, area
 from topicalign.documents.formats.pdf.letters import Letters, Mask, changes
@@ -23,7 +24,6 @@ from topicalign.documents.formats.pdf.letters import Letters, Mask, changes
 SMALL_PICTURE = 0.05  # of the page
 _SMALLEST_TYPE = 1.0  # points
 _PLAIN_CONTRAST = 60  # of 255, in one colour at least; less than that is looked at
-_LEAST_CONTRAST = 16
 _SCALE = 2.0  # pixels to a point
 _MOST_PIXELS = 6e6
 _LEAST_SHOWN = 0.3  # of a letter's height; a box that is too low leaves the tails showing
@@ -150,7 +150,7 @@ def _change_nothing(
     for layer in _layers(letters):
         without = window.draw(copies | layer)
         change = np.maximum(whole, without) - np.minimum(whole, without)
-        is_changed = (change[..., 0] | change[..., 1] | change[..., 2]) >= _LEAST_CONTRAST
+        is_changed = (change[..., 0] | change[..., 1] | change[..., 2]) >= LEAST_CONTRAST
         for at in np.flatnonzero(np.isin(letters.objects, np.array([*layer], np.uint64))).tolist():
             rows = is_changed[window.patch(at)].any(axis=1)
             is_unseen[at] = np.count_nonzero(rows) < _LEAST_SHOWN * len(rows)
@@ -183,7 +183,7 @@ def _lack_ink(page: pdfium.PdfPage, letters: Letters) -> Mask:
     window = _Window(page, np.hstack([low + margin, high - margin]))
     picture = window.draw()
     patches = (picture[window.patch(at)] for at in range(len(firsts)))
-    is_blank = [x.size > 0 and np.ptp(x, axis=(0, 1)).max() < _LEAST_CONTRAST for x in patches]
+    is_blank = [x.size > 0 and np.ptp(x, axis=(0, 1)).max() < LEAST_CONTRAST for x in patches]
     blank: Mask = np.array(is_blank)[np.cumsum(opens) - 1]
     return blank
 

@@ -89,7 +89,7 @@ class _Checker:
         table = pdf.get_xref_table()
         self._wiped = set(_wiped_objects(data, table))
         packed = {
-            key[0]: entry.obj_stream_number for key, entry in table.items() if entry.type == 2
+            key[0]: entry.obj_stream_number or 0 for key, entry in table.items() if entry.type == 2
         }
         broken = {n for n in set(packed.values()) if not self._is_sound(pdf.get_object(n, 0), 0)}
         self.has_lost_objects = bool(broken)

@@ -1,18 +1,19 @@
 """Making a Word part's tree show what the final page shows, before it is read."""
 
+import re
 from collections.abc import Iterator
 
-from topicalign.documents.formats.word_package import Element, W, whole_number
+from topicalign.documents.formats.archives import Element
+from topicalign.documents.formats.word.package import W, whole_number
 
 _PARAGRAPH = f"{W}p"
 _REMOVALS = (f"{W}del", f"{W}moveFrom")
 _TEXT_BOX, _DELETED_CELL = f"{W}txbxContent", f"{W}cellDel"
-# Earlier formatting, pronunciation guides, and the second copy of a drawing.
-_UNSHOWN = (
-    *(f"{W}{kind}PrChange" for kind in ("p", "r", "tr", "tc")),
-    f"{W}rt",
-    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
-)
+# Earlier formatting, and pronunciation guides.
+_UNSHOWN = (*(f"{W}{kind}PrChange" for kind in ("p", "r", "tr", "tc", "sect")), f"{W}rt")
+_COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
+# The namespaces of shapes, text boxes and charts, and Word's own.
+_UNDERSTOOD = re.compile(r"/wordprocessing|/drawing|/word/2010/wordml|/2006/math|:vml")
 _EMBEDDED = ("{*}OLEObject", f"{W}objectEmbed", f"{W}subDoc", "{*}relIds", "{*}chart", "{*}extent")
 _NAMES = {"subDoc": "a linked subdocument", "relIds": "a SmartArt diagram", "chart": "a chart"}
 _PROGRAMS = {"Excel": "spreadsheet", "Acro": "PDF", "Word": "Word document"}
@@ -22,6 +23,8 @@ _SMALLEST_PAGE = (4 * _INCH, 6 * _INCH)
 
 def accept_changes(root: Element) -> list[str]:
     """Accept tracked changes, and put text boxes after their paragraphs. Name what is not text."""
+    for alternatives in list(root.iter(f"{_COMPATIBILITY}AlternateContent")):
+        alternatives[:] = [branch for branch in alternatives if _is_understood(branch)][:1]
     joined, boxes, embedded = [], [], []
     for element in list(root.iter(*_REMOVALS, _TEXT_BOX, _DELETED_CELL, *_UNSHOWN, *_EMBEDDED)):
         parent = element.getparent()
@@ -47,6 +50,13 @@ def accept_changes(root: Element) -> list[str]:
         if paragraph is not None:
             _join_to_next(paragraph)
     return names
+
+
+def _is_understood(branch: Element) -> bool:
+    """The first such branch is shown. A fallback requires nothing, and comes last."""
+    required = (branch.nsmap.get(prefix, "") for prefix in branch.get("Requires", "").split())
+    is_last = branch.getnext() is None
+    return is_last or all(map(_UNDERSTOOD.search, required))
 
 
 def _remove(element: Element | None) -> None:

@@ -1,25 +1,28 @@
 """Word documents, read from their XML as the page shows them with all changes accepted."""
 
-import email
-import email.policy
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from topicalign.documents.formats.word_numbering import Numbering
-from topicalign.documents.formats.word_package import (
+from topicalign.documents.formats.archives import Element
+from topicalign.documents.formats.word.bindings import Bindings
+from topicalign.documents.formats.word.concealment import remove_concealed
+from topicalign.documents.formats.word.equations import write_out_equations
+from topicalign.documents.formats.word.numbering import Numbering
+from topicalign.documents.formats.word.package import (
     OFF,
-    Element,
+    VALUE,
     Package,
     W,
     relationship_id,
     value_of,
     whole_number,
 )
-from topicalign.documents.formats.word_revisions import accept_changes
-from topicalign.documents.formats.word_runs import Shown, read_paragraphs
-from topicalign.documents.formats.word_styles import Styles
+from topicalign.documents.formats.word.revisions import accept_changes
+from topicalign.documents.formats.word.runs import Shown, read_paragraphs
+from topicalign.documents.formats.word.styles import Styles
 from topicalign.documents.limits import DEEPEST_EMBEDDING
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
+from topicalign.documents.structure.furniture import without_page_label
 from topicalign.documents.structure.tables import WIDEST_SPAN, Grid, write_prose_table
 from topicalign.documents.structure.writer import Run, Writer, list_marker
 
@@ -44,18 +47,46 @@ class _Reader:
         self._pending_notes: list[tuple[str, str]] = []
         self._chunks_read: set[str] = set()
         self._unread: list[str] = []
+        self._bindings = Bindings(self._package)
+        self._has_hidden_text = False
 
     def read(self) -> Draft:
         body, writer = self._package.body(), Writer()
-        self._take_in(body)
+        self._take_in(body, self._package.main)
         self._write(body, writer)
         draft = writer.draft()
         draft.unread_parts += self._unread
+        if not self._depth:
+            draft.add_margins(
+                line for name in self._margin_parts(body) for line in self._lines(name)
+            )
+        draft.has_hidden_text |= self._has_hidden_text
         return draft
 
-    def _take_in(self, root: Element) -> None:
+    def _take_in(self, root: Element, name: str, *, is_margin: bool = False) -> None:
         self._unread += accept_changes(root)
-        self._paragraphs |= read_paragraphs(root, self._styles)
+        self._bindings.fill(root)
+        write_out_equations(root)
+        self._has_hidden_text |= remove_concealed(root, self._styles)
+        addresses = self._package.addresses(name)
+        self._paragraphs |= read_paragraphs(root, self._styles, addresses, is_margin=is_margin)
+
+    def _margin_parts(self, body: Element) -> Iterable[str]:
+        """The headers and footers that some page shows."""
+        references = list(body.iter(f"{W}headerReference", f"{W}footerReference"))
+        switches = {
+            "first": body.iter(f"{W}titlePg"),
+            "even": self._package.related_xml("settings").iter(f"{W}evenAndOddHeaders"),
+        }
+        off = [kind for kind, found in switches.items() if all(x.get(VALUE) in OFF for x in found)]
+        used = (relationship_id(x) for x in references if x.get(f"{W}type") not in off)
+        return dict.fromkeys(map(self._package.name_of, used))
+
+    def _lines(self, name: str) -> Iterator[str]:
+        root, writer = self._package.xml(name), Writer()
+        self._take_in(root, name, is_margin=True)
+        self._write(root, writer, in_cell=True)
+        return map(without_page_label, writer.draft().text.splitlines())
 
     def _write(self, container: Element, writer: Writer, in_cell: bool = False) -> None:
         for block in _within(container, _PARAGRAPH, _TABLE, _CHUNK):
@@ -71,6 +102,7 @@ class _Reader:
     def _write_paragraph(self, paragraph: Element, writer: Writer, in_cell: bool) -> None:
         shown = self._paragraphs.pop(paragraph)
         self._pending_notes += shown.notes
+        self._has_hidden_text |= shown.has_hidden_words
         if shown.is_contents or (shown.is_hidden and not shown.runs):
             return
         runs, list_id = shown.runs, shown.list_id or shown.style.list_id
@@ -80,6 +112,8 @@ class _Reader:
                 writer.marker = list_marker(None, 0) if label is None else label and f"{label} "
             elif label and (in_cell or " " in label):  # its words are in the next cell or line
                 runs = [Run(label)]
+        for words, target in shown.links:
+            writer.link(words, target)
         if runs:
             writer.paragraph(runs, shown.level)
         writer.depth, writer.marker = 0, ""
@@ -90,7 +124,7 @@ class _Reader:
             part, id = self._pending_notes.pop(0)
             if part not in self._notes:
                 root = self._package.related_xml(part)
-                self._take_in(root)
+                self._take_in(root, self._package.name_of(part))
                 self._notes[part] = {note.get(f"{W}id"): note for note in root}
             if (note := self._notes[part].pop(id, None)) is not None:
                 self._write(note, writer, in_cell=True)
@@ -123,12 +157,14 @@ class _Reader:
                 self._write_notes(writer)
 
         if not write_prose_table(grid, writer, write_cell, has_sections):
-            writer.table(grid.texts, has_header)
+            writer.table_of(
+                grid.texts, has_header, (x for row in grid.contents for x in row.values())
+            )
         self._pending_notes = [*earlier, *(note for left in notes.values() for note in left)]
 
     def _embedded(self, key: str) -> Draft | None:
         """A web page, a text or another Word file that Word shows in place."""
-        from topicalign.documents.formats import html, text
+        from topicalign.documents.formats import html, mail, office, text
 
         name = self._package.name_of(key)
         if name and name in self._chunks_read:
@@ -139,15 +175,12 @@ class _Reader:
             if data.startswith(b"PK") and self._depth < DEEPEST_EMBEDDING:
                 return _Reader(data, self._unpacked, self._depth + 1).read()
             if suffix in ("mht", "mhtml") or data.lstrip().startswith(b"MIME-Version"):
-                message = email.message_from_bytes(data.lstrip(), policy=email.policy.default)
-                pages = (part for part in message.walk() if part.get_content_subtype() == "html")
-                if page := next(pages, None):
-                    content = page.get_payload(decode=True)
-                    if isinstance(content, bytes):
-                        return html.read(content, page.get_content_charset())
-            elif data and suffix == "txt":
+                return mail.read(data.lstrip())
+            if data.startswith(rb"{\rtf"):
+                return office.read(data)
+            if data and suffix == "txt":
                 return text.read(data)
-            elif data and (suffix in ("htm", "html", "xhtml") or b"<html" in data[:1024].lower()):
+            if data and (suffix in ("htm", "html", "xhtml") or b"<html" in data[:1024].lower()):
                 return html.read(data)
         except ContentError:
             pass  # named below, like a format that we do not read

@@ -1,15 +1,17 @@
 """Web pages: what a reader sees of the body, without the site around it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from turbohtml import Document, Element, Text
 
-from topicalign.documents.formats.html_body import find_body
-from topicalign.documents.formats.html_pages import bridge_pages
-from topicalign.documents.formats.html_parsing import parse_page
-from topicalign.documents.formats.html_styles import UNSTYLED, look_of
+from topicalign.documents.digest import EDITION
+from topicalign.documents.formats.html.body import keep_the_body
+from topicalign.documents.formats.html.pages import bridge_pages
+from topicalign.documents.formats.html.parsing import parse_page
+from topicalign.documents.formats.html.styles import UNSTYLED, look_of
+from topicalign.documents.formats.html.unseen import remove_unseen
 from topicalign.documents.formats.text import read_string
 from topicalign.documents.limits import DEEPEST_HTML
 from topicalign.documents.refusals import ContentError
@@ -17,6 +19,8 @@ from topicalign.documents.structure.draft import Draft
 from topicalign.documents.structure.labels import find_label
 from topicalign.documents.structure.tables import Grid, write_prose_table
 from topicalign.documents.structure.writer import LINE_BREAK, Run, Writer, list_marker
+
+Files = Callable[[str], bytes | None]
 
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset((
@@ -34,10 +38,18 @@ _MOSTLY = 0.8
 _SHORT_PAGE = 500  # characters; with fewer, a frame is what the page is there to show
 
 
-def read(data: bytes, encoding: str | None = None) -> Draft:
+def read(data: bytes, encoding: str | None = None, files: Files | None = None) -> Draft:
+    """`files` gives what an archive holds at an address, so that its style sheets count too."""
     page = parse_page(data, encoding)
+    for link in page.select("link[rel=stylesheet][href]") if files else ():
+        if files and (css := files(link.attr("href") or "")) is not None:
+            link.tag = "style"
+            link.attrs.pop("rel")
+            link.set_text(css.decode(errors="replace"))
     has_scripts = page.select_one("script") is not None
-    body = find_body(page)
+    body = page.select_one("body") or Element("body")
+    conceals = remove_unseen(page, body)
+    margins = keep_the_body(body)
     unread = _take_out_frames(page, body)
     draft = _read_body(body)
     if has_scripts and not draft.text.strip():
@@ -45,6 +57,8 @@ def read(data: bytes, encoding: str | None = None) -> Draft:
     if garbled := draft.text.count("\ufffd"):
         unread.append(f"{garbled} of its characters, which are not valid {page.encoding}")
     draft.unread_parts += unread
+    draft.has_hidden_text, draft.edition = conceals, EDITION
+    draft.add_margins(margins)
     return draft
 
 
@@ -105,6 +119,8 @@ class _Page:
                 is_bold = (bold or tag in _BOLD_TAGS) if look.bold is None else look.bold
                 if look.page_break == "before":
                     self._break_page()
+                if tag == "a":
+                    self._note_link(node)
                 if tag == "br":
                     self._runs.append(LINE_BREAK)
                 elif look.is_block or (tag in _BLOCKS and not (look.is_inline and tag == "div")):
@@ -128,6 +144,10 @@ class _Page:
             text = f" {text}"
         if runs or text.strip():
             runs.append(Run(text, bold))
+
+    def _note_link(self, link: Element) -> None:
+        if (target := (link.attr("href") or "").strip()) and target[0] != "#":
+            self.writer.link(link.text, target)
 
     def _break_page(self) -> None:
         self.end_paragraph()
@@ -197,6 +217,8 @@ class _Page:
                 self._write_line(filled[0], 0, bold, depth)
             else:
                 has_header = filled[0].matches("thead > tr, :has(th):not(:has(td))")
+                for link in table.select("a[href]"):
+                    self._note_link(link)
                 self.writer.table(grid.texts, has_header)
         return True
 

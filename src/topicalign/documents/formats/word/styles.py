@@ -1,8 +1,10 @@
 """What a Word style says of its text, with all that it inherits."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from topicalign.documents.formats.word_package import OFF, VALUE, Element, W, value_of, whole_number
+from topicalign.documents.formats.archives import Element
+from topicalign.documents.formats.word.package import OFF, VALUE, W, value_of, whole_number
 
 # How a run looks, as bits.
 BOLD, UNDERLINED, STRUCK, DOUBLE_STRUCK, HIDDEN, RAISED = (1 << bit for bit in range(6))
@@ -14,6 +16,7 @@ LOOKS = {
     f"{W}vanish": HIDDEN,
     f"{W}vertAlign": RAISED,
 }
+_TOGGLES = BOLD | STRUCK | HIDDEN
 SWITCHED_OFF = OFF | {"baseline", "subscript"}
 _BODY_TEXT = 9  # the outline level of what is no heading
 _LONGEST_ANCESTRY = 50
@@ -29,6 +32,12 @@ class Style(NamedTuple):
     list_id: str | None = None
     list_level: int | None = None
     is_contents: bool = False
+    font: str | None = None
+
+    def over(self, look: int) -> int:
+        """A run's look in this style. What both its styles set cancels out (ECMA-376 17.7.3)."""
+        toggled = look ^ (self.on & _TOGGLES)
+        return toggled & ~(self.off & ~_TOGGLES) | (self.on & ~_TOGGLES)
 
 
 class Styles:
@@ -37,6 +46,18 @@ class Styles:
             style.get(f"{W}styleId", ""): style for style in root.iterchildren(f"{W}style")
         }
         self._resolved: dict[str, Style] = {}
+        defaults = root.xpath(
+            '*[@*[local-name()="default"]="1"][@*[local-name()="type"]="paragraph"]'
+        )
+        self.default: str = defaults[0].get(f"{W}styleId", "") if defaults else ""
+
+    def ancestry(self, id: str | None) -> Iterator[Element]:
+        """A style's element, and then those of the styles that it is based on."""
+        for _ in range(_LONGEST_ANCESTRY):
+            if not id or (element := self._elements.get(id)) is None:
+                return
+            yield element
+            id = value_of(element, "basedOn")
 
     def get(self, id: str, depth: int = 0) -> Style:
         if (style := self._resolved.get(id)) is None:
@@ -67,7 +88,15 @@ class Styles:
             list_id or base.list_id,
             whole_number(list_level, 0) if list_level else None if list_id else base.list_level,
             name.startswith("toc ") and name[4:].isdecimal(),
+            next(map(font_named, element.iterfind(f"{W}rPr/{W}rFonts")), None) or base.font,
         )
+
+
+def font_named(fonts: Element) -> str | None:
+    """The font for Latin letters and for signs."""
+    return next(
+        filter(None, (fonts.get(W + key) for key in ("ascii", "hAnsi", "asciiTheme"))), None
+    )
 
 
 def heading_level(outline_level: str | None) -> int:

@@ -1,4 +1,4 @@
-"""From bytes to a tree. The parser follows the page's declared encoding, as a browser does."""
+"""From bytes to a tree. A page that declares no encoding is decoded as a text file is."""
 
 import html
 import re
@@ -11,6 +11,7 @@ _HEAD = 1024
 _XML = re.compile(
     rb"""\s*<\?xml(?:[^<>]*encoding=["']([\w-]+))?|.*?www\.w3\.org/1999/xhtml""", re.S
 )
+_DECLARED = re.compile(rb"\A\xef\xbb\xbf|<meta[^<>]*charset", re.I)
 _VOID = rb"(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)\b"
 _ANY_TAG = re.compile(rb"<(?!%s)([A-Za-z][\w:-]*+)" % _VOID, re.I)
 # Left open, these would take the rest of the page for their own content.
@@ -29,10 +30,15 @@ def parse_page(data: bytes, encoding: str | None = None) -> turbohtml.Document:
             lambda part: html.escape(part[1].decode("latin-1")).encode("latin-1"), data
         )
         encoding = encoding or (xml[1].decode() if xml[1] else None)
+    if encoding is None and not _DECLARED.search(data):
+        return turbohtml.parse(decode(data), positions=False)
     try:
-        return turbohtml.parse(data, encoding=encoding, detect_encoding=True, positions=False)
+        page = turbohtml.parse(data, encoding=encoding, detect_encoding=True, positions=False)
+        if page.encoding_confidence == "certain":
+            return page
     except LookupError:  # browsers too pass over a name that they do not know
-        return turbohtml.parse(data, detect_encoding=True, positions=False)
+        pass
+    return turbohtml.parse(decode(data), positions=False)
 
 
 def _with_end_tags(data: bytes, tags: re.Pattern[bytes]) -> bytes:

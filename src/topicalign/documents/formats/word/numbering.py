@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from topicalign.documents.formats.word_package import OFF, Element, W, value_of, whole_number
-from topicalign.documents.formats.word_styles import Style, Styles
+from topicalign.documents.formats.archives import Element
+from topicalign.documents.formats.word.package import OFF, W, value_of, whole_number
+from topicalign.documents.formats.word.styles import Style, Styles
 from topicalign.documents.structure.numerals import numeral
 
 _PLACEHOLDER = re.compile(r"%([1-9])")

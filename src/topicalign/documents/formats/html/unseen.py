@@ -1,10 +1,12 @@
 """What a page hides or strikes out is removed. A panel that a click would open is kept."""
 
+import math
 import re
 
 from turbohtml import Document, Element, Text
 
-from topicalign.documents.formats.html_styles import look_of
+from topicalign.documents.formats.html.cascade import apply_styles
+from topicalign.documents.formats.html.styles import look_of
 from topicalign.documents.structure.writer import raised
 
 _NO_TEXT = (
@@ -22,31 +24,37 @@ _PANEL = (
 )
 _OPENER = "button, summary, dt, [aria-expanded], [onclick], :has(> button, > [aria-expanded])"
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
-_SENTENCE = re.compile(r"(?:\S++\s++){3}\S*[.!?;](?!\S)|。")
+SENTENCE = re.compile(r"(?:\S++\s++){3}\S*[.!?;](?!\S)|。")
+_MOST = 0.9
 _LONGEST_TITLE = 150
 _SHORTEST_TERMS = 200  # characters, of a text box that is there to be read
-_RULE = re.compile(r"(?<![^{}])([^{}]++)\{([^{}]*+)\}")
-_CLASS = re.compile(r"[a-z]*\.[A-Za-z_][\w-]*")
-_CLASS_STYLES = re.compile(r"line-through|vertical-align: ?super")
+_TYPED = (None, "text", "number", "date", "email", "tel", "url", "time", "month")
+_OVERLAY = "[role=dialog], [class*=modal i], [class*=cookie i], [id*=cookie i]"
 
 
-def remove_unseen(page: Document, body: Element) -> None:
-    _apply_classes(page, body)
-    _apply_styles(body)
-    for element in body.select(f"textarea, input, sup, {_NOTE_LINKS}"):
+def remove_unseen(page: Document, body: Element) -> bool:
+    """Say whether the page conceals wording, and not just the menus and pop-ups of its site."""
+    conceals = apply_styles(page, body)
+    _mark_by_style(body)
+    for element in body.select(f"textarea, input, select, sup, {_NOTE_LINKS}"):
         _show_as_text(element)
     body.remove(_NO_TEXT)
+    # Some pages are hidden whole until their scripts have run.
+    most = len(body.text) * _MOST if page.select_one("script[src]") else math.inf
     if hidden := body.select(f"{_HIDDEN}, [aria-hidden=true]"):
         controlled = {name for control in body.select(_CONTROLS) for name in _targets(control)}
         for element in hidden:
             if _is_panel(element, controlled):
                 element.attrs.pop("hidden", None)
                 element.attrs.pop("aria-hidden", None)
-            elif element.matches(_HIDDEN):
+            elif element.matches(_HIDDEN) and len(element.text) <= most:
+                is_wording = bool(SENTENCE.search(element.text))
+                conceals |= is_wording and not element.closest(f"nav, {_OVERLAY}")
                 element.extract()
     for button in body.select("button"):
         if not button.closest(_HEADINGS) and _opens_text(button):
             button.tag = "summary"
+    return conceals
 
 
 def _show_as_text(element: Element) -> None:
@@ -54,34 +62,35 @@ def _show_as_text(element: Element) -> None:
         if len(element.text) <= _LONGEST_MARK and (text := raised(element.text)) != element.text:
             element.set_text(text)
     elif element.tag == "textarea":
-        if len(element.text) > _SHORTEST_TERMS:
-            element.tag = "pre"
-    elif (value := element.attr("value")) and element.attr("type") in (None, "text", "number"):
+        element.tag = "pre" if len(element.text) > _SHORTEST_TERMS else "span"
+    elif not element.matches(_HIDDEN) and (value := _value(element)):
         element.replace_with(Text(f" {value} "))
 
 
-def _apply_styles(body: Element) -> None:
-    """Turn styles into the tags and attributes that say the same."""
+def _value(field: Element) -> str | None:
+    """A box or a list counts if it stands by words: one that stands alone works the site."""
+    if field.tag == "input" and field.attr("type") in _TYPED:
+        return field.attr("value")
+    if field.parent is None or len(field.parent.text.strip()) <= len(field.text.strip()):
+        beside = field.closest("tr")
+        if beside is None or not beside.text.strip():
+            return None
+    if field.tag == "select":
+        chosen = field.select("option[selected]") or field.select("option")[:1]
+        return ", ".join(option.text for option in chosen)
+    if field.attr("type") in ("checkbox", "radio"):
+        return "☒" if field.matches("[checked]") else "☐"
+    return None
+
+
+def _mark_by_style(body: Element) -> None:
+    """Turn styles into the tags that say the same."""
     for element in body.select("[style]"):
         look = look_of(element.attr("style") or "")
         if look.is_struck:
             element.tag = "s"
-        elif look.is_hidden:
-            element.attrs["hidden"] = ""
         elif look.is_raised and element.tag in ("span", "font", "a"):
             element.tag = "sup"
-
-
-def _apply_classes(page: Document, body: Element) -> None:
-    """Editors export struck and raised words with a class, whose rule is in a style sheet."""
-    for sheet in page.select("style"):
-        if not _CLASS_STYLES.search(css := sheet.text):
-            continue
-        for selectors, declarations in _RULE.findall(css):
-            if style := _CLASS_STYLES.search(declarations):
-                names = filter(_CLASS.fullmatch, map(str.strip, selectors.split(",")))
-                for element in (found for name in names for found in body.select(name)):
-                    element.attrs["style"] = f"{element.attr('style') or ''};{style[0]}"
 
 
 def _targets(control: Element) -> list[str]:
@@ -90,13 +99,13 @@ def _targets(control: Element) -> list[str]:
 
 
 def _is_panel(element: Element, controlled: set[str]) -> bool:
-    if element.matches("[role=dialog], [class*=modal i], [class*=cookie i], [id*=cookie i]"):
+    if element.matches(_OVERLAY):
         return False
     opener = _neighbour(element, after=False)
     is_opened = opener is not None and opener.matches(_OPENER)
     if not (is_opened or element.attr("id") in controlled or element.matches(_PANEL)):
         return False
-    return bool(_SENTENCE.search(element.text))
+    return bool(SENTENCE.search(element.text))
 
 
 def _opens_text(button: Element) -> bool:
@@ -107,7 +116,7 @@ def _opens_text(button: Element) -> bool:
     if panel is None and isinstance(parent, Element):
         panel = _neighbour(parent, after=True)
     is_title = len(button.text.strip()) <= _LONGEST_TITLE
-    return is_title and panel is not None and bool(_SENTENCE.search(panel.text))
+    return is_title and panel is not None and bool(SENTENCE.search(panel.text))
 
 
 def _neighbour(element: Element, *, after: bool) -> Element | None:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 _BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)|text-decoration: ?underline")
 _PLAIN_STYLE = re.compile(r"font-weight: ?(?:normal|[1-4]00)")
 _RAISED_STYLE = re.compile(r"(?<![\w-])top: ?-[\d.]")
-_HIDDEN_STYLE = re.compile(r"display: ?none|visibility: ?hidden")
 _INLINE_STYLE = re.compile(r"display: ?inline(?![\w-])")
 _BLOCK_STYLE = re.compile(r"display: ?(?:block|list-item)")
 _PAGE_BREAK = re.compile(r"break-(before|after): ?(?:always|page)")
@@ -23,7 +22,6 @@ class Look(NamedTuple):
     bold: bool | None = None
     is_block: bool = False
     is_inline: bool = False
-    is_hidden: bool = False
     is_struck: bool = False
     is_raised: bool = False
     gap_before: str = ""
@@ -49,7 +47,6 @@ def look_of(style: str) -> Look:
         True if _BOLD_STYLE.search(style) else False if _PLAIN_STYLE.search(style) else None,
         bool(_BLOCK_STYLE.search(style)),
         bool(_INLINE_STYLE.search(style)),
-        bool(_HIDDEN_STYLE.search(style)),
         "line-through" in style,
         "super" in style or ("relative" in style and bool(_RAISED_STYLE.search(style))),
         " " if is_box or "left" in sides else "",

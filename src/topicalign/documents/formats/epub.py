@@ -1,0 +1,42 @@
+"""E-books: their web pages, in the order of the spine."""
+
+import posixpath
+from functools import partial
+from urllib.parse import unquote
+
+from topicalign.documents.formats import html
+from topicalign.documents.formats.archives import DAMAGED, Archive
+from topicalign.documents.refusals import ContentError
+from topicalign.documents.structure.draft import Draft
+from topicalign.documents.structure.writer import Writer
+
+
+def read(data: bytes) -> Draft:
+    book, writer = Archive(data), Writer()
+    roots = book.xml("META-INF/container.xml").iter("{*}rootfile")
+    name = next((root.get("full-path", "") for root in roots), "")
+    package = book.xml(name)
+    items = {x.get("id"): _beside(name, x.get("href", "")) for x in package.iter("{*}item")}
+    pages = dict.fromkeys(items.get(x.get("idref"), "") for x in package.iter("{*}itemref"))
+    locked = book.xml("META-INF/encryption.xml").iter("{*}CipherReference")
+    if not pages:
+        raise ContentError(DAMAGED)
+    if any(unquote(part.get("URI", "")) in pages for part in locked):
+        raise ContentError("is locked against copying. Get a copy without the lock.")
+    lost = []
+    for page in pages:
+        if (content := book.read(page)) is None:
+            lost.append(f"its part {page}")
+        else:
+            writer.include(html.read(content, files=partial(_file, book, page)))
+    draft = writer.draft()
+    draft.unread_parts += lost
+    return draft
+
+
+def _file(book: Archive, page: str, address: str) -> bytes | None:
+    return book.read(_beside(page, address))
+
+
+def _beside(name: str, address: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(address)))

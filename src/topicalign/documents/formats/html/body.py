@@ -1,0 +1,119 @@
+"""Telling a page's own text from the site around it. In doubt, text is kept."""
+
+import re
+
+from turbohtml import Element, Text
+
+from topicalign.documents.formats.html.unseen import SENTENCE
+
+_AROUND = (
+    "nav, [role=navigation], [role=search], [role=menu], [role=dialog], [role=doc-toc], "
+    "button:not(:is(h1, h2, h3, h4, h5, h6) button), #cookie-banner, .cookie-banner, .sr-only, "
+    ".visually-hidden, .skip-link, .headerlink, .hash-link, .navbox, .catlinks, .printfooter, "
+    ".mw-editsection, .mw-jump, sup.reference"
+)
+# Authors put clauses in these too, so they go only if they say nothing.
+_MAY_BE_AROUND = (
+    "aside:not(main aside, article aside, section aside), [role=complementary]:not(article *), "
+    "[role=banner], header:has(nav):not(:has(h1)), footer:not(blockquote footer), "
+    "[aria-hidden=true], #footer, #sidebar, #toc, #nav, #navigation, #menu, .footer, .sidebar, "
+    ".toc, .nav, .navbar, .navigation, .menu, .breadcrumb, .breadcrumbs, .share, .noprint"
+)
+_MARGINS = (
+    "footer:not(:is(blockquote, main, article, section) footer), [role=contentinfo], "
+    "div[title=header], div[title=footer]"
+)
+_COPYRIGHT = re.compile(r"(?:©|\(c\) \d|copyright\W{1,5}\d).{0,150}", re.IGNORECASE)
+_FEWEST_WORDS = 12  # of wording that has no full stop
+_TEASERS = 'a[href]:not([href^="#"]):has(h2, h3, h4)'
+_HEADLINES = 'a[href] :is(h2, h3, h4), :is(h2, h3, h4) a[href]:not([href^="#"])'
+_LONGEST_TEASER = 300
+_LONGEST_DATELINE = 40
+_MOST_NODES_IN_A_BOX = 12
+_MAIN = "main, [role=main]"
+_SHARE_OF_THE_BODY = 0.5  # an element with more of the text is the body, whatever it is called
+_SHARE_OF_LINKS = 0.9
+_FEWEST_LINKS = 2
+
+
+def keep_the_body(body: Element) -> list[str]:
+    """Clear `body` of everything else. Return the wording of its headers and footers."""
+    length = _length(body)
+    mains = body.select(_MAIN)
+
+    def minor(selector: str) -> list[Element]:
+        found = body.select(selector)
+        return [x for x in found if _length(x) < _SHARE_OF_THE_BODY * length or x.tag == "nav"]
+
+    boxes = minor(_MAY_BE_AROUND)
+    for element in minor(_AROUND):
+        element.extract()
+    margins = [element.extract() for element in minor(_MARGINS)]
+    for element in boxes:
+        if not _has_wording(element):
+            element.extract()
+    if len(mains) == 1 and _length(mains[0]) > _SHARE_OF_THE_BODY * _length(body):
+        _clear_around(mains[0], body)
+    for teaser in body.select(_TEASERS):
+        if _length(teaser) < _LONGEST_TEASER:
+            _with_its_box(teaser, body, _LONGEST_DATELINE).extract()
+    for menu in body.select("ul:has(a), ol:has(a)"):
+        if _is_menu(menu):
+            _with_its_box(menu, body, 0).extract()
+    for menu in (menu for margin in margins for menu in margin.select("ul:has(a)")):
+        if not _has_wording(menu):
+            menu.extract()
+    lines = (line for element in margins for line in element.to_text().splitlines())
+    return [" ".join(line.split()) for line in lines if any(map(str.isalpha, line))]
+
+
+def _clear_around(main: Element, body: Element) -> None:
+    if not main.select_one("h1") and (title := body.select_one("h1")):
+        main.insert(0, title.extract())
+    inner = main
+    while inner != body and isinstance(outer := inner.parent, Element):
+        for node in list(outer):
+            is_text = isinstance(node, Element) and node.tag != "title" and _has_wording(node)
+            if node != inner and not is_text:
+                node.extract()
+        inner = outer
+
+
+def _has_wording(element: Element) -> bool:
+    """Whether it says something beside its links and a notice of copyright, and is no teaser."""
+    if element.select_one(_HEADLINES):
+        return False
+    for block in (element, *element.select("*:not(a, a *)")):
+        if any(isinstance(node, Text) and node.data.strip() for node in block):
+            text = _COPYRIGHT.sub("", " ".join(block.text.split()))
+            linked = sum(len(link.text.split()) for link in block.select("a"))
+            words = len(text.split()) - linked
+            if words >= _FEWEST_WORDS or (words > linked and SENTENCE.search(text)):
+                return True
+    return False
+
+
+def _with_its_box(links: Element, body: Element, spare: int) -> Element:
+    """The box around links that adds only a heading, such as "More", and `spare` characters."""
+    for box in links.ancestors:
+        if not isinstance(box, Element) or box == body or len(box) > _MOST_NODES_IN_A_BOX:
+            break
+        headings = sum(
+            _length(title) for title in box.select("h2, h3, h4") if links not in title.ancestors
+        )
+        if _length(box) - _length(links) - headings > spare or box.select_one("h1"):
+            break
+        links = box
+    return links
+
+
+def _is_menu(element: Element) -> bool:
+    """A list of nothing but links within the site: navigation, or a table of contents."""
+    links = element.select('a[href]:not([href^="http"], [href^="mailto"])')
+    linked = sum(map(_length, links))
+    return len(links) >= _FEWEST_LINKS and linked >= _SHARE_OF_LINKS * _length(element)
+
+
+def _length(element: Element) -> int:
+    text = element.text
+    return len(text) - text.count(" ") - text.count("\n") - text.count("\t")

@@ -1,0 +1,131 @@
+"""Emails and web archives, which are both MIME messages."""
+
+import email
+import email.policy
+import mimetypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from email.message import EmailMessage
+from typing import Any
+
+from topicalign.documents.decoding import decode
+from topicalign.documents.formats import html, text
+from topicalign.documents.limits import DEEPEST_NESTING
+from topicalign.documents.refusals import ContentError
+from topicalign.documents.structure.draft import Draft
+from topicalign.documents.structure.writer import Run, Writer
+
+_HEADERS = ("from", "to", "cc", "date", "subject")
+_NO_DOCUMENT = (
+    "signature",
+    "calendar",
+    "ics",
+    "vcard",
+    "delivery-status",
+    "rfc822-headers",
+    "keys",
+)
+
+
+def read(data: bytes, *, with_attachments_listed: bool = False) -> Draft:
+    writer = Writer()
+    with _parsed(data) as message:
+        headers = {name: str(message[name]) for name in _HEADERS if name in message}
+        is_mail = "to" in headers or "@" in headers.get("from", "")
+        if is_mail and "subject" in headers:
+            writer.paragraph([Run(headers["subject"])], 1)
+        files = {str(part["content-location"]): part for part in message.walk()}
+        files |= {
+            f"cid:{part['content-id']}".replace("<", "").rstrip(">"): part
+            for part in message.walk()
+        }
+        parts = list(_parts(message, 0))
+        for part in filter(_is_body, parts):
+            content, charset = _content(part), part.get_content_charset()
+            if part.get_content_subtype() == "html":
+                page = html.read(
+                    content, charset, lambda at: _content(files[at]) if at in files else None
+                )
+                writer.include(page)
+            else:
+                writer.include(text.read_string(_decoded(content, charset)))
+        draft = writer.draft()
+        if not with_attachments_listed:
+            draft.unread_parts += [f"the attachment {_name(x)}" for x in parts if not _is_body(x)]
+        if any(
+            "Boundary" in type(x).__name__ or "Base64" in type(x).__name__
+            for part in message.walk()
+            for x in part.defects
+        ):
+            draft.unread_parts.append("a part that is damaged or cut off")
+    draft.metadata = headers if is_mail else {}
+    return draft
+
+
+def attachments(data: bytes) -> list[tuple[str, bytes]]:
+    """The name and the content of each."""
+    with _parsed(data) as message:
+        return [(_name(part), _content(part)) for part in _parts(message, 0) if not _is_body(part)]
+
+
+@contextmanager
+def _parsed(data: bytes) -> Iterator[EmailMessage]:
+    try:
+        start = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+        yield email.message_from_bytes(start, policy=email.policy.default)
+    except RecursionError:
+        raise ContentError(f"nests over {DEEPEST_NESTING} parts deep. Save it as PDF.") from None
+
+
+def _parts(part: Any, depth: int) -> Iterator[EmailMessage]:
+    """What a mail program shows: the richest of alternatives, and a page without its pictures."""
+    kind = part.get_content_type()
+    if depth > DEEPEST_NESTING:
+        raise RecursionError
+    if kind in ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"):
+        raise ContentError("is encrypted or sealed. Save its text from your mail program.")
+    if part.get_content_maintype() != "multipart" or not part.is_multipart():
+        is_ornament = kind.startswith("image/") and part["content-id"] and not part.is_attachment()
+        if not (is_ornament or kind.endswith(_NO_DOCUMENT)):
+            yield part
+        return
+    inner = [list(_parts(child, depth + 1)) for child in part.iter_parts()]
+    if kind == "multipart/alternative":
+        inner = [
+            parts for parts in inner if any(_is_body(x) and _content(x).strip() for x in parts)
+        ][-1:]
+    elif kind == "multipart/related":
+        inner[1:] = [
+            [x for x in parts if x.is_attachment() and x.get_content_maintype() != "image"]
+            for parts in inner[1:]
+        ]
+    yield from (found for parts in inner for found in parts)
+
+
+def _is_body(part: EmailMessage) -> bool:
+    is_text = part.get_content_type() in ("text/plain", "text/html")
+    return (is_text or part.get_content_maintype() == "multipart") and not (
+        part.is_attachment() or part.get_filename()
+    )
+
+
+def _name(part: EmailMessage) -> str:
+    suffix = mimetypes.guess_extension(part.get_content_type()) or ""
+    name = (part.get_filename() or f"attachment{suffix}").replace("\\", "/").rpartition("/")[2]
+    is_mail = part.get_content_type() == "message/rfc822" and not name.lower().endswith(".eml")
+    return f"{name}.eml" if is_mail else name
+
+
+def _content(part: Any) -> bytes:
+    content = (
+        part.get_payload(0).as_bytes() if part.is_multipart() else part.get_payload(decode=True)
+    )
+    return bytes(content or b"")
+
+
+def _decoded(content: bytes, charset: str | None) -> str:
+    try:  # what calls itself Latin-1 is Windows-1252, as in a browser
+        found = content.decode("cp1252" if charset == "iso-8859-1" else charset or "ascii")
+    except (LookupError, UnicodeError):
+        return decode(content)
+    return found.replace("\r\n", "\n")

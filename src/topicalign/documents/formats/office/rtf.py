@@ -1,0 +1,121 @@
+"""RTF without its hidden, deleted and invisible text, and with its headers after its body."""
+
+import re
+from dataclasses import dataclass, replace
+
+from topicalign.documents.formats.archives import DAMAGED
+from topicalign.documents.formats.colours import BLACK, WHITE, Colour, are_alike
+from topicalign.documents.formats.office.shown import MARGINS_FOLLOW, Shown
+from topicalign.documents.limits import DEEPEST_XML
+from topicalign.documents.refusals import ContentError
+from topicalign.documents.structure.writer import raised
+
+_MARGIN_WORDS = {part + side for part in (b"header", b"footer") for side in (b"", b"l", b"r", b"f")}
+_WORDS = b"|".join(_MARGIN_WORDS) + rb"|v|deleted|plain|pard|cf|highlight|chcbpat|cb|cbpat"
+_WORDS += rb"|intbl|shp|super|nosupersub|sub|bin"
+# The control words that matter here are found first. All else lies between them.
+_TOKEN = re.compile(rb"\\[\\{}]|[{}]|\\(%s)(?![a-zA-Z])(-?\d{1,9})? ?" % _WORDS)
+_TEXT = re.compile(
+    rb"(?P<control>\\(?!u-?\d|[lr](?:dbl)?quote|e[mn]dash|bullet)[a-zA-Z]++(?:-?\d++)? ?|\\\*)"
+    rb"|\\[a-z]++(?:-?\d++)? ?|\\?[^\\]++|\\"
+)
+_COLOUR_TABLE = re.compile(rb"\\colortbl([^{}]*)")
+_RGB = re.compile(rb"\\red(\d+) ?\\green(\d+) ?\\blue(\d+)")
+
+
+@dataclass
+class _State:
+    is_hidden: bool = False
+    is_deleted: bool = False
+    is_raised: bool = False
+    ink: Colour | None = None
+    marker: Colour | None = None
+    shading: Colour | None = None
+    may_be_shaded: bool = False  # in a shape, or in a table with shaded cells
+    is_margin: bool = False
+
+    @property
+    def is_concealed(self) -> bool:
+        ink = self.ink or (self.marker and BLACK)
+        ground = self.marker or self.shading or (None if self.may_be_shaded else WHITE)
+        return self.is_hidden or bool(ink and ground and are_alike(ink, ground))
+
+    def take(self, word: bytes, number: int, colour: Colour | None, has_shaded_cells: bool) -> None:
+        match word:
+            case b"v":
+                self.is_hidden = bool(number)
+            case b"deleted":
+                self.is_deleted = bool(number)
+            case b"super" | b"nosupersub" | b"sub":
+                self.is_raised = word == b"super" and bool(number)
+            case b"cf":
+                self.ink = colour
+            case b"highlight" | b"chcbpat" | b"cb":
+                self.marker = colour
+            case b"cbpat":
+                self.shading = colour
+            case b"pard":
+                self.shading = None
+            case b"intbl" | b"shp":
+                self.may_be_shaded |= word == b"shp" or has_shaded_cells
+            case b"plain":
+                self.is_hidden = self.is_deleted = self.is_raised = False
+                self.ink = self.marker = None
+
+
+def as_shown(data: bytes) -> Shown:
+    table = _COLOUR_TABLE.search(data)
+    entries = map(_RGB.search, table[1].split(b";") if table else ())
+    colours = {i: (int(x[1]), int(x[2]), int(x[3])) for i, x in enumerate(entries) if x}
+    has_shaded_cells = b"\\clcbpat" in data
+    body: list[bytes] = []
+    margins: list[bytes] = []
+    states, position, conceals = [_State()], 0, False
+    while token := _TOKEN.search(data, position):
+        state, word, end = states[-1], token[1], token.end()
+        out, between = margins if state.is_margin else body, data[position : token.start()]
+        is_escape = word is None and len(token[0]) > 1
+        between += token[0] * is_escape
+        if between and (state.is_deleted or state.is_concealed):
+            kept = _TEXT.sub(lambda part: part["control"] or b"{}", between)
+            conceals |= not state.is_deleted and kept.count(b"{}") > 0 and _has_words(between)
+            between = kept
+        elif state.is_raised:
+            between = _TEXT.sub(_raised, between)
+        out.append(between)
+        if token[0] == b"{":
+            states.append(replace(state))
+            if len(states) > DEEPEST_XML:
+                raise ContentError(f"nests over {DEEPEST_XML} groups deep. Save it as .docx.")
+        elif token[0] == b"}":
+            states.pop()
+            if len(states) == 1:
+                follow = b"\\par\\pard\\plain{\\uc0\\u%d }\\par " % ord(MARGINS_FOLLOW)
+                return Shown(b"".join([*body, follow, *margins, b"}"]), conceals)
+            if state.is_margin and not states[-1].is_margin:
+                margins.append(b"\\par}")
+                out = body
+        elif word in _MARGIN_WORDS and not state.is_margin:
+            state.is_margin, position = True, end
+            margins.append(b"{")
+            continue
+        elif word == b"bin":
+            end += max(0, int(token[2] or 0))
+        elif word:
+            number = int(token[2] or 1)
+            state.take(word, number, colours.get(number), has_shaded_cells)
+        out.append(b"" if is_escape else data[token.start() : end])
+        position = end
+    raise ContentError(DAMAGED)
+
+
+def _has_words(rtf: bytes) -> bool:
+    """A style's name, which ends with a semicolon, is none."""
+    text = b"".join(part[0] for part in _TEXT.finditer(rtf) if not part["control"]).strip()
+    return any(chr(code).isalnum() for code in text) and not text.endswith(b";")
+
+
+def _raised(part: re.Match[bytes]) -> bytes:
+    if part[0].startswith(b"\\") or not part[0].strip().isdigit():
+        return part[0]
+    return b"{\\uc0%s}" % b"".join(b"\\u%d " % ord(x) for x in raised(part[0].strip().decode()))

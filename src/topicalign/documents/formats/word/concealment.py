@@ -1,0 +1,130 @@
+"""Word's text that is there but cannot be seen: tiny, transparent, or like its background."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from topicalign.documents.formats.archives import Element
+from topicalign.documents.formats.colours import BLACK, WHITE, Colour, are_alike, from_hexadecimal
+from topicalign.documents.formats.word.package import VALUE, W, value_of
+from topicalign.documents.formats.word.styles import Styles
+
+_RUN, _COLOUR, _SHADING, _MARKER = (W + name for name in ("r", "color", "shd", "highlight"))
+_SIZE, _FILL = f"{W}sz", "{http://schemas.microsoft.com/office/word/2010/wordml}textFill"
+_STYLE_OF = {_RUN: "rStyle", f"{W}p": "pStyle", f"{W}tbl": "tblStyle"}
+_STYLE_TAGS = [W + name for name in _STYLE_OF.values()]
+_MARKERS = {
+    "black": "000000", "white": "FFFFFF", "red": "FF0000", "green": "00FF00", "blue": "0000FF",
+    "yellow": "FFFF00", "cyan": "00FFFF", "magenta": "FF00FF", "darkRed": "800000",
+    "darkGreen": "008000", "darkBlue": "000080", "darkYellow": "808000", "darkCyan": "008080",
+    "darkMagenta": "800080", "darkGray": "808080", "lightGray": "C0C0C0",
+}  # fmt: skip
+_TINY = ("0", "1", "2")  # half points
+_REACH_OF_A_SHAPE = 20  # paragraphs from the one that it is anchored in
+
+
+def remove_concealed(root: Element, styles: Styles) -> bool:
+    """Say whether any words went."""
+    background = root.getroottree().find(f"{W}background")
+    paper = from_hexadecimal(None if background is None else background.get(f"{W}color")) or WHITE
+    if not _may_conceal(root, styles, paper):
+        return False
+    has_words = False
+    for run in list(root.iter(_RUN)):
+        text = "".join(part.text or "" for part in run.iterchildren(f"{W}t"))
+        if text.strip() and _is_concealed(run, styles, paper):
+            has_words |= any(map(str.isalnum, text))
+            for part in run.iterchildren(f"{W}t"):
+                part.text = " "
+    return has_words
+
+
+def _may_conceal(root: Element, styles: Styles, paper: Colour) -> bool:
+    """Whether any ink is like any ground. In most files none is, and no run need be looked at."""
+    used = {element.get(VALUE, "") for element in root.iter(_STYLE_TAGS)} | {styles.default}
+    inks, grounds = set(), {paper}
+    for owner in (root, *(style for id in used for style in styles.ancestry(id))):
+        for setting in owner.iter(_COLOUR, _SHADING, _MARKER, _SIZE, _FILL):
+            if setting.tag == _COLOUR:
+                inks.add(setting.get(VALUE))
+            elif setting.tag in (_SIZE, _FILL) or (ground := _ground(setting)) == BLACK:
+                return True
+            elif ground:
+                grounds.add(ground)
+    colours = filter(None, map(from_hexadecimal, inks))
+    return any(are_alike(ink, ground) for ink in colours for ground in grounds)
+
+
+def _is_concealed(run: Element, styles: Styles, paper: Colour) -> bool:
+    def setting(tag: str) -> Element | None:
+        found = (owner.find(f"{W}rPr/{tag}") for owner in _with_styles(run, styles))
+        return next((element for element in found if element is not None), None)
+
+    size, fill, colour, marker = map(setting, (_SIZE, _FILL, _COLOUR, _MARKER))
+    if size is not None and size.get(VALUE) in _TINY and size.getparent() in run:
+        return True
+    if fill is not None and _is_transparent(fill):
+        return True
+    ink = None if colour is None else from_hexadecimal(colour.get(VALUE))
+    if marker is not None and (ground := _ground(marker)):
+        return are_alike(ink or BLACK, ground)
+    if ink is None:  # Word picks a colour that shows on the shading
+        return False
+    ground = _behind(run, styles, paper)
+    return ground is not None and are_alike(ink, ground)
+
+
+def _with_styles(run: Element, styles: Styles) -> Iterator[Element]:
+    """What may set a run's properties, the strongest first."""
+    yield run
+    yield from styles.ancestry(value_of(run, "rPr", "rStyle"))
+    for paragraph in islice(run.iterancestors(f"{W}p"), 1):
+        yield from styles.ancestry(value_of(paragraph, "pPr", "pStyle") or styles.default)
+
+
+def _behind(run: Element, styles: Styles, paper: Colour) -> Colour | None:
+    """None where that is not known: in a text box, on a drawing, or in a table that has a style."""
+    for owner in (run, *run.iterancestors()):
+        if owner.tag == f"{W}txbxContent":
+            return None
+        name = str(owner.tag).removeprefix(W) + "Pr"
+        id = value_of(owner, name, _STYLE_OF[str(owner.tag)]) if owner.tag in _STYLE_OF else None
+        for source in (owner, *styles.ancestry(id)):
+            shading = source.find(f"{W}{name}/{_SHADING}")
+            if shading is not None and (ground := _ground(shading)):
+                return ground
+            if (
+                name == "tblPr"
+                and source is not owner
+                and source.find(f".//{_SHADING}") is not None
+            ):
+                return None
+        if owner.tag in (f"{W}p", f"{W}tbl") and _may_be_on_a_shape(owner):
+            return None
+    return paper
+
+
+def _may_be_on_a_shape(block: Element) -> bool:
+    before = islice(block.itersiblings(preceding=True), _REACH_OF_A_SHAPE)
+    near = chain([block], before, islice(block.itersiblings(), _REACH_OF_A_SHAPE))
+    shapes = (shape for other in near for shape in other.iter("{*}anchor", "{*}shape", "{*}rect"))
+    return any(
+        x.get("behindDoc") in ("1", "true") or "z-index:-" in x.get("style", "") for x in shapes
+    )
+
+
+def _ground(setting: Element) -> Colour | None:
+    if setting.tag == _MARKER:
+        return from_hexadecimal(_MARKERS.get(setting.get(VALUE, "")))
+    if setting.get(VALUE) == "solid":
+        return from_hexadecimal(setting.get(f"{W}color")) or BLACK
+    return from_hexadecimal(setting.get(f"{W}fill"))
+
+
+def _is_transparent(fill: Element) -> bool:
+    outline = (
+        part for other in fill.itersiblings("{*}textOutline", preceding=True) for part in other
+    )
+    if any(str(part.tag).endswith("solidFill") for part in outline):
+        return False
+    is_clear = any("100000" in alpha.values() for alpha in fill.iter("{*}alpha"))
+    return is_clear or fill.find("{*}noFill") is not None
