@@ -6,6 +6,7 @@ import subprocess
 import sys
 from itertools import count, islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import fsspec
 import numpy as np
@@ -15,6 +16,7 @@ import pytest
 from samples import PETS, RENT
 
 import topicalign as ta
+from topicalign.documents import decoding
 from topicalign.documents.given import as_document, as_documents
 from topicalign.documents.sources import ReadOptions, iter_sources
 from topicalign.errors import OptionError
@@ -263,3 +265,32 @@ def test_plain_text_loads_no_other_format_library():
     heavy = {"lxml", "markdown_it", "numba", "pandas", "pikepdf", "pyarrow", "pypdfium2"}
     assert "chardet" in loaded
     assert heavy.isdisjoint(loaded)
+
+
+def test_a_stray_quote_costs_only_its_own_row():
+    rows = [f'{n},"Row, {n}."' if n != 11 else '11,"Row 11' for n in range(1, 101)]
+    write("t.csv", "\n".join(["id,text", *rows]))
+    errors = []
+    assert len(ta.read("t.csv", on_unreadable=errors.append)) == 99
+    assert ["line 12: has a stray" in str(error) for error in errors] == [True]
+
+
+def test_endless_input_and_long_texts_are_refused_by_name(monkeypatch):
+    class Endless(io.RawIOBase):
+        def read(self, size):
+            return b"y\n" * (size // 2)
+
+    monkeypatch.setattr(decoding, "LARGEST_DOCUMENT", 10_000)
+    monkeypatch.setattr(decoding, "LONGEST_TEXT", 1000)
+    monkeypatch.setattr(decoding, "MOST_LINES", 100)
+    monkeypatch.setattr("sys.stdin", SimpleNamespace(buffer=Endless()))
+    for name, text in ("a.txt", "y " * 600), ("b.html", "y " * 600), ("c.md", "y\n" * 200):
+        write(name, text)
+    errors = []
+    assert ta.read(["-", "a.txt", "b.html", "c.md"], on_unreadable=errors.append) == []
+    assert [e.path for e in errors if "over the limit" in e.cause] == [
+        "-",
+        "a.txt",
+        "b.html",
+        "c.md",
+    ]

@@ -2,13 +2,16 @@
 
 import io
 import re
+import warnings
 import zipfile
+from pathlib import Path
 
 import pytest
 from samples import FIRE, PETS, RENT
 
 import topicalign as ta
 from topicalign.documents.citation import cite
+from topicalign.documents.digest import EDITION, content_digest
 
 USUAL = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 MIETE = "Der Mieter zahlt die Miete an jedem ersten Tag des Monats auf das Konto des Vermieters."
@@ -207,3 +210,89 @@ def test_strict_files_and_deep_nesting(read):
     assert read("<tbl><tr><tc>" * 80 + p("Rent") + "</tc></tr></tbl>" * 80).text == "Rent"
     with pytest.raises(ta.UnreadableError, match="nests over 256"):
         read("<sdt>" * 300 + "</sdt>" * 300)
+
+
+def field(instruction, result):
+    begin, separate, end = (
+        f'<r><fldChar fldCharType="{x}"/></r>' for x in ("begin", "separate", "end")
+    )
+    code = instruction if instruction[0] == "<" else f"<r><instrText>{instruction}</instrText></r>"
+    return f"{begin}{code}{separate}{r(result)}{end}"
+
+
+WHITE = '<color val="FFFFFF"/>'
+LOOKS = "".join(
+    f'<style styleId="{id}"><rPr>{look}</rPr></style>'
+    for id, look in (
+        ("S", "<strike/>"),
+        ("H", "<vanish/>"),
+        ("W", WHITE),
+        ("Y", '<rFonts ascii="Symbol"/>'),
+    )
+)
+
+
+@pytest.mark.filterwarnings("ignore:.*do not show")
+@pytest.mark.parametrize(
+    ("content", "text", "is_hidden"),
+    [
+        (p(r("B", WHITE)), "", True),
+        (p(r("B", '<rStyle val="W"/>')), "", True),
+        (p(r("B", '<rStyle val="H"/>')), "", True),
+        (p(r("B", '<highlight val="black"/>')), "", True),
+        (p(r("B", '<sz val="2"/>')), "", True),
+        (p(r("B", '<color val="336699"/>'), '<shd fill="336699"/>'), "", True),
+        (p(r("B", WHITE), '<shd fill="336699"/>'), "B", False),
+        (table(['<tcPr><shd fill="000000"/></tcPr>' + p(r("B", WHITE))]), "B", False),
+        (p(r("B", '<rStyle val="S"/>') + r("C"), '<pStyle val="S"/>'), "B", False),
+        (p(r("B", '<rStyle val="S"/><strike/>'), '<pStyle val="S"/>'), "", False),
+        (
+            p(r("\uf0b3", '<rStyle val="Y"/>') + r("m\xa3", '<rFonts ascii="Symbol"/>')),
+            "≥μ≤",
+            False,
+        ),
+        (p(field(field("REF pay", "$9"), "$1")), "$1", False),
+        (p('<r><fldChar fldCharType="begin"/></r>') + p("B"), "B", False),
+    ],
+)
+def test_what_is_seen(read, content, text, is_hidden):
+    document = read(content, styles=LOOKS)
+    assert (document.text, document.has_hidden_text) == (text, is_hidden)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("bound", "The monthly fee is $2,750."),
+        ("fallback", "Notice is sixty days in writing."),
+        ("word-equation-old", "The adjusted fee is P×(1+r) in each year."),
+    ],
+)
+def test_bindings_fallbacks_and_equations(name, text):
+    assert text in ta.read(Path(__file__).with_name("cases") / f"{name}.docx")[0].text
+
+
+def test_the_footers_that_are_shown_follow_the_body(read):
+    footer = p(r("Account 4471, page ") + field("PAGE", "1") + r(" of ") + field("NUMPAGES", "2"))
+    link = p(r("Pay ") + field('HYPERLINK "https://example.org"', "here") + r("."))
+    for kind, margins in ("default", "\n\nAccount 4471"), ("even", ""):
+        section = f'<sectPr><footerReference type="{kind}" r:id="c"/></sectPr>'
+        document = read(link + section, ("word/footer1.xml", xml("ftr", footer)))
+        assert (document.text, document.body.strip()) == (f"Pay here.{margins}", "Pay here.")
+        assert [(x.span, x.target) for x in document.links] == [((4, 8), "https://example.org")]
+
+
+def test_corrections_hold_for_the_text_that_release_0_2_made(read):
+    section = '<sectPr><footerReference r:id="c"/></sectPr>'
+    document = read(p(RENT) + section, ("word/footer1.xml", xml("ftr", p("Account 4471"))))
+
+    def cell(text, edition=0, name=document.id):
+        digest = content_digest(text, edition)
+        saved = {"document": name, "digest": digest, "topic": "Rent", "verdict": "missing"}
+        with warnings.catch_warnings(action="ignore"):
+            found = ta.review([document], ["Rent"], corrections=[saved]).cell("Rent", document.id)
+        return found.corrected, found.doubtful
+
+    assert cell(RENT) == cell(RENT, name="renamed.docx") == (True, False)
+    assert cell(f"{RENT} |") == (True, True)
+    assert cell(PETS, EDITION) == (False, True)

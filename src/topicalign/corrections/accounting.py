@@ -77,7 +77,11 @@ def report_absent(corrections: Iterable[Correction], digests: Mapping[str, str])
     The note that is returned goes wherever the result does, and so names none of them.
     """
     present = set(map(hash_of, digests.values()))
-    absent = [c for c in corrections if c.document not in digests and hash_of(c.digest or "") not in present]
+    absent = [
+        c
+        for c in corrections
+        if c.document not in digests and hash_of(c.digest or "") not in present
+    ]
     if not absent:
         return []
     names = list(dict.fromkeys(correction.document for correction in absent))

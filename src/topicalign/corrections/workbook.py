@@ -29,7 +29,7 @@ REVIEWER_COLUMNS = {
 _EARLIER = "Earlier corrections"
 _LONGEST_TEXT = 8_000
 # The document's digest and a checksum of the row's names. Then its passage's start, and its value.
-_REFERENCE = re.compile(r"([0-9a-f]+)-([0-9a-f]{8})(?: (\d{1,12})(?: (.+))?)?")
+_REFERENCE = re.compile(r"([0-9a-f]+(?:r\d+)?)-([0-9a-f]{8})(?: (\d{1,12})(?: (.+))?)?")
 
 
 @dataclass(frozen=True)

@@ -194,7 +194,8 @@ def without_secrets(url: str) -> str:
     """Without a user and password, and without any parameter that might be a token."""
 
     def cleared(link: re.Match[str]) -> str:
-        address, _, query = link["rest"].partition("#")[0].partition("?")
+        rest = link["rest"].partition("#")[0] if _WEB.match(link[0]) else link["rest"]
+        address, _, query = rest.partition("?")
         kept = "&".join(part for part in query.split("&") if _PLAIN_PARAMETER.fullmatch(part))
         return link["scheme"] + address.partition(";jsessionid")[0] + f"?{kept}" * bool(kept)
 

@@ -44,7 +44,7 @@ _TOPIC = (
 )
 _AS_JSON = ("metadata", "paper")  # their keys differ between documents
 SCHEMA = pa.schema(
-    {"format": pa.int64()}
+    {"format": pa.int64(), "edition": pa.int64()}
     | dict.fromkeys(("id", "digest", "language"), pa.string())
     | dict.fromkeys(("unread_pages", "ocr_pages"), pa.list_(pa.int64()))
     | {"unread_parts": pa.list_(pa.string()), "comments": pa.list_(_PAIR)}

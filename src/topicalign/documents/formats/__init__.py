@@ -34,7 +34,8 @@ _SIGNATURES = {
     rb"|-----BEGIN PRIVACY-ENHANCED MESSAGE)",
     "html": rb"(?is:\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+"
     rb"<(?:!doctype html|html|head|body|meta)\b)",
-    "mail": rb"(?i:\s*(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?(?:mime-version|received|return-path):)",
+    "mail": rb"(?i:\s*(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?"
+    rb"(?:mime-version|received: from|return-path))",
     "captions": rb"\s*(?:WEBVTT|\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->)",
 }
 _BINARY = {

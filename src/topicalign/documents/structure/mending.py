@@ -85,6 +85,7 @@ def _is_label_of(body: str, first: Paragraph, second: Paragraph) -> bool:
     if not label or label.end < first.end or {first.kind, second.kind} - {"prose", "heading"}:
         return False
     if first.kind == "prose" and not label.is_worded:
-        return True
+        other = find_label(body, second.start, second.end)
+        return not (other and other.family == label.family == "dotted")
     title = find_title(body, second, second.start)
     return bool(title and title.alone) and not find_label(body, second.start, second.end)

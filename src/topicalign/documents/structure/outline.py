@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from topicalign.documents.structure.annexes import name_annexes
 from topicalign.documents.structure.draft import Paragraph
+from topicalign.documents.structure.figures import without_figures
 from topicalign.documents.structure.labels import find_label
 from topicalign.documents.structure.series import Opening, Series, find_series, number_members
 from topicalign.documents.structure.titles import find_title
 from topicalign.documents.structure.unnumbered import is_body, unnumbered_headings
 
 _LONGEST_NAME = 120  # of an annex
-_LINES_TO_A_BODY = 3  # its number, its title, and perhaps that of a part of it
 _LONGEST_LIST_ITEM = 300  # on average; longer items are clauses, whatever introduces them
 
 
@@ -34,7 +34,7 @@ def find_outline(body: str, paragraphs: Sequence[Paragraph], *, spoken: bool) ->
         for opening in _openings(body, paragraphs)
         if not spoken or opening.paragraph.kind == "heading"
     ]
-    openings = _without_figures(openings, body, paragraphs)
+    openings = without_figures(openings, body, paragraphs)
     found = find_series(openings)
     section_ends = {len(paragraphs), *(m.index for series in found for m in series.members[1:])}
     for series in found:
@@ -57,41 +57,6 @@ def _openings(body: str, paragraphs: Sequence[Paragraph]) -> Iterator[Opening]:
                 continue
             if label or title:
                 yield Opening(index, paragraph, label, title)
-
-
-def _without_figures(
-    openings: Sequence[Opening], body: str, paragraphs: Sequence[Paragraph]
-) -> list[Opening]:
-    """Without such as "71.5" or "2.5 Million", which nothing shows to number a clause."""
-    numbers = {opening.label.number for opening in openings if opening.label}
-    numbers |= {str(x.label.ordinal) for x in openings if x.label and x.label.is_worded}
-    parents = {number.rpartition(".")[0] for number in numbers}
-    counted = {(x.label.style, x.label.ordinal) for x in openings if x.label}
-
-    def is_figure(opening: Opening) -> bool:
-        label, own = opening.label, opening.paragraph
-        if label is None or own.level or label.is_worded or not body[own.start].isdigit():
-            return False
-        if label.family != "dotted" and label.style != ".0":
-            return False
-        has_kin = (
-            label.number.removesuffix(".0") in parents
-            or any((label.style, label.ordinal + step) in counted for step in (-2, -1, 1, 2))
-            or (label.ordinal == 1 and (label.style in numbers or label.style == "1"))
-            or (
-                label.ordinal == 1
-                and label.style.isdecimal()
-                and str(int(label.style) - 1) in parents
-            )
-        )
-        is_alone = label.end == own.end or "\n" in body[own.start : label.end]
-        near = paragraphs[opening.index : opening.index + _LINES_TO_A_BODY]
-        if has_kin:
-            return is_alone and not any(is_body(body, other) for other in near)
-        is_titled = opening.title is not None and opening.title.look == "bold"
-        return not (is_body(body, own) or (is_titled and not is_alone))
-
-    return [opening for opening in openings if not is_figure(opening)]
 
 
 def _sort_members(

@@ -1,0 +1,141 @@
+"""Office files, e-books, mail and filings read as their pages show."""
+
+import io
+import plistlib
+import zipfile
+from email.message import EmailMessage
+from pathlib import Path
+
+import pytest
+from samples import FIRE, PETS, RENT
+
+import topicalign as ta
+
+CASES = Path(__file__).with_name("cases")
+pytestmark = pytest.mark.filterwarnings("ignore:.*do not show")
+
+
+def read(path, content):
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return ta.read(path)
+
+
+def zipped(parts):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def parts_of(name):
+    with zipfile.ZipFile(CASES / name) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [f"cleaning.{x}" for x in ("doc", "eml", "epub", "odt", "pptx", "rtf")]
+    + ["submission.txt", "wiki-export.doc"],
+)
+def test_one_agreement_reads_alike_with_or_without_its_name(tmp_path, name):
+    (document,) = ta.read(CASES / name)
+    assert "£2,400 a month for cleaning the café and offices" in document.body
+    assert [h.title for h in document.headings][-3:] == [
+        "Insurance",
+        "Termination",
+        "Governing law",
+    ]
+    assert not set("<=\\") & set(document.text) and not document.is_partly_read
+    assert read(tmp_path / "unnamed", (CASES / name).read_bytes())[0].text == document.text
+
+
+@pytest.mark.parametrize("suffix", ["doc", "odt", "rtf"])
+def test_hidden_white_deleted_and_commented_words_stay_out(suffix):
+    """LibreOffice saved these from one Word file, which has a footer and a raised mark too."""
+    (document,) = ta.read(CASES / f"concealed.{suffix}")
+    body = "Lease\n\nShown one. Pay $9,500³\n\n1. First item is here.\n\n2. Second item."
+    assert (document.body.strip(), document.text) == (body, f"{body}\n\nFooter words")
+    assert document.has_hidden_text
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (r"A \v caf\'e9 \u8364? \{x\}\v0 B", "A B"),
+        (r"A {\cf2 white} \cf2 white \cf1 B", "A B"),
+        (r"\pard\cbpat1 {\cf2 White on black}\par", "White on black"),
+        (r"A {\highlight1 secret} \\v B", r"A \v B"),
+    ],
+)
+def test_rtf(tmp_path, content, text):
+    colours = r"{\colortbl;\red0\green0\blue0;\red255\green255\blue255;}"
+    assert read(tmp_path / "a.doc", rf"{{\rtf1{colours}{content}}}")[0].text == text
+
+
+def test_a_hidden_slide_is_left_out(tmp_path):
+    parts = parts_of("cleaning.pptx")
+    slide = "ppt/slides/slide2.xml"
+    parts[slide] = parts[slide].replace(b"<p:sld ", b'<p:sld show="0" ')
+    (document,) = read(tmp_path / "a.pptx", zipped(parts))
+    assert "2,400" not in document.text and "Insurance" in document.text
+    assert document.has_hidden_text
+
+
+def test_a_book_obeys_its_style_sheet_and_names_what_it_lacks(tmp_path):
+    parts = parts_of("cleaning.epub")
+    parts["OEBPS/styles/stylesheet.css"] = "p { display: none }"
+    del parts["OEBPS/sections/section0002.xhtml"]
+    with pytest.warns(ta.TopicAlignWarning, match="section0002"):
+        assert "2,400" not in read(tmp_path / "a.epub", zipped(parts))[0].text
+
+
+def mail(subject, text):
+    message = EmailMessage()
+    message["From"], message["To"], message["Subject"] = "a@example.org", "b@example.org", subject
+    message.set_content(text)
+    return message
+
+
+def test_attachments_are_documents_of_their_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    message, forwarded = mail("Café", "Open this in a better program."), mail("Fire", FIRE)
+    message.add_alternative(f"<p>{RENT}</p><img src=cid:logo>", subtype="html")
+    message.get_payload(1).add_related(b"GIF89a", "image", "gif", cid="<logo>")
+    message.add_attachment(PETS.encode("utf-16"), "text", "plain", filename="../pets.txt")
+    message.add_attachment(forwarded)
+    message.add_attachment(b"0", "application", "pkcs7-signature", filename="smime.p7s")
+    found = read(Path("a.eml"), message.as_bytes())
+    assert [(d.id, d.text.strip()) for d in found] == [
+        ("a.eml", f"Café\n\n{RENT}"),
+        ("a.eml/pets.txt", PETS),
+        ("a.eml/attachment.eml", f"Fire\n\n{FIRE}"),
+    ]
+    assert found[0].metadata["from"] == "a@example.org"
+    with pytest.warns(ta.TopicAlignWarning, match="the attachment pets.txt"):
+        read(Path("unnamed"), message.as_bytes())
+
+
+def test_mail_nests_only_so_deep(tmp_path):
+    message = mail("Rent", RENT)
+    for _ in range(6):
+        inner, message = message, mail("Again", RENT)
+        message.add_attachment(inner)
+    with pytest.raises(ta.UnreadableError, match="over 4 emails deep"):
+        read(tmp_path / "a.eml", message.as_bytes())
+
+
+def test_a_memo_that_looks_like_mail_is_still_its_text(tmp_path):
+    memo = f"From: Ines\nReceived: 3 May\n\n{RENT}"
+    assert read(tmp_path / "a.txt", memo)[0].text == read(tmp_path / "memo", memo)[0].text == memo
+
+
+def test_safaris_archive_and_a_filing_in_plain_text(tmp_path):
+    page = {"WebMainResource": {"WebResourceData": f"<p>{RENT}".encode()}}
+    assert read(tmp_path / "a.webarchive", plistlib.dumps(page))[0].text == RENT
+    filing = "".join(
+        f"<DOCUMENT>\n<TYPE>EX-10\n<FILENAME>{name}\n<TEXT>\n{content}\n</TEXT>\n</DOCUMENT>\n"
+        for name, content in (("a.txt", RENT), ("b.pdf", "<PDF>\nbegin 644 b.pdf\nM)5!$"))
+    )
+    with pytest.warns(ta.TopicAlignWarning, match="the encoded file b.pdf"):
+        assert read(tmp_path / "a.txt", filing)[0].text.strip() == RENT
