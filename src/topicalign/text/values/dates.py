@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from functools import cache
+from itertools import zip_longest
 
 from topicalign.text.values.figure import Figure, folded
 from topicalign.text.values.numerals import BLANK, ORDINAL, value_of_ordinal
@@ -25,6 +27,14 @@ _IN_DIGITS = (
     r"|(?P<first>\d\d?)(?P<sign>[-/.]| / )(?P<second>\d\d?)(?P=sign)(?P<last>\d{4}|(?<!\.)\d\d))"
     r"(?![\d/]|[.-]\d)"
 )
+_MONTH_AND_YEAR = re.compile(
+    r"(?<![\w/.-])(?<!No\. )(?<!/ )(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)(?![\w/]|[.,-]\d)"
+)
+_UNTIL = r",?\s*(?:[-–—]|(?:and\s+(?:end\w*\s+)?(?:on)?|to|until|till|through|thru)(?:\s+and\s+including)?)\s*(?:the\s+)?"
+_DAY_UNTIL = re.compile(
+    rf"(?:\b(?:from|between|runs|on|is|the)\s+|:\s*)(?P<whole>(?P<day>\d\d?)(?:st|nd|rd|th)?){_UNTIL}\Z", re.I
+)
+_LAST_DAY = re.compile(r"(?:\s?[-–]\s?|\s(?:to|through)\s)(\d\d?)(?:st|nd|rd|th)?(?=,? \d{4})")
 _LOOK_BACK = 120
 # As `strptime` reads a year of two digits.
 _FIRST_SHORT_YEAR = 1969
@@ -48,7 +58,29 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
 
 def find_dates(text: str, start: int, end: int, day_first: bool | None) -> list[Figure]:
     dates = [*_with_month_names(text, start, end), *_in_digits(text, start, end, day_first)]
-    return sorted(dates, key=lambda figure: figure.span)
+    for found in _MONTH_AND_YEAR.finditer(text, start, end):
+        normal = _iso(int(found["year"]), int(found["month"]), None)
+        dates.append(Figure("date", found[0], found.span(), normal))
+    dates.sort(key=lambda figure: figure.span)
+    return list(_with_ranges(dates, text, start))
+
+
+def _with_ranges(dates: list[Figure], text: str, start: int) -> Iterator[Figure]:
+    """The start of "1 April to 30 June 2027" or "1-15 June 2027" takes what it lacks from the end."""
+    for figure, following in zip_longest(dates, dates[1:]):
+        left = figure.span[0]
+        is_whole = len(figure.normal) == len("2026-03-01")
+        if is_whole and (day := _DAY_UNTIL.search(text, max(start, left - 30), left)):
+            normal = f"{figure.normal[:8]}{int(day['day']):02}"
+            if figure.text[0].isdigit() and figure.normal[:8] + "00" < normal < figure.normal:
+                yield Figure("date", day["whole"], day.span("whole"), normal)
+        start = figure.span[1]
+        is_open = following and figure.normal.startswith("--") and following.normal[0] != "-"
+        if is_open and re.fullmatch(_UNTIL, text[start : following.span[0]], re.IGNORECASE):
+            year = int(following.normal[:4]) - (figure.normal[2:] > following.normal[5:])
+            normal = _iso(year, *map(int, figure.normal[2:].split("-")))
+            figure = replace(figure, normal=normal or figure.normal)
+        yield figure
 
 
 def writes_day_first(text: str) -> bool | None:
@@ -86,6 +118,16 @@ def _with_month_names(text: str, start: int, end: int) -> Iterator[Figure]:
             day, left = before["day"], before.start()
         else:
             day = None
+        # "June 1-15, 2027" is read as its first and its last day.
+        last = _LAST_DAY.match(text, right, end) if after else None
+        if last and (year := year_after.match(text, last.end(), end)) and year["year"]:
+            number = _MONTHS.index(folded(month[0])[:3]) + 1
+            spans = (left, right), (last.start(1), year.end())
+            for span, its_day in zip(spans, (day or "", last[1]), strict=True):
+                if normal := _iso(int(year["year"]), number, value_of_ordinal(its_day)):
+                    yield Figure("date", text[slice(*span)], span, normal)
+            start = year.end()
+            continue
         year = year_after.match(text, right, end)
         if year and (year["year"] or (day and not after)):
             right = year.end()

@@ -18,6 +18,10 @@ EXACT_UNITS = {
     "business hour": ("business hour", 1),
     "business day": ("business day", 1),
 }
+_ISO_DURATIONS = {
+    "minute": "PT{}M", "hour": "PT{}H", "day": "P{}D", "week": "P{}W", "month": "P{}M",
+    "year": "P{}Y",
+}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,8 @@ class Figure:
     """One of `EXACT_UNITS`, a currency's code, a region's country, "ordinal" or "time"."""
     rival: str = ""
     """The normal form of a second reading, as in 03/04/2026 or "thirty (60) days"."""
+    flaw: str = ""
+    """Why it may not have been read whole, such as a digit beside it that belongs to nothing."""
     per: str = ""
     """What a rate is counted by, such as "month" or "square foot a year"."""
     per_span: tuple[int, int] | None = None
@@ -45,7 +51,7 @@ class Figure:
 
     @property
     def doubtful(self) -> bool:
-        return bool(self.rival)
+        return bool(self.rival or self.flaw)
 
     @property
     def key(self) -> str:
@@ -60,6 +66,21 @@ class Figure:
             unit, size = EXACT_UNITS[self.unit]
             meaning = f"{plain(self.quantity * size)} {unit}"
         return f"{self.kind} {meaning} {self.rival}".rstrip()
+
+
+def normal_form(kind: Kind, quantity: Decimal, unit: str) -> str:
+    if kind == "duration":
+        if unit == "year" and quantity != int(quantity) and quantity * 12 == int(quantity * 12):
+            quantity, unit = quantity * 12, "month"
+        return _ISO_DURATIONS[unit.removeprefix("business ")].format(plain(quantity))
+    if kind == "amount":
+        places = max(2, len(plain(quantity).partition(".")[2]))
+        # With three decimals, 1.125 could be read back as over a thousand.
+        places += places == 3 and 1 <= quantity < 1000
+        return f"{unit} {quantity:.{places}f}".lstrip()
+    if unit == "time":
+        return "{:02}:{:02}".format(*divmod(int(quantity), 60))
+    return plain(quantity) + "%" * (kind == "percent")
 
 
 def plain(quantity: Decimal) -> str:

@@ -80,7 +80,8 @@ def with_rate(figure: Figure, text: str, start: int, end: int) -> Figure:
         right = found.end()
     if not periods and figure.kind in ("amount", "percent"):
         before = _BEFORE.search(text, max(start, figure.span[0] - _LOOK_BACK), figure.span[0])
-        if before:
+        # A "monthly fee of 5%" is paid each month, but it does not add up as interest does.
+        if before and (figure.kind == "amount" or re.search(r"(?i)\brate|interest", before[0])):
             periods.append(_name(before))
             left, right = before.start(), right if things else figure.span[0]
         elif paid := figure.kind == "amount" and _PAID.match(text, right, end):

@@ -6,9 +6,10 @@ from decimal import Decimal
 
 from topicalign.text.values.conventions import Conventions
 from topicalign.text.values.dates import find_dates
-from topicalign.text.values.figure import KINDS, Figure, Kind, lowered
+from topicalign.text.values.figure import KINDS, Figure, Kind, lowered, normal_form
+from topicalign.text.values.neighbours import read_together
 from topicalign.text.values.places import find_places
-from topicalign.text.values.quantities import find_quantities, normal_form
+from topicalign.text.values.quantities import find_quantities
 from topicalign.text.values.rates import with_rate
 
 _REFERENCE = (
@@ -19,12 +20,15 @@ _REFERENCE = (
 )
 _LOOK_BACK = 120
 # A period with no number in it. "A month" is one after "within", but a rate after "$900".
-_IMPLIED_PERIOD = (
-    r"\b(?:(?:within|for|least|than|of|after|giving|give|by|upon)\s+"
+_IMPLIED_PERIOD = re.compile(
+    r"\b(?:(?:(?:within|for|least|than|of|after|giving|give|by|upon|on|is|be|lasts?|exceed)\s+"
+    r"|(?=an?\s+\w+(?:['’]s\s+(?:\w+\s+){0,2}notice|\s+and\s+(?:a\s+half|\w+\s+(?:month|day)))))"
     r"(?P<one>(?:an?|another)\s+(?:(?:additional|further|full|calendar)\s+)?"
-    r"(?P<unit>hour|day|week|fortnight|month|year))"
+    r"(?P<unit>hour|day|week|fortnight|month|year))(?![\s-]+(?:to|by)[\s-]+(?P=unit)|-)"
     r"|(?P<rolling>(?P<each>week|month|year)[\s-]+(?:to|by)[\s-]+(?P=each))"
-    r"|(?P<adjective>annual|yearly|monthly)(?=\s+(?:renewals?|terms?|periods|tenancy)\b))\b"
+    r"|(?P<adjective>annual|yearly|monthly)(?=\s+(?:renewals?|terms?|periods|tenancy|extensions?)\b)"
+    r"|(?:renew|extend)\w*\s+(?:(?:automatically|thereafter|on|an?)\s+){0,4}"
+    r"(?P<adverb>annual|yearly|monthly|(?:each|every)\s+(?:year|month))(?:ly)?)\b"
 )
 
 
@@ -50,13 +54,14 @@ def find_figures(
     if blanks or {*kinds} - {"place", "date"}:
         edges = [start, *(edge for figure in dates for edge in figure.span), end]
         for left, right in zip(edges[::2], edges[1::2], strict=True):
-            quantities = find_quantities(text, left, right, conventions.dollar)
+            quantities = find_quantities(text, left, right, conventions)
             figures += (figure for figure in quantities if _is_figure(figure, text))
         figures += _implied_periods(text, start, end)
     kept: list[Figure] = []
     for figure in sorted(figures, key=lambda figure: (figure.span[0], -figure.span[1])):
         if not kept or kept[-1].span[1] <= figure.span[0]:
             kept.append(figure)
+    kept = read_together(kept, text, end)
     edges = [start, *(edge for figure in kept for edge in figure.span), end]
     return [
         figure if figure.kind in ("date", "place") else with_rate(figure, text, left, end)
@@ -105,11 +110,11 @@ def _is_label(number: str, before: str, after: str) -> bool:
 
 
 def _implied_periods(text: str, start: int, end: int) -> Iterator[Figure]:
-    for found in re.compile(_IMPLIED_PERIOD).finditer(lowered(text[start:end])):
-        group = next(name for name in ("one", "rolling", "adjective") if found[name])
-        word = found["unit"] or found["each"] or found["adjective"]
+    for found in _IMPLIED_PERIOD.finditer(lowered(text[start:end])):
+        group = next(name for name in ("one", "rolling", "adjective", "adverb") if found[name])
+        word = (found["unit"] or found["each"] or found[group]).split()[-1]
         unit = "year" if word == "annual" else word.removesuffix("ly")
         quantity, unit = (Decimal(2), "week") if unit == "fortnight" else (Decimal(1), unit)
         normal = normal_form("duration", quantity, unit)
-        span = start + found.start(group), start + found.end(group)
+        span = start + found.start(group), start + found.end()
         yield Figure("duration", text[slice(*span)], span, normal, quantity, unit)

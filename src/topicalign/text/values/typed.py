@@ -7,9 +7,10 @@ from difflib import get_close_matches
 
 from topicalign.errors import TopicAlignError
 from topicalign.text.values.conventions import Conventions
-from topicalign.text.values.figure import Figure, Kind
+from topicalign.text.values.figure import Figure, Kind, normal_form
+from topicalign.text.values.neighbours import read_together
 from topicalign.text.values.places import gazetteer, place_named
-from topicalign.text.values.quantities import find_quantities, normal_form
+from topicalign.text.values.quantities import find_quantities
 from topicalign.text.values.rates import with_rate
 from topicalign.text.values.reader import find_figures
 
@@ -26,16 +27,24 @@ _EXAMPLES = {
 _AROUND_PLACE = (
     r"(?i)\b(?:the|(?:state|commonwealth|province|republic|kingdom|laws?|courts?)(?: of)?)\b"
 )
+_HARMLESS = re.compile(
+    r"(?i)['’]s?|[.,;:()\"“”]|/-|[<>]=|[≤≥]|\b(?:at (?:least|most)|up to|or (?:less|more)"
+    r"|not? (?:less|more|later|earlier) than|on|by|the|of|in|prior|advance|written|notice|period|term|only|total"
+    r"|max(?:imum)?|min(?:imum)?|net|within|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b|\bT?00:00:00"
+)
 _UNITS = {
     "d": "days", "w": "weeks", "wk": "weeks", "m": "months", "mo": "months", "mth": "months",
     "y": "years", "h": "hours", "min": "minutes", "bd": "business days",
 }  # fmt: skip
 
 
-def parse_figure(typed: str, kind: Kind, conventions: Conventions | None = None) -> Figure:
+def parse_figure(
+    typed: str, kind: Kind, conventions: Conventions | None = None, *, whole: bool = False
+) -> Figure:
     """The one value in `typed`, which may be a normal form. Raises if it has none, or several.
 
     An amount may lack its currency, and a percentage its sign. The span is all of `typed`.
+    Words that are not understood give the figure a flaw, or with `whole` an error.
     """
     typed = typed.strip()
     found = _candidates(typed, kind, conventions) if len(typed) <= MAX_CHARACTERS else []
@@ -47,9 +56,36 @@ def parse_figure(typed: str, kind: Kind, conventions: Conventions | None = None)
         raise TopicAlignError(
             f"{typed!r} could be {found[0].normal} or {found[0].rival}. Write one of the two."
         )
+    if (flaw := found[0].flaw or _left_over(typed, found[0])) and whole:
+        raise TopicAlignError(f"{typed!r} cannot be read whole: {flaw}. Give {_EXAMPLES[kind]}.")
     if kind == "percent" and re.fullmatch(r"0?[.,]\d+", typed):
         raise TopicAlignError(f"{typed!r} could be a fraction or a percentage. Write it with %.")
-    return replace(found[0], text=typed, span=(0, len(typed)))
+    return replace(found[0], text=typed, span=(0, len(typed)), flaw=flaw)
+
+
+def _left_over(typed: str, figure: Figure) -> str:
+    """Words that change what a value means, as "above base rate" does, must not be dropped."""
+    if figure.span == (0, 0):
+        return ""
+    text = _spelt_out(typed) if figure.kind == "duration" else typed
+    before, after = text[: figure.extent[0]], text[figure.extent[1] :]
+    if figure.kind == "number" and re.fullmatch(r"(?: [^\W\d_]+){1,2}", after):
+        after = ""  # what it counts
+    if figure.kind == "duration":
+        after = re.split(r"\b(?:after|before|from|of|prior to)\b", after)[0]  # what it runs from
+    rest = _HARMLESS.sub("", f"{before} {after}").split()
+    return f"“{' '.join(rest)}” is not understood" if rest else ""
+
+
+def _without_currency(typed: str) -> Figure | None:
+    """A short scale, as in "2.5m", is read only beside a currency."""
+    text = f"${typed}"
+    found = find_figures(text) if re.match(r"[\d.,]+ ?[A-Za-z]", typed) else []
+    if len(found) != 1 or found[0].extent != (0, len(text)) or found[0].doubtful:
+        return None
+    if found[0].unit != "USD" or re.search(r"(?i)us|dollar|cent", found[0].text):
+        return None
+    return replace(_as("amount", found[0]), unit="", span=(0, 0))
 
 
 def _candidates(typed: str, kind: Kind, conventions: Conventions | None) -> list[Figure]:
@@ -62,9 +98,13 @@ def _candidates(typed: str, kind: Kind, conventions: Conventions | None) -> list
             return [Figure("date", typed, (0, 0), partial[0])]
         return find_figures(typed, conventions=conventions, kinds=["date"])
     text = _spelt_out(typed) if kind == "duration" else typed
-    dollar = (conventions or Conventions()).dollar
-    found = [f for f in find_quantities(text, 0, len(text), dollar) if f.quantity is not None]
+    found = list(find_quantities(text, 0, len(text), conventions or Conventions()))
+    found = [f for f in read_together(found, text, len(text)) if f.quantity is not None]
+    if kind == "amount" and (unnamed := _without_currency(text)):
+        return [unnamed]
     found = [with_rate(figure, text, 0, len(text)) for figure in found]
+    if kind == "percent" and re.fullmatch(r"\d+\.\d{3}", text):
+        return _candidates(f"{text}%", kind, conventions)
     if kind in ("amount", "percent") and len(found) == 1 and found[0].extent == (0, len(text)):
         found = [_as(kind, figure) if figure.kind == "number" else figure for figure in found]
     if kind == "number" and any(text[f.span[1] :][:1].isalpha() for f in found):
@@ -87,7 +127,8 @@ def _places(typed: str) -> list[Figure]:
 
 
 def _as(kind: Kind, number: Figure) -> Figure:
-    return replace(number, kind=kind, normal=normal_form(kind, number.quantity or Decimal(), ""))
+    normal = normal_form(kind, number.quantity or Decimal(), "")
+    return replace(number, kind=kind, normal=normal)
 
 
 def _spelt_out(duration: str) -> str:
