@@ -1,4 +1,5 @@
 from datetime import date
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -8,6 +9,7 @@ import topicalign as ta
 from topicalign.checklists.builtin import NAMES
 from topicalign.checklists.checklist import ListedTopic, as_checklist
 from topicalign.checklists.writer import write_topics
+from topicalign.text.values import parse_figure
 
 RULED = (
     ListedTopic("Notice", answer="duration", at_least="30 days", at_most="6 months"),
@@ -48,17 +50,81 @@ def test_a_table_as_a_person_types_it(tmp_path):
     assert as_checklist(saved(tmp_path / "a.csv", table)) == RULED
 
 
-def test_a_workbook_s_typed_cells_are_limits(tmp_path):
-    rows = [
-        ["Name", "Answer", "At most", "Forbidden"],
-        ["Interest", "percent", 0.05, False],
-        ["Start", "date", date(2026, 3, 4)],
-        ["Rent", "amount", 2000],
-        ["Pets", None, None, True],
-    ]
-    topics = as_checklist(saved(tmp_path / "a.xlsx", rows))
-    assert [topic.at_most for topic in topics] == ["5%", "2026-03-04", "2000", None]
-    assert [topic.forbidden for topic in topics] == [False, False, False, True]
+def limits_book(path, *limits):
+    """Each limit is its kind, its cell's value and its number format. The table starts at B2."""
+    book = openpyxl.Workbook()
+    book.active.append([])
+    book.active.append([None, "Name", "Answer", "At most"])
+    for number, (kind, value, number_format) in enumerate(limits):
+        book.active.append([None, f"Topic {'abcdefghij'[number]}", kind, value])
+        book.active.cell(number + 3, 4).number_format = number_format
+    book.save(path)
+    return path
+
+
+FORMATTED = {
+    ("percent", 0.05, "0%"): "5%",
+    ("percent", 1.5, "0.00%"): "150%",
+    ("percent", 1.5, "General"): "1.5%",
+    ("date", date(2026, 3, 4), "dd/mm/yyyy"): "2026-03-04",
+    ("amount", 2000, "#,##0.00"): "2000.00",
+    ("amount", 2000, "#,##0.00\\ [$€-407]"): "EUR 2000.00",
+    ("amount", 2000, '_-"£"* #,##0_-;[Red]-"£"#,##0'): "GBP 2000.00",
+    ("amount", 1.125, "[$$-1009]0.000"): "CAD 1.1250",
+    ("duration", 30, '0 "days"'): "P30D",
+}
+
+
+def limits_in(path):
+    return [parse_figure(topic.at_most, topic.answer).normal for topic in as_checklist(path)]
+
+
+def test_a_limit_is_what_its_cell_shows(tmp_path):
+    assert limits_in(limits_book(tmp_path / "a.xlsx", *FORMATTED)) == list(FORMATTED.values())
+
+
+@pytest.mark.parametrize("suffix", ["ods", "xls"])
+def test_other_workbooks_show_the_same(suffix):
+    """LibreOffice saved these from `limits_book`."""
+    assert limits_in(Path(__file__).with_name(f"limits.{suffix}")) == list(FORMATTED.values())
+    with pytest.raises(ta.TopicAlignError, match="D3 holds the error #DIV/0!"):
+        as_checklist(Path(__file__).with_name(f"error.{suffix}"))
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "message"),
+    [
+        ("#REF!", "0%", "D3 holds the error #REF!"),
+        ("=Z9", "0%", "D3 holds a formula"),
+        ("0.05", "@", "fraction or a percentage"),
+        (0.5, "General", "fraction or a percentage"),
+        (5, '"$"0', "not a percentage"),
+    ],
+)
+def test_a_cell_that_shows_no_clear_limit_is_refused(tmp_path, value, number_format, message):
+    with pytest.raises(ta.TopicAlignError, match=f"row 3.*{message}"):
+        as_checklist(limits_book(tmp_path / "a.xlsx", ("percent", value, number_format)))
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden", "visible"])
+def test_a_second_sheet_of_rules_is_refused_by_name(tmp_path, state):
+    book = openpyxl.load_workbook(limits_book(tmp_path / "a.xlsx", ("amount", 5, "0")))
+    lists = book.create_sheet("Lists", 0)
+    lists.append(["duration"])
+    lists.sheet_state = "hidden"
+    book.active = 1
+    book.save(tmp_path / "a.xlsx")
+    assert limits_in(tmp_path / "a.xlsx") == ["5.00"]
+    old = book.copy_worksheet(book["Sheet"])
+    old.title, old.sheet_state = "Old", state
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(ta.TopicAlignError, match="'Old' holds a checklist"):
+        as_checklist(tmp_path / "a.xlsx")
+
+
+def test_a_header_s_unit_belongs_to_its_bare_limits(tmp_path):
+    table = "#,name,answer,At most (EUR),Owner,Notes\n1,A,amount,500,Jo,was $9\n2,B,amount,£5,,\n"
+    assert limits_in(saved(tmp_path / "a.csv", table)) == ["EUR 500.00", "GBP 5.00"]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +143,18 @@ def test_a_workbook_s_typed_cells_are_limits(tmp_path):
         ("a.csv", "name,forbidden\nA,yes\nB,perhaps\n", "line 3.*true or false"),
         ("a.csv", "name,answer\nA,\n,date\n", "line 3.*no name"),
         ("a.txt", "Rent\n\n12\n", "line 3.*no word"),
-        ("a.xlsx", [["name", "answer", "at_most"], [], ["A", "percent", 1.5]], "row 3.*150%"),
+        ("a.xlsx", [["name", "answer", "at_most"], [], ["A", "date", "soon"]], "row 3.*not a date"),
+        ("a.csv", "name,answer,Maximum\nA,amount,$9\n", "line 1.*'Maximum' is unknown"),
+        ("a.csv", "name,answer,Budget\nA,amount,9\n", "line 1.*'Budget' is unknown"),
+        ("a.csv", "name,answer,Where\nA,place,NY\n", "line 1.*'Where' is unknown"),
+        ("a.csv", "name,answer,\nA,duration,9 days\n", "line 1.*column 3 is unknown"),
+        ("a.csv", "name,Max\nA,$9\n", "line 1.*'Max' is unknown"),
+        ("a.csv", "name,Prohibited\nA,yes\n", "line 1.*'Prohibited' is unknown"),
+        ("a.csv", "name,At lest\nA,a week\n", "line 1.*Did you mean at_least"),
+        ("a.csv", "Rent,amount,$9\n", "line 1.*no header"),
+        ("a.csv", "name,answer,at most ($000)\nA,amount,9\n", "line 2.*cannot be read"),
+        ("a.csv", "name,answer,at most\nA,amount,$2.500\n", "line 2.*could be"),
+        ("a.csv", "name,answer,at most\nA,percent,2% over base\n", "line 2.*over base"),
     ],
 )
 def test_a_fault_is_refused_with_its_line(tmp_path, name, content, message):
@@ -85,10 +162,9 @@ def test_a_fault_is_refused_with_its_line(tmp_path, name, content, message):
         as_checklist(saved(tmp_path / name, content))
 
 
-@pytest.mark.parametrize("column", ["Answer", "At lest"])
-def test_a_column_that_is_not_ours_is_left_with_a_warning(tmp_path, column):
-    path = saved(tmp_path / "a.csv", f"name,{column}\nRent,See clause 4\n")
-    with pytest.warns(ta.TopicAlignWarning, match=f"'{column}' is not read"):
+def test_a_column_of_answers_in_prose_is_left_with_a_warning(tmp_path):
+    path = saved(tmp_path / "a.csv", "name,Answer\nRent,See clause 4\n")
+    with pytest.warns(ta.TopicAlignWarning, match="'Answer' is not read"):
         assert as_checklist(path) == (ListedTopic("Rent"),)
 
 

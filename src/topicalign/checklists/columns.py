@@ -4,10 +4,13 @@ import re
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
-from topicalign.checklists.details import ANSWERS, TRUTHS
+from topicalign.checklists.details import ANSWERS
 from topicalign.checklists.topic import REVIEW_KEYS
 from topicalign.errors import TopicAlignError, warn
+from topicalign.text.values import KINDS, Kind, find_figures
+from topicalign.text.values.places import place_named
 
+LIMITS = ("at_least", "at_most", "one_of")
 _MOST_TITLE_ROWS = 20
 
 # What a header may say, from the likeliest column of names down. A "maybe_name" or a "group"
@@ -23,9 +26,18 @@ _ROLES = {
     "example": "(example|sample)s?( passages?| text| wording| clauses?)?"
     "|beispiele?|exemples?|ejemplos?",
 } | {key: key.replace("_", " ?") for key in REVIEW_KEYS}
-# Tables have long had such columns for other things, so these are read only if a cell fits.
-_USUAL_CELLS = {"answer": list(ANSWERS), "forbidden": list(filter(None, TRUTHS))}
+_UNIT = re.compile(r"\((?!optional|inclusive)([^()]+)\)|([$€£¥%])", re.IGNORECASE)
 _NAMING_ROLES = ("name", "clause", "maybe_name", "group", None)
+# A column that is not read is refused if it may hold a rule. These headers say that it does not.
+_ASIDES = re.compile(
+    r"(?:\W*|no|nr|num(?:ber)?|id|ref(?:erence)?|order|rank|priority|weight|score|points|page|risk"
+    r"|level|severity|version|owner|status|source|(?:\w+ )?(?:notes?|comments?|remarks?))"
+)
+_BAN = r"forbid|prohib|\bban|disallow|not (?:allowed|permitted)|must|verbot|interdit"
+_BOUND = (
+    r"\bm(?:ax|in)|\blimit|threshold|\bcap\b|ceiling|floor|least|most|than|up to|upper|lower|bound"
+    r"|allow|permit|accept|expect|rule|range|höchst|[<>≤≥]"
+)
 _TICKS = {"x", "true", "false", "yes", "no"}
 
 
@@ -54,6 +66,8 @@ class Columns:
     group: int | None
     has_header: bool
     keys: dict[str, int] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
+    """What the headers of limits say in brackets, as in "At most (EUR)"."""
 
 
 def find_header(rows: list[Row]) -> int | None:
@@ -62,13 +76,20 @@ def find_header(rows: list[Row]) -> int | None:
     return next((number for number, row in enumerate(top) if _is_header(row, top[:number])), None)
 
 
+def has_rules(rows: list[Row]) -> bool:
+    top = find_header(rows)
+    roles = [] if top is None else map(_role, rows[top].cells)
+    ruled = [column for column, role in enumerate(roles) if role in (*LIMITS, "forbidden")]
+    return any(row[column] for row in rows[(top or 0) + 1 :] for column in ruled)
+
+
 def _is_header(row: Row, above: list[Row]) -> bool:
     roles = [role for role in map(_role, row.cells) if role]
     if row.filled == 1:
         # In a single column, "Name" may be a topic, unless it heads the list.
         heads_list = not above or (len(above) <= 2 and above[-1].line < row.line - 1)
         return heads_list and roles in (["name"], ["clause"])
-    is_sure = bool(set(roles) - {"maybe_name", "group", *_USUAL_CELLS})
+    is_sure = bool(set(roles) - {"maybe_name", "group", "answer", "forbidden"})
     return len(roles) > 1 or (is_sure and all(title.filled == 1 for title in above))
 
 
@@ -77,6 +98,11 @@ def lay_out(rows: list[Row], source: str) -> tuple[list[Row], Columns]:
     if (top := find_header(rows)) is None:
         rows = _without_title(rows)
         name, *rest = _worded_columns(rows) or [0]
+        for row in rows:
+            if kind := next(
+                (c for c in row.cells[name + 1 : -1] if ANSWERS.get(c.casefold())), None
+            ):
+                _refuse_unheaded_limit(row, kind, source)
         return rows, Columns(name, rest[0] if rest else None, rest[1:], None, has_header=False)
     header = rows[top]
     rows = [row for row in rows[top + 1 :] if row.cells != header.cells]
@@ -88,11 +114,18 @@ def lay_out(rows: list[Row], source: str) -> tuple[list[Row], Columns]:
                 "around text that holds the separator, or give each column a header."
             )
     columns = _named_columns(roles, rows, source)
-    return rows, replace(columns, keys=_key_columns(header, rows, f"{source}, {header.place}"))
+    where = f"{source}, {header.place}"
+    keys = _key_columns(header, rows, where)
+    notes = {key: _UNIT.search(header[keys[key]]) for key in LIMITS if key in keys}
+    columns = replace(columns, keys=keys, units={k: n[1] or n[2] for k, n in notes.items() if n})
+    read = {columns.name, columns.description, *columns.examples, columns.group, *keys.values()}
+    for column in (column for column in range(len(roles)) if column not in read):
+        _refuse_unread_rule(header[column], column, rows, keys.get("answer"), where)
+    return rows, columns
 
 
 def _key_columns(header: Row, rows: list[Row], where: str) -> dict[str, int]:
-    """The columns that `review` reads. Warns of one that was perhaps meant to be read."""
+    """The columns that say what a cell must hold."""
     keys: dict[str, int] = {}
     for column, title in enumerate(header.cells):
         role, cells = _role(title), {row[column].casefold() for row in rows} - {""}
@@ -100,14 +133,62 @@ def _key_columns(header: Row, rows: list[Row], where: str) -> dict[str, int]:
             continue
         if role in keys:
             raise TopicAlignError(f"{where}: two columns are headed {role}. Join them into one.")
-        usual = _USUAL_CELLS.get(role or "")
-        if usual and not any(get_close_matches(cell, usual, cutoff=0.8) for cell in cells):
-            warn(f"{where}: the column {title!r} is not read: no cell is {' or '.join(usual[:6])}.")
+        # Tables have long had a column of answers in prose.
+        if role == "answer" and not any(get_close_matches(c, ANSWERS, cutoff=0.8) for c in cells):
+            kinds = " or ".join(list(ANSWERS)[:6])
+            warn(f"{where}: the column {title!r} is not read: no cell is {kinds}.")
         elif role in REVIEW_KEYS:
             keys[role] = column
-        elif not role and (close := get_close_matches(title.lower(), REVIEW_KEYS, cutoff=0.75)):
-            warn(f"{where}: the column {title!r} is not read. Did you mean {close[0]}?")
     return keys
+
+
+def _refuse_unread_rule(
+    title: str, column: int, rows: list[Row], answers: int | None, where: str
+) -> None:
+    """A limit that is not read would let every document pass."""
+    words, filled = title.casefold(), [row for row in rows if row[column]]
+    if not filled or _role(title) == "answer" or (title and _ASIDES.fullmatch(words.rstrip(".:"))):
+        return
+    close = get_close_matches(words.replace(" ", "_"), REVIEW_KEYS, n=1, cutoff=0.75)
+    is_bound = re.search(_BOUND, words)
+    for row in filled:
+        kind = ANSWERS.get(row[answers].casefold())
+        # Numbers to the left of the answers count the rows.
+        is_count = answers is not None and column < answers and row[column].isdecimal()
+        if (
+            close
+            or re.search(_BAN, words)
+            or (is_bound and (kind or any(map(str.isdigit, row[column]))))
+            or (kind and not is_count and _holds_value(row[column], kind))
+        ):
+            remedy = (
+                f"Did you mean {close[0]}?"
+                if close
+                else 'Head it "at least", "at most", "one of" or "forbidden".'
+            )
+            raise TopicAlignError(
+                f"{where}: the column {title or column + 1!r} is unknown, and {row[column][:40]!r} in "
+                f'{row.place} may be a rule. {remedy} If it holds no rules, head it "notes".'
+            )
+
+
+def _refuse_unheaded_limit(row: Row, kind: str, source: str) -> None:
+    later = row.cells[row.cells.index(kind) + 1 :]
+    if limit := next(
+        (cell for cell in later if _holds_value(cell, ANSWERS[kind.casefold()])), None
+    ):
+        raise TopicAlignError(
+            f"{source}, {row.place}: {limit[:40]!r} may be a limit, but the table has no header. "
+            'Add one, such as "name, answer, at most".'
+        )
+
+
+def _holds_value(cell: str, kind: str | None) -> bool:
+    if kind == "place" and place_named(cell):
+        return True
+    kinds: list[Kind] = [each for each in KINDS if each == kind]
+    is_bare = kind not in ("date", "place") and re.fullmatch(r"[\d.,\s]+", cell)
+    return bool(kinds and (is_bare or find_figures(cell[:200], kinds=kinds)))
 
 
 def _named_columns(roles: list[str | None], rows: list[Row], source: str) -> Columns:

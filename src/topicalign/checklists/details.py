@@ -130,7 +130,7 @@ def _rule_value(key: str, value: object, kind: Answer | None) -> str:
     from topicalign.text.values import parse_figure
 
     try:
-        parse_figure(text, kind)
+        parse_figure(text, kind, whole=True)
     except TopicAlignError as error:
         raise TopicAlignError(f"has a rule, {key}, that cannot be read: {error}") from None
     return text

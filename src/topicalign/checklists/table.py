@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import dropwhile
@@ -53,6 +54,9 @@ def topics_in_rows(rows: list[Row], columns: Columns, source: str) -> list[Liste
         description = unguarded(row[columns.description])
         examples = tuple(unguarded(row[column]) for column in columns.examples if row[column])
         keys = {key: unguarded(row.unjoined[at]) for key, at in columns.keys.items() if row[at]}
+        for key, unit in columns.units.items():
+            if re.fullmatch(r"[\d.,\s]+", keys.get(key, "")):
+                keys[key] = f"{keys[key]} {unit.removeprefix('in ')}"
         if name:
             details = keys | {
                 "description": description,

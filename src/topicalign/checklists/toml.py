@@ -5,6 +5,7 @@ import tomllib
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 from topicalign.checklists.details import listed_topic
@@ -22,7 +23,7 @@ _TOKEN = re.compile(
 
 def topics_in_toml(text: str, source: str) -> list[ListedTopic]:
     try:
-        listed: Any = tomllib.loads(text)
+        listed: Any = tomllib.loads(text, parse_float=Decimal)  # 20.000 keeps its zeros
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise TopicAlignError(

@@ -1,51 +1,86 @@
-"""A checklist in a workbook: a topic a row, on the first sheet that has a header."""
+"""A checklist in a workbook: a topic a row, on the first visible sheet that has a header."""
 
 import re
 from decimal import Decimal
 from pathlib import Path
 
-from topicalign.checklists.columns import Row, find_header, lay_out
-from topicalign.checklists.details import ANSWERS
+from topicalign.checklists.cell_formats import Formats, cell_formats
+from topicalign.checklists.columns import LIMITS, Row, find_header, has_rules, lay_out
 from topicalign.checklists.table import rows_of, topics_in_rows
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.refusals import ContentError
-from topicalign.documents.spreadsheet import read_sheets
-from topicalign.errors import TopicAlignError, UnreadableError
+from topicalign.documents.spreadsheet import Worksheet, read_sheets
+from topicalign.errors import TopicAlignError, UnreadableError, warn
+from topicalign.text.values.currencies import currency_named
 
-# A limit of 300% is likely enough, but a cell that holds 5 means 5%.
-_MOST_LIKELY_MULTIPLE = 3
+_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e[-+]\d+)?")
 
 
 def topics_in_workbook(path: Path) -> list[ListedTopic]:
     source = path.as_posix()
     try:
-        sheets = [rows_of(sheet.rows.items(), "row") for sheet in read_sheets(path.read_bytes())]
+        data = path.read_bytes()
+        if (sheet := _checklist_sheet(list(read_sheets(data)), source)) is None:
+            return []
+        formats = cell_formats(data, sheet.name)
     except OSError as error:
         raise UnreadableError(source, f"cannot be read ({error.strerror}).") from error
     except ContentError as error:
         raise UnreadableError(source, str(error)) from error
-    if not (sheets := [rows for rows in sheets if rows]):
-        return []
-    chosen = next((rows for rows in sheets if find_header(rows) is not None), sheets[0])
-    rows, columns = lay_out(chosen, source)
-    limits = [columns.keys.get(key) for key in ("at_least", "at_most", "one_of")]
+    rows, columns = lay_out(_rows(sheet), source)
+    _refuse_errors(formats, source)
+    limits = [columns.keys[key] for key in LIMITS if key in columns.keys]
     for row in rows:
-        if ANSWERS.get(row[columns.keys.get("answer")].casefold()) == "percent":
-            _restore_percentages(row, limits, source)
+        for column in limits:
+            if _NUMBER.fullmatch(row[column]):
+                shown = formats.get((row.line, sheet.first_column + column))
+                typed = _as_typed(row[column], shown.unit if shown else "")
+                row.cells[column] = row.unjoined[column] = typed
     return topics_in_rows(rows, columns, source)
 
 
-def _restore_percentages(row: Row, limits: list[int | None], source: str) -> None:
-    """A spreadsheet stores 5% as 0.05."""
-    for column in limits:
-        if column is not None and re.fullmatch(r"\d+(?:\.\d+)?", row[column]):
-            stored = Decimal(row[column])
-            percent = f"{(stored * 100).normalize():f}"
-            if stored > _MOST_LIKELY_MULTIPLE:
-                continue
-            if stored > 1:
-                raise TopicAlignError(
-                    f"{source}, {row.place}: the cell could mean {stored}% or {percent}%. "
-                    f'Write "{stored} percent" or "{percent} percent".'
-                )
-            row.cells[column] = row.unjoined[column] = f"{percent}%"
+def _rows(sheet: Worksheet) -> list[Row]:
+    return rows_of(sheet.rows.items(), "row")
+
+
+def _checklist_sheet(sheets: list[Worksheet], source: str) -> Worksheet | None:
+    """Another sheet that looks like a checklist is never passed over unseen."""
+    filled = [sheet for sheet in sheets if _rows(sheet)]
+    headed = [sheet for sheet in filled if find_header(_rows(sheet)) is not None]
+    chosen = next((sheet for sheet in (*headed, *filled) if not sheet.is_hidden), None)
+    for sheet in headed if chosen else filled:
+        if sheet is chosen:
+            continue
+        if sheet.is_hidden:
+            raise TopicAlignError(
+                f"{source}: the hidden sheet {sheet.name!r} holds a checklist, so it is not clear "
+                "which one counts. Unhide it, and delete the sheet that is not wanted."
+            )
+        unread = f"{source}: only one sheet is read, and {sheet.name!r} holds a checklist too"
+        if has_rules(_rows(sheet)):
+            raise TopicAlignError(
+                f"{unread}, with rules. Join the sheets, or save each on its own."
+            )
+        warn(f"{unread}.")
+    return chosen
+
+
+def _refuse_errors(formats: Formats, source: str) -> None:
+    """An error would be read as an empty cell, and so as no limit."""
+    from openpyxl.utils import get_column_letter
+
+    for (line, column), shown in formats.items():
+        if shown.error:
+            raise TopicAlignError(
+                f"{source}, row {line}: the cell {get_column_letter(column + 1)}{line} holds "
+                f"{shown.error}. Type its value, or empty it."
+            )
+
+
+def _as_typed(stored: str, unit: str) -> str:
+    """A spreadsheet stores 5% as 0.05, and €500 as 500."""
+    if unit.startswith("%"):
+        return f"{(Decimal(stored) * 100).normalize():f}{unit}"
+    # A stored 1.125 is known to have decimals.
+    number = re.sub(r"\A[1-9]\d{0,2}\.\d{3}\Z", r"\g<0>0", stored)
+    return f"{unit} {number}" if unit and currency_named(unit) else f"{number} {unit}".rstrip()

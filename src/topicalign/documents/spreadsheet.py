@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from topicalign.documents.refusals import ContentError
 
@@ -17,17 +17,22 @@ class Worksheet:
 
     name: str
     rows: dict[int, list[str]]
+    is_hidden: bool = False
+    first_column: int = 0
+    """The empty columns to the left of every row's cells."""
 
 
 def read_sheets(data: bytes) -> Iterator[Worksheet]:
     """Every sheet, hidden ones too, in order."""
     try:
         with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
-            for name in book.sheet_names:
-                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            for about in book.sheets_metadata:
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 rows = enumerate(sheet.iter_rows() if sheet.start else (), 1)
                 filled = ((number, row) for number, row in rows if row.count("") < len(row))
-                yield Worksheet(name, {number: list(map(_text, row)) for number, row in filled})
+                cells = {number: list(map(_text, row)) for number, row in filled}
+                is_hidden = about.visible != SheetVisibleEnum.Visible
+                yield Worksheet(about.name, cells, is_hidden, sheet.start[1] if sheet.start else 0)
     except PasswordError:
         raise ContentError("is locked with a password. Save a copy without one.") from None
     except CalamineError as error:

@@ -8,7 +8,9 @@ from topicalign.text.values.dates import writes_day_first
 
 # The currencies that are written with a bare "$" at home.
 _DOLLAR_CODES = "USD CAD AUD NZD HKD SGD TWD MXN ARS CLP COP UYU JMD TTD BBD BSD BMD KYD FJD NAD"
-_NAME_END = re.compile(rf"\$(?<=[A-Za-z.]\$)|ollar|OLLAR|[Pp]eso|PESO|{'|'.join(_DOLLAR_CODES.split())}")
+_NAME_END = re.compile(
+    rf"\$(?<=[A-Za-z.]\$)|ollar|OLLAR|[Pp]eso|PESO|{'|'.join(_DOLLAR_CODES.split())}"
+)
 _WORDS = re.compile(r"[A-Za-z.$]+")
 _DECLARED = re.compile(
     r"(?i)(?:\ball\b[^.;]{0,80}\b(?:in|to)|(?:\$|dollars?)\W{0,3}(?:shall )?(?:means?|refers? to))\s\D{0,30}\Z"

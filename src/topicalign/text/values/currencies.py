@@ -24,7 +24,21 @@ _ALSO = {
     "$": "$, dollars", "¥": "¥", UNKNOWN: "kr",
 }  # fmt: skip
 # Codes and names that are also plain words.
-_WORD_CODES = {"all", "bam", "bob", "cop", "cup", "gel", "mad", "mop", "pen", "ron", "sos", "top", "try"}
+_WORD_CODES = {
+    "all",
+    "bam",
+    "bob",
+    "cop",
+    "cup",
+    "gel",
+    "mad",
+    "mop",
+    "pen",
+    "ron",
+    "sos",
+    "top",
+    "try",
+}
 _WORD_NAMES = {"gold", "mark", "real", "sol", "sole", "som", "dram", "kip", "colón", "boliviano"}
 _ADJECTIVES = {"us", "aus", "australian", "canadian"}
 _SIGN = r"[$£-¥֏৳฿₠-⃀元円]"
@@ -109,10 +123,14 @@ def mark_before(text: str, start: int, at: int) -> Mark | None:
         is_short = len(letters) <= 4 or letters.lower() == "euros"
         is_word = _key(letters) in (*_ADJECTIVES, "won", "rand") or letters.endswith(".")
         is_word &= _key(letters) not in ("rs", "rp", "kr", "sfr", "dhs")
-        return _mark(text, found.start(), found.end("letters")) if is_short and not is_word else None
+        return (
+            _mark(text, found.start(), found.end("letters")) if is_short and not is_word else None
+        )
     # In "of $5" and "IS $5" the letters are a word of their own.
     is_apart = found["gap"] or (letters.endswith(".") and letters != "U.S.") or letters.islower()
-    is_own = letters and (not is_apart or (len(letters) > 1 and _mark(text, *found.span("letters"))))
+    is_own = letters and (
+        not is_apart or (len(letters) > 1 and _mark(text, *found.span("letters")))
+    )
     left = found.start() if is_own else found.start("sign")
     return Mark(currency_named(text[left:at]) or UNKNOWN, left, at)
 
@@ -131,7 +149,9 @@ def mark_after(text: str, at: int, end: int, *, has_sign: bool) -> Mark | None:
     if key in _ADJECTIVES and (not has_sign or text[at : best.end].islower()):
         return None
     # In "5 $10 coupons" and "12 EUR 500" the mark is the next number's.
-    return None if len(key) <= 3 and re.match(r"\d" if key.isalpha() else r" ?\d", following) else best
+    return (
+        None if len(key) <= 3 and re.match(r"\d" if key.isalpha() else r" ?\d", following) else best
+    )
 
 
 def _mark(text: str, start: int, end: int) -> Mark | None:

@@ -32,7 +32,8 @@ _MONTH_AND_YEAR = re.compile(
 )
 _UNTIL = r",?\s*(?:[-–—]|(?:and\s+(?:end\w*\s+)?(?:on)?|to|until|till|through|thru)(?:\s+and\s+including)?)\s*(?:the\s+)?"
 _DAY_UNTIL = re.compile(
-    rf"(?:\b(?:from|between|runs|on|is|the)\s+|:\s*)(?P<whole>(?P<day>\d\d?)(?:st|nd|rd|th)?){_UNTIL}\Z", re.I
+    rf"(?:\b(?:from|between|runs|on|is|the)\s+|:\s*)(?P<whole>(?P<day>\d\d?)(?:st|nd|rd|th)?){_UNTIL}\Z",
+    re.I,
 )
 _LAST_DAY = re.compile(r"(?:\s?[-–]\s?|\s(?:to|through)\s)(\d\d?)(?:st|nd|rd|th)?(?=,? \d{4})")
 _LOOK_BACK = 120

@@ -21,8 +21,12 @@ _IN_THOUSANDS = re.compile(
     r"\s*\(?\s*(?:(?:amounts?\s+|figures\s+)?in\s+(?:thousand|million|billion|lakh|crore)|[$€£]?\s?['’]?000)",
     re.IGNORECASE,
 )
-_UNKNOWN_CODE = re.compile(r" (?!VAT|GST|HST|PST|NNN|OTE|FOB|CIF|EXW|DDP|PCM|PSF|PA\b|PW\b)[A-Z]{1,4}\b(?= [a-z]|[.,;]\s|\.?\Z)")
-_COUNTED = re.compile(r"(?i)[\s)-]*(?:\w+\s+){0,2}(?:terms?|periods?|renewals?|extensions?|options?)\b")
+_UNKNOWN_CODE = re.compile(
+    r" (?!VAT|GST|HST|PST|NNN|OTE|FOB|CIF|EXW|DDP|PCM|PSF|PA\b|PW\b)[A-Z]{1,4}\b(?= [a-z]|[.,;]\s|\.?\Z)"
+)
+_COUNTED = re.compile(
+    r"(?i)[\s)-]*(?:\w+\s+){0,2}(?:terms?|periods?|renewals?|extensions?|options?)\b"
+)
 _PART_BEFORE = re.compile(r"(?i)(?:\bpoint|\b(?:hundred|thousand)ths?\s+of|\d[.,])[ ]?\Z")
 _MINUS = re.compile(r"(?:[a-z:=] |\()[-−–]\Z|(?i:\bnegative) \Z|−\Z")
 _DAYS_LEFT_OUT = re.compile(
@@ -51,7 +55,9 @@ def read_together(figures: Sequence[Figure], text: str, end: int) -> list[Figure
 
 def _resized(figure: Figure, quantity: Decimal, unit: str, text: str, stop: int) -> Figure:
     span, normal = (figure.span[0], stop), normal_form(figure.kind, quantity, unit)
-    return replace(figure, text=text[slice(*span)], span=span, normal=normal, quantity=quantity, unit=unit)
+    return replace(
+        figure, text=text[slice(*span)], span=span, normal=normal, quantity=quantity, unit=unit
+    )
 
 
 def _with_part(figure: Figure, text: str, end: int) -> Figure:
@@ -103,7 +109,9 @@ def _sharing(first: Figure, second: Figure, text: str) -> list[Figure]:
 
 def _like(figure: Figure, model: Figure, quantity: Decimal) -> Figure:
     normal = normal_form(model.kind, quantity, model.unit)
-    return replace(figure, kind=model.kind, unit=model.unit, quantity=quantity, normal=normal, rival="")
+    return replace(
+        figure, kind=model.kind, unit=model.unit, quantity=quantity, normal=normal, rival=""
+    )
 
 
 def _flaw(before: Figure | None, figure: Figure, after: Figure | None, text: str, end: int) -> str:
@@ -112,11 +120,19 @@ def _flaw(before: Figure | None, figure: Figure, after: Figure | None, text: str
     start, stop = figure.span
     lead, rest = text[max(0, start - 24) : start], text[stop : min(end, stop + 60)]
     is_open = figure.kind in ("amount", "number") and not figure.text.endswith(")")
-    if before and _is_loose(before, text[before.span[1] : start], figure) and not _COUNTED.match(rest):
+    if (
+        before
+        and _is_loose(before, text[before.span[1] : start], figure)
+        and not _COUNTED.match(rest)
+    ):
         return f"“{before.text}” stands before it"
     if is_open and after and _is_loose(after, text[stop : after.span[0]], figure):
         return f"“{after.text}” stands after it"
-    if figure.text[-1].isdigit() and re.match(r"[^\W_]|[.,'’]\d|[*^]\d", rest) and not re.match(r"(?i)p[aw]\b|p\.?c?m\b|psf|p\.a|per\b", rest):
+    if (
+        figure.text[-1].isdigit()
+        and re.match(r"[^\W_]|[.,'’]\d|[*^]\d", rest)
+        and not re.match(r"(?i)p[aw]\b|p\.?c?m\b|psf|p\.a|per\b", rest)
+    ):
         return "it runs into other characters"
     if _PART_BEFORE.search(lead) and figure.text[0].isalnum() and not lead.endswith((". ", ", ")):
         return "it is the end of a longer number"
@@ -133,11 +149,17 @@ def _flaw(before: Figure | None, figure: Figure, after: Figure | None, text: str
 
 def _is_loose(number: Figure, gap: str, figure: Figure) -> bool:
     """Whether a number with no unit touches the figure, and so may be a part of it."""
-    if (number.kind, number.unit) != ("number", "") or not number.normal or not _TOUCHING.fullmatch(gap):
+    if (
+        (number.kind, number.unit) != ("number", "")
+        or not number.normal
+        or not _TOUCHING.fullmatch(gap)
+    ):
         return False
     if number.span < figure.span and figure.kind == "amount" and not figure.text[0].isalnum():
         return False  # "two $50 fees"
     if "and" in gap.lower():
         return bool(number.span < figure.span and (figure.quantity or 0) < 1)
     later = max(number, figure, key=lambda each: each.span)
-    return gap not in (", ", ". ") or bool(re.match(r"\d{3}(?!\d)" if "," in gap else r"\d\d\b", later.text))
+    return gap not in (", ", ". ") or bool(
+        re.match(r"\d{3}(?!\d)" if "," in gap else r"\d\d\b", later.text)
+    )

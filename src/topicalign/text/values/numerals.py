@@ -94,7 +94,9 @@ def value_of_digits(digits: str, *, point_groups: bool = False) -> Decimal | Non
 def number_in_words(text: str, at: int, end: int) -> tuple[Decimal, int] | None:
     """The number that starts `at`, and its end: "two one-year" holds two numbers."""
     if part := _FRACTION_IN_WORDS.match(text, at, end):
-        value = Decimal(1) / _PARTS[folded(part["alone"])] if part["alone"] else _value_of_part(part)
+        value = (
+            Decimal(1) / _PARTS[folded(part["alone"])] if part["alone"] else _value_of_part(part)
+        )
         return value, part.end()
     if not (words := _WORDS.match(text, at, end)):
         return None
@@ -119,7 +121,9 @@ def number_in_words(text: str, at: int, end: int) -> tuple[Decimal, int] | None:
 
 def and_a_part(text: str, at: int, end: int) -> tuple[Decimal, int] | None:
     """The value and the end of "and a half" or "and 3/4"."""
-    if not (found := _AND_PART.match(text, at, end)) or re.match(r"(?i)[\s-]+part", text[found.end() :][:6]):
+    if not (found := _AND_PART.match(text, at, end)) or re.match(
+        r"(?i)[\s-]+part", text[found.end() :][:6]
+    ):
         return None
     value = value_of_digits(found["digits"]) if found["digits"] else _value_of_part(found)
     return None if value is None else (value, found.end())

@@ -63,7 +63,9 @@ def _countries(usual_names: dict[str, str]) -> tuple[dict[str, Place], dict[str,
             continue
         place = Place(usual_names.get(code) or name.replace("&", "and").replace("St.", "Saint"))
         names[name] = names[place.name] = place
-        if money[0].startswith(code) and (adjective := english.currencies.get(money[0], "").rpartition(" ")[0]):
+        if money[0].startswith(code) and (
+            adjective := english.currencies.get(money[0], "").rpartition(" ")[0]
+        ):
             adjectives[adjective] = place
     return names, adjectives
 
@@ -89,7 +91,9 @@ def find_places(text: str, start: int, end: int) -> Iterator[Figure]:
         figure = Figure("place", text[slice(*span)], span, place.name, unit=place.country)
         if part := _PART_OF_NAME.search(before):
             figure = replace(figure, flaw=f"“{part[1]}” stands before it")
-        elif place.name == "Georgia" and not _AMERICAN.search(before + text[stop : min(end, stop + 20)]):
+        elif place.name == "Georgia" and not _AMERICAN.search(
+            before + text[stop : min(end, stop + 20)]
+        ):
             figure = replace(figure, rival="Republic of Georgia")
         start = stop
         yield figure

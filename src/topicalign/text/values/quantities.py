@@ -170,7 +170,11 @@ def _completed(number: _Draft, mark: Mark | None, text: str, end: int) -> _Draft
             scaled = replace(scaled, rival=draft.quantity * scale.rival)
         if scale.needs_currency:
             is_first = draft.end == number.end
-            return scaled if is_first and (scaled := _with_unit(scaled, text, end)).kind == "amount" else _with_unit(draft, text, end)
+            return (
+                scaled
+                if is_first and (scaled := _with_unit(scaled, text, end)).kind == "amount"
+                else _with_unit(draft, text, end)
+            )
         draft = scaled
         if draft.end - number.end > _LOOK_BACK:
             break
@@ -225,7 +229,9 @@ def _with_currency(draft: _Draft, text: str, end: int) -> _Draft:
 
 def _with_cents(draft: _Draft, text: str, end: int) -> _Draft:
     """Join "Four Dollars and Ten Cents"."""
-    joint = re.compile(r"(?i)\s+and\s+(?=[\w -]{1,14}\s(?:cents?|pence)\b)").match(text, draft.end, end)
+    joint = re.compile(r"(?i)\s+and\s+(?=[\w -]{1,14}\s(?:cents?|pence)\b)").match(
+        text, draft.end, end
+    )
     cents = joint and _read(text, joint.end(), joint.end(), end)
     if not cents or draft.quantity is None or cents.kind != "amount" or (cents.quantity or 0) >= 1:
         return draft
@@ -275,7 +281,9 @@ def _with_echo(draft: _Draft, text: str, end: int) -> _Draft:
     if len({draft.unit, echo.unit} - {"", UNKNOWN, *SHARED_SIGNS}) > 1:
         return draft
     words, digits = (echo, draft) if echo.in_words else (draft, echo)
-    named = max(draft, echo, key=lambda d: (d.kind != "number", d.unit.isalpha(), d.unit == UNKNOWN))
+    named = max(
+        draft, echo, key=lambda d: (d.kind != "number", d.unit.isalpha(), d.unit == UNKNOWN)
+    )
     rival = None if words.quantity in (digits.quantity, digits.rival or -1) else digits.quantity
     joined = _Draft(draft.start, closing.end(), words.quantity, named.kind, named.unit, True, rival)
     return _completed(joined, None, text, end) if joined.kind in ("number", "amount") else joined
