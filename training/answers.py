@@ -3,7 +3,6 @@
 Usage: python -m training.answers
 """
 
-import json
 import re
 import tomllib
 from collections import defaultdict
@@ -16,13 +15,15 @@ from scipy.optimize import minimize
 
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.document import Document, Span
-from topicalign.review.answers.candidates import Candidate, candidates
+from topicalign.numeric.weights import write_weights
+from topicalign.review.answers.asking import asked_by
+from topicalign.review.answers.candidates import ValueCandidate, candidates
 from topicalign.review.answers.choice import choose
 from topicalign.text.values import Conventions, conventions_of, find_figures, parse_figure
 from training.corpora import ROOT, examples, records
 from training.wordings import marked_topics
 
-WEIGHTS = ROOT / "src/topicalign/review/answers/weights.json"
+FOLDER = ROOT / "src/topicalign/review/answers"
 KINDS = {
     "Governing Law": "place",
     "Renewal Term": "duration",
@@ -47,10 +48,10 @@ class Question:
     """`truth` is the right value's key, or None where the passages give no value."""
 
     source: str
-    candidates: list[Candidate]
+    candidates: list[ValueCandidate]
     truth: str | None
 
-    def is_right(self, candidate: Candidate) -> bool:
+    def is_right(self, candidate: ValueCandidate) -> bool:
         figure = candidate.figure
         return figure.size_key == self.truth if self.truth else not figure.normal
 
@@ -69,12 +70,12 @@ def contract_questions() -> Iterator[Question]:
             stated = values[document.id].get(name)
             # A value that the corpus leaves out may still be there, unless it is blanked out.
             if stated or _has_blank(document.body, marks):
-                found = candidates(topic, kind, document.body, spans, conventions)
-                yield Question(name, found, parse_figure(stated, kind).key if stated else None)
+                found = candidates(asked_by(topic, kind), document.body, spans, conventions)
+                yield Question(name, found, parse_figure(stated, kind).size_key if stated else None)
             others = [mark for other in NEIGHBOURS.get(name, ()) for mark in example.marks[other]]
             for span in _marked_sentences(document, others) if stated else ():
-                found = candidates(topic, kind, document.body, [span], conventions)
-                truth = parse_figure(stated, kind).key
+                found = candidates(asked_by(topic, kind), document.body, [span], conventions)
+                truth = parse_figure(stated, kind).size_key
                 if found and span not in spans and all(c.figure.size_key != truth for c in found):
                     yield Question("neighbouring clauses", found, None)
 
@@ -98,8 +99,8 @@ def written_questions() -> Iterator[Question]:
                 text = re.sub("[{}]", "", marked)
                 spans = [passage.span() for passage in re.finditer("[^|]+", text)]
                 answer = re.search("{(.*)}", marked)
-                found = candidates(topic, kind, text, spans, Conventions())
-                yield Question(WRITTEN, found, answer and parse_figure(answer[1], kind).key)
+                found = candidates(asked_by(topic, kind), text, spans, Conventions())
+                yield Question(WRITTEN, found, answer and parse_figure(answer[1], kind).size_key)
 
 
 def fit(questions: list[Question], names: list[str]) -> dict[str, float]:
@@ -141,7 +142,7 @@ def main() -> None:
         results[question.source].append(is_right)
     for source, rights in results.items():
         print(f"{source}: {np.mean(rights):.0%} of {len(rights)} right, by folds")
-    WEIGHTS.write_text(json.dumps({"value": fit(questions, names)}, indent=2) + "\n")
+    write_weights({"value": fit(questions, names)}, FOLDER)
 
 
 if __name__ == "__main__":

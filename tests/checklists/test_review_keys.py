@@ -35,6 +35,7 @@ def saved(path, content):
 @pytest.mark.parametrize("suffix", [".toml", ".csv", ".txt", ".xlsx"])
 def test_every_key_reads_back_as_written(tmp_path, suffix):
     topics = (*RULED, ListedTopic("Fees", "=1", ("a", "b", "c", "d"), "Money", ("one, two",)))
+    topics += (ListedTopic("Is it free?", answer="yes/no"), ListedTopic("Can it end?"))
     write_topics(topics, tmp_path / f"mine{suffix}", "A note")
     assert as_checklist(tmp_path / f"mine{suffix}") == topics
 

@@ -56,16 +56,16 @@ def _of_xlsx(data: bytes, sheet: str) -> Iterator[tuple[tuple[int, int], Shown]]
     )
     for each in values, formulas:
         each.reset_dimensions()  # some programs record a wrong size
-    for row, written in zip(values.iter_rows(), formulas.iter_rows(), strict=True):
-        for cell, source in zip(row, written, strict=True):
+    for number, rows in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
+        for column, (cell, source) in enumerate(zip(*rows, strict=True)):
             if cell.data_type == "e":
-                yield (cell.row, cell.column - 1), Shown(error=f"the error {cell.value}")
+                yield (number, column), Shown(error=f"the error {cell.value}")
             elif cell.data_type != "n":
                 continue
             elif cell.value is None and source.data_type == "f":
-                yield (cell.row, cell.column - 1), Shown(error=_UNCOMPUTED)
+                yield (number, column), Shown(error=_UNCOMPUTED)
             elif cell.value is not None and (unit := _unit(cell.number_format)):
-                yield (cell.row, cell.column - 1), Shown(unit=unit)
+                yield (number, column), Shown(unit=unit)
 
 
 def _of_xls(data: bytes, sheet: str) -> Iterator[tuple[tuple[int, int], Shown]]:

@@ -167,8 +167,9 @@ def _refuse_unread_rule(
                 else 'Head it "at least", "at most", "one of" or "forbidden".'
             )
             raise TopicAlignError(
-                f"{where}: the column {title or column + 1!r} is unknown, and {row[column][:40]!r} in "
-                f'{row.place} may be a rule. {remedy} If it holds no rules, head it "notes".'
+                f"{where}: the column {title or column + 1!r} is unknown, and "
+                f"{row[column][:40]!r} in {row.place} may be a rule. {remedy} "
+                'If it holds no rules, head it "notes".'
             )
 
 

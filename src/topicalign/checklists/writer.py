@@ -5,12 +5,14 @@ import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 import tomli_w
 
 from topicalign.atomic import replacing
 from topicalign.checklists.lines import as_line
+from topicalign.checklists.questions import answer_asked
 from topicalign.checklists.topic import REVIEW_KEYS, ListedTopic
 from topicalign.errors import OptionError
 from topicalign.text.formulas import guarded
@@ -40,7 +42,7 @@ def write_topics(topics: Sequence[ListedTopic], path: str | os.PathLike[str], no
         data = _as_workbook(_rows(topics))
     elif suffix == ".toml":
         data = _sealed(_encoded(f"# {note}\n\n{_as_toml(topics)}"))
-    elif suffix == ".csv" or any(topic.review_details() for topic in topics):
+    elif suffix == ".csv" or any(map(_details, topics)):
         data = _encoded(_as_table(_rows(topics), "," if suffix == ".csv" else "\t"))
     else:
         data = _encoded("".join(f"{as_line(topic.name)}\n" for topic in topics))
@@ -58,6 +60,12 @@ def is_unedited_toml(data: bytes) -> bool:
     return data == _sealed(data.rpartition(b"\n" + _SEAL)[0])
 
 
+def _details(topic: ListedTopic) -> dict[str, Any]:
+    """A question would be given its kind of answer again, were "none" not written."""
+    is_opted_out = topic.answer is None and answer_asked(topic.name)
+    return topic.review_details() | ({"answer": "none"} if is_opted_out else {})
+
+
 def _encoded(text: str) -> bytes:
     return text.encode("utf-8", errors="replace")
 
@@ -66,19 +74,19 @@ def _as_toml(topics: Sequence[ListedTopic]) -> str:
     tables = {
         topic.name: ({"group": topic.group} if topic.group else {})
         | {"description": topic.description, "examples": topic.examples}
-        | topic.review_details()
+        | _details(topic)
         for topic in topics
     }
     return tomli_w.dumps(tables)
 
 
 def _rows(topics: Sequence[ListedTopic]) -> list[list[str]]:
-    keys = REVIEW_KEYS if any(topic.review_details() for topic in topics) else ()
+    keys = REVIEW_KEYS if any(map(_details, topics)) else ()
     examples = max(_FEWEST_EXAMPLE_COLUMNS, *(len(topic.examples) for topic in topics))
     rows = [["name", "group", "description", *keys, *(f"example {n + 1}" for n in range(examples))]]
     for topic in topics:
         cells = [topic.name, topic.group or "", topic.description]
-        cells += [*(_cell(getattr(topic, key)) for key in keys), *topic.examples]
+        cells += [*(_cell(_details(topic).get(key)) for key in keys), *topic.examples]
         rows.append([*map(guarded, cells), *[""] * (examples - len(topic.examples))])
     return rows
 

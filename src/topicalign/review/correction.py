@@ -11,6 +11,7 @@ from topicalign.documents.document import Document
 from topicalign.errors import TopicAlignError
 from topicalign.results.grid import Cell, Value
 from topicalign.results.passages import Passage, place
+from topicalign.review.answers.statement import Statement
 from topicalign.review.value import Answerer, judged
 from topicalign.text.values import find_figures, parse_figure
 
@@ -63,4 +64,6 @@ def corrected_cell(
         value = Value(same.kind, text, same.span, same.normal, same.per or None)
     else:
         value = Value(typed.kind, typed.text, None, typed.normal, typed.per or None)
-    return judged(topic, replace(cell, value=value), typed)
+    statement = Statement(replace(typed, per=value.per or ""))
+    cell = judged(topic, replace(cell, value=value, doubtful=typed.doubtful), statement)
+    return replace(cell, reason=cell.reason or statement.caveat or None)

@@ -1,20 +1,30 @@
 """Gives a cell its value, and says whether it meets its topic's rule."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from topicalign.checklists.questions import answer_asked
 from topicalign.checklists.topic import ListedTopic
-from topicalign.documents.document import Document
-from topicalign.numeric.weights import load_weights
+from topicalign.documents.document import Document, Span
 from topicalign.results.grid import Cell, Value
-from topicalign.review.answers.candidates import candidates
-from topicalign.review.answers.choice import Choice, choose
+from topicalign.review.answers.asking import Asked, asked_by
+from topicalign.review.answers.candidates import ValueCandidate, candidates
+from topicalign.review.answers.choice import choose
+from topicalign.review.answers.denial import denies
+from topicalign.review.answers.statement import Statement, statement_of
 from topicalign.review.rules import judge, judge_answer, rule_in_words
-from topicalign.text.values import Conventions, Figure, conventions_of
+from topicalign.text.values import Conventions, Kind, conventions_of
 
-# A value with less than two chances in three of being the right one is worth a person's look.
-_SURE_CHANCE = 2 / 3
+_DATE_IN_DIGITS = re.compile(r"\d ?[/.-] ?\d\d? ?[/.-] ?\d")
+_AS_LONG_AGAIN = re.compile(
+    r"\b(?:(?:like|same|equal|identical|similar|equivalent)\s+(?:\w+\s+)?(?:term|period|length|duration)"
+    r"s?\b(?!\s*(?:and|&)\s)|(?:periods?|terms?)\s+equal\s+(?:in\s+\w+\s+)?to\s+the\s+(?:initial|original))",
+    re.IGNORECASE,
+)
+_FIRST_TERM = ListedTopic("Initial term")
+_SENTENCES_BACK = 3
 
 
 class Answerer:
@@ -32,41 +42,65 @@ class Answerer:
         if topic.answer == "yes/no":
             outcome = judge_answer(topic, cell.verdict, cell.value.normal if cell.value else None)
             return replace(cell, meets=outcome.meets, reason=outcome.reason)
-        choice = self._choice(topic, cell)
-        if choice is None and answer_asked(topic.name) == topic.answer == "date":
-            # "When is it due?" may be answered by "within 30 days".
-            choice = self._choice(replace(topic, answer="duration"), cell)
-            if choice and rule_in_words(topic):
-                choice = None
-        if choice is None:
+        if cell.verdict != "covered":
             return judged(topic, replace(cell, value=None), None)
-        figure = choice.candidate.figure
-        text = self._document.text[slice(*figure.span)]
-        value = Value(figure.kind, text, figure.span, figure.normal, figure.per or None)
-        is_unsure = figure.doubtful or (choice.chance < _SURE_CHANCE and not cell.corrected)
-        return judged(
-            topic, replace(cell, value=value, doubtful=cell.doubtful or is_unsure), figure
+        statement = self._statement(topic, topic.answer, cell) if topic.answer else None
+        asks_when = answer_asked(topic.name) == topic.answer == "date"
+        if not statement and asks_when and not rule_in_words(topic):
+            # "When is it due?" may be answered by "within 30 days".
+            statement = self._statement(topic, "duration", cell)
+        value = None
+        if statement:
+            figure = statement.figure
+            text = self._document.text[slice(*figure.span)]
+            value = Value(figure.kind, text, figure.span, figure.normal, figure.per or None)
+        if not cell.corrected and denies(topic, self._text(cell.evidence[0].span)):
+            caveat = "the passage seems to deny it"
+            statement = statement and replace(statement, doubt="stands in a passage that denies it")
+        else:
+            caveat = statement.caveat if statement else ""
+        cell = judged(topic, replace(cell, value=value), statement)
+        return replace(cell, doubtful=True, reason=cell.reason or caveat) if caveat else cell
+
+    def _statement(self, topic: ListedTopic, kind: Kind, cell: Cell) -> Statement | None:
+        asked, spans = asked_by(topic, kind), [passage.span for passage in cell.evidence]
+        # The next sentence may complete the first passage, or add a step to it.
+        at, after = cell.evidence[0].sentences
+        is_cited = any(passage.sentences[0] == after for passage in cell.evidence)
+        following = (
+            () if is_cited or cell.corrected else self._document.sentences[after : after + 1]
         )
+        found = [
+            replace(candidate, follows_evidence=candidate.passage >= len(spans))
+            for candidate in self._candidates(asked, [*spans, *following])
+        ]
+        choice = choose([c for c in found if not c.follows_evidence])
+        if not choice and after not in self._document.paragraph_starts:
+            choice = choose([c for c in found if not c.follows_evidence or c.has_role])
+        is_open = asked.role_name == "renewal" and not (choice and choice.candidate.has_role)
+        if is_open and any(_AS_LONG_AGAIN.search(self._text(s)) for s in (*spans, *following)):
+            # "It renews for a like term" points back to the first term.
+            asked = asked_by(_FIRST_TERM, kind)
+            earlier = self._document.sentences[max(0, at - _SENTENCES_BACK) : at + 1]
+            found = [c for c in self._candidates(asked, earlier[::-1]) if c.has_role]
+            choice = choose(found)
+        next_text = "".join(map(self._text, self._document.sentences[after : after + 1]))
+        statement = statement_of(choice, found, asked, next_text) if choice else None
+        return replace(statement, is_unsure=False) if statement and cell.corrected else statement
 
-    def _choice(self, topic: ListedTopic, cell: Cell) -> Choice | None:
-        if topic.answer is None or topic.answer == "yes/no" or cell.verdict != "covered":
-            return None
-        spans, document = [passage.span for passage in cell.evidence], self._document
-        found = candidates(topic, topic.answer, document.body, spans, self.conventions)
-        weights = load_weights("topicalign.review.answers")["value"]
-        if (choice := choose(found, weights)) or cell.corrected:
-            return choice
-        # "Such notice must be given ninety days before" completes the sentence before it.
-        following = cell.evidence[0].sentences[1]
-        if following == len(document.sentences) or following in document.paragraph_starts:
-            return None
-        spans.append(document.sentences[following])
-        found = candidates(topic, topic.answer, document.body, spans, self.conventions)
-        own = (c for c in found if c.passage < len(spans) - 1 or c.features.get("has_role"))
-        return choose(list(own), weights)
+    def _candidates(self, asked: Asked, spans: Sequence[Span]) -> list[ValueCandidate]:
+        # The whole document is read for its conventions only if they can matter.
+        has_digits = asked.kind == "date" and any(
+            _DATE_IN_DIGITS.search(self._text(s)) for s in spans
+        )
+        conventions = self.conventions if has_digits or asked.kind == "amount" else Conventions()
+        return candidates(asked, self._document.body, spans, conventions)
+
+    def _text(self, span: Span) -> str:
+        return self._document.body[slice(*span)]
 
 
-def judged(topic: ListedTopic, cell: Cell, figure: Figure | None) -> Cell:
-    """The cell with `meets` and `reason`, given the figure that is its value."""
-    outcome = judge(topic, cell.verdict, figure)
+def judged(topic: ListedTopic, cell: Cell, value: Statement | None) -> Cell:
+    """The cell with `meets` and `reason`, given what states its value."""
+    outcome = judge(topic, cell.verdict, value)
     return replace(cell, meets=outcome.meets, reason=outcome.reason)

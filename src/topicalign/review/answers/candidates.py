@@ -2,105 +2,80 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.document import Span
-from topicalign.review.answers.roles import Mention, Role, role_asked, roles_of
-from topicalign.text.values import Conventions, Figure, Kind, find_figures
-from topicalign.text.words import content_flags, find_words, stem_words
+from topicalign.review.answers.asking import Asked, stems_of
+from topicalign.review.answers.mentions import Mention, mentions_in
+from topicalign.text.values import Conventions, Figure
 
-_CHARACTERS_BEFORE = 200
-_CHARACTERS_AFTER = 100
 # A topic's word counts half as much at this many words from the figure.
 _HALF_DISTANCE = 4
 _CLAUSE_END = re.compile(r";|\b(?:unless|provided|except|but)\b")
 
 
 @dataclass(frozen=True)
-class Candidate:
-    figure: Figure
+class ValueCandidate:
+    """`passage` is its rank, `sentence` its text, and `start` where that is in the document."""
+
+    mention: Mention
     passage: int
+    sentence: str
+    start: int
     features: dict[str, float]
+    follows_evidence: bool = False
 
+    @property
+    def has_role(self) -> bool:
+        return bool(self.features.get("has_role"))
 
-@dataclass(frozen=True)
-class _Question:
-    kind: Kind
-    role: Role | None
-    name: frozenset[str]
-    description: frozenset[str]
+    @property
+    def figure(self) -> Figure:
+        """With its span in the document."""
+        figure = self.mention.figure
+        span = figure.span[0] + self.start, figure.span[1] + self.start
+        return replace(figure, span=span, per_span=None)
 
 
 def candidates(
-    topic: ListedTopic, kind: Kind, text: str, passages: Sequence[Span], conventions: Conventions
-) -> list[Candidate]:
+    asked: Asked, text: str, passages: Sequence[Span], conventions: Conventions
+) -> list[ValueCandidate]:
     """`passages` are best first. A blank is a candidate too, so that it can beat a wrong figure."""
-    question = _question(topic, kind)
-    is_signing = question.role is not None and question.role.name == "made"
-    found = []
-    for rank, passage in enumerate(passages):
-        mentions = list(_mentions(text, passage, kind, conventions))
+    found, kind = [], asked.kind
+    for rank, (start, end) in enumerate(passages):
+        sentence = text[start:end]
+        mentions = mentions_in(sentence, kind, conventions)
         latest = max((mention.figure.normal for mention in mentions), default="")
         for order, mention in enumerate(mentions):
             figure = mention.figure
-            features = _role_features(question, mention) | {
+            features = _role_features(asked, mention) | {
                 "figure": 1.0,
                 "passage_rank": math.log1p(rank),
                 "order_in_passage": math.log1p(order),
-                "name_nearby": _nearness(question.name, mention),
-                "description_nearby": _nearness(question.description, mention),
+                "name_nearby": _nearness(asked.name, mention),
+                "description_nearby": _nearness(asked.description, mention),
                 "blank_of_unknown_kind": not figure.normal and figure.kind != kind,
-                "signed_before_another": is_signing and figure.normal < latest,
+                "signed_before_another": asked.role_name == "made" and figure.normal < latest,
                 "partial_date": kind == "date" and len(figure.normal) < len("2026-03-01"),
                 "rank_or_time": figure.unit in ("ordinal", "time"),
             }
-            found.append(Candidate(figure, rank, {k: float(v) for k, v in features.items()}))
+            numbers = {name: float(value) for name, value in features.items()}
+            found.append(ValueCandidate(mention, rank, sentence, start, numbers))
     return found
 
 
-@lru_cache(maxsize=1024)
-def _question(topic: ListedTopic, kind: Kind) -> _Question:
-    role = role_asked(kind, (topic.name, topic.description))
-    others = [other for other in roles_of(kind) if role and other is not role]
-
-    def telling_stems(wording: str) -> frozenset[str]:
-        # In "Renewal term", "term" would point to the first term.
-        words = (w for w in wording.split() if not any(other.asked.search(w) for other in others))
-        return frozenset(_stems(" ".join(words))) - {""}
-
-    name = telling_stems(topic.name)
-    description = telling_stems(" ".join((topic.description, *topic.examples)))
-    return _Question(kind, role, name, description - name)
-
-
-def _mentions(text: str, passage: Span, kind: Kind, conventions: Conventions) -> Iterator[Mention]:
-    found = find_figures(text, *passage, conventions=conventions, kinds=[kind], blanks=True)
-    figures = [f for f in found if f.kind == kind or (f.kind == "number" and kind != "place")]
-    if kind == "place":  # a state or province says more than its country
-        countries = {figure.unit for figure in figures}
-        figures = [figure for figure in figures if figure.normal not in countries]
-    edges = [passage[0], *(edge for figure in figures for edge in figure.span), passage[1]]
-    gaps = [re.sub(r"\s+", " ", text[a:b]) for a, b in zip(edges[::2], edges[1::2], strict=True)]
-    for figure, before, after in zip(figures, gaps, gaps[1:], strict=False):
-        before = before[-_CHARACTERS_BEFORE:].rstrip(" (") + " "
-        yield Mention(figure, before, after[:_CHARACTERS_AFTER].lstrip(" )-"))
-
-
-def _role_features(question: _Question, mention: Mention) -> dict[str, float]:
-    if (wanted := question.role) is None:
+def _role_features(asked: Asked, mention: Mention) -> dict[str, float]:
+    if (wanted := asked.role) is None:
         return {"no_role_asked": 1}
-    stated, confirmed = wanted.is_stated(mention), wanted.is_confirmed(mention)
-    others = [role for role in roles_of(question.kind) if role is not wanted]
-    other_stated = any(role.is_stated(mention) for role in others)
-    other_confirmed = any(role.is_confirmed(mention) for role in others)
+    stated, confirmed = wanted.name in mention.roles_before, wanted.name in mention.roles_after
+    other_stated = bool(mention.roles_before - {wanted.name})
+    other_confirmed = bool(mention.roles_after - {wanted.name})
     return {
         "has_role": confirmed or (stated and not other_confirmed),
         "role_before": stated,
         "role_after": confirmed,
-        "role_suggested": wanted.is_suggested(mention),
+        "role_suggested": bool(wanted.near.search(mention.before)),
         "other_role_before": other_stated,
         "other_role_after": other_confirmed,
         "other_role_only": not confirmed and (other_confirmed or (other_stated and not stated)),
@@ -111,19 +86,11 @@ def _nearness(stems: frozenset[str], mention: Mention) -> float:
     """How many of the stems stand near the figure, in its own clause. It grows ever more slowly."""
     if not stems:
         return 0
-    before = _stems(_CLAUSE_END.split(mention.before)[-1])[::-1]
-    after = _stems(re.split(r"[,;]|\b(?:and|or|plus|unless)\b", mention.after)[0])
+    before = stems_of(_CLAUSE_END.split(mention.before)[-1])[::-1]
+    after = stems_of(re.split(r"[,;]|\b(?:and|or|plus|unless)\b", mention.after)[0])
     closeness: dict[str, float] = {}
     for side in before, after:
         for distance, stem in enumerate(side):
             if stem in stems:
                 closeness[stem] = max(closeness.get(stem, 0), 1 / (1 + distance / _HALF_DISTANCE))
     return math.log1p(sum(closeness.values()))
-
-
-@lru_cache(maxsize=256)
-def _stems(text: str) -> tuple[str, ...]:
-    """Each word's stem, or nothing for a word that carries no subject."""
-    words = [word for _, _, word in find_words(text)]
-    stems = zip(stem_words(words, "en"), content_flags(words, "en"), strict=True)
-    return tuple(stem if is_content else "" for stem, is_content in stems)

@@ -7,22 +7,13 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from topicalign.text.values import Figure, Kind
+from topicalign.text.values import Kind
 
 _SHORTHANDS = {
     "HEDGE": "(?:(?:at least|not?|less|fewer|more|later|than|an?|the|minimum|period|of|up to) )*",
     "WORD": r"(?!unless\b|provided\b|and\s+(?:will|shall)\b)[^\s;]+",
 }
 _NEVER = "(?!)"
-
-
-@dataclass(frozen=True)
-class Mention:
-    """A figure, and the words between it and its neighbours of the same kind, on one line."""
-
-    figure: Figure
-    before: str
-    after: str
 
 
 @dataclass(frozen=True)
@@ -33,15 +24,6 @@ class Role:
     after: re.Pattern[str]
     within: re.Pattern[str]
     near: re.Pattern[str]
-
-    def is_stated(self, mention: Mention) -> bool:
-        return bool(self.before.search(mention.before))
-
-    def is_confirmed(self, mention: Mention) -> bool:
-        return bool(self.after.match(mention.after) or self.within.search(mention.figure.text))
-
-    def is_suggested(self, mention: Mention) -> bool:
-        return bool(self.near.search(mention.before))
 
 
 @cache

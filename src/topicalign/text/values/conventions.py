@@ -13,7 +13,8 @@ _NAME_END = re.compile(
 )
 _WORDS = re.compile(r"[A-Za-z.$]+")
 _DECLARED = re.compile(
-    r"(?i)(?:\ball\b[^.;]{0,80}\b(?:in|to)|(?:\$|dollars?)\W{0,3}(?:shall )?(?:means?|refers? to))\s\D{0,30}\Z"
+    r"(?i)(?:\ball\b[^.;]{0,80}\b(?:in|to)"
+    r"|(?:\$|dollars?)\W{0,3}(?:shall )?(?:means?|refers? to))\s(?:[\w.]+\s){0,3}\S*\Z"
 )
 
 

@@ -49,6 +49,7 @@ _BEFORE = re.compile(
 _LONGEST_BEFORE = 14
 _WORD_AFTER = re.compile(rf"\s{{0,4}}(?:[^\W\d_]+(?:\.[^\W\d_]\b\.?)*\$?|{_SIGN}|&)")
 _MOST_WORDS = 4
+_MOST_LETTERS = 6
 _FIRST_YEAR = date(1999, 1, 1)  # so that the currencies which the euro replaced are known
 
 
@@ -75,7 +76,7 @@ def _names() -> _Names:
     from babel.numbers import get_currency_name, get_territory_currencies
 
     english, codes, by_noun, of_country = Locale("en"), {}, defaultdict(set), {}
-    for country in english.territories:
+    for country in map(str, english.territories):
         if current := get_territory_currencies(country):
             of_country[country] = current[0]
         for code in get_territory_currencies(country, _FIRST_YEAR, date.max):
@@ -107,7 +108,8 @@ def currency_named(written: str) -> str | None:
     if not re.search(_SIGN, key):
         return None
     # A sign with a code or a country: "USD $", "CL$", "$US".
-    letters = re.sub(_SIGN, "", key)
+    if len(letters := re.sub(_SIGN, "", key)) > _MOST_LETTERS:
+        return None
     return names.codes.get(letters) or names.of_country.get(letters.upper()) or UNKNOWN
 
 
@@ -120,6 +122,12 @@ def mark_before(text: str, start: int, at: int) -> Mark | None:
     if not found["sign"]:
         if letters == "R" and not found["gap"] and re.match(r"\d+[ ,]\d{3}", text[at : at + 8]):
             return Mark("ZAR", found.start(), at)
+        if (
+            not found["gap"]
+            and letters.isalpha()
+            and re.match(r"\d\b(?![.,]\d)", text[at : at + 3])
+        ):
+            return None  # a name, such as SHP2
         is_short = len(letters) <= 4 or letters.lower() == "euros"
         is_word = _key(letters) in (*_ADJECTIVES, "won", "rand") or letters.endswith(".")
         is_word &= _key(letters) not in ("rs", "rp", "kr", "sfr", "dhs")
@@ -140,6 +148,8 @@ def mark_after(text: str, at: int, end: int, *, has_sign: bool) -> Mark | None:
     best, stop = None, at
     for _ in range(_MOST_WORDS):
         if not (word := _WORD_AFTER.match(text, stop, end)):
+            break
+        if stop > at and re.search(_SIGN, text[at : word.end()]):
             break
         stop = word.end()
         best = _mark(text, at, stop) or best

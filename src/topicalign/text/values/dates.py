@@ -28,9 +28,13 @@ _IN_DIGITS = (
     r"(?![\d/]|[.-]\d)"
 )
 _MONTH_AND_YEAR = re.compile(
-    r"(?<![\w/.-])(?<!No\. )(?<!/ )(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)(?![\w/]|[.,-]\d)"
+    r"(?<![\w/.-])(?<!No\. )(?<!/ )"
+    r"(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)(?![\w/]|[.,-]\d)"
 )
-_UNTIL = r",?\s*(?:[-–—]|(?:and\s+(?:end\w*\s+)?(?:on)?|to|until|till|through|thru)(?:\s+and\s+including)?)\s*(?:the\s+)?"
+_UNTIL = (
+    r",?\s*(?:[-–—]|(?:and\s+(?:end\w*\s+)?(?:on)?|to|until|till|through|thru)"
+    r"(?:\s+and\s+including)?)\s*(?:the\s+)?"
+)
 _DAY_UNTIL = re.compile(
     rf"(?:\b(?:from|between|runs|on|is|the)\s+|:\s*)(?P<whole>(?P<day>\d\d?)(?:st|nd|rd|th)?){_UNTIL}\Z",
     re.I,
@@ -67,7 +71,7 @@ def find_dates(text: str, start: int, end: int, day_first: bool | None) -> list[
 
 
 def _with_ranges(dates: list[Figure], text: str, start: int) -> Iterator[Figure]:
-    """The start of "1 April to 30 June 2027" or "1-15 June 2027" takes what it lacks from the end."""
+    """The start of "1 April to 30 June 2027" or "1-15 June 2027" borrows from its end."""
     for figure, following in zip_longest(dates, dates[1:]):
         left = figure.span[0]
         is_whole = len(figure.normal) == len("2026-03-01")

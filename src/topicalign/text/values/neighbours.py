@@ -1,4 +1,4 @@
-"""What stands beside a figure: the rest of it, a unit that it shares, or something not understood."""
+"""What stands beside a figure: the rest of it, a unit that it shares, or something unknown."""
 
 import re
 from collections.abc import Sequence
@@ -22,17 +22,15 @@ _IN_THOUSANDS = re.compile(
     re.IGNORECASE,
 )
 _UNKNOWN_CODE = re.compile(
-    r" (?!VAT|GST|HST|PST|NNN|OTE|FOB|CIF|EXW|DDP|PCM|PSF|PA\b|PW\b)[A-Z]{1,4}\b(?= [a-z]|[.,;]\s|\.?\Z)"
+    r" (?!VAT|GST|HST|PST|NNN|OTE|FOB|CIF|EXW|DDP|PCM|PSF|PA\b|PW\b)"
+    r"[A-Z]{1,4}\b(?= [a-z]|[.,;]\s|\.?\Z)"
 )
+_PLAIN_WORD = re.compile(r"(?i)per|an|each|for|in|on|to|and|or|of|plus|is|as|at|by|shall|will")
 _COUNTED = re.compile(
     r"(?i)[\s)-]*(?:\w+\s+){0,2}(?:terms?|periods?|renewals?|extensions?|options?)\b"
 )
 _PART_BEFORE = re.compile(r"(?i)(?:\bpoint|\b(?:hundred|thousand)ths?\s+of|\d[.,])[ ]?\Z")
 _MINUS = re.compile(r"(?:[a-z:=] |\()[-−–]\Z|(?i:\bnegative) \Z|−\Z")
-_DAYS_LEFT_OUT = re.compile(
-    r"(?i),?\s*\(?(?:excluding|exclusive\s+of|not\s+(?:counting|including)|other\s+than|disregarding)"
-    r"\s+(?:\w+\s+){0,3}(?:\w*days?|weekends?|periods?|time)\b"
-)
 
 
 def read_together(figures: Sequence[Figure], text: str, end: int) -> list[Figure]:
@@ -142,8 +140,13 @@ def _flaw(before: Figure | None, figure: Figure, after: Figure | None, text: str
         return "a scale stands after it"
     if figure.kind == "amount" and not lead.isupper() and (code := _UNKNOWN_CODE.match(rest)):
         return f"“{code[0].strip()}” stands after it"
-    if figure.kind == "duration" and "business" not in figure.unit and _DAYS_LEFT_OUT.match(rest):
-        return "some days are not counted"
+    # Nobody writes a price as $1.5, unless a scale follows.
+    word = re.match(r"\s*([^\W\d_]{2,})", rest) if figure.kind == "amount" else None
+    is_short = re.search(r"(?<![\d.,])[1-9]\d?[.,]\d\Z", figure.text)
+    if word and (
+        re.search(r"illi(?:on|ard)", word[1]) or (is_short and not _PLAIN_WORD.fullmatch(word[1]))
+    ):
+        return f"“{word[1]}” stands after it"
     return ""
 
 

@@ -47,7 +47,7 @@ _DECIMALS = re.compile(rf"{_GAP}point((?:{_GAP}(?:{_CARDINALS}|oh)\b){{1,6}})", 
 # Spaces part thousands, but in "$500 120 days later" they part two figures.
 _SPACED = r"(?:[.,]\d{1,2})?(?![\d%]|[.,]\d|[ -](?:days?|months?)\b)"
 DIGITS = (
-    r"(?:\d{1,3}[ -])?\d{1,2}/\d{1,3}(?![\d/])|\d{0,3} ?[¼½¾⅓⅔⅛⅜⅝⅞]"
+    r"(?:\d{1,3}(?:- ?| ))?\d{1,2}/\d{1,3}(?![\d/])|\d{0,3} ?[¼½¾⅓⅔⅛⅜⅝⅞]"
     r"|\d{1,3}(?:[\u00a0\u202f\u2009\u2007]\d{3}){1,5}(?:[.,]\d{1,2})?(?!\d)"
     r"|\d{1,3}(?=(?: \d{3})* 0\d\d)(?: \d{3}){1,5}(?:[.,]\d{1,2})?(?!\d)"
     r"|\d++(?:[.,'’]\d++)*+|(?<![\w.)])\.\d++"
@@ -70,7 +70,7 @@ _GROUPED = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[,.'’\s])(?:\d{2,3}(?P=mark))*\d{3})"
     r"(?:(?!(?P=mark))[.,](?P<part>\d+))?"
 )
-_FRACTION = re.compile(r"(?:(\d+)[ -])?(\d+)/(\d+)")
+_FRACTION = re.compile(r"(?:(\d+)[ -]+)?(\d+)/(\d+)")
 
 
 def value_of_digits(digits: str, *, point_groups: bool = False) -> Decimal | None:

@@ -24,7 +24,7 @@ _SPACED = re.compile(numerals.SPACED_DIGITS)
 _UNIT = re.compile(
     rf"{_GAP}(?:(?P<percent>[%％]|per[\s-]?cent(?:um|age\s+points?)?\b|pct\b)"
     r"|(?P<basis>basis\s+points?|bps?)\b|(?P<mille>‰|per\s?mille\b)"
-    r"|(?P<small>cents?\b|¢|pence\b|(?<=\d)p\b(?![./]\w))"
+    r"|(?P<small>cents?\b|¢|pence\b|(?<=\d)(?-i:p)\b(?![./]\w))"
     r"|(?:(?:(?P<business>business|working|work|banking|trading|week(?=day))|calendar|consecutive|full"
     r"|additional|successive|further|more|clear|contract|whole|lease|fiscal|subsequent|natural"
     rf"|renewal|extension|complete){_GAP}){{0,3}}"
@@ -39,10 +39,11 @@ _WITHOUT_WEEKENDS = re.compile(
     re.IGNORECASE,
 )
 _CENTS = re.compile(r"\s+and\s+(\d\d|no|xx)/100(?:ths)?", re.IGNORECASE)
+_SCANNED_ONE = re.compile(r"\s*\([Il]\)")
 _LATER_MARK = re.compile(r"\s*(\()?(?:(?:payable\s+)?in\s+)?|\s*", re.IGNORECASE)
 _OTHER_UNITS = {
-    "hr": (1, "hour"), "yr": (1, "year"), "wk": (1, "week"), "mth": (1, "month"), "mo": (1, "month"),
-    "fortnight": (2, "week"), "quarter": (3, "month"), "decade": (10, "year"),
+    "hr": (1, "hour"), "yr": (1, "year"), "wk": (1, "week"), "mth": (1, "month"),
+    "mo": (1, "month"), "fortnight": (2, "week"), "quarter": (3, "month"), "decade": (10, "year"),
 }  # fmt: skip
 _LOOK_BACK = 40
 
@@ -190,8 +191,8 @@ def _with_unit(draft: _Draft, text: str, end: int) -> _Draft:
     if not found or draft.kind != "number":
         return _with_currency(draft, text, end)
     if found["percent"] or found["basis"] or found["mille"]:
-        size = Decimal("0.01" if found["basis"] else "0.1" if found["mille"] else 1)
-        return replace(draft.times(size, found.end()), kind="percent")
+        share = Decimal("0.01" if found["basis"] else "0.1" if found["mille"] else 1)
+        return replace(draft.times(share, found.end()), kind="percent")
     if found["small"]:
         unit = "GBP" if found["small"][0] in "pP" else "$"
         return replace(draft.times(Decimal("0.01"), found.end()), kind="amount", unit=unit)
@@ -267,6 +268,12 @@ def _as_part(part: _Draft, text: str, end: int) -> _Draft:
 
 def _with_echo(draft: _Draft, text: str, end: int) -> _Draft:
     """Join "sixty (60) days" and "Ten Dollars ($10)". Where the two differ, words prevail."""
+    if (
+        draft.quantity == 1
+        and draft.kind == "number"
+        and (one := _SCANNED_ONE.match(text, draft.end, end))
+    ):
+        return _with_unit(replace(draft, end=one.end()), text, end)
     found = re.compile(rf"{_GAP}\(\s?").match(text, draft.end, end)
     echo = found and _read_from(text, found.end(), end)
     echo = echo and (_as_part(echo, text, end) if "/" in text[echo.start : echo.end] else echo)
@@ -286,4 +293,10 @@ def _with_echo(draft: _Draft, text: str, end: int) -> _Draft:
     )
     rival = None if words.quantity in (digits.quantity, digits.rival or -1) else digits.quantity
     joined = _Draft(draft.start, closing.end(), words.quantity, named.kind, named.unit, True, rival)
+    if (
+        joined.kind == "percent"
+        and (again := _UNIT.match(text, joined.end, end))
+        and again["percent"]
+    ):
+        return replace(joined, end=again.end())  # "fifteen (15%) percent"
     return _completed(joined, None, text, end) if joined.kind in ("number", "amount") else joined

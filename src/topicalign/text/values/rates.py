@@ -49,7 +49,8 @@ _AFTER = re.compile(
     rf"(?:{_PERIOD}|(?P<area>{_AREA})"
     rf"|(?P<count>\d\d?|{'|'.join(_COUNTS)})[\s-]+(?:\(\d+\)\s+)?(?P<several>day|week|month|year)s?\b)"
     rf"|(?:\s*/\s*|,?\s+(?:per|for\s+(?:each|every))\s+(?:(?:1|one)\s+)?)(?P<thing>(?:\d[\d,]*\s+)?{_THING})"
-    r"|\s+an?\s+(?P<usual>head|person|user|seat|share|unit|mile|ton(?:ne)?|visit|page|piece|acre)\b"
+    r"|\s+(?:an?|each|(?:for\s+)?any\s+one)\s+(?P<usual>head|person|user|seat|share|unit|mile|ton(?:ne)?|visit|page"
+    r"|piece|acre|occurrence|claim|accident|event|incident)\b"
     rf"|\s*(?P<adverb>{_ADVERB}|(?:p\.?a|p\.?c\.?m|p[./]?[wm]|psf|apr)\b))",
     re.IGNORECASE,
 )
@@ -69,7 +70,8 @@ _LOOK_BACK = 90
 
 def with_rate(figure: Figure, text: str, start: int, end: int) -> Figure:
     """The figure with its `per`. `start` and `end` keep out the words of its neighbours."""
-    things, periods = [], []
+    things: list[str] = []
+    periods: list[str] = []
     left = right = figure.span[1]
     while len(things) < 3 and (found := _AFTER.match(text, right, end)):
         name = _name(found)
@@ -90,6 +92,13 @@ def with_rate(figure: Figure, text: str, start: int, end: int) -> Figure:
     if not (parts := things + periods):
         return figure
     return replace(figure, per=" a ".join(parts), per_span=(left, right))
+
+
+def rate_named(wording: str) -> str:
+    """The rate in a phrase such as "Monthly rent" or "Price per seat"."""
+    lead = re.search(r"(?i)\s+per\s|\s*/|\Z", wording)
+    at = lead.start() if lead else 0
+    return with_rate(Figure("amount", "", (at, at), ""), wording, 0, len(wording)).per
 
 
 def split_rate(per: str) -> tuple[str, str]:

@@ -26,8 +26,8 @@ _IMPLIED_PERIOD = re.compile(
     r"(?P<one>(?:an?|another)\s+(?:(?:additional|further|full|calendar)\s+)?"
     r"(?P<unit>hour|day|week|fortnight|month|year))(?![\s-]+(?:to|by)[\s-]+(?P=unit)|-)"
     r"|(?P<rolling>(?P<each>week|month|year)[\s-]+(?:to|by)[\s-]+(?P=each))"
-    r"|(?P<adjective>annual|yearly|monthly)(?=\s+(?:renewals?|terms?|periods|tenancy|extensions?)\b)"
-    r"|(?:renew|extend)\w*\s+(?:(?:automatically|thereafter|on|an?)\s+){0,4}"
+    r"|(?P<adjective>annual|yearly|monthly)(?=\s+(?:renewals?|terms?|periods?|tenancy|extensions?)\b)"
+    r"|(?:renew|extend)\w*\s+(?:(?:automatically|thereafter|on|an?|itself|by(?:\s+\w+){1,2})\s+){0,4}"
     r"(?P<adverb>annual|yearly|monthly|(?:each|every)\s+(?:year|month))(?:ly)?)\b"
 )
 

@@ -29,7 +29,8 @@ _AROUND_PLACE = (
 )
 _HARMLESS = re.compile(
     r"(?i)['’]s?|[.,;:()\"“”]|/-|[<>]=|[≤≥]|\b(?:at (?:least|most)|up to|or (?:less|more)"
-    r"|not? (?:less|more|later|earlier) than|on|by|the|of|in|prior|advance|written|notice|period|term|only|total"
+    r"|not? (?:less|more|later|earlier) than|on|by|the|of|in|prior|advance"
+    r"|written|notice|period|term|only|total"
     r"|max(?:imum)?|min(?:imum)?|net|within|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b|\bT?00:00:00"
 )
 _UNITS = {
@@ -44,7 +45,8 @@ def parse_figure(
     """The one value in `typed`, which may be a normal form. Raises if it has none, or several.
 
     An amount may lack its currency, and a percentage its sign. The span is all of `typed`.
-    Words that are not understood give the figure a flaw, or with `whole` an error.
+    Words that are not understood, or a point that may part thousands, make the figure doubtful.
+    With `whole` they are an error.
     """
     typed = typed.strip()
     found = _candidates(typed, kind, conventions) if len(typed) <= MAX_CHARACTERS else []
@@ -52,7 +54,7 @@ def parse_figure(
         raise TopicAlignError(f"{typed[:80]!r} is not {_EXAMPLES[kind]}.{_hint(typed, kind)}")
     if len({figure.key for figure in found}) > 1:
         raise TopicAlignError(f"{typed!r} holds several values. Give {_EXAMPLES[kind]}.")
-    if found[0].rival:
+    if found[0].rival and (whole or kind == "date"):
         raise TopicAlignError(
             f"{typed!r} could be {found[0].normal} or {found[0].rival}. Write one of the two."
         )
