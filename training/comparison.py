@@ -3,8 +3,6 @@
 It learns from seeded revisions of the training contracts that the vectors never saw.
 """
 
-import json
-
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -13,6 +11,7 @@ from topicalign.comparison.pairing import pair_by_wording
 from topicalign.comparison.rewritten import EVIDENCE, is_certain, weigh_candidates
 from topicalign.comparison.version import Version
 from topicalign.documents.given import as_document
+from topicalign.numeric.weights import write_weights
 from training.corpora import ROOT, examples, held_out
 from training.revisions import KINDS, REWRITTEN, WHOLE, Reviser, overlap
 
@@ -20,7 +19,7 @@ from training.revisions import KINDS, REWRITTEN, WHOLE, Reviser, overlap
 REVISIONS = (KINDS, ("replaced by its neighbour", "recast", *REWRITTEN[:2], *WHOLE[1:]) * 6)
 LONGEST = 45_000
 # A free fit learns quirks of the seeded edits, such as that like meaning speaks against a pair.
-AGAINST = ("company", "other_term")
+AGAINST = ("typicality", "other_term")
 RIDGE = 0.005
 
 
@@ -83,8 +82,7 @@ def main():
     labels = ~np.isin(kinds, ["", *WHOLE])
     fitted = fit_monotone(evidence, labels, row_weights(evidence, kinds))
     weights = dict(zip(EVIDENCE, fitted.round(2).tolist(), strict=True))
-    path = ROOT / "src/topicalign/comparison/weights.json"
-    path.write_text(json.dumps({"rewritten": weights}, indent=2) + "\n", encoding="utf-8")
+    write_weights({"rewritten": weights}, ROOT / "src/topicalign/comparison")
     print(f"{len(found):,} revisions, {len(labels):,} pairs, {int(labels.sum()):,} true: {weights}")
 
 

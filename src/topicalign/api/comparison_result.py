@@ -156,14 +156,15 @@ def _renaming(old: Version, new: Version, rename: Rename) -> Change:
 
 def _document(version: Version, unchecked: list[range]) -> ComparedDocument:
     document = version.document
-    starts = version.written_paragraphs | version.row_starts
+    rows = {at: document.sentences[version.sentence_of(at)][0] for at in version.row_starts}
+    firsts = sorted(at for at in {*version.written_paragraphs, *rows} if at < len(version))
+    starts = (version.start_with_label(at) for at in firsts)
+    paragraphs = [min(start, rows.get(at, start)) for at, start in zip(firsts, starts, strict=True)]
     return ComparedDocument(
         id=document.id,
         text=document.text,
         ignored=tuple(version.ignored),
-        paragraphs=tuple(
-            version.start_with_label(at) for at in sorted(starts) if at < len(version)
-        ),
+        paragraphs=tuple(paragraphs),
         headings=tuple(document.sentences[heading.sentence] for heading in document.headings),
         unread_pages=document.unread_pages,
         unread_parts=document.unread_parts,
@@ -172,6 +173,6 @@ def _document(version: Version, unchecked: list[range]) -> ComparedDocument:
         markup=tuple(version.visible.markup),
         margins=tuple(distinct_margins(version)),
         contents=tuple(version.visible.contents),
-        tables=tuple(block.span for block in document.blocks if block.kind == "table"),
+        tables=tuple(version.tables),
         links=tuple(version.visible.hyperlinks),
     )

@@ -15,7 +15,7 @@ _COMMONEST_BIGRAM = 12
 _BEST_SHARERS = 3
 
 
-class Leftovers:
+class Unpaired:
     """The unpaired pieces of each side, and where they lie among the links that are in order."""
 
     def __init__(self, pairing: Pairing, by_sentence: bool = False) -> None:
@@ -37,7 +37,7 @@ class Leftovers:
     def share_a_gap(self, i: int, j: int) -> bool:
         return self.gap_of[0][i] == self.gap_of[1][j]
 
-    def crowding(self, i: int) -> int:
+    def pairs_in_gap(self, i: int) -> int:
         """How many pairs of pieces the gap of old piece `i` could make."""
         gap = self.gap_of[0][i]
         return prod(bisect_right(own, gap) - bisect_left(own, gap) for own in self.gap_of)

@@ -25,7 +25,7 @@ class _Clauses:
         )
         self._starts = sorted({0, *opening, len(sentences)})
         self.ranges = [range(*bounds) for bounds in pairwise(self._starts)]
-        self.sizes = [len(sentences.tokens(own)) for own in self.ranges]
+        self.sizes = [sentences.size(own) for own in self.ranges]
         firsts = (sentences.bounds[own.start] for own in self.ranges)
         self.titles = [version.name_at(token) for token in firsts]
         self.is_clause = [

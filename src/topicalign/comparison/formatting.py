@@ -12,11 +12,12 @@ from topicalign.comparison.renumbering import Renumbering
 from topicalign.comparison.tokens import find_tokens
 from topicalign.comparison.version import Version
 from topicalign.documents.document import Span
-from topicalign.documents.structure.draft import blank_out
+from topicalign.documents.structure.draft import blank_out, is_within
 
 _HYPHEN_IN_WORD = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 _SPACED_DIGITS = re.compile(r"\d\s+\d")
 _LABEL = re.compile(r"(?:(?:Section|Article|Clause)\s+)?\(?(\d{1,3}(?:\.\d{1,3})*|[a-z]+)[.)]?")
+_NO_MARK = re.compile(r"\w")
 _OPENING_MARK = re.compile(r"^(?:\d{1,3}(?=[A-Z][a-z]*\b)|[⁰¹²³⁴-⁹]+ ?)")
 _RAISED_MARK = re.compile(r"(?:^|(?<=[^\W\d]{3}))[⁰¹²³⁴-⁹]+")
 # Tokens between edits that are judged together.
@@ -34,10 +35,12 @@ class Formatting:
     ) -> None:
         self._versions = old, new
         self._partners, self._renumbering = partners, renumbering
-        self._is_printed = bool(old.document.pages or new.document.pages)
         # Where only one version has pages, its footnotes have marks and lie at their feet.
         paged = [side for side, own in enumerate(self._versions) if own.document.pages]
         self._printed_side = paged[0] if len(paged) == 1 else None
+        # A PDF or a scan holds no spaces, and does not say which hyphens only end a line.
+        is_printed = len(paged) == 1 and "\f" not in self._versions[paged[0]].document.text
+        self._is_printed = is_printed or bool(old.document.ocr_pages or new.document.ocr_pages)
         self.alike: tuple[list[Span], list[Span]] = [], []
 
     def changed_forms(self) -> Iterator[int]:
@@ -161,14 +164,16 @@ class Formatting:
         return [shown, list(map(blank_out, shown, labels))]
 
     def _is_spacing(self, edit: Link) -> bool:
-        """A hyphen at a line's end may be no part of the word, and a PDF holds no spaces."""
+        """Whether a line's end or a printed page may have parted a word, or joined two."""
         old, new = self._versions
         (i, end_i), (j, end_j) = ((edit[side].start, edit[side].stop) for side in (0, 1))
         if not (edit.old and edit.new):
             around = old.keys[max(0, i - 1) : end_i + 1], new.keys[max(0, j - 1) : end_j + 1]
             before, after = (_HYPHEN_IN_WORD.sub("", "".join(keys)) for keys in around)
             is_hyphen = old.keys_in(edit.old) + new.keys_in(edit.new) == ["-"]
-            return self._is_printed and is_hyphen and before == after
+            own, tokens = (old, edit.old) if edit.old else (new, edit.new)
+            is_joined = own.around(tokens)[0] == own.span(tokens)[0]
+            return self._is_printed and is_hyphen and is_joined and before == after
         before, after = "".join(old.forms[i:end_i]), "".join(new.forms[j:end_j])
         if _HYPHEN_IN_WORD.sub("", before) != _HYPHEN_IN_WORD.sub("", after):
             return False
@@ -204,15 +209,20 @@ class Formatting:
         if not (numerals and found):
             return False
         numbers = [found[1], numerals[-1].number]
+        written = found[0], other.body[numerals[-1].start : numerals[-1].end]
+        is_alike = len({tuple(_NO_MARK.sub(" ", text).split()) for text in written}) == 1
         is_lone = edit[side].start not in own.numerals
-        return is_lone and self._renumbering.is_shifted(numbers[side], numbers[1 - side])
+        return (
+            is_alike and is_lone and self._renumbering.is_shifted(numbers[side], numbers[1 - side])
+        )
 
     def _is_wall(self, side: int, edit: Link) -> bool:
         """Whether the tokens are the bars of a table that only the other's reader recognised."""
         own, other = self._versions[side], self._versions[1 - side]
         keys = own.keys_in(edit[side])
         between = other.body[slice(*other.around(edit[1 - side]))]
-        return set(keys) == {"|"} and between.count("|") >= len(keys)
+        in_table = is_within(own.span(edit[side]), own.tables)
+        return set(keys) == {"|"} and between.count("|") >= len(keys) and not in_table
 
 
 def _clusters(edits: Sequence[Link]) -> Iterator[tuple[Link, list[Link]]]:

@@ -11,11 +11,12 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from topicalign.comparison.changes import Stretch
-from topicalign.comparison.labels import REFERENCE
+from topicalign.comparison.labels import REFERENCE, names_part
 from topicalign.comparison.links import Link
 from topicalign.comparison.placement import Placement
 from topicalign.comparison.version import Version
 from topicalign.documents.document import Span
+from topicalign.documents.structure.draft import is_within
 from topicalign.text.values import Conventions, Figure, conventions_of, find_figures
 
 # Tokens. In a longer edit a "not" belongs to other words, and turns nothing round.
@@ -26,6 +27,8 @@ _FIGURE_REACH = 16
 _COUNTED_IN = re.compile(
     r"\d[^ ]*(?: \))?(?: -)?(?: [^\W\d]+){0,2} (?:a|an|per|each|every|/)$|\d[^ ]*(?: [-)])?$"
 )
+_ADDRESS = re.compile(r"(?:https?://|www\.|(?<![\w.+-])[\w.+-]++@)[^\s<>]*[\w/]")
+_LONGEST_ADDRESS = 200
 _SIGNS = frozenset("*%‰")
 _MARKS_OF_FIGURES = frozenset('-"().,:/')
 
@@ -54,7 +57,8 @@ class Highlighter:
 
     def find(self, change: Stretch) -> list[Highlight]:
         found = list(self._figures(change.tokens, change.edits))
-        found += filter(None, map(self._placed, change.edits))
+        placed = dict.fromkeys(filter(None, map(self._placed, change.edits)))
+        found = [own for own in found if not any(_covers(link, own) for link in placed)] + [*placed]
         if change.is_rewritten:  # single words no longer answer to each other
             return [highlight for highlight in found if highlight.kind != "number"]
         for edit in change.edits:
@@ -78,6 +82,10 @@ class Highlighter:
 
     def _placed(self, edit: Link) -> Highlight | None:
         """Words that lead to another address, or stand in another column."""
+        if (written := _address(self._versions[0], edit.old)) and (
+            now := _address(self._versions[1], edit.new)
+        ):
+            return Highlight("link", written, now)
         if not (self._placement and edit.old and edit.new):
             return None
         old, new = (own.span(edit[side]) for side, own in enumerate(self._versions))
@@ -191,15 +199,25 @@ def _spelled_out(version: Version, tokens: range) -> list[str]:
     return keys + ["not" for pair in pairwise(keys) if pair == ('"', "t")]
 
 
+def _covers(link: Highlight, figure: Highlight) -> bool:
+    """The digits of an address are no figure."""
+    pairs = (link.old, figure.old), (link.new, figure.new)
+    return (link.kind, figure.kind) == ("link", "number") and all(
+        not b or (a and is_within(b, [a])) for a, b in pairs
+    )
+
+
 def _notation_of(version: Version, at: int) -> str | None:
     key, keys = version.keys[at], version.keys
-    if key == REFERENCE:
+    if key == REFERENCE or (keys[at + 1 : at + 2] == [REFERENCE] and names_part(key)):
         return "reference"
     if any(map(str.isdigit, key)):
         return "number"
     if key in _SIGNS or unicodedata.category(key[0])[0] == "S" or key in turning_words("sign"):
         return "sign"
-    before = " ".join(keys[max(0, at - 5) : at])
+    if key in turning_words("bound") and any(map(_is_number, keys[at + 1 : at + 4])):
+        return "sign"
+    before = " ".join("0" if _is_number(own) else own for own in keys[max(0, at - 5) : at])
     if key in _MARKS_OF_FIGURES:
         after = "".join(keys[at + 1 : at + 2]).lstrip("$£€¥")
         is_joined = version.body[version.ends[at] : version.ends[at] + 1].isdigit()
@@ -208,6 +226,19 @@ def _notation_of(version: Version, at: int) -> str | None:
             "sign" if follows_figure or is_joined or (key in "-/" and after[:1].isdigit()) else None
         )
     return "unit" if key.isalpha() and _COUNTED_IN.search(before) else None
+
+
+def _is_number(key: str) -> bool:
+    return key in turning_words("number") or (key != REFERENCE and any(map(str.isdigit, key)))
+
+
+def _address(version: Version, tokens: range) -> Span | None:
+    """The web or mail address that is written out around an edit."""
+    start, end = version.span(tokens)
+    found = _ADDRESS.finditer(
+        version.body, max(0, start - _LONGEST_ADDRESS), end + _LONGEST_ADDRESS
+    )
+    return next((own.span() for own in found if own.start() <= start and end <= own.end()), None)
 
 
 def _widened(tokens: range, reach: int, within: range, onwards: bool = True) -> range:

@@ -158,6 +158,10 @@ def is_external(keys: Sequence[str], forms: Sequence[str], at: int, own_names: s
     return bool(_STATUTE_BEFORE.search(before)) and not forms[first - 1].isupper()
 
 
+def names_part(key: str) -> bool:
+    return _PART.fullmatch(key) is not None
+
+
 def own_names(keys: Sequence[str]) -> set[str]:
     return {name for word, name in pairwise(keys) if word in _THIS}
 

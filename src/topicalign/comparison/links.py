@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from topicalign.comparison.sentences import Sentences
 
@@ -95,8 +95,13 @@ class Pairing:
     def in_order(self) -> list[Link]:
         """The links that did not move: the most text that has one order in both versions."""
         links = self.links()
-        weights = [min(len(own.old), len(own.new)) for own in map(self.tokens, links)]
-        return [links[at] for at in heaviest_increasing([k.new.start for k in links], weights)]
+        weights = [min(self.old.size(link.old), self.new.size(link.new)) for link in links]
+        # Links that follow each other in both versions stay or move together.
+        firsts = [at for at in range(len(links)) if not (at and links[at - 1].adjoins(links[at]))]
+        blocks = [range(*bounds) for bounds in pairwise([*firsts, len(links)])]
+        sizes = [sum(weights[block.start : block.stop]) for block in blocks]
+        staying = heaviest_increasing([links[at].new.start for at in firsts], sizes)
+        return [links[at] for block in staying for at in blocks[block]]
 
     def gaps(self) -> Iterator[Link]:
         """What lies between the links that are in order."""

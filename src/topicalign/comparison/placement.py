@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from topicalign.comparison.version import WALL, Version
+from topicalign.comparison.visible import NOTE
 
 _LINE = re.compile(r"[^\n\r]+")
 # Text typed in columns: what follows a tab, or three spaces, within a line.
@@ -79,8 +80,8 @@ def _typed(version: Version, token: int) -> tuple[int, list[str], str] | None:
 def _cells(version: Version) -> dict[int, _Cell]:
     """The cell of each token in a table. A cell's column is the count of the bars before it."""
     found: dict[int, _Cell] = {}
-    for table in (block for block in version.document.blocks if block.kind == "table"):
-        rows = [_row(version, *line.span()) for line in _LINE.finditer(version.body, *table.span)]
+    for table in version.tables:
+        rows = [_row(version, *line.span()) for line in _LINE.finditer(version.body, *table)]
         columns = {column for row in rows for column, tokens in enumerate(row) if tokens}
         if len(columns) > 1:
             headers = dict(enumerate(" ".join(version.keys_in(cell)) for cell in rows[0]))
@@ -103,7 +104,10 @@ def _addresses(version: Version, other: Version) -> dict[int, str]:
     shared = {link.target for link in other.visible.hyperlinks}
     for link in version.visible.hyperlinks if len(version) else ():
         start, stop = map(version.token_at, link.span)
-        if start == stop and link.target not in shared:
+        if link.target.startswith(NOTE):  # a note that was reworded is a change of its own
+            if link.target in shared:
+                found[max(0, stop - 1)].append(link.target)
+        elif start == stop and link.target not in shared:
             found[max(0, start - 1)].append(link.target)
         elif version.quote(range(start, stop)) != link.target.removeprefix("mailto:"):
             for at in range(start, stop):

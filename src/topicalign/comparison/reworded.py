@@ -5,7 +5,7 @@ from itertools import pairwise, product
 
 from rapidfuzz.distance import Indel, LCSseq
 
-from topicalign.comparison.candidates import Leftovers
+from topicalign.comparison.candidates import Unpaired
 from topicalign.comparison.links import Link, Pairing
 from topicalign.comparison.sentences import FEWEST_TELLING_WORDS, LARGEST_LINK
 from topicalign.comparison.tokens import is_word
@@ -21,7 +21,7 @@ _FEWEST_STRADDLING_WORDS = 3
 def pair_reworded(pairing: Pairing) -> None:
     """Sentence with sentence, and then what is left of a paragraph with what is left of another."""
     _pair_by_opening(pairing)
-    added = _pair_alike(Leftovers(pairing, by_sentence=True)) + _pair_alike(Leftovers(pairing))
+    added = _pair_alike(Unpaired(pairing, by_sentence=True)) + _pair_alike(Unpaired(pairing))
     for link in added:
         widen(pairing, link)
 
@@ -39,20 +39,20 @@ def _pair_by_opening(pairing: Pairing) -> None:
                 pairing.add(Link(range(old[0], old[0] + 1), range(new[0], new[0] + 1)))
 
 
-def _pair_alike(leftovers: Leftovers) -> list[Link]:
-    pairing = leftovers.pairing
+def _pair_alike(unpaired: Unpaired) -> list[Link]:
+    pairing = unpaired.pairing
     keys = [
-        [own.keys(piece) for piece in leftovers.pieces[at]] for at, own in enumerate(pairing.sides)
+        [own.keys(piece) for piece in unpaired.pieces[at]] for at, own in enumerate(pairing.sides)
     ]
     scored = []
-    for i, j in {*leftovers.near(), *leftovers.sharing_phrases()}:
+    for i, j in {*unpaired.near(), *unpaired.sharing_phrases()}:
         likeness = Indel.normalized_similarity(
             keys[0][i], keys[1][j], score_cutoff=_MOSTLY_THE_SAME
         )
-        is_telling = likeness and pairing.old.word_count(leftovers.old[i]) >= FEWEST_TELLING_WORDS
-        if is_telling or (likeness and leftovers.share_a_gap(i, j)):
-            scored.append((-likeness, abs(j - leftovers.expected(i)), i, j))
-    links = [leftovers.link(i, j) for *_, i, j in sorted(scored)]
+        is_telling = likeness and pairing.old.word_count(unpaired.old[i]) >= FEWEST_TELLING_WORDS
+        if is_telling or (likeness and unpaired.share_a_gap(i, j)):
+            scored.append((-likeness, abs(j - unpaired.expected(i)), i, j))
+    links = [unpaired.link(i, j) for *_, i, j in sorted(scored)]
     added = []
     for link in links:
         if pairing.are_free(link):
@@ -76,7 +76,7 @@ def _widened(pairing: Pairing, link: Link, side: int, step: int) -> Link | None:
             break
         piece = pairing.piece(side, neighbour)
         own = range(min(own.start, piece.start), max(own.stop, piece.stop))
-        if len(sentences.tokens(own)) > LARGEST_LINK:
+        if sentences.size(own) > LARGEST_LINK:
             break
         wider = link.with_side(side, own)
         gain = _common_words(pairing, wider) - _common_words(pairing, link)
@@ -113,7 +113,7 @@ def fuse_straddled(pairing: Pairing) -> None:
         if not first.adjoins(second) or any(map(pairing.is_equal, (first, second))):
             continue
         both = first.joined(second)
-        if len(pairing.old.tokens(both.old)) <= LARGEST_LINK:
+        if pairing.old.size(both.old) <= LARGEST_LINK:
             apart = _common_words(pairing, first) + _common_words(pairing, second)
             gain = _common_words(pairing, both) - apart
             if gain >= _FEWEST_STRADDLING_WORDS or pairing.is_equal(both):

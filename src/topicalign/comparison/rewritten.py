@@ -11,7 +11,7 @@ from math import log, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from topicalign.comparison.candidates import Leftovers
+from topicalign.comparison.candidates import Unpaired
 from topicalign.comparison.links import Link, Pairing
 from topicalign.comparison.reworded import widen
 from topicalign.comparison.sentences import FEWEST_TELLING_WORDS, Sentences
@@ -24,8 +24,8 @@ from topicalign.text.words import stem_words, stop_words, title_stems
 
 EVIDENCE = (
     "bias",
-    "company",  # how near both are to the text as a whole, as any two of its clauses may be
-    "lead",  # how far their cosine, titles included, is from the best of either piece
+    "typicality",  # how near both are to the text as a whole, as any two of its clauses may be
+    "margin",  # how far their cosine, titles included, is from the best of either piece
     "terms",  # the cosine of their stems, weighted by rarity
     "like_section",  # whether their short sections' titles share half the stems of the shorter
     "same_title",  # or whether they define the same term
@@ -60,19 +60,19 @@ def is_certain(evidence: Floats) -> NDArray[np.bool_]:
     """One title and one place make the same clause. So do like titles and the nearest meaning."""
     column = dict(zip(EVIDENCE, evidence.T, strict=True))
     in_place = column["same_title"] * column["same_place"] > 0
-    return np.asarray(in_place | (column["like_section"] > 0) & (column["lead"] == 0))
+    return np.asarray(in_place | (column["like_section"] > 0) & (column["margin"] == 0))
 
 
 def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
     """Pairs of unpaired pieces, and a row of `EVIDENCE` for each."""
-    leftovers = Leftovers(pairing)
+    unpaired = Unpaired(pairing)
     usable = [
-        [_is_prose(own, piece) for piece in leftovers.pieces[side]]
+        [_is_prose(own, piece) for piece in unpaired.pieces[side]]
         for side, own in enumerate(pairing.sides)
     ]
     if not all(map(any, usable)):
         return [], np.zeros((0, len(EVIDENCE)))
-    titled = [[_with_title(pairing, side, p) for p in leftovers.pieces[side]] for side in (0, 1)]
+    titled = [[_with_title(pairing, side, p) for p in unpaired.pieces[side]] for side in (0, 1)]
     old, new = (
         load_embedder(TRAINED).embed(
             [own.version.quote(own.tokens(piece)).lower() for piece in titled[side]]
@@ -80,30 +80,30 @@ def weigh_candidates(pairing: Pairing) -> tuple[list[Link], Floats]:
         * np.array(usable[side])[:, None]
         for side, own in enumerate(pairing.sides)
     )
-    proposed = {*leftovers.near(), *leftovers.sharing_phrases(), *_nearest(leftovers, old, new)}
-    titles = [_section_stems(own, leftovers.pieces[s]) for s, own in enumerate(pairing.sides)]
+    proposed = {*unpaired.near(), *unpaired.sharing_phrases(), *_nearest(unpaired, old, new)}
+    titles = [_section_stems(own, unpaired.pieces[s]) for s, own in enumerate(pairing.sides)]
     proposed.update(_under_one_title(*titles))
     pairs = sorted((i, j) for i, j in proposed if usable[0][i] and usable[1][j])
     meanings = [float(old[i] @ new[j]) for i, j in pairs]
     usual = load_embedder(TRAINED).embed([_sample(pairing.old), _sample(pairing.new)]).mean(axis=0)
-    company = (old @ usual).tolist(), (new @ usual).tolist()
+    typicality = (old @ usual).tolist(), (new @ usual).tolist()
     terms = _term_vectors(pairing, titled)
     rows = [
         (
             1,
-            company[0][i] + company[1][j],
-            lead,
+            typicality[0][i] + typicality[1][j],
+            margin,
             sum(weight * terms[1][j].get(stem, 0) for stem, weight in terms[0][i].items()),
             _are_alike(titles[0][i], titles[1][j]),
-            same_title := _have_one_title(pairing, leftovers.link(i, j)),
-            not same_title and _define_terms(pairing, leftovers.link(i, j)),
-            gap := leftovers.share_a_gap(i, j) and leftovers.crowding(i) ** -0.5,
-            _have_one_place(pairing, leftovers.link(i, j)),
+            same_title := _have_one_title(pairing, unpaired.link(i, j)),
+            not same_title and _define_terms(pairing, unpaired.link(i, j)),
+            gap := unpaired.share_a_gap(i, j) and unpaired.pairs_in_gap(i) ** -0.5,
+            _have_one_place(pairing, unpaired.link(i, j)),
             meaning * gap,
         )
-        for (i, j), meaning, lead in zip(pairs, meanings, _leads(pairs, meanings), strict=True)
+        for (i, j), meaning, margin in zip(pairs, meanings, _margins(pairs, meanings), strict=True)
     ]
-    return [leftovers.link(i, j) for i, j in pairs], np.array(rows).reshape(-1, len(EVIDENCE))
+    return [unpaired.link(i, j) for i, j in pairs], np.array(rows).reshape(-1, len(EVIDENCE))
 
 
 def _section_stems(sentences: Sentences, pieces: list[range]) -> list[frozenset[str]]:
@@ -149,15 +149,15 @@ def _with_title(pairing: Pairing, side: int, piece: range) -> range:
     return range(piece.start - has_title, piece.stop)
 
 
-def _nearest(leftovers: Leftovers, old: Floats, new: Floats) -> Iterator[tuple[int, int]]:
+def _nearest(unpaired: Unpaired, old: Floats, new: Floats) -> Iterator[tuple[int, int]]:
     for first in range(0, len(old), _BLOCK):
-        start = max(0, min(leftovers.expected(first), len(new) - 1) - _REACH)
+        start = max(0, min(unpaired.expected(first), len(new) - 1) - _REACH)
         cosines = old[first : first + _BLOCK] @ new[start : start + _BLOCK + 2 * _REACH].T
         for i, best in enumerate(np.argsort(-cosines)[:, :_NEAREST].tolist(), first):
             yield from ((i, start + j) for j in best)
 
 
-def _leads(pairs: list[tuple[int, int]], meanings: list[float]) -> list[float]:
+def _margins(pairs: list[tuple[int, int]], meanings: list[float]) -> list[float]:
     """A pair's meaning less its best rival's: 0 for the best pair of both pieces, else negative."""
     best: tuple[dict[int, float], ...] = ({}, {})
     for pair, meaning in zip(pairs, meanings, strict=True):

@@ -35,6 +35,9 @@ class Sentences:
     def tokens(self, sentences: range) -> range:
         return range(self.bounds[sentences.start], self.bounds[sentences.stop])
 
+    def size(self, sentences: range) -> int:
+        return self.bounds[sentences.stop] - self.bounds[sentences.start]
+
     def keys(self, sentences: range) -> list[str]:
         return self.version.keys_in(self.tokens(sentences))
 

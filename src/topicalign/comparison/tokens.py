@@ -68,5 +68,8 @@ def _pattern(is_ascii: bool) -> re.Pattern[str]:
     letters = rf"(?:[^\W_{UNSPACED_SCRIPTS}]++|[{combining_marks(is_ascii)}])++"
     wrap = r"(?<=[^\W\d])[-\u2010][^\S\n\r]*+[\n\r]\s*+(?=[a-z])"
     word = rf"{letters}(?:(?:{wrap}|(?<=\d)[.,](?=\d)){letters})*+(?:(?<=\d)(?:{ENUMERATOR})++)?"
+    plain = r"[A-Za-z]++(?=[ ,;])"  # most words, and far quicker
     marks = rf"(?:{ENUMERATOR})++|{ENTITY}|--|['‘’]{{2}}|\.\.\.|\S"
-    return re.compile(rf"(?=\S|^)(?:{_RULE}|((?:[$£€¥](?=\d))?{word}%?|{marks}))", re.MULTILINE)
+    return re.compile(
+        rf"(?=\S|^)(?:{_RULE}|({plain}|(?:[$£€¥](?=\d))?{word}%?|{marks}))", re.MULTILINE
+    )

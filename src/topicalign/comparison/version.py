@@ -196,9 +196,13 @@ class Version:
         return starts | self.row_starts
 
     @cached_property
+    def tables(self) -> list[Span]:
+        return [block.span for block in self.document.blocks if block.kind == "table"]
+
+    @cached_property
     def row_starts(self) -> set[int]:
-        tables = (block.span for block in self.document.blocks if block.kind == "table")
-        return {at for span in tables for at in self._sentences_within(*map(self.token_at, span))}
+        bounds = (map(self.token_at, span) for span in self.tables)
+        return {at for own in bounds for at in self._sentences_within(*own)}
 
     def _sentences_within(self, start: int, stop: int) -> list[int]:
         sentences = self.sentence_starts

@@ -21,6 +21,9 @@ _ADDRESS = re.compile(
     r"""|<(?i:a|img)\s[^>]*?\b(?i:href|src)=["']?(?P<tagged>[^"'\s>]++)"""
 )
 _DEFINITION = re.compile(r" *+\[([^\]]++)\]: ++<?([^\s>]++)")
+# A footnote's mark leads to its note, whatever the label of both.
+NOTE = "Note: "
+_NOTE = re.compile(r"(?m)^(\[\^[\w-]++\]):(.*)")
 _BRACKETED = re.compile(r"(?<!\])\[([^\[\]\n]++)\](?![(\[:])")
 _ANCHOR = re.compile(r"(?is).{0,2000}?(?=</a>)")
 
@@ -87,6 +90,10 @@ def _written_links(text: str, marks: Sequence[Span]) -> Iterator[Link]:
             name = match["name"] or text[slice(*span)]
             target = match["inline"] or match["tagged"] or defined.get(name.casefold(), "")
             yield Link(span, target)
+    notes = {match[1]: match[2].strip() for match in _NOTE.finditer(text)} if "[^" in text else {}
+    for start, end in marks if notes else ():
+        if start and (note := notes.get(text[start:end])):
+            yield Link((start - 1, start), f"{NOTE}{note}")
     for match in _BRACKETED.finditer(text) if defined else ():
         if target := defined.get(match[1].casefold(), ""):
             yield Link(match.span(1), target)

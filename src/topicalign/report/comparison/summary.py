@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from topicalign.documents.document import Span
     from topicalign.results.comparison import Change, ComparedDocument, Comparison, Highlight
 
+_ADDRESS = re.compile(r"://|www\.|@")
 # In the order of the summary.
 TITLES = {
     "amount": "Amount",
@@ -83,12 +85,14 @@ def point(comparison: Comparison, change: Change, highlight: Highlight) -> Point
 
 
 def _addresses(document: ComparedDocument, span: Span | None) -> str:
-    """Of the links over a span, or else of the pictures beside it."""
+    """Of the links over a span, or of the picture beside it, or else as it is written out."""
     start, end = span or (0, 0)
     over = [link for link in document.links if link.span[0] < end and start < link.span[1]]
     beside = [link for link in document.links if link.span[0] == link.span[1] >= end][:1]
     pictures = [own for own in beside if not one_line(document, (end, own.span[0]))]
-    return " ".join(link.target for link in over or pictures)
+    targets = " ".join(link.target for link in over or pictures)
+    words = one_line(document, span)
+    return targets or (words if _ADDRESS.search(words) else "")
 
 
 def _cell(document: ComparedDocument, span: Span | None) -> str:
