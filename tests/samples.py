@@ -50,9 +50,11 @@ def tracked_wording(path, without, part="word/document.xml"):
     with ZipFile(path) as archive:
         root = etree.fromstring(archive.read(part))
     w = {"namespaces": {"w": root.nsmap["w"]}}
+    # LibreOffice saves equal words that went and came as a move.
+    gone = f"*[self::w:{without} or self::w:{'moveTo' if without == 'ins' else 'moveFrom'}]"
     text = ""
-    for paragraph in root.xpath(f"//w:p[not(ancestor::w:tr/w:trPr/w:{without})]", **w):
-        runs = f".//w:r[not(ancestor::w:{without})]/*[self::w:t or self::w:delText]/text()"
+    for paragraph in root.xpath(f"//w:p[not(ancestor::w:tr/w:trPr/{gone})]", **w):
+        runs = f".//w:r[not(ancestor::{gone})]/*[self::w:t or self::w:delText]/text()"
         text += "".join(paragraph.xpath(runs, **w))
-        text += "" if paragraph.xpath(f"w:pPr/w:rPr/w:{without}", **w) else "\n"
+        text += "" if paragraph.xpath(f"w:pPr/w:rPr/{gone}", **w) else "\n"
     return text.removesuffix("\n").split("\n")

@@ -10,6 +10,7 @@ import topicalign as ta
 from topicalign.api import comparing
 from topicalign.documents.document import Page
 from topicalign.documents.given import as_document
+from topicalign.report.comparison import summary
 
 LEASE = (Path(__file__).parents[2] / "examples/leases/alder-street.txt").read_text("utf-8")
 CLAUSES = dict(re.findall(r"\d+\. (.+)\n\n(.+)", LEASE))
@@ -170,6 +171,148 @@ def test_format_is_no_change(restyle):
 def test_a_small_difference_is_a_change(before, after):
     old, new = (f"The firm shall {words} at the end of the year." for words in (before, after))
     assert len(kinds(old, new)) == 1
+
+
+def told(old, new):
+    """The summary's lines. The wording stands in the second of three numbered clauses."""
+    clauses = {"Term": CLAUSES["Term"], "Fees": None, "Pets": CLAUSES["Pets"]}
+    result = ta.compare(*(lease(clauses, Fees=words) for words in (old, new)))
+    return [f"{point.title}: {point.text}" for point in summary.points(result)]
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after", "expected"),
+    [
+        ("It is SOFR {} 2% a year.", "+", "-", "Sign: SOFR + 2% → SOFR - 2%"),
+        ("It is SOFR\n{} margin a year.", "+", "-", "Sign: + → -"),
+        ("It is fees {} 2 in all.", "*", "+", "Sign: fees * 2 → fees + 2"),
+        ("Pay if x {} 5 now.", "&lt;", "&gt;", "Sign: x < 5 → x > 5"),
+        ("Pay at {} $5 now.", "least", "most", "Sign: at least $5 → at most $5"),
+        ("A pipe is 6{} long.", "'", '"', "Sign: 6' long → 6\" long"),
+        ("Choose:\n\n{} Yes\n\n○ No", "●", "○", "Sign: ● → ○"),
+        ("Rent is $5 a {}.", "week", "month", "Amount: $5 a week → $5 a month"),
+        ("Loads of 5 {} are free.", "kg", "lb", "Unit: 5 kg → 5 lb"),
+        ("See Section {} for it.", "1", "3", "Reference: Section 1 → Section 3"),
+        ("{} A has it.", "Exhibit", "Annex", "Reference: Exhibit A → Annex A"),
+        (
+            "Dates:\n\n{} First part\n\n1.6.26 Rest",
+            "1.3.26",
+            "1.4.26",
+            "Number: 1.3.26 First → 1.4.26 First",
+        ),
+        ("See [it]({}) now.", "a.md", "b.md", "Link: a.md → b.md"),
+        ("See ![it]({}) now.", "a.png", "b.png", "Link: a.png → b.png"),
+        ("See [it][x] now.\n\n[x]: {}", "a.md", "b.md", "Link: a.md → b.md"),
+        ("See www.a.org/{} now.", "1", "2", "Link: www.a.org/1 → www.a.org/2"),
+        ("Pay.[^{}]\n\n[^1]: Net.\n\n[^2]: Gross.", "1", "2", "Note: Net. → Note: Gross."),
+        ("|A|B|C|\n|-|-|-|\n|Roof|{}|", "$5|", "|$5", "Column: $5 under B → $5 under C"),
+        ("Job   Owner   Tenant\nRoof  {}", " X", "         X", "Column: X at place 8"),
+    ],
+)
+def test_a_sign_unit_reference_link_or_column_is_what_matters(text, before, after, expected):
+    (point,) = told(text.format(before), text.format(after))
+    assert expected in point
+
+
+def test_a_new_column_moves_no_other():
+    old, new = "|A|B|\n|-|-|\n|Roof|Ann|", "|A|Who|B|\n|-|-|-|\n|Roof|Bob|Ann|"
+    assert edits(old, new) == [("", "Who"), ("", "Bob")]
+
+
+def test_rows_are_paired_by_their_names():
+    table = "|Item|Price|\n|-|-|\n|Setup|{}|\n|Hosting|{}|"
+    old, new = table.format("$500", "$20"), table.format("$20", "$500")
+    assert edits(old, new) == [("$500", "$20"), ("$20", "$500")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("The 'Firm' pays.", 'The "Firm" pays.'),
+        ("Do:\n\n+ this one\n+ that one", "Do:\n\n- this one\n- that one"),
+        ("Do:\n\n- 5 things\n- 6 more", "Do:\n\n• 5 things\n• 6 more"),
+        ("Use `a` &amp; **b**. <!-- no -->", "Use a & b."),
+        ("Pay ______ now.", "Pay ___ now."),
+    ],
+)
+def test_a_style_is_no_change(old, new):
+    assert kinds(old, new) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("shall", "may"), ("kg", "lb"), ("include", "exclude"), ("and", "or")]
+)
+def test_a_verb_or_a_unit_changed_throughout_is_no_rename(before, after):
+    old = lease({k: f"{v} Loads shall include 5 kg and tax." for k, v in CLAUSES.items()})
+    changes = ta.compare(old, re.sub(rf"\b{before}\b", after, old)).changes
+    assert [change.new.clause for change in changes] == [str(n + 1) for n in range(len(CLAUSES))]
+
+
+def test_a_speaker_is_wording():
+    old = "Seller: pays the tax.\nBuyer: pays the fee.\nSeller: mends the roof.\nBuyer: moves in."
+    assert edits(old, old.replace("Seller: m", "Buyer: m")) == [("Seller", "Buyer")]
+
+
+def test_contents_follow_their_headings_but_an_inventory_does_not():
+    def listing(*lines):
+        return "Contents\n\n{} ..... {}\n{} ..... {}\n\n".format(*lines) + lease()
+
+    assert kinds(listing("Term", 1, "Pets", 2), listing("Term", 2, "Pets", 3)) == []
+    assert edits(listing("Beds", 1, "Rugs", 2), listing("Beds", 1, "Rugs", 3)) == [("2", "3")]
+
+
+def test_a_footer_is_told_once_and_its_page_number_never():
+    def printed(account, first):
+        pages = enumerate(lease().split("\n\n", 4), first)
+        return "\f".join(f"{text}\n\nAccount {account}, page {n}\n" for n, text in pages)
+
+    assert kinds(printed(11, 1), printed(11, 2)) == []
+    result = ta.compare(printed(11, 1), printed(99, 1))
+    (change,) = result.changes
+    assert (change.label, change.details) == ("Header or footer", ("margin",))
+    assert "Account <del>11</del><ins>99</ins>" in result._repr_html_()
+
+
+def test_a_comment_is_in_no_result(tmp_path):
+    for name, sum_ in ("old.md", 5), ("new.md", 6):
+        (tmp_path / name).write_text(f"Pay <!-- we would go to 9 --> ${sum_} now.", "utf-8")
+    saved = ta.compare(tmp_path / "old.md", tmp_path / "new.md").to_dict()
+    assert len(saved["changes"]) == 1
+    assert "we would" not in json.dumps(saved)
+
+
+def test_labels_are_plain_and_tell_changes_of_one_clause_apart():
+    parts = "## **Fees**, `costs`", "Pay ${0} a visit.", PARKING, "Bill in **{0}** days.", "## End"
+    text = "\n\n".join(parts)
+    assert [label for _, label in kinds(text.format(5), text.format(6))] == [
+        "Fees, costs: Pay $6 a visit.",
+        "Fees, costs: Bill in 6 days.",
+    ]
+
+
+def test_a_redrafted_clause_is_one_change():
+    pets = (
+        "Animals need written approval.\n\n(a) A keeper answers for all harm done by its teeth."
+        "\n\n(b) Dogs must be on a leash in the halls and in the lift."
+    )
+    old = lease(Pets=f"{CLAUSES['Pets']}\n\nNo aquarium may hold more than forty litres of water.")
+    assert kinds(old, lease(Pets=pets)) == [("reworded", "Pets")]
+
+
+def test_a_sentence_set_out_as_a_list_keeps_its_opening():
+    old = "The Firm shall keep keys in a box, and report damage on the same day."
+    new = "The Firm shall:\n\n(a) keep keys in a box, and\n\n(b) report damage on the next day."
+    assert [new for _, new in edits(lease(Pets=old), lease(Pets=new))][-1] == "next"
+    assert kinds(lease(Pets=old), lease(Pets=new)) == [("reworded", "Pets")]
+
+
+@pytest.mark.parametrize("cited", ["Section {} of the Housing Act", "Civil Code Section {}"])
+def test_a_reference_to_another_text_follows_no_renumbering(cited):
+    more = {"Term": "", "Parking": PARKING} | CLAUSES
+    old, new = (
+        lease(c, Pets=f"See {cited.format(n)} first.") for c, n in ((CLAUSES, 3), (more, 4))
+    )
+    assert edits(old, new) == [("3", "4")]
 
 
 def test_a_figure_put_in_before_a_numbered_clause_is_no_label():

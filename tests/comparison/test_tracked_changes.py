@@ -57,8 +57,8 @@ def test_a_table_is_a_table_and_a_link_is_a_link(path):
     assert tracked_wording(path, "del") == [*header, "", "$500", "Hosting fees", "X", "Y", end]
     word = docx.Document(path)
     assert len(word.tables) == 1
-    links = [word.part.rels[own].target_ref for own in word.element.xpath("//w:hyperlink/@r:id")]
-    assert links == ["https://a.example/1", "https://a.example/2"]
+    assert "a.example/1" in "".join(word.element.xpath("//w:del//w:delInstrText/text()"))
+    assert [link.target for link in ta.read(path)[0].links] == ["https://a.example/2"]
 
 
 def test_a_footer_is_tracked_in_the_footer(path):
@@ -87,7 +87,7 @@ def test_odd_text_stays_text(path):
     assert tracked_wording(path, "del") == ["Pay </w:t>\ufffd & x now."]
     with ZipFile(path) as archive:
         assert all(etree.fromstring(archive.read(name)) is not None for name in archive.namelist())
-        assert b"file:" not in archive.read("word/_rels/document.xml.rels")
+        assert b"file:" not in archive.read("word/document.xml")
 
 
 def test_a_comparison_saved_by_an_earlier_release_is_written(path):

@@ -124,7 +124,12 @@ class Highlighter:
                 first = [at for at, one in marks[side].items() if one == kind][:1]
                 tokens = range(first[0], first[0] + 1) if first else range(0)
             is_shown = tokens or tokens is edit[side]
-            wider = _widened(tokens, 1, passages[side], onwards=kind in ("sign", "number"))
+            ends_short = (
+                kind == "reference" and bool(tokens) and REFERENCE not in own.keys_in(tokens)
+            )
+            onwards = ends_short or kind in ("sign", "number")
+            wider = _widened(tokens, 1, passages[side], onwards)
+            wider = range(tokens.start, wider.stop) if ends_short else wider
             shown.append(own.span(wider) if is_shown else None)
         return Highlight(kind, *shown)
 

@@ -105,7 +105,7 @@ def _addresses(version: Version, other: Version) -> dict[int, str]:
     for link in version.visible.hyperlinks if len(version) else ():
         start, stop = map(version.token_at, link.span)
         if link.target.startswith(NOTE):  # a note that was reworded is a change of its own
-            if link.target in shared:
+            if link.target in shared or link.target.removeprefix(NOTE) in other.document.text:
                 found[max(0, stop - 1)].append(link.target)
         elif start == stop and link.target not in shared:
             found[max(0, start - 1)].append(link.target)

@@ -32,7 +32,7 @@ _PARTS = {
 }
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Any other address, such as a file's, could do more than open a page.
-_WEB = re.compile(r"(?i)(?:https?://|mailto:)\S+")
+_WEB = re.compile(r"(?i)(?:https?://|mailto:)[^\s\"\\]+")
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,11 @@ class _Paragraph:
 
 
 def write_tracked_changes(comparison: Comparison, path: str | os.PathLike[str]) -> None:
-    pieces = tracked_text(comparison)
-    addresses = dict.fromkeys(own.address for own in pieces if _WEB.fullmatch(own.address))
+    paragraphs = _paragraphs(tracked_text(comparison))
     values = {
-        "blocks": [list(own) for _, own in groupby(_paragraphs(pieces), lambda own: own.is_row)],
+        "blocks": [list(own) for _, own in groupby(paragraphs, lambda own: own.is_row)],
         "margins": list(_paragraphs(tracked_margins(comparison))),
         "notes": summary.notes(comparison),
-        "links": {address: f"link{number}" for number, address in enumerate(addresses)},
         "ids": count(1).__next__,
     }
     with replacing(path) as draft, ZipFile(draft, "w") as archive:
@@ -91,5 +89,8 @@ def _paragraphs(pieces: Sequence[Piece]) -> Iterator[_Paragraph]:
 
 
 def _runs(pieces: list[Piece]) -> list[Piece]:
-    alike = groupby(pieces, lambda piece: piece[1:])
-    return [Piece("".join(piece.text for piece in own), *rest) for rest, own in alike]
+    runs = []
+    for (mark, is_heading, address), own in groupby(pieces, lambda piece: piece[1:]):
+        text = "".join(piece.text for piece in own)
+        runs.append(Piece(text, mark, is_heading, address if _WEB.fullmatch(address) else ""))
+    return runs

@@ -14,14 +14,14 @@
 <w:tr>
 {% if row.mark != "kept" %}<w:trPr><{{ revision(row.mark, ids) }}/></w:trPr>{% endif %}
 {% for cell in row.cells + [[]] * (columns - row.cells | length) %}
-<w:tc>{{ paragraph(row, cell, ids, links, has_notes and is_first and loop.first) }}</w:tc>
+<w:tc>{{ paragraph(row, cell, ids, has_notes and is_first and loop.first) }}</w:tc>
 {% endfor %}
 </w:tr>
 {% endfor %}
 </w:tbl>
 {% else %}
 {% for own in block %}
-{{ paragraph(own, own.cells[0], ids, links, has_notes and loop.first) }}
+{{ paragraph(own, own.cells[0], ids, has_notes and loop.first) }}
 {% endfor %}
 {% endif %}
 {% endfor %}

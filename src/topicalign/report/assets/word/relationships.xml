@@ -3,7 +3,4 @@
 {% for part in ("footer", "comments", "styles", "settings") %}
 <Relationship Id="{{ part }}" Target="{{ part }}.xml" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{{ part }}"/>
 {% endfor %}
-{% for address, id in links.items() %}
-<Relationship Id="{{ id }}" Target="{{ address }}" TargetMode="External" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/hyperlink"/>
-{% endfor %}
 </Relationships>
