@@ -33,8 +33,12 @@ _ON_A_SERVER = re.compile(
 _PLAIN_PARAMETER = re.compile(
     r"(?i:id|p|page|lang|hl|locale|v|version|year|title|format)=[\w.,%-]{0,19}"
 )
-# Hidden files, Office's lock files, and what Windows and macOS leave in folders.
-_CLUTTER = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx|_success)$", re.IGNORECASE)
+# Hidden files, Office's lock files, what Windows and macOS leave in folders, and what `serve` does.
+_CLUTTER = re.compile(
+    r"\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx|_success"
+    r"|topicalign-(?:checklist\.toml|corrections\.jsonl|removed\.jsonl))$",
+    re.IGNORECASE,
+)
 # zipfile raises RuntimeError for a password, and its subclass for an unknown compression.
 _ARCHIVE_ERRORS = BadZipFile, TarError, zlib.error, EOFError, RuntimeError
 
