@@ -21,10 +21,7 @@ FILE = "weights.safetensors"
 @cache
 def load_weights(package: str) -> dict[str, Any]:
     """A package's weights, which are read once."""
-    folder = Path(str(files(package)))
-    if not (folder / FILE).exists():
-        return dict(json.loads((folder / "weights.json").read_text("utf-8")))
-    return read_weights(folder)
+    return read_weights(Path(str(files(package))))
 
 
 def read_weights(folder: Path) -> dict[str, Any]:
