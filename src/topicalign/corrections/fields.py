@@ -46,7 +46,7 @@ def parse(entry: Entry) -> Correction | list[str]:
         return [entry.fields]
     given = _tidied(entry.fields)
     if given.get("format") not in (None, FORMAT):
-        return [f"has format {given['format']!r}, not {FORMAT}. Upgrade topicalign to read it."]
+        return [f"has format {given['format']!r}, not {FORMAT}. Upgrade topicalign, or mend it."]
     if not given.keys() & {"document", "topic", "verdict"}:
         return ["is no correction. Give a file that the page or --save-corrections wrote."]
     texts = {key: _text(given.get(key)) for key in _TEXTS}

@@ -82,7 +82,8 @@ def spare_corrections(path: str | os.PathLike[str], held: Sequence[Correction] =
     if lost := len(parsed) - len(sound) + len(lacking(sound, held)):
         raise OptionError(
             f"{file.as_posix()!r} holds corrections, and {lost:,} of them would be lost. "
-            "Write to another name, or give the run that file among its corrections."
+            "Write to another name. Only a workbook or a corrections file that keeps them all may "
+            "take its place: for that, give them to the run as its corrections."
         )
     return len(parsed)
 
