@@ -6,6 +6,7 @@ import pytest
 from corrections.leases import CHECKLIST, KEYS, NOTICE, PETS, RENT, TEXTS, covered, missing, review
 
 import topicalign as ta
+from topicalign.documents.digest import content_digest
 
 VERSION_1 = Path(__file__).with_name("version-1.jsonl")
 NOTICE_TOPIC = "Notice to end the lease"
@@ -175,6 +176,16 @@ def test_no_writer_replaces_corrections_that_its_run_lacks(name, aligned):
         with pytest.raises(ta.TopicAlignError, match="holds corrections"):
             write(name)
     assert Path(name).read_bytes() == before
+
+
+def test_a_file_with_the_digests_of_older_readers_can_be_saved_over():
+    Path("a.html").write_text(f"<p>{PETS}</p>")
+    (document,) = ta.read(Path("a.html"))
+    old = missing(document="old.html", digest=content_digest(document.text))
+    Path("old.jsonl").write_text(json.dumps(old))
+    result = ta.review([document], ["Pets"], corrections="old.jsonl", rerank=False)
+    result.write_corrections("old.jsonl")
+    assert [line["digest"] for line in lines("old.jsonl")] == [result.documents[0].digest]
 
 
 def test_a_workbook_is_not_replaced_by_one_without_some_of_its_documents():

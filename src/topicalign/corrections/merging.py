@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 from topicalign.corrections.quotes import folded, overlap
 from topicalign.corrections.record import Correction
+from topicalign.documents.digest import EDITION, hash_of, is_older
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class _Cells:
 
     @staticmethod
     def _keys(correction: Correction) -> list[tuple[str, str]]:
-        names = correction.document, correction.digest
+        names = correction.document, hash_of(correction.digest or "")
         return [(topic_key(correction.topic), name) for name in names if name]
 
 
@@ -65,7 +66,7 @@ def merge(corrections: Iterable[Correction]) -> Merged:
 
 def _same_text(one: Correction, other: Correction) -> bool:
     """Two digests under one name are two versions of a file, and each keeps its correction."""
-    return one.digest == other.digest or None in (one.digest, other.digest)
+    return not (one.digest and other.digest) or hash_of(one.digest) == hash_of(other.digest)
 
 
 def lacking(others: Iterable[Correction], held: Sequence[Correction]) -> list[Correction]:
@@ -75,8 +76,12 @@ def lacking(others: Iterable[Correction], held: Sequence[Correction]) -> list[Co
 
 
 def _includes(kept: Correction, other: Correction) -> bool:
-    """A correction with a quote may have been carried to a later version of its text."""
-    if not (agree(kept, other) and (kept.quote or _same_text(kept, other))):
+    """A correction with a quote may have been carried to a later version of its text.
+
+    Any may have been carried to the text that newer readers make of the same file.
+    """
+    is_reread = is_older(other.digest or "", EDITION) and not is_older(kept.digest or "", EDITION)
+    if not (agree(kept, other) and (kept.quote or is_reread or _same_text(kept, other))):
         return False
     joined = _joined(kept, other)
     return (
