@@ -82,7 +82,9 @@ def main():
         (row,) = ta.review(having, {name: {"answer": kind}}).topics
         rows.append(["model-labelled", *outcomes(row, truths)])
     columns = ["Asked by", "Topic", "Values", "Right, %", "Wrong, %", "None, %"]
-    print_table([*columns, "Right but doubted", "Wrong or not plain, with no doubt"], rows, digits=0)
+    print_table(
+        [*columns, "Right but doubted", "Wrong or not plain, with no doubt"], rows, digits=0
+    )
 
 
 if __name__ == "__main__":

@@ -1,9 +1,13 @@
 """Fits the weights that choose a topic's value among the figures in its evidence.
 
-Usage: python -m training.answers
+Usage: python -m training.answers [--cues]
+
+The review model was fitted on cues that come from these weights. So the cues keep theirs, unless
+`--cues` is given: then run `training.review` again.
 """
 
 import re
+import sys
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,7 +19,7 @@ from scipy.optimize import minimize
 
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.document import Document, Span
-from topicalign.numeric.weights import write_weights
+from topicalign.numeric.weights import read_weights, write_weights
 from topicalign.review.answers.asking import asked_by
 from topicalign.review.answers.candidates import ValueCandidate, candidates
 from topicalign.review.answers.choice import choose
@@ -40,7 +44,11 @@ FOLDS = 5
 # The variance of the normal prior on each weight.
 PRIOR_VARIANCE = 4.0
 # Known signs, which the habits of four topics must not overturn for all the others.
-SIGNS = {"description_nearby": (0, None), "order_in_passage": (None, 0)}
+SIGNS = {
+    "description_nearby": (0, None),
+    "role_suggested": (0, None),
+    "order_in_passage": (None, 0),
+}
 
 
 @dataclass(frozen=True)
@@ -142,7 +150,9 @@ def main() -> None:
         results[question.source].append(is_right)
     for source, rights in results.items():
         print(f"{source}: {np.mean(rights):.0%} of {len(rights)} right, by folds")
-    write_weights({"value": fit(questions, names)}, FOLDER)
+    weights = fit(questions, names)
+    kept = {} if "--cues" in sys.argv else read_weights(FOLDER)["cue"]
+    write_weights({"value": weights, "cue": weights | kept}, FOLDER)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,12 @@ class Mention:
 
     @cached_property
     def roles_before(self) -> frozenset[str]:
-        return frozenset(r.name for r in roles_of(self.kind) if r.before.search(self.before))
+        return frozenset(
+            role.name
+            for role in roles_of(self.kind)
+            if role.before.search(self.before)
+            or (role.earlier.search(self.before) and not role.after.match(self.after))
+        )
 
     @cached_property
     def roles_after(self) -> frozenset[str]:

@@ -21,6 +21,7 @@ class Role:
     name: str
     asked: re.Pattern[str]
     before: re.Pattern[str]
+    earlier: re.Pattern[str]
     after: re.Pattern[str]
     within: re.Pattern[str]
     near: re.Pattern[str]
@@ -47,5 +48,6 @@ def _role(name: str, patterns: dict[str, str]) -> Role:
             pattern = pattern.replace(shorthand, meaning)
         return re.compile(form.format(pattern), re.IGNORECASE)
 
-    before = compiled("before", r"\b(?:{})\Z")
-    return Role(name, compiled("asked"), before, *map(compiled, ("after", "within", "near")))
+    after, within, near = map(compiled, ("after", "within", "near"))
+    before, earlier = (compiled(key, r"\b(?:{})\Z") for key in ("before", "earlier"))
+    return Role(name, compiled("asked"), before, earlier, after, within, near)
