@@ -25,9 +25,7 @@ from topicalign.checklists.topic import KEYS
 
 PROJECT = Path(__file__).parents[1]
 LEASES = PROJECT / "examples/leases"
-PAINTED = (
-    "new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
-)
+PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
 
 def runs():
@@ -58,14 +56,15 @@ def chromium():
 
 
 def seconds_to_open(browser, path):
-    """From navigation to the first frame with the grid in it; the best of three."""
-    times = []
-    for _ in range(3):
-        with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
-            page.goto(path.as_uri())
-            times.append(page.evaluate(PAINTED) / 1000)
-            assert page.locator("table.grid td button").count()
-    return min(times)
+    """The page's own processor time, up to the first frame with the grid in it."""
+    with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable", {"timeDomain": "threadTicks"})
+        page.goto(path.as_uri(), timeout=0)
+        page.evaluate(PAINTED)
+        metrics = {m["name"]: m["value"] for m in session.send("Performance.getMetrics")["metrics"]}
+        assert page.locator("table.grid td button").count()
+    return metrics["TaskDuration"]
 
 
 def measure(name, make, browser, path):

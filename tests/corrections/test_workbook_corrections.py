@@ -130,14 +130,15 @@ def test_a_row_parted_from_its_reference_is_refused():
         review(path)
 
 
-def test_a_confirmed_passage_is_found_again_whatever_its_markup_and_length():
+def test_a_confirmed_passage_is_found_again_whatever_its_markup_and_format():
     sentences = {
         "marks.md": "The **rent** is\n$900 <!-- or less --> a month for R&D <b>rooms</b>.",
         "entity.md": "The rent is $900 a month for R&amp;D rooms, see https://example.com/rent.",
+        "page.html": "<p>The rent is $900 a month.</p>",
         "long.md": "The rent is $900 a month" + ", for the room" * 40 + ".",
     }
     for name, sentence in sentences.items():
-        Path(name).write_text(f"# Rent\n\n{sentence}\n")
+        Path(name).write_text(f"# Rent\n\n{sentence}\n" if name.endswith(".md") else sentence)
     files = list(map(Path, sentences))
     first = ta.align(files, checklist=["Rent"], rerank=False)
     path = fill(first, {(file.stem, "Rent"): {"verdict": "covered"} for file in files})

@@ -188,3 +188,12 @@ def test_every_output_gives_an_answer_in_the_same_plain_words(tmp_path, value, l
     review.write_xlsx(tmp_path / "grid.xlsx")
     cell = openpyxl.load_workbook(tmp_path / "grid.xlsx")["Grid"]["B3"]
     assert label == cell.value or cell.number_format == '"USD "#,##0.00" a month"'
+
+
+def test_the_reason_for_a_doubt_is_given_where_there_is_no_rule(tmp_path):
+    cell = found(doubtful=True, reason="it is a range")
+    review = Review((Row(0, "Rent", {"a": cell}),), (GridDocument("a", PASSAGE.text),))
+    assert "Doubtful: it is a range" in printed(row_cells(review, *shown_rows(review)))
+    assert "it is a range" in review._repr_html_()
+    review.write_xlsx(tmp_path / "grid.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "grid.xlsx")["Cells"]["D2"].value.endswith("range")

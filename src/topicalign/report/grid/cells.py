@@ -137,9 +137,9 @@ def standing(row: Row, cell: Cell) -> Literal["meets", "breach", "undecided"] | 
 
 
 def rule_outcome(row: Row, cell: Cell) -> str:
-    """Such as "Breach: 14 days is less than 30 days"; empty where there is no rule."""
+    """Such as "Breach: 14 days is less than 30 days". With no rule, any reason for doubt."""
     if not (word := standing(row, cell)):
-        return ""
+        return f"Doubtful: {cell.reason}" if cell.reason else ""
     return f"{word.capitalize()}: {cell.reason}" if cell.reason else word.capitalize()
 
 

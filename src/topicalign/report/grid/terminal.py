@@ -67,7 +67,9 @@ def overview(grid: Grid, width: int) -> Display:
             yield from _differences(grid, rows, grid.template)
         elif is_folded:
             yield from _folded(rows, names)
-    yield from _listing(grid, "Rules", lambda row, c: "" if c.meets else rule_outcome(row, c))
+    yield from _listing(
+        grid, "Rules", lambda row, c: rule_outcome(row, c) if row.rule and not c.meets else ""
+    )
     yield from _listing(grid, "Moved by the corrections", lambda _, cell: movement(cell))
     blank = [document.id for document in grid.documents if not document.text.strip()]
     yield from notes(summary.cautions(grid) + [f"Empty: {listed(blank)}."] * bool(blank))

@@ -100,7 +100,7 @@ def _review_box(row: ShownRow, id: str, template: str | None) -> Box:
     if len(text) > _VISIBLE_CHARACTERS:
         size = f"{counted(len(passages), 'passage')}, {counted(len(words(text)), 'word')}"
         runs.append(("muted", f" ({size}; open the cell to read all)"))
-    if row.rule and not cell.meets:
+    if cell.reason:
         runs.append(("alert", f"\n{cells.rule_outcome(row, cell)}"))
     if passages and template is not None and template != id and template in row.passages:
         runs += _wording_runs(row.passages[template], passages)
@@ -200,7 +200,7 @@ def _add_cells(
     earlier = {key: form.earlier_columns(corrections) for key, corrections in given.items()}
     widths = {form.DOCUMENT: 20, form.TOPIC: 20, "Verdict": 11, "Status": 14, "Confidence": 14}
     widths |= {"Value": 20, "Unit": 11} if any(topic.answer for topic in topics) else {}
-    widths |= {"Rule": 22} if any(topic.rule for topic in topics) else {}
+    widths |= {"Rule": 22} if any(t.rule for t in topics) else {}
     widths |= {"Citation": 11, form.PASSAGE: 60}
     widths |= dict(zip(form.REVIEWER_COLUMNS.values(), (13, 36, 13, 26, 13), strict=True))
     widths |= {"Other passages": 60, form.HEADING: 20, "Group": 16, form.FILE: 30}
@@ -256,16 +256,22 @@ def _cell_boxes(row: Row, cell: Cell, worded: Collection[str]) -> dict[str, Box]
     passage, value = cells.shown_passage(cell), cell.value
     figure = cells.figure_of(value) if value and value.kind in ("amount", "duration") else None
     unit = figure and ("days" if figure.kind == "duration" else figure.unit)
-    status = ", ".join(cells.remarks(cell)) + f": {cells.movement(cell).lower()}" * cell.moved
+    status = (
+        ", ".join(cells.remarks(cell))
+        + f": {cells.movement(cell).replace('Was', 'was', 1)}" * cell.moved
+    )
+    status += f": {cell.reason}" if cell.reason and not row.rule else ""
     rule_style = {"breach": "breach", "undecided": "unsure"}.get(cells.standing(row, cell) or "")
     citation = "Nearest " * (not cell.evidence) + passage.citation if passage else ""
     return {
         "Verdict": text_box(cell.verdict, "missing" if cells.is_gap(row, cell) else "plain"),
-        "Status": text_box(status, "unsure" if cell.doubtful else "plain"),
+        "Status": text_box(form.clipped(status), "unsure" if cell.doubtful else "plain"),
         "Confidence": Box() if cell.confidence is None else Box(cell.confidence, "percent"),
         "Value": _value_box(value, worded) if value else Box(),
         "Unit": text_box(f"{unit or ''}{cells.rate_label(value)}".strip() if value else ""),
-        "Rule": text_box(form.clipped(cells.rule_outcome(row, cell)), rule_style or "plain"),
+        "Rule": text_box(
+            row.rule and form.clipped(cells.rule_outcome(row, cell)), rule_style or "plain"
+        ),
         "Citation": text_box(citation.strip()),
         "Group": text_box(form.clipped(row.group or "")),
     }

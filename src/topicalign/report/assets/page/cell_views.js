@@ -83,7 +83,8 @@ function verdictLine(cell, status = statusOf(cell)) {
   );
 }
 
-function ruleLine({ row, meets, reason }) {
+function ruleLine({ row, meets, reason, doubt }) {
+  if (reason && doubt && (meets || !row.rule)) return el("p.doubt", {}, "Why: ", named(reason));
   if (!row.rule || (meets == null && !reason)) return null;
   if (meets) return el("p.muted", {}, "Meets the rule: ", named(row.rule));
   const [selector, words] =
