@@ -141,10 +141,10 @@ def test_an_unknown_embedder_is_named(given, message):
         ta.segment("", embedder=given)
 
 
-def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+def test_a_missing_extra_gives_the_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "huggingface_hub", None)
     with pytest.raises(ta.TopicAlignError, match=r"pip install .*\[onnx\]"):
-        ta.segment(RENT, embedder=tmp_path)
+        ta.segment(RENT, embedder="nobody/no-model")
 
 
 def test_a_function_sees_each_wording_once_and_is_scaled():
