@@ -73,7 +73,12 @@ def find_differences(old: Version, new: Version) -> Differences:
     for stretch in stretches:
         if stretch.tokens.old and stretch.tokens.new:
             left = filter(None, map(renames.take_from, stretch.edits))
-            stretch.edits = join_close_edits(old, list(left))
+            differing = [
+                edit
+                for edit in left
+                if _among(altered, edit.old) or old.quote(edit.old) != new.quote(edit.new)
+            ]
+            stretch.edits = join_close_edits(old, differing)
             stretch.labels = relabelling.changed(stretch)
         else:
             stretch.edits = []

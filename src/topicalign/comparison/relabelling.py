@@ -49,11 +49,13 @@ class Relabelling:
         found = list(filter(None, map(self._at_edit, stretch.edits)))
         taken = [{at for label in found for at in label[side]} for side in (0, 1)]
         edited = {at for edit in stretch.edits for at in edit.old}
-        tokens = stretch.tokens.old
+        tokens, (old, new) = stretch.tokens.old, self._versions
         first, stop = (bisect_left(self._differing, (at,)) for at in (tokens.start, tokens.stop))
         for i, j in self._differing[first:stop]:
             is_free = not (i in edited or i in taken[0] or j in taken[1])
-            if is_free and (stretch.is_rewritten or not self._is_explained(i, j)):
+            # Under another name, or in other words, it may be another clause.
+            is_other = stretch.edits and (stretch.is_rewritten or old.name_at(i) != new.name_at(j))
+            if is_free and (is_other or not self._is_explained(i, j)):
                 found.append(Link(self._label(0, i), self._label(1, j)))
         return found
 
