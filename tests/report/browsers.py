@@ -21,6 +21,15 @@ OFFLINE = {
     "services.settings.server": "data:,#remote-settings-dummy/v1",
     "datareporting.policy.dataSubmissionEnabled": False,
 }
+# One process and few frames, which start sooner.
+LEAN = {
+    "fission.autostart": False,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.download.alwaysOpenPanel": False,
+    "layout.frame_rate": 10,
+    "ui.prefersReducedMotion": 1,
+}
 
 
 def program(variable, *names):
@@ -37,7 +46,9 @@ def firefox(folder):
     """Its profile and its downloads go in `folder`."""
     command = [program("FIREFOX", "firefox-esr", "firefox"), "--headless", "--no-remote"]
     (profile := folder / "profile").mkdir()
-    settings = OFFLINE | {"browser.download.folderList": 2, "browser.download.dir": str(folder)}
+    settings = (
+        OFFLINE | LEAN | {"browser.download.folderList": 2, "browser.download.dir": str(folder)}
+    )
     lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in settings.items())
     (profile / "user.js").write_text("".join(lines))
     command += ["--profile", profile, "--remote-debugging-port", "0"]
