@@ -1,30 +1,22 @@
-"""What reading costs: sentences against nupunkt, our share of each format, and growth with size.
+"""What reading costs and loses: sentences, time by format, damaged PDFs, and growth with size.
 
 Run: python benchmarks/reading.py
 """
 
-import cProfile
 import io
-import pstats
+import random
 import tempfile
 import textwrap
 import time
 import warnings
-import zipfile
-from contextlib import ExitStack
+from collections import Counter
+from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
-from unittest import mock
 
-import chardet
 import docx
-import markdown_it
 import nupunkt
-import pikepdf
-import pypdfium2
-import turbohtml.detect
 from corpora import ROOT, load, raw_text
-from lxml import etree
 from measuring import cpu_seconds, peak_megabytes, print_table
 from reportlab.pdfgen.canvas import Canvas
 
@@ -34,19 +26,7 @@ from topicalign.text import sentences
 
 # Corpora whose sentences came with them, and were not split by a regular expression.
 WITH_GOLD_SENTENCES = {"single/choi-3-11": 100, "single/wiki50": 50}
-CLOCK_READINGS = 20_000  # to measure what the profiler adds to each call
-LIBRARY_CALLS = [
-    (etree, "fromstring"),
-    (chardet, "detect"),
-    (markdown_it.MarkdownIt, "parse"),
-    (pikepdf, "open"),
-    (pypdfium2.PdfPage, "get_textpage"),
-    (pypdfium2.PdfDocument, "get_page"),
-    (nupunkt.PunktSentenceTokenizer, "text_contains_sentbreak"),
-    (turbohtml, "parse"),
-    (turbohtml.detect, "detect_language"),
-    (zipfile.ZipFile, "read"),
-]
+SAMPLES = ("files/*", "review/pdf/*", "folders/*/docs/*")
 
 
 def forget_decisions():
@@ -105,63 +85,44 @@ def compare_speed():
     print_table(("Text", "Sentences and structure, MB/s", "nupunkt's sentences, MB/s"), rows)
 
 
-def read_afresh(paths):
-    forget_decisions()
-    ta.read(paths, on_unreadable=lambda _: None)
+def time_formats():
+    found = [path for place in SAMPLES for path in sorted(ROOT.glob(place))]
+    books = [path for path in found if path.suffix == ".pdf" and path.stat().st_size > 2e6]
+    groups = {"A PDF of 619 pages": books} | {
+        suffix: [path for path in found if path.suffix == suffix and path not in books]
+        for suffix in (".pdf", ".docx", ".html", ".md")
+    }
+    rows = [
+        (name, len(paths), cpu_seconds(partial(ta.read, paths, on_unreadable=id), 4))
+        for name, paths in groups.items()
+    ]
+    print_table(("Files", "Number", "Seconds"), rows, 2)
 
 
-def tree_seconds(paths):
-    """Seconds in the HTML parser's tree methods. They are C, so only a profiler sees them."""
-    profile = cProfile.Profile(time.process_time)
-    profile.runcall(read_afresh, paths)
-    idle = cProfile.Profile(time.process_time)
-    idle.runcall(lambda: [len("") for _ in range(CLOCK_READINGS)])
-    overhead = own_seconds(idle, "builtins.len")[0] / CLOCK_READINGS
-    seconds, calls = own_seconds(profile, "of 'turbohtml.")
-    return seconds - calls * overhead
+def damage_pdfs():
+    """Zero, scramble or cut out 512 bytes of real PDFs, and see whether each loss is told."""
+    seeded, outcomes = random.Random(3), Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "a.pdf")
+        for path in sorted(
+            x for place in SAMPLES[1:] for x in ROOT.glob(place) if x.suffix == ".pdf"
+        ):
+            data, (whole,) = path.read_bytes(), ta.read(path)
+            for turn in range(16 if len(whole.pages) < 10 else 0):
+                at = seeded.randrange(len(data) - 512)
+                filling = (bytes(512), bytes(512), seeded.randbytes(512), b"")[turn % 4]
+                copy.write_bytes(data[:at] + filling + data[at + 512 :])
+                found = ta.read(copy, on_unreadable=id)
+                is_same = bool(found) and letters(found[0]) == letters(whole)
+                is_told = not found or found[0].is_partly_read
+                outcomes[
+                    "the same" if is_same else "other" if found else "refused", str(is_told)
+                ] += 1
+    print_table(("Letters", "Told", "Copies"), [(*key, n) for key, n in outcomes.items()], 0)
 
 
-def own_seconds(profile, name):
-    """The time in the functions whose names hold `name`, and how often they were called."""
-    rows = [row for (*_, function), row in pstats.Stats(profile).stats.items() if name in function]
-    return sum(row[2] for row in rows), sum(row[1] for row in rows)
-
-
-def split_time(paths):
-    """Seconds in the formats' libraries, and in everything else."""
-    inside = []
-
-    def timed(function):
-        def call(*args, **kwargs):
-            start = time.process_time()
-            try:
-                return function(*args, **kwargs)
-            finally:
-                inside.append(time.process_time() - start)
-
-        return call
-
-    with ExitStack() as stack:
-        for owner, name in LIBRARY_CALLS:
-            stack.enter_context(mock.patch.object(owner, name, timed(getattr(owner, name))))
-        total = cpu_seconds(lambda: read_afresh(paths), 1)
-    return sum(inside), total - sum(inside)
-
-
-def compare_shares():
-    files = sorted([*(ROOT / "files").iterdir(), *(ROOT / "licences").iterdir()])
-    ta.read([file for file in files if file.stat().st_size < 200_000], on_unreadable=lambda _: None)
-    rows = []
-    for suffixes in (".pdf", ".docx", ".html", ".md", ".srt .vtt", ".txt"):
-        paths = [file for file in files if file.suffix in suffixes.split()]
-        runs = [split_time(paths) for _ in range(1 if suffixes == ".pdf" else 7)]
-        library, ours = min(runs, key=sum)
-        if suffixes == ".html":
-            tree = min(tree_seconds(paths) for _ in runs)
-            library, ours = library + tree, ours - tree
-        rows.append((suffixes, len(paths), library * 1000, ours * 1000))
-    rows.append(("All", *(sum(row[column] for row in rows) for column in (1, 2, 3))))
-    print_table(("Format", "Files", "Library, ms", "Ours, ms"), rows, 0)
+def letters(document):
+    return Counter("".join(document.text.split()).replace("|", ""))
 
 
 def as_docx(parts):
@@ -223,5 +184,6 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", ta.TopicAlignWarning)
     compare_sentences()
     compare_speed()
-    compare_shares()
+    time_formats()
+    damage_pdfs()
     compare_sizes()

@@ -410,6 +410,18 @@ def test_words_in_a_font_that_names_no_letters_are_not_guessed(tmp_path):
         assert in_one_line(ta.read(path)[0]) == f"{SHOWN} " + "\ufffd" * 4
 
 
+def test_prose_in_a_table_without_rules_is_read_by_rows(canvas):
+    cells = [
+        clause(topic) + f" So much for {topic}." * (n % 2) * 4 for n, topic in enumerate(TOPICS[:6])
+    ]
+    style = ParagraphStyle("cell")
+    rows = [[platypus.Paragraph(cell, style) for cell in cells[at : at + 2]] for at in (0, 2, 4)]
+    table = platypus.Table(rows, [230, 230], style=[("VALIGN", (0, 0), (-1, -1), "TOP")])
+    table.wrapOn(canvas, 460, 700)
+    table.drawOn(canvas, 60, 300)
+    assert in_one_line(canvas.read()).replace(" |", "") == " ".join(cells)
+
+
 def test_a_font_that_is_not_embedded_is_read(canvas):
     registerFont(UnicodeCIDFont("STSong-Light"))
     canvas.setFont("STSong-Light", 12)

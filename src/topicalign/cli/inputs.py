@@ -19,6 +19,7 @@ from topicalign.cli.flags import Reading
 from topicalign.corrections.fields import Entry as CorrectionEntry
 from topicalign.corrections.loading import entries as correction_entries
 from topicalign.documents.document import Document
+from topicalign.documents.formats import MAIL
 from topicalign.documents.given import load_all
 from topicalign.documents.locations import LocalFile, in_natural_order, locate, walk
 from topicalign.documents.ocr.options import Ocr, ocr_options
@@ -125,7 +126,7 @@ class Inputs:
             return None
         files = (file for place in places for file in walk(place, lambda _: None))
         suffixes = [file.suffix for file in islice(files, MOST_COUNTED)]
-        known = len(suffixes) < MOST_COUNTED and TABLE_READERS.keys().isdisjoint(suffixes)
+        known = len(suffixes) < MOST_COUNTED and {*TABLE_READERS, MAIL}.isdisjoint(suffixes)
         return len(suffixes) if known else None
 
     def stream(self) -> Iterator[Entry]:

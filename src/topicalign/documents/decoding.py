@@ -15,6 +15,7 @@ from topicalign.documents.limits import (
 from topicalign.documents.refusals import ContentError, blamed_on
 
 _STREAM_SAMPLE = 4 * MEGABYTE  # a table is streamed, so its start must show its encoding
+_WIPED = bytes(32)
 _WIDEST_CHARACTER = 4  # bytes
 _SAVE_AS_UTF8 = "mixes encodings, or is damaged or cut off. Save it again as UTF-8."
 _TOO_LARGE = f"is over the limit of {LARGEST_DOCUMENT // MEGABYTE} MB for one document. Split it."
@@ -51,6 +52,11 @@ def _too_long() -> ContentError:
     return ContentError(
         f"is over the limit of {LONGEST_TEXT:,} characters for one document. Split it."
     )
+
+
+def wiped_parts(data: bytes) -> list[str]:
+    """For formats made of text, where a failed disk or download leaves zeros that parsers skip."""
+    return ["a part that damage has wiped"] if _WIPED in data.rstrip(b"\0") else []
 
 
 def check_unpacked(size: int) -> None:

@@ -11,7 +11,7 @@ from uuid import uuid4
 import fsspec
 
 from topicalign.atomic import PRIVATE_FILE, PRIVATE_FOLDER, replacing
-from topicalign.documents.locations import LocalFile, locate
+from topicalign.documents.locations import LocalFile, locate, without_secrets
 from topicalign.errors import OptionError, TopicAlignError, unwritable
 from topicalign.execution.records import Record
 from topicalign.text.json_lines import json_line
@@ -35,10 +35,10 @@ class Destination:
     """The file, and a hidden folder beside it that holds its parts until it is whole."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
+        self.name = without_secrets(name)
         self._suffix = PurePosixPath(name).suffix.lower()
         if self._suffix not in SUFFIXES:
-            raise OptionError(f"output must end in {' or '.join(SUFFIXES)}, unlike {name!r}.")
+            raise OptionError(f"output must end in {' or '.join(SUFFIXES)}, unlike {self.name!r}.")
         location = locate(name.removeprefix("file://"))
         self._local = location.path if isinstance(location, LocalFile) else None
         if self._local:
@@ -48,7 +48,7 @@ class Destination:
                 self._system, self._path = fsspec.url_to_fs(name)
             except (ImportError, ValueError) as error:
                 raise TopicAlignError(
-                    f"{name}: this kind of URL cannot be opened ({error})."
+                    f"{self.name}: this kind of URL cannot be opened ({error})."
                 ) from error
         parent, slash, file = self._path.rpartition("/")
         self._folder = f"{parent}{slash}.{file}.parts"

@@ -25,10 +25,10 @@ def read(data: bytes) -> Draft:
         raise ContentError("is locked against copying. Get a copy without the lock.")
     lost = []
     for page in pages:
-        if (content := book.read(page)) is None:
-            lost.append(f"its part {page}")
-        else:
-            writer.include(html.read(content, files=partial(_file, book, page)))
+        content = book.read(page) or b""
+        writer.include(html.read(content, files=partial(_file, book, page)))
+        if b"/html>" not in content.replace(b"\0", b"").lower():
+            lost.append(f"all of its part {page}")
     draft = writer.draft()
     draft.unread_parts += lost
     return draft

@@ -126,6 +126,6 @@ def _content(part: Any) -> bytes:
 def _decoded(content: bytes, charset: str | None) -> str:
     try:  # what calls itself Latin-1 is Windows-1252, as in a browser
         found = content.decode("cp1252" if charset == "iso-8859-1" else charset or "ascii")
-    except (LookupError, UnicodeError):
+    except (LookupError, ValueError):
         return decode(content)
     return found.replace("\r\n", "\n")

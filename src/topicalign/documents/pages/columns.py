@@ -21,6 +21,8 @@ _NEW_PARAGRAPH = 1.6
 _MOST_GUTTERS = 24  # that are tried in one part of a page
 _LONGEST_OPENING = 8  # rows
 _MOST_CUTS = 32  # one inside the other
+_FEWEST_ROWS = 2  # of a table, after its first
+_WIDER_GAP = 1.2
 _LIKE_WIDTH = 0.62
 _WRAPPED = 0.2  # of a column's lines
 
@@ -118,6 +120,8 @@ def _are_columns(rows: Sequence[Row], gutter: float, rules: Sequence[Rule]) -> b
         for x in rules
         if x.left < gutter - reach < x.right and bottom < x.height < top
     }
+    if _are_cells(left, right):
+        return False
     left_wraps, right_wraps = _wraps([row[-1] for row in left]), _wraps([row[0] for row in right])
     if len(across) > 1 + len(rows) / 20 or len(left_wraps) < max(2, _WRAPPED * len(left)):
         return False
@@ -133,6 +137,21 @@ def _are_columns(rows: Sequence[Row], gutter: float, rules: Sequence[Rule]) -> b
     narrow = left if widths[0] < widths[1] else right
     gaps = [_gap(*pair) for pair in pairwise(narrow)]
     return len(gaps) > 3 and sum(gaps) < 1.35 * median(gaps) * len(gaps)
+
+
+def _are_cells(left: Sequence[Row], right: Sequence[Row]) -> bool:
+    """Whether paragraphs always start level, and the shorter of two leaves a hole under it."""
+    left_starts, right_starts = _paragraph_starts(left), _paragraph_starts(right)
+    if len(left_starts) < _FEWEST_ROWS or left_starts.keys() != right_starts.keys():
+        return False
+    return any(abs(gap - right_starts[height]) > 1 for height, gap in left_starts.items())
+
+
+def _paragraph_starts(rows: Sequence[Row]) -> dict[int, float]:
+    """The gap above each but the first, by its height on the page."""
+    gaps = {round(below[0].baseline): _gap(row, below) for row, below in pairwise(rows)}
+    least = min(gaps.values(), default=0)
+    return {height: gap for height, gap in gaps.items() if gap > _WIDER_GAP * least}
 
 
 def _wraps(lines: Sequence[Line]) -> list[Line]:

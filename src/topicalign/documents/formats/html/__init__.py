@@ -6,6 +6,7 @@ from itertools import islice
 
 from turbohtml import Document, Element, Text
 
+from topicalign.documents.decoding import wiped_parts
 from topicalign.documents.digest import EDITION
 from topicalign.documents.formats.html.body import keep_the_body
 from topicalign.documents.formats.html.pages import bridge_pages
@@ -56,7 +57,7 @@ def read(data: bytes, encoding: str | None = None, files: Files | None = None) -
         unread.append("whatever text its scripts would load")
     if garbled := draft.text.count("\ufffd"):
         unread.append(f"{garbled} of its characters, which are not valid {page.encoding}")
-    draft.unread_parts += unread
+    draft.unread_parts += unread + wiped_parts(data)
     draft.has_hidden_text, draft.edition = conceals, EDITION
     draft.add_margins(margins)
     return draft

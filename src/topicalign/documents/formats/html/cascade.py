@@ -1,6 +1,7 @@
 """What a page's own style sheets and style attributes hide, strike out or raise."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -9,6 +10,7 @@ from turbohtml import Document, Element, Text
 from turbohtml.cssom import ComputedStyle, StyleDeclaration, StyleSheet, computed_style
 
 from topicalign.documents.formats.colours import BLACK, WHITE, Colour, are_alike, from_hexadecimal
+from topicalign.documents.formats.html.styles import look_of
 
 # The cascade passes over at-rules, so those that hold on a wide screen are unwrapped.
 _ON_A_SCREEN = re.compile(
@@ -23,6 +25,7 @@ _MAY_HIDE = re.compile(
     rf"display: ?none|visibility: ?(?:hidden|collapse)|-(?:\d{{4,}}|999)(?:px|r?em)"
     rf"|(?:opacity|height|width): ?{_NOTHING}(?![\w.%])|font-size: ?(?:{_TINY.pattern})(?![\w.%])"
 )
+_NOT_DISPLAYED = re.compile(r"display: ?none(?!.*display)", re.IGNORECASE)
 _MARKS = re.compile(r"line-through|vertical-align: ?super")
 _MOVES = re.compile(r"transition|animation|transform")
 _INK = re.compile(r"(?<![\w-])color: ?([^;!]++)")
@@ -38,26 +41,33 @@ _CLEAR = re.compile(r"transparent|none|rgba\(.*[,/] ?0(?:\.0+)? ?\)|#(?:\w{6}00|
 
 
 def apply_styles(page: Document, body: Element) -> bool:
-    """Mark elements as `hidden`, and take out words that cannot be seen. Say if there were any."""
+    """Turn styles into tags and `hidden`. Take out invisible words, and say if there were any."""
     for font in body.select("font[color]"):
         font.attrs["style"] = f"color:{font.attr('color')};{font.attr('style') or ''}"
     rules = list(_rules(page))
-    styled = [
-        (element, (element.attr("style") or "").lower()) for element in body.select("[style]")
-    ]
-    styles = {style for _, style in (*rules, *styled)} | {(body.attr("style") or "").lower()}
+    styled: dict[str, list[Element]] = defaultdict(list)
+    for element in (body, *body.select("[style]")):
+        styled[element.attr("style") or ""].append(element)
+    styles = {style.lower() for style in styled} | {style for _, style in rules}
     grounds = [ground for style in styles for ground in _GROUND.findall(style)]
     grounds += {element.attr("bgcolor") or "" for element in page.select("[bgcolor]")}
     suspect = _suspect_styles(styles, {WHITE, *filter(None, map(_colour, set(grounds)))})
-    doubted = [(element, style) for element, style in styled if style in suspect]
-    marked = []
+    doubted, hidden, marked = [], [], []
+    for style, elements in styled.items():
+        if (look := look_of(style)).is_struck or look.is_raised:
+            marked += [(element, look) for element in elements]
+        if _NOT_DISPLAYED.search(style):  # which no style sheet overrules, as a rule
+            hidden += elements
+        elif style.lower() in suspect:
+            doubted += [(element, style.lower()) for element in elements]
     for selector, style in rules:
         if style in suspect:
             doubted += [(element, style) for element in _selected(body, selector)]
         if mark := _MARKS.search(style):
-            marked += [(element, mark[0]) for element in _selected(body, selector)]
+            marked += [(element, look_of(mark[0])) for element in _selected(body, selector)]
     paper = None if page.select_one("link[rel=stylesheet]") else WHITE
-    hidden, unseen, seen = [], [], set()
+    unseen: list[Text] = []
+    seen: set[Element] = set()
     with suppress(ValueError, RecursionError):  # selectors that are too costly to match
         for element, style in doubted:
             if _is_hidden(computed_style(element), may_fade_in=bool(_MOVES.search(style))):
@@ -66,8 +76,11 @@ def apply_styles(page: Document, body: Element) -> bool:
                 owners = [x for x in (element, *element.select("*")) if x not in seen]
                 seen.update(owners)
                 unseen += [text for owner in owners for text in _unseen_texts(owner, paper)]
-    for element, style in marked:
-        element.attrs["style"] = f"{element.attr('style') or ''};{style}"
+    for element, look in marked:
+        if look.is_struck and element != body:
+            element.tag = "s"
+        elif element.tag in ("span", "font", "a"):
+            element.tag = "sup"
     for element in hidden:
         element.attrs["hidden"] = ""
     has_words = any(character.isalnum() for text in unseen for character in text.data)

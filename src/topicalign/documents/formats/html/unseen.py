@@ -6,7 +6,6 @@ import re
 from turbohtml import Document, Element, Text
 
 from topicalign.documents.formats.html.cascade import apply_styles
-from topicalign.documents.formats.html.styles import look_of
 from topicalign.documents.structure.writer import raised
 
 _NO_TEXT = (
@@ -24,7 +23,7 @@ _PANEL = (
 )
 _OPENER = "button, summary, dt, [aria-expanded], [onclick], :has(> button, > [aria-expanded])"
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
-SENTENCE = re.compile(r"(?:\S++\s++){3}\S*[.!?;](?!\S)|。")
+SENTENCE = re.compile(r"(?<!\S)(?:\S++\s++){3}\S*[.!?;](?!\S)|。")
 _MOST = 0.9
 _LONGEST_TITLE = 150
 _SHORTEST_TERMS = 200  # characters, of a text box that is there to be read
@@ -35,7 +34,6 @@ _OVERLAY = "[role=dialog], [class*=modal i], [class*=cookie i], [id*=cookie i]"
 def remove_unseen(page: Document, body: Element) -> bool:
     """Say whether the page conceals wording, and not just the menus and pop-ups of its site."""
     conceals = apply_styles(page, body)
-    _mark_by_style(body)
     for element in body.select(f"textarea, input, select, sup, {_NOTE_LINKS}"):
         _show_as_text(element)
     body.remove(_NO_TEXT)
@@ -48,8 +46,8 @@ def remove_unseen(page: Document, body: Element) -> bool:
                 element.attrs.pop("hidden", None)
                 element.attrs.pop("aria-hidden", None)
             elif element.matches(_HIDDEN) and len(element.text) <= most:
-                is_wording = bool(SENTENCE.search(element.text))
-                conceals |= is_wording and not element.closest(f"nav, {_OVERLAY}")
+                if not (conceals or element.closest(f"nav, {_OVERLAY}")):
+                    conceals = bool(SENTENCE.search(element.text))
                 element.extract()
     for button in body.select("button"):
         if not button.closest(_HEADINGS) and _opens_text(button):
@@ -81,16 +79,6 @@ def _value(field: Element) -> str | None:
     if field.attr("type") in ("checkbox", "radio"):
         return "☒" if field.matches("[checked]") else "☐"
     return None
-
-
-def _mark_by_style(body: Element) -> None:
-    """Turn styles into the tags that say the same."""
-    for element in body.select("[style]"):
-        look = look_of(element.attr("style") or "")
-        if look.is_struck:
-            element.tag = "s"
-        elif look.is_raised and element.tag in ("span", "font", "a"):
-            element.tag = "sup"
 
 
 def _targets(control: Element) -> list[str]:

@@ -58,6 +58,7 @@ def read(data: bytes) -> Draft:
     lines = [*shown.margins, *reader.draft_of(blocks[end + 1 :]).text.splitlines()]
     draft.add_margins(map(without_page_label, lines))
     draft.has_hidden_text = shown.has_hidden_text
+    draft.unread_parts += shown.unread_parts
     if any(not asset.media_type.startswith("image/") for asset in document.assets):
         draft.unread_parts.append("an embedded file")
     if document.assets and not draft.paragraphs:

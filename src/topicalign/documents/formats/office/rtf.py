@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from topicalign.documents.decoding import wiped_parts
 from topicalign.documents.formats.archives import DAMAGED
 from topicalign.documents.formats.colours import BLACK, WHITE, Colour, are_alike
 from topicalign.documents.formats.office.shown import MARGINS_FOLLOW, Shown
@@ -68,6 +69,7 @@ def as_shown(data: bytes) -> Shown:
     entries = map(_RGB.search, table[1].split(b";") if table else ())
     colours = {i: (int(x[1]), int(x[2]), int(x[3])) for i, x in enumerate(entries) if x}
     has_shaded_cells = b"\\clcbpat" in data
+    lost = [] if b"\\bin" in data else wiped_parts(data)
     body: list[bytes] = []
     margins: list[bytes] = []
     states, position, conceals = [_State()], 0, False
@@ -91,7 +93,7 @@ def as_shown(data: bytes) -> Shown:
             states.pop()
             if len(states) == 1:
                 follow = b"\\par\\pard\\plain{\\uc0\\u%d }\\par " % ord(MARGINS_FOLLOW)
-                return Shown(b"".join([*body, follow, *margins, b"}"]), conceals)
+                return Shown(b"".join([*body, follow, *margins, b"}"]), conceals, (), lost)
             if state.is_margin and not states[-1].is_margin:
                 margins.append(b"\\par}")
                 out = body

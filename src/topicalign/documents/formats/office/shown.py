@@ -11,6 +11,7 @@ class Shown(NamedTuple):
     data: bytes
     has_hidden_text: bool = False
     margins: Sequence[str] = ()
+    unread_parts: Sequence[str] = ()
 
 
 def has_words(text: str) -> bool:

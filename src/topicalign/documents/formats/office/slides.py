@@ -39,7 +39,10 @@ def as_shown(data: bytes) -> Shown:
                 text.text = ""
             elif look is not None and look.get("baseline", "0")[0] not in "-0":
                 text.text = raised(text.text)
-    return Shown(archive.packed_with(parts), conceals, margins)
+    listed = list(archive.xml("ppt/presentation.xml").iterfind("{*}sldIdLst/*"))
+    found = [x for name, x in parts.items() if name.startswith("ppt/slides") and len(x)]
+    unread = ["a slide that the file has lost"] * (len(found) < len(listed))
+    return Shown(archive.packed_with(parts), conceals, margins, unread)
 
 
 def _is_bare(slide: Element) -> bool:

@@ -10,8 +10,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from topicalign.documents.formats.pdf.annotations import find_annotations, form_of
-from topicalign.documents.formats.pdf.damage import inspect
 from topicalign.documents.formats.pdf.sheets import Reading, read_page
+from topicalign.documents.formats.pdf.streams import is_plainly_sound
 from topicalign.documents.ocr.options import Ocr
 from topicalign.documents.ocr.scans import check_pixels, draft_with_scans, working_scale
 from topicalign.documents.refusals import ContentError, page_list
@@ -25,11 +25,11 @@ _PDFIUM = threading.RLock()  # it is not safe in two threads, even on different 
 
 def read(data: bytes, ocr: Ocr | None) -> Draft:
     with _opened(data) as pdf, form_of(pdf) as form:
-        inspection = inspect(data, len(pdf))
-        found = [_read_page(pdf, index, form, inspection.has_layers) for index in range(len(pdf))]
+        damaged, unread_parts, has_layers = _inspect(data, pdf)
+        found = [_read_page(pdf, index, form, has_layers) for index in range(len(pdf))]
         readings = [reading or Reading() for reading in found]
-        unread_parts = [*inspection.unread_parts, *_unread_parts(pdf, readings)]
-    damaged = inspection.damaged_pages | {n for n, x in enumerate(found, 1) if x is None}
+        unread_parts += _unread_parts(pdf, readings)
+    damaged |= {n for n, x in enumerate(found, 1) if x is None}
     sheets = {number: reading.sheet for number, reading in enumerate(readings, 1)}
     scanned = [n for n, reading in enumerate(readings, 1) if reading.needs_ocr]
     if damaged and not any(sheet.rows for sheet in sheets.values()):
@@ -38,6 +38,15 @@ def read(data: bytes, ocr: Ocr | None) -> Draft:
     draft.damaged_pages, draft.unread_parts = sorted(damaged), unread_parts
     draft.has_hidden_text = any(reading.has_hidden_text for reading in readings)
     return draft
+
+
+def _inspect(data: bytes, pdf: pdfium.PdfDocument) -> tuple[set[int], list[str], bool]:
+    """The damaged pages, what else is lost, and whether a layer may be switched off."""
+    if raw.FPDF_DocumentHasValidCrossReferenceTable(pdf) and is_plainly_sound(data):
+        return set(), [], False
+    from topicalign.documents.formats.pdf.damage import inspect  # slow to load
+
+    return inspect(data, len(pdf))
 
 
 def _read_page(pdf: pdfium.PdfDocument, index: int, form: Any, has_layers: bool) -> Reading | None:

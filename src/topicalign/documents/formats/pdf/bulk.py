@@ -7,12 +7,16 @@ spends on it, so these pass bare addresses, and let the answers land in one arra
 import ctypes
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import count, repeat
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
 from numpy.typing import DTypeLike, NDArray
+
+_BATCH = 1024
+# Shared, since only one thread at a time is in PDFium. An answer is four doubles at most.
+_ANSWERS = (ctypes.c_double * (4 * _BATCH))()
 
 
 def address(handle: Any) -> int:
@@ -45,7 +49,7 @@ def _reference(place: int) -> Any:
 def each(name: str, items: Iterable[int], owner: int | None = None) -> list[Any]:
     """What the function returns for each handle, or for each index into `owner`."""
     if owner is None:
-        return list(map(bare(name), items))
+        return list(map(_unchecked(name), map(ctypes.c_void_p, items)))
     return list(map(_unchecked(name), repeat(_reference(owner)), items))
 
 
@@ -53,12 +57,19 @@ def filled(
     name: str, items: Sequence[int], width: int, kind: DTypeLike, owner: int | None = None
 ) -> NDArray[Any]:
     """What the function writes through its pointers, as a row of `width` numbers for each item."""
-    function, rows = bare(name), np.zeros((len(items), width), kind)
-    inputs = (repeat(owner), items) if owner else (items,)
-    start = rows.ctypes.data
-    outputs = (
-        count(start + column * rows.itemsize, width * rows.itemsize)
-        for column in range(len(function.argtypes) - len(inputs))
-    )
-    list(map(function, *inputs, *outputs))
+    function, size = _unchecked(name), np.dtype(kind).itemsize
+    pointers = len(bare(name).argtypes) - (2 if owner else 1)
+    rows = np.empty((len(items), width), kind)
+    for start in range(0, len(items), _BATCH):
+        batch = items[start : start + _BATCH]
+        inputs = (repeat(_reference(owner)), batch) if owner else (map(ctypes.c_void_p, batch),)
+        ctypes.memset(_ANSWERS, 0, len(batch) * width * size)
+        outputs = (_slots(column * size, width * size) for column in range(pointers))
+        list(map(function, *inputs, *outputs))
+        rows[start : start + _BATCH].flat = np.frombuffer(_ANSWERS, kind, len(batch) * width)
     return rows
+
+
+@cache
+def _slots(offset: int, stride: int) -> list[Any]:
+    return [ctypes.byref(_ANSWERS, offset + row * stride) for row in range(_BATCH)]

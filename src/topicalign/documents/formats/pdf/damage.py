@@ -3,20 +3,18 @@
 qpdf finds the objects that each page's text rests on, and each stream is held to its checksum.
 """
 
-import base64
 import io
+import logging
 import re
-import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import pikepdf
 from pikepdf import Array, Dictionary, Stream
 
-from topicalign.documents.decoding import check_unpacked
-from topicalign.documents.limits import DEEPEST_NESTING, MEGABYTE
+from topicalign.documents.formats.pdf.streams import CHECKED_FILTERS, WIPED, Streams, is_garbled
+from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError
 
 # The keys that lead from a page to its letters, with the type that their values must have.
@@ -36,20 +34,16 @@ _LOSS = re.compile(
     "not found in file|unknown token|unexpected|as null|invalid|EOF|fake key|prematurely"
     "|too many errors|not a stream|error decoding|unable to recover|not a dictionary|non-dictionary"
 )
-_WIPED = re.compile(b"\0" * 32 + b"\0*+")
-_TEXT_BYTES = bytes([9, 10, 12, 13, *range(32, 127)])
-_MAY_BE_BINARY = re.compile(rb"(?s)\((?:\\.|[^\\()])*+\)|%[^\r\n]*+|\bID\s.*?\sEI\b")
-_TEXTUAL = re.compile(rb"(?:\A|[\s)>\]])(?:BT|ET|T[jJf]|begincmap|endcmap)\s")
-_MOST_STRAY_BYTES = 24
-_UNFINISHED = b"\0\0\xff\xff"  # how a stream ends whose writer flushed it, but did not close it
 _ERRORS = (pikepdf.PikepdfError, ValueError, RuntimeError, TypeError)
 
+# qpdf's complaints are reported in our own words, and must not reach the terminal too.
+logging.getLogger("pikepdf").addHandler(logging.NullHandler())
 
-@dataclass
-class Inspection:
-    damaged_pages: set[int] = field(default_factory=set)
-    unread_parts: list[str] = field(default_factory=list)
-    has_layers: bool = True
+
+class Inspection(NamedTuple):
+    damaged_pages: set[int]
+    unread_parts: list[str]
+    has_layers: bool
 
 
 def inspect(data: bytes, page_count: int) -> Inspection:
@@ -66,7 +60,7 @@ def inspect(data: bytes, page_count: int) -> Inspection:
         raise
     except _ERRORS:
         pass
-    return Inspection(unread_parts=["whatever a damaged list of pages has lost"])
+    return Inspection(set(), ["whatever a damaged list of pages has lost"], True)
 
 
 def _may_switch_off(layers: Any) -> bool:
@@ -84,7 +78,7 @@ class _Checker:
     def __init__(self, pdf: pikepdf.Pdf, data: bytes) -> None:
         self._pdf = pdf
         self._was_repaired = bool(pdf.get_warnings())
-        self._unpacked = 0
+        self._streams = Streams()
         self._known: dict[int, bool] = {}
         table = pdf.get_xref_table()
         self._wiped = set(_wiped_objects(data, table))
@@ -149,40 +143,11 @@ class _Checker:
 
     def _decodes(self, stream: Any) -> bool:
         data, named = stream.read_raw_bytes(), stream.get("/Filter")
-        filters = [
-            str(x) for x in (named if isinstance(named, Array) else [named]) if x is not None
-        ]
-        if filters == ["/ASCII85Decode", "/FlateDecode"]:
-            if _WIPED.search(data):
-                return False
-            data, filters = base64.a85decode(data.strip().removesuffix(b"~>")), filters[1:]
-        if filters == ["/FlateDecode"]:
-            return self._inflates(data)
-        if filters:
-            data = stream.read_bytes()
-        if "/Length1" in stream or not _TEXTUAL.search(data):  # a font has no such check
-            return True
-        if len(data.translate(None, _TEXT_BYTES)) <= _MOST_STRAY_BYTES:
-            return True
-        stray = _MAY_BE_BINARY.sub(b"", _MAY_BE_BINARY.sub(b"", data)).translate(None, _TEXT_BYTES)
-        return len(stray) <= _MOST_STRAY_BYTES and not (_WIPED.search(data) and b"EI" not in data)
-
-    def _inflates(self, data: bytes) -> bool:
-        """Some writers leave the checksum out, which loses nothing."""
-        if not data.strip():
-            return True
-        inflater, checksum, rest = zlib.decompressobj(-zlib.MAX_WBITS), 1, data[2:]
-        try:
-            while not inflater.eof and (block := inflater.decompress(rest, 8 * MEGABYTE)):
-                checksum, rest = zlib.adler32(block, checksum), inflater.unconsumed_tail
-                self._unpacked += len(block)
-                check_unpacked(self._unpacked)
-        except zlib.error:
-            return False
-        if not inflater.eof:
-            return data.rstrip(b"\r\n").endswith(_UNFINISHED)
-        written = inflater.unused_data
-        return len(written) < 4 or written[:4] == checksum.to_bytes(4)
+        listed = named if isinstance(named, Array) else [named]
+        filters = [str(name).removeprefix("/") for name in listed if name is not None]
+        if filters in CHECKED_FILTERS:
+            return self._streams.inflate(data, filters)
+        return "/Length1" in stream or not is_garbled(stream.read_bytes())  # a font is binary
 
 
 def _parts(item: Any) -> Iterator[tuple[Any, type]]:
@@ -202,7 +167,7 @@ def _parts(item: Any) -> Iterator[tuple[Any, type]]:
 
 def _wiped_objects(data: bytes, table: dict[tuple[int, int], Any]) -> Iterator[int]:
     """Zeros are white space to a parser, so that it may not notice what they have replaced."""
-    if runs := [run.span() for run in _WIPED.finditer(data)]:
+    if runs := [run.span() for run in WIPED.finditer(data)]:
         places = sorted((entry.offset, key[0]) for key, entry in table.items() if entry.type == 1)
         for start, end in runs:
             first, last = (bisect_right(places, (at, 0)) for at in (start, end))

@@ -1,7 +1,7 @@
 """What a PDF page draws, in the order of painting: text, rules, boxes and pictures."""
 
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,17 +54,19 @@ def find_drawings(page: pdfium.PdfPage) -> Drawings:
 
 def _add(found: Drawings, objects: list[int], matrix: pdfium.PdfMatrix, depth: int) -> None:
     kinds = each("FPDFPageObj_GetType", objects)
-    others = [x for x, kind in zip(objects, kinds, strict=True) if kind != raw.FPDF_PAGEOBJ_TEXT]
-    bounds = iter(filled("FPDFPageObj_GetBounds", others, 4, np.float32).tolist())
-    paths = []
-    for item, kind in zip(objects, kinds, strict=True):
-        found.count += 1
-        if kind == raw.FPDF_PAGEOBJ_TEXT:
-            found.texts[item] = found.count
-            if depth:
-                found.nested.add(item)
-            continue
-        box = matrix.on_rect(*next(bounds)) if depth else tuple(next(bounds))
+    places = np.flatnonzero(np.array(kinds) != raw.FPDF_PAGEOBJ_TEXT).tolist()
+    bounds = filled("FPDFPageObj_GetBounds", [objects[at] for at in places], 4, np.float32)
+    paths, reached = [], 0
+    for at, box in zip(
+        [*places, len(objects)], [*in_frame(bounds, matrix).tolist(), None], strict=True
+    ):
+        if at > reached:
+            found.texts.update(zip(objects[reached:at], count(found.count + 1)))
+            found.nested.update(objects[reached:at] if depth else ())
+        found.count, reached = found.count + at - reached + 1, at + 1
+        if box is None:
+            break
+        item, kind = objects[at], kinds[at]
         if kind == raw.FPDF_PAGEOBJ_PATH:
             paths.append((item, Patch(box, found.count)))
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
@@ -97,6 +99,16 @@ def _add_paths(found: Drawings, paths: tuple[int, ...], patches: tuple[Patch, ..
             found.fills.append(patches[at]._replace(colour=fill[at].tolist(), is_solid=is_solid))
         elif filled("FPDFPageObj_GetStrokeWidth", [paths[at]], 1, np.float32) > THICKEST_RULE:
             found.fills.append(patches[at]._replace(colour=stroke[at].tolist()))  # a marker pen
+
+
+def in_frame(boxes: NDArray[Any], frame: pdfium.PdfMatrix) -> NDArray[np.float64]:
+    a, b, c, d, e, f = frame.get()
+    if (a, d) == (1, 1):
+        moved: NDArray[np.float64] = boxes + np.array([e, f, e, f], float)
+        return moved
+    x, y = boxes[:, ::2].astype(float), boxes[:, 1::2].astype(float)
+    xs, ys = (a * x + c * y + e).T, (b * x + d * y + f).T
+    return np.stack([np.minimum(*xs), np.minimum(*ys), np.maximum(*xs), np.maximum(*ys)], axis=1)
 
 
 def colours_on_paper(colours: NDArray[Any]) -> NDArray[Any]:

@@ -8,7 +8,7 @@ import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
-from topicalign.documents.formats.pdf.drawings import THICKEST_RULE, Box
+from topicalign.documents.formats.pdf.drawings import THICKEST_RULE, Box, in_frame
 from topicalign.documents.formats.pdf.letters import Letters, Mask, changes, spelled
 from topicalign.documents.pages.lines import (
     HIGHEST_MARK,
@@ -43,7 +43,7 @@ class Rules(NamedTuple):
     @classmethod
     def of(cls, shapes: Sequence[Box], frame: pdfium.PdfMatrix) -> "Rules":
         found = cls([], [], [])
-        for left, bottom, right, top in _in_frame(np.array(shapes).reshape(-1, 4), frame).tolist():
+        for left, bottom, right, top in in_frame(np.array(shapes).reshape(-1, 4), frame).tolist():
             if top - bottom <= min(THICKEST_RULE, right - left):
                 found.strokes.append(Rule(left, right, (bottom + top) / 2))
             elif right - left > THICKEST_RULE:
@@ -53,23 +53,13 @@ class Rules(NamedTuple):
         return found
 
 
-def _in_frame(boxes: NDArray[Any], frame: pdfium.PdfMatrix) -> NDArray[np.float64]:
-    a, b, c, d, e, f = frame.get()
-    if (a, d) == (1, 1):
-        moved: NDArray[np.float64] = boxes + np.array([e, f, e, f], float)
-        return moved
-    x, y = boxes[:, ::2].astype(float), boxes[:, 1::2].astype(float)
-    xs, ys = (a * x + c * y + e).T, (b * x + d * y + f).T
-    return np.stack([np.minimum(*xs), np.minimum(*ys), np.maximum(*xs), np.maximum(*ys)], axis=1)
-
-
 class Setting:
     """Letters in the `frame` that sets them upright, with the rules that are drawn among them."""
 
     def __init__(self, letters: Letters, frame: pdfium.PdfMatrix, rules: Rules) -> None:
         _, b, _, d, _, f = frame.get()
         self._letters, self._sizes = letters, letters.sizes
-        self._left, _, self._right, _ = _in_frame(letters.boxes, frame).T
+        self._left, _, self._right, _ = in_frame(letters.boxes, frame).T
         self._baselines = letters.origins @ (b, d) + f
         self._is_bold, self._is_struck = letters.is_bold.copy(), np.zeros(len(letters), bool)
         self._wall_after = np.full(len(letters), np.inf)

@@ -73,9 +73,12 @@ class _Reader:
 
     def _margin_parts(self, body: Element) -> Iterable[str]:
         """The headers and footers that some page shows."""
-        references = list(body.iter(f"{W}headerReference", f"{W}footerReference"))
+        settings = [x for section in body.iter(f"{W}sectPr") for x in section]
+        references = [
+            x for x in settings if x.tag in (f"{W}headerReference", f"{W}footerReference")
+        ]
         switches = {
-            "first": body.iter(f"{W}titlePg"),
+            "first": (x for x in settings if x.tag == f"{W}titlePg"),
             "even": self._package.related_xml("settings").iter(f"{W}evenAndOddHeaders"),
         }
         off = [kind for kind, found in switches.items() if all(x.get(VALUE) in OFF for x in found)]

@@ -1,6 +1,7 @@
 """Word's text that is there but cannot be seen: tiny, transparent, or like its background."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 
 from topicalign.documents.formats.archives import Element
@@ -10,6 +11,7 @@ from topicalign.documents.formats.word.styles import Styles
 
 _RUN, _COLOUR, _SHADING, _MARKER = (W + name for name in ("r", "color", "shd", "highlight"))
 _SIZE, _FILL = f"{W}sz", "{http://schemas.microsoft.com/office/word/2010/wordml}textFill"
+_SETTINGS = (_COLOUR, _SHADING, _MARKER, _SIZE, _FILL)
 _STYLE_OF = {_RUN: "rStyle", f"{W}p": "pStyle", f"{W}tbl": "tblStyle"}
 _STYLE_TAGS = [W + name for name in _STYLE_OF.values()]
 _MARKERS = {
@@ -40,18 +42,18 @@ def remove_concealed(root: Element, styles: Styles) -> bool:
 
 def _may_conceal(root: Element, styles: Styles, paper: Colour) -> bool:
     """Whether any ink is like any ground. In most files none is, and no run need be looked at."""
-    used = {element.get(VALUE, "") for element in root.iter(_STYLE_TAGS)} | {styles.default}
-    inks, grounds = set(), {paper}
-    for owner in (root, *(style for id in used for style in styles.ancestry(id))):
-        for setting in owner.iter(_COLOUR, _SHADING, _MARKER, _SIZE, _FILL):
-            if setting.tag == _COLOUR:
-                inks.add(setting.get(VALUE))
-            elif setting.tag in (_SIZE, _FILL) or (ground := _ground(setting)) == BLACK:
-                return True
-            elif ground:
-                grounds.add(ground)
-    colours = filter(None, map(from_hexadecimal, inks))
-    return any(are_alike(ink, ground) for ink in colours for ground in grounds)
+    found: dict[object, set[tuple[tuple[str, str], ...]]] = defaultdict(set)
+    for setting in root.iter(*_SETTINGS, *_STYLE_TAGS):
+        found[setting.tag].add(tuple(setting.items()))
+    used = {dict(style).get(VALUE) for tag in _STYLE_TAGS for style in found[tag]}
+    for style in (style for id in (*used, styles.default) for style in styles.ancestry(id)):
+        for setting in style.iter(_SETTINGS):
+            found[setting.tag].add(tuple(setting.items()))
+    inks = (from_hexadecimal(dict(colour).get(VALUE)) for colour in found[_COLOUR])
+    grounds = {paper, *(_ground(tag, dict(x)) for tag in (_SHADING, _MARKER) for x in found[tag])}
+    return bool(found[_SIZE] or found[_FILL]) or any(
+        ink and ground and are_alike(ink, ground) for ink in (BLACK, *inks) for ground in grounds
+    )
 
 
 def _is_concealed(run: Element, styles: Styles, paper: Colour) -> bool:
@@ -65,7 +67,7 @@ def _is_concealed(run: Element, styles: Styles, paper: Colour) -> bool:
     if fill is not None and _is_transparent(fill):
         return True
     ink = None if colour is None else from_hexadecimal(colour.get(VALUE))
-    if marker is not None and (ground := _ground(marker)):
+    if marker is not None and (ground := _ground(_MARKER, marker.attrib)):
         return are_alike(ink or BLACK, ground)
     if ink is None:  # Word picks a colour that shows on the shading
         return False
@@ -90,7 +92,7 @@ def _behind(run: Element, styles: Styles, paper: Colour) -> Colour | None:
         id = value_of(owner, name, _STYLE_OF[str(owner.tag)]) if owner.tag in _STYLE_OF else None
         for source in (owner, *styles.ancestry(id)):
             shading = source.find(f"{W}{name}/{_SHADING}")
-            if shading is not None and (ground := _ground(shading)):
+            if shading is not None and (ground := _ground(_SHADING, shading.attrib)):
                 return ground
             if (
                 name == "tblPr"
@@ -112,8 +114,8 @@ def _may_be_on_a_shape(block: Element) -> bool:
     )
 
 
-def _ground(setting: Element) -> Colour | None:
-    if setting.tag == _MARKER:
+def _ground(tag: str, setting: Mapping[str, str]) -> Colour | None:
+    if tag == _MARKER:
         return from_hexadecimal(_MARKERS.get(setting.get(VALUE, "")))
     if setting.get(VALUE) == "solid":
         return from_hexadecimal(setting.get(f"{W}color")) or BLACK

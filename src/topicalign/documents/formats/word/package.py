@@ -29,6 +29,7 @@ class Package(Archive):
 
     def __init__(self, data: bytes, unpacked_already: int = 0) -> None:
         super().__init__(data, unpacked_already)
+        self._has_symbol_styles = False
         self.main = self._relationships("").get("officeDocument", "word/document.xml")
         self._check_format()
         self._targets = self._relationships(self.main)
@@ -71,10 +72,9 @@ class Package(Archive):
         if b"purl.oclc.org" in data[:_HEAD]:
             for strict, usual in _STRICT.items():
                 data = data.replace(strict, usual)
-        has_symbols = b'="Symbol"' in data or b"dings" in data
-        return super()._parse(
-            _typography(has_symbols or b"<w:styles" in data[:_HEAD]).sub(b"", data)
-        )
+        if b"<w:styles" in data[:_HEAD]:  # which are read first
+            self._has_symbol_styles = b'="Symbol"' in data or b"dings" in data
+        return super()._parse(_typography(self._has_symbol_styles).sub(b"", data))
 
     def _relationships(self, part: str) -> dict[str, str]:
         folder = posixpath.dirname(part)
@@ -88,7 +88,8 @@ class Package(Archive):
 
 @cache
 def _typography(keeps_fonts: bool) -> re.Pattern[bytes]:
-    names = _TYPOGRAPHY + b"|rFonts" * (not keeps_fonts)
+    """An ordinary font matters only where it overrules a style's symbol font."""
+    names = _TYPOGRAPHY + (b"" if keeps_fonts else rb"|rFonts(?![^<>]*(?:Symbol|dings))")
     return re.compile(rb"<w:(?:%s)\b[^<>]*+(?<=/)>" % names)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from topicalign.documents.formats.archives import Element
 from topicalign.documents.formats.symbol_fonts import PRIVATE_USE, is_symbol_font, sign_of
@@ -88,7 +89,6 @@ class Shown:
 class _Fields:
     """The open fields. An instruction is not shown, nor is the result of a field within one."""
 
-    may_span_paragraphs: bool
     counts_pages: bool
     instructions: list[str] = field(default_factory=list)
     results: list[int | None] = field(default_factory=list)  # the run at which each starts
@@ -130,8 +130,7 @@ def read_paragraphs(
     paragraphs: dict[Element, Shown] = {}
     runs: list[Run] = []
     paragraph, shown, default = root, Shown(runs, []), styles.get(styles.default)
-    marks = [mark.get(f"{W}fldCharType") for mark in root.iter(_MARK)]
-    fields = _Fields(marks.count("begin") == marks.count("end"), is_margin)
+    fields, are_closed = _Fields(is_margin), cache(partial(_are_fields_closed, root))
     look = usual = 0
     font = usual_font = None
     in_runs = in_instruction = False
@@ -153,8 +152,8 @@ def read_paragraphs(
             look = usual = default.on & _UNSEEN
             usual_font = None
             shown = paragraphs[paragraph] = Shown(runs, [])
-            if in_instruction and not fields.may_span_paragraphs:
-                fields, in_instruction = _Fields(False, is_margin), False
+            if in_instruction and not are_closed():
+                fields, in_instruction = _Fields(is_margin), False
         elif bit := LOOKS.get(tag):
             look = look & ~bit if element.get(VALUE) in SWITCHED_OFF else look | bit
             if bit == HIDDEN and not in_runs:
@@ -195,6 +194,12 @@ def read_paragraphs(
         else:
             runs.append(Run(_choice(element)))
     return paragraphs
+
+
+def _are_fields_closed(root: Element) -> bool:
+    """If not, an instruction that runs past its paragraph would swallow the rest of the file."""
+    marks = [mark.get(f"{W}fldCharType") for mark in root.iter(_MARK)]
+    return marks.count("begin") == marks.count("end")
 
 
 def _words(element: Element) -> str:

@@ -18,6 +18,7 @@ LOOKS = {
 }
 _TOGGLES = BOLD | STRUCK | HIDDEN
 SWITCHED_OFF = OFF | {"baseline", "subscript"}
+_ASCII = f"{W}ascii"
 _BODY_TEXT = 9  # the outline level of what is no heading
 _LONGEST_ANCESTRY = 50
 
@@ -94,9 +95,8 @@ class Styles:
 
 def font_named(fonts: Element) -> str | None:
     """The font for Latin letters and for signs."""
-    return next(
-        filter(None, (fonts.get(W + key) for key in ("ascii", "hAnsi", "asciiTheme"))), None
-    )
+    name: str | None = fonts.get(_ASCII) or fonts.get(f"{W}hAnsi") or fonts.get(f"{W}asciiTheme")
+    return name
 
 
 def heading_level(outline_level: str | None) -> int:
