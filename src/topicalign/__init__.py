@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from topicalign.errors import TopicAlignError as TopicAlignError
     from topicalign.errors import TopicAlignWarning as TopicAlignWarning
     from topicalign.errors import UnreadableError as UnreadableError
+    from topicalign.llm.server import LLM as LLM
     from topicalign.results.segmentation import Segment as Segment
 
 # Names load on first use, so that importing the package costs neither numba nor a model.
@@ -35,6 +36,7 @@ _HOMES = {
     "Alignment": "api.grids",
     "Comparison": "api.results",
     "Document": "documents.document",
+    "LLM": "llm.server",
     "PaperSettings": "alignment.sun.settings",
     "Review": "api.grids",
     "Segment": "results.segmentation",

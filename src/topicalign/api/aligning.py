@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from topicalign.alignment import collection
@@ -11,9 +12,10 @@ from topicalign.alignment.sun.outlines import outline_labels
 from topicalign.alignment.sun.settings import PaperSettings
 from topicalign.api.align_options import AlignOptions
 from topicalign.api.auto_alignment import align_by_own_method
+from topicalign.api.consulting import Consultation, asker_for
 from topicalign.api.gathering import gather, language_notes
 from topicalign.api.grids import Alignment
-from topicalign.api.model import review_plan
+from topicalign.api.model import relabelled, review_plan
 from topicalign.api.reviewing import review_all
 from topicalign.checklists.checklist import ChecklistLike, as_checklist
 from topicalign.corrections.loading import CorrectionsLike
@@ -24,6 +26,7 @@ from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
 from topicalign.features.embedders.static import TRAINED
 from topicalign.features.tokens.counts import count_terms
+from topicalign.llm.asking import LLMLike
 from topicalign.options import refuse
 
 if TYPE_CHECKING:
@@ -37,6 +40,7 @@ def align(
     checklist: ChecklistLike | None = None,
     corrections: CorrectionsLike = None,
     rerank: bool = True,
+    llm: LLMLike = None,
     template: DocumentLike | None = None,
     level: int | None = None,
     method: str = "auto",
@@ -59,13 +63,15 @@ def align(
             or the name of a built-in checklist. The cells are then those of `review`.
         corrections: A reviewer's corrections of the checklist's cells, as `review` takes them.
         rerank: Whether the cross-encoder reads the passages of unfamiliar topics and questions.
+        llm: An `LLM`, or a function of the messages and a JSON schema, to settle doubtful cells.
+            It also labels the topics that were found.
         template: A document whose titled clauses are the topics. It comes first in the result.
         level: The depth of the template's headings that are topics. Left out, the deepest.
         method: "auto", or "mi" or "wmi" as Sun et al. published them, which need `n_topics`.
         order: "free", or "same" to hold every document's topics to one order.
         detail: Above 1 asks for finer topics, and below 1 for coarser ones.
         embedder: A model's name on the Hugging Face hub, its folder, or a function.
-        cache: A folder that keeps the embedder's vectors and OCR's pages between runs.
+        cache: A folder that keeps vectors, the text of scans and the replies of `llm`.
         language: The documents' language, such as "de". Left out, each one's is detected.
         ocr: Whether to read scanned pages and pictures, which needs the ocr extra.
         paper: The settings of "mi" and "wmi".
@@ -89,16 +95,27 @@ def align(
     if checklist is None:
         refuse("without a checklist, whose topics they name", corrections=corrections is not None)
     if method != "auto":
-        refuse(f"with method {method}", embedder=embedder is not None, cache=cache is not None)
+        refuse(
+            f"with method {method}",
+            embedder=embedder is not None,
+            cache=cache is not None,
+            llm=llm is not None,
+        )
         return _as_published(gather(documents, language, workers, scans), options)
     vectors = load_embedder(TRAINED if embedder is None else embedder, cache)
-    if options.checklist is None:
-        return align_by_own_method(
-            gather(documents, language, workers, scans), options, vectors, workers
-        )
-    plan = review_plan(options.checklist, corrections, vectors, rerank)
+    plan = (
+        review_plan(options.checklist, corrections, vectors, rerank) if options.checklist else None
+    )
+    asker = asker_for(llm, cache, plan)
     given = gather(documents, language, workers, scans)
-    return align_by_own_method(given, options, vectors, workers, review_all(given, plan, workers))
+    reviewed = review_all(given, plan, workers) if plan else None
+    found = align_by_own_method(given, options, vectors, workers, reviewed)
+    if asker is None:
+        return found
+    consultation = Consultation(asker, workers, plan, (*found.topics, *found.subtopics))
+    consultation.learn(given)
+    found = consultation.whole(found, given, label=plan is None and template is None)
+    return replace(found, _model=relabelled(found.model, [row.label for row in found.topics]))
 
 
 def _as_published(documents: list[Document], options: AlignOptions) -> Alignment:

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 from topicalign.alignment.assembly import assemble, merged, with_extents
 from topicalign.alignment.auto.learned import LearnedTopics, topic_probabilities
 from topicalign.alignment.auto.pipeline import Applier
+from topicalign.api.consulting import Consultation, asker_for
+from topicalign.api.gathering import gather
 from topicalign.api.grids import Alignment
 from topicalign.api.reviewing import alone, one_by_one, whole_review
 from topicalign.checklists.builtin import NAMES, builtin_checklist
@@ -22,7 +24,7 @@ from topicalign.corrections.file import spare_corrections
 from topicalign.corrections.loading import CorrectionsLike
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike, as_document
-from topicalign.documents.ocr.options import Ocr, ocr_alone
+from topicalign.documents.ocr.options import Ocr, ocr_alone, ocr_options
 from topicalign.errors import TopicAlignError, UnreadableError, warn
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
@@ -32,9 +34,10 @@ from topicalign.features.embedders.probes import MODEL_PROBE
 from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
 from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.features.extract import extract
+from topicalign.llm.asking import LLMLike
 from topicalign.model.file import SavedModel, read_model, write_model
 from topicalign.options import refuse
-from topicalign.results.grid import Grid
+from topicalign.results.grid import Grid, Row
 from topicalign.review.plan import Reviewed, ReviewPlan
 
 if TYPE_CHECKING:
@@ -96,6 +99,7 @@ class TopicModel:
         *,
         corrections: CorrectionsLike = None,
         rerank: bool = True,
+        llm: LLMLike = None,
         language: str | None = None,
         jobs: int = 1,
         client: Client | None = None,
@@ -105,10 +109,24 @@ class TopicModel:
         """Find these topics in other documents. Each one's result depends on it alone.
 
         A checklist's cells are those of `review`, with its `corrections`.
-        `ocr` reads scans too, and `cache` is a folder that keeps what it read.
+        `llm` settles doubtful cells as in `review`, so a large folder's sample teaches the rest.
+        `ocr` reads scans too, and `cache` is a folder that keeps what it read, and the replies.
         """
         plan, workers = self._plan(corrections, rerank), Workers(jobs, client)
-        found = list(self._applied(documents, plan, workers, language, ocr_alone(ocr, cache)))
+        asker = asker_for(llm, cache, plan)
+        scans = ocr_options(ocr, cache) if asker else ocr_alone(ocr, cache)
+        if asker is None:
+            return self._whole(self._applied(documents, plan, workers, language, scans), plan)
+        given = gather(documents, language, workers, scans)
+        consultation = Consultation(asker, workers, plan, blank_rows(self))
+        consultation.learn(given)
+        found = self._whole(self._applied(given, plan, workers, None, None), plan)
+        return consultation.whole(found, given)
+
+    def _whole(
+        self, applied: Iterator[tuple[Reviewed | None, Grid]], plan: ReviewPlan | None
+    ) -> Alignment:
+        found = list(applied)
         grid = merged([own for _, own in found] or [assemble([], [], self._topics.names)])
         if plan and found:
             grid = with_extents(whole_review([own for own, _ in found if own], plan), grid)
@@ -120,6 +138,7 @@ class TopicModel:
         *,
         corrections: CorrectionsLike = None,
         rerank: bool = True,
+        llm: LLMLike = None,
         language: str | None = None,
         on_unreadable: Callable[[UnreadableError], object] | None = None,
         jobs: int = 1,
@@ -131,6 +150,10 @@ class TopicModel:
         plan, workers = self._plan(corrections, rerank), Workers(jobs, client)
         refuse_any(plan.problems if plan else [])
         with unreadable_to(on_unreadable):
+            if asker := asker_for(llm, cache, plan):
+                consultation = Consultation(asker, workers, plan, blank_rows(self))
+                work, scans = partial(applied_alone, self, plan), ocr_options(ocr, cache)
+                return map(self._finished, consultation.each(work, documents, language, scans))
             found = self._applied(documents, plan, workers, language, ocr_alone(ocr, cache))
         if plan is None:
             return (self._finished(grid) for _, grid in found)
@@ -199,6 +222,16 @@ def review_plan(
 
 def plan_of(model: TopicModel, corrections: CorrectionsLike, rerank: bool) -> ReviewPlan | None:
     return model._plan(corrections, rerank)
+
+
+def blank_rows(model: TopicModel) -> list[Row]:
+    names = enumerate(model._topics.names)
+    return [Row(id, name.label, {}, keywords=name.keywords) for id, name in names]
+
+
+def relabelled(model: TopicModel, labels: Sequence[str]) -> TopicModel:
+    names = [replace(n, label=label) for n, label in zip(model._topics.names, labels, strict=True)]
+    return TopicModel(replace(model._topics, names=tuple(names)), model.embedder)
 
 
 def applied_alone(

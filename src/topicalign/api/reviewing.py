@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
+from topicalign.api.consulting import Consultation, asker_for
+from topicalign.api.gathering import gather
 from topicalign.api.grids import Review
 from topicalign.checklists.checklist import ChecklistLike
 from topicalign.corrections.accounting import report_absent
@@ -18,6 +21,7 @@ from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
+from topicalign.llm.asking import Asker, LLMLike
 from topicalign.results.grid import Grid
 from topicalign.review.plan import Reviewed, ReviewPlan
 
@@ -31,6 +35,7 @@ def review(
     *,
     corrections: CorrectionsLike = None,
     rerank: bool = True,
+    llm: LLMLike = None,
     embedder: EmbedderLike = None,
     cache: CacheLike = None,
     language: str | None = None,
@@ -46,8 +51,9 @@ def review(
         corrections: The `Path` of a corrections file or of an edited workbook, a list of such
             paths, or a list of mappings. They hold for their own cells and teach the others.
         rerank: Whether the cross-encoder reads the passages of unfamiliar topics and questions.
+        llm: An `LLM`, or a function of the messages and a JSON schema, to settle doubtful cells.
         embedder: A model's name on the Hugging Face hub, its folder, or a function.
-        cache: A folder that keeps the embedder's vectors and the text of scans between runs.
+        cache: A folder that keeps vectors, the text of scans and the replies of `llm`.
         language: The documents' language, such as "de". Left out, each one's is detected.
         ocr: Whether to read scanned pages. It needs the ocr extra.
         jobs: How many processes read and review. -1 starts one a core.
@@ -55,7 +61,7 @@ def review(
     """
     workers, scans = Workers(jobs, client), ocr_options(ocr, cache)
     plan = ReviewPlan(checklist, corrections, embedder, cache, rerank)
-    return review_all(documents, plan, workers, language, scans)
+    return review_all(documents, plan, workers, language, scans, asker_for(llm, cache, plan))
 
 
 def review_each(
@@ -64,6 +70,7 @@ def review_each(
     *,
     corrections: CorrectionsLike = None,
     rerank: bool = True,
+    llm: LLMLike = None,
     embedder: EmbedderLike = None,
     cache: CacheLike = None,
     language: str | None = None,
@@ -81,6 +88,9 @@ def review_each(
     plan = ReviewPlan(checklist, corrections, embedder, cache, rerank)
     refuse_any(plan.problems)
     with unreadable_to(on_unreadable):
+        if asker := asker_for(llm, cache, plan):
+            consultation, work = Consultation(asker, workers, plan), partial(reviewed_alone, plan)
+            return map(Review.of, consultation.each(work, documents, language, scans))
         return one_by_one(_reviewed(documents, plan, workers, language, scans), plan)
 
 
@@ -90,7 +100,15 @@ def review_all(
     workers: Workers,
     language: str | None = None,
     ocr: Ocr | None = None,
+    asker: Asker | None = None,
 ) -> Review:
+    if asker:
+        given, consultation = (
+            gather(documents, language, workers, ocr),
+            Consultation(asker, workers, plan),
+        )
+        consultation.learn(given)
+        return consultation.whole(review_all(given, plan, workers), given)
     return whole_review(list(_reviewed(documents, plan, workers, language, ocr)), plan)
 
 

@@ -210,5 +210,8 @@ def build_segments(document: Document, cuts: Cuts, options: SegmentOptions) -> I
 def _topics(document: Document, cuts: Cuts, model: TopicModel | None) -> list[int | None]:
     if model is None:
         return [None] * len(cuts.contexts)
-    passages = model.apply([document], rerank=False).documents[0].segments
+    from topicalign.api.model import applied_alone, plan_of
+
+    grid, _ = applied_alone(model, plan_of(model, None, rerank=False), document)
+    passages = grid.documents[0].segments
     return main_topics(cuts.bounds, [(passage.span, passage.topic) for passage in passages])

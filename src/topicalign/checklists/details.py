@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 ANSWERS: dict[str, Answer | None] = {
     "duration": "duration", "date": "date", "amount": "amount", "percent": "percent",
     "number": "number", "place": "place", "percentage": "percent", "money": "amount",
-    "yes/no": "yes/no", "yes or no": "yes/no", "y/n": "yes/no", "none": None,
+    "yes/no": "yes/no", "yes or no": "yes/no", "y/n": "yes/no", "text": "text", "none": None,
 }  # fmt: skip
 TRUTHS = dict.fromkeys(("yes", "y", "true", "x", "1", "✓", "✔"), True) | dict.fromkeys(
     ("no", "n", "false", "0", "-", ""), False
@@ -121,6 +121,8 @@ def _rule_value(key: str, value: object, kind: Answer | None) -> str:
         raise TopicAlignError(
             f'has {key} but no answer. Name the kind of {text!r}, as in answer = "duration".'
         )
+    if kind == "text":
+        raise TopicAlignError(f"has {key}, but a text answer takes no rule. Use must_contain.")
     if kind == "yes/no":
         if key != "one_of" or not (answer := yes_or_no(text)):
             raise TopicAlignError(
@@ -140,7 +142,14 @@ def _limit(key: str, value: object, kind: Answer | None, lower: str | None) -> s
     if kind == "place" and value:
         raise TopicAlignError(f"has {key}, but places have no order. Use one_of.")
     text = _rule_value(key, value, kind)
-    if text and lower and kind and kind != "yes/no" and _is_less(text, lower, kind):
+    if (
+        text
+        and lower
+        and kind
+        and kind != "yes/no"
+        and kind != "text"
+        and _is_less(text, lower, kind)
+    ):
         raise TopicAlignError(f"cannot be both at least {lower} and at most {text}. Swap them.")
     return text or None
 

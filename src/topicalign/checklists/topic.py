@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from topicalign.text.values import Kind
 
-Answer = Literal[Kind, "yes/no"]
+Answer = Literal[Kind, "yes/no", "text"]
 
 # The keys that say what a cell must hold, beyond what the topic is about.
 REVIEW_KEYS = (
@@ -38,3 +38,8 @@ class ListedTopic:
 
     def review_details(self) -> dict[str, Any]:
         return {key: value for key in REVIEW_KEYS if (value := getattr(self, key))}
+
+
+def figure_kind(topic: ListedTopic) -> Kind | None:
+    """The kind of figure that answers the topic, if one does."""
+    return None if topic.answer == "yes/no" or topic.answer == "text" else topic.answer

@@ -78,7 +78,7 @@ class Delivery:
         for document in (d for d in grid.documents if d.id != grid.template):
             cells = ((row, row.coverage[document.id]) for row in required)
             findings |= examine(document.id, document.is_partly_read, cells)
-        return gate.status(findings, bool(grid.skipped))
+        return gate.status(findings, bool(grid.skipped or grid.llm_errors))
 
     def _writers(self, grid: Any) -> dict[str, Callable[[str], object]]:
         from topicalign.cli.streams import write_records

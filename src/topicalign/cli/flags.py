@@ -12,19 +12,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from topicalign.options import refuse
+from topicalign.errors import OptionError
+from topicalign.options import check_count, check_positive, refuse
 
 if TYPE_CHECKING:
     from topicalign.alignment.sun.settings import PaperSettings
     from topicalign.execution.workers import Workers
+    from topicalign.llm.server import LLM
 
 OUTPUT, READING, VECTORS, SCALING = "Output", "Reading", "Vectors", "Large collections"
-PAPER, GATE = "Settings of mi and wmi", "As a gate"
+PAPER, GATE, MODEL = "Settings of mi and wmi", "As a gate", "Your language model"
 
 # They say where and how a stream's work is done, or judge it afterwards. Inputs have fingerprints.
 _INDIFFERENT = frozenset(
     {"paths", "output", "skip_unreadable", "jobs", "scheduler", "cache"}
-    | {"require", "require_all", "allow_doubt"}
+    | {"require", "require_all", "allow_doubt", "llm_parallel", "llm_timeout"}
 )
 _given: ContextVar[dict[str, Any]] = ContextVar("flags")
 
@@ -77,8 +79,37 @@ class Vectors:
         str | None, flag("A model's name on the Hugging Face hub, or its folder.", "NAME", VECTORS)
     ] = None
     cache: Annotated[
-        str | None, flag("Keep vectors and OCR's pages between runs.", "FOLDER", VECTORS)
+        str | None, flag("Keep vectors, OCR's pages and replies between runs.", "FOLDER", VECTORS)
     ] = None
+
+
+@dataclass(frozen=True)
+class LanguageModel:
+    llm: Annotated[
+        str | None, flag("Settle doubtful cells with this language model.", "MODEL", MODEL)
+    ] = None
+    llm_url: Annotated[
+        str | None, flag("Its server. A key is read from TOPICALIGN_LLM_KEY.", "URL", MODEL)
+    ] = None
+    llm_parallel: Annotated[int | None, flag("The most requests at once (4).", "N", MODEL)] = None
+    llm_timeout: Annotated[
+        float | None, flag("How long to wait for a reply (600).", "SECONDS", MODEL)
+    ] = None
+
+    def chosen(self) -> LLM | None:
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        if given.pop("llm", None) is None:
+            refuse("without --llm", **dict.fromkeys(given, True))
+            return None
+        if self.llm_url is None:
+            raise OptionError(
+                "--llm needs --llm-url, such as http://localhost:11434/v1 for Ollama."
+            )
+        check_count("llm_parallel", self.llm_parallel)
+        check_positive("llm_timeout", given.get("llm_timeout", 1))
+        from topicalign.llm.server import LLM
+
+        return LLM(self.llm or "", **{name.removeprefix("llm_"): v for name, v in given.items()})
 
 
 @dataclass(frozen=True)

@@ -48,14 +48,14 @@ class Gate:
         named = {find_topic(topics, name).id for name in self.require or ()}
         return [topic for topic in topics if self.require_all or topic.id in named]
 
-    def status(self, findings: Iterable[str], has_skipped: bool) -> Status:
-        """A failure comes before a doubt, and a doubt before a skipped file."""
+    def status(self, findings: Iterable[str], is_partial: bool) -> Status:
+        """A failure comes before a doubt, and a doubt before a skipped file or a lost reply."""
         found = {_FINDINGS[finding] for finding in findings}
         if Status.FAILED in found:
             return Status.FAILED
         if found and not self.allow_doubt:
             return Status.UNSETTLED
-        return Status.FILES_SKIPPED if has_skipped else Status.DONE
+        return Status.FILES_SKIPPED if is_partial else Status.DONE
 
 
 def examine(document: str, is_partly_read: bool, cells: Iterable[tuple["Row", "Cell"]]) -> set[str]:

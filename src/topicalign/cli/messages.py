@@ -7,13 +7,13 @@ from topicalign.errors import OptionError
 _JOINED = (
     "n_topics|n_segments|min_size|max_size|text_column|id_column|term_clusters|max_rounds"
     "|group_size|weight_a|weight_b|save_model|save_checklist|require_all"
-    "|save_corrections|save_examples|allow_doubt"
+    "|save_corrections|save_examples|allow_doubt|llm_url|llm_parallel|llm_timeout"
 )
 # These are also ordinary words, so they are flags only in the places below.
 _WORDS = (
     "method|order|detail|level|checklist|template|embedder|cache|language|size|overlap|model|jobs"
     "|alpha|threshold|seed|similarity|start|task|count|output|scheduler|show|json|html|ocr"
-    "|corrections"
+    "|corrections|llm"
 )
 _RENAMED = {"a": "weight-a", "b": "weight-b", "client": "scheduler"}
 

@@ -1,10 +1,13 @@
 """`--output`: a record a document, saved as the work goes."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from topicalign import __version__, progress
 from topicalign.cli.console import Status, say
@@ -26,8 +29,12 @@ from topicalign.results.grid import Cell, Grid, Row
 from topicalign.review.plan import ReviewPlan
 from topicalign.text.plurals import counted
 
-# A document's grid, and the problems of its corrections.
-GridWork = Callable[[Document], tuple[Grid, list[str]]]
+if TYPE_CHECKING:
+    from topicalign.api.consulting import GridWork
+    from topicalign.llm.asking import Asker
+
+# Gives one outcome an entry. It is told how many there are, if that is known.
+Outcomes = Callable[[Iterable[Entry], int | None], Iterator[Record | UnreadableError]]
 
 
 def stream_to(
@@ -37,17 +44,20 @@ def stream_to(
     inputs: Inputs,
     workers: Workers,
     read: object = None,
+    instead: Outcomes | None = None,
 ) -> Iterator[Record]:
     """Give each readable document's record. The file appears once all have been taken.
 
     `read` is whatever `work` has read from the files that flags name, since they may be pipes.
+    `instead` takes the place of `work`, where documents are not done one by one.
     """
     parts = Parts(Destination(output), _recipe(task, read))
     done, problems = 0, []
 
     def make(listed: Iterable[Entry]) -> Iterator[Record]:
         left = total - done if (total := inputs.count()) else None
-        for outcome in outcomes(work, listed, workers, task, left):
+        made = instead(listed, left) if instead else outcomes(work, listed, workers, task, left)
+        for outcome in made:
             yield skipped_record(outcome) if isinstance(outcome, UnreadableError) else outcome
 
     try:
@@ -89,32 +99,50 @@ def _recipe(task: str, read: object) -> str:
 
 def stream_grid(
     output: str,
-    work: GridWork,
+    work: "GridWork",
     rows: Sequence[Row],
     plan: ReviewPlan | None,
     gate: Gate,
     inputs: Inputs,
     workers: Workers,
+    asker: "Asker | None",
 ) -> Status:
     """`review` or `apply` in bounded memory."""
+    from topicalign.api.consulting import Consultation, can_be_read_twice, failure_notes
+
+    def consulted(listed: Iterable[Entry], total: int | None) -> Iterator[Record | UnreadableError]:
+        assert asker is not None
+        consultation = Consultation(asker, workers, plan, rows)
+        if can_be_read_twice(list(map(Path, inputs.paths))):
+            consultation.learn_from(inputs.stream())
+        for outcome in consultation.outcomes(work, listed, total):
+            yield outcome if isinstance(outcome, UnreadableError) else _as_record(*outcome)
+
     refuse_any(plan.problems if plan else [])
     corrections = plan.merged.corrections if plan else ()
     corrected = {c.document for c in corrections} | {c.digest for c in corrections}
     read = plan and (plan.topics, [correction.to_dict() for correction in corrections])
     required, findings, seen = gate.required(rows), set[str](), {}
-    for record in stream_to(output, partial(_record, work), "Checking", inputs, workers, read):
+    alone, failures = partial(_record, work), Counter[str]()
+    for record in stream_to(output, alone, "Checking", inputs, workers, read, asker and consulted):
+        failures.update(filter(None, (cell["llm_error"] for cell in record["topics"])))
         if corrected & {record["id"], record["digest"]}:
             seen[record["id"]] = record["digest"]
         cells = ((row, Cell.from_dict(record["topics"][row.id])) for row in required)
         is_partly_read = bool(record["unread_pages"] or record["unread_parts"])
         findings |= examine(record["id"], is_partly_read, cells)
     report_absent(corrections, seen)
-    return gate.status(findings, inputs.status == Status.FILES_SKIPPED)
+    for note in failure_notes(failures):
+        say(f"warning: {note}")
+    return gate.status(findings, inputs.status == Status.FILES_SKIPPED or bool(failures))
 
 
-def _record(work: GridWork, document: Document) -> Record:
+def _record(work: "GridWork", document: Document) -> Record:
+    return _as_record(*work(document))
+
+
+def _as_record(grid: Grid, problems: list[str]) -> Record:
     """A record with problems is only ever a saved part, since they stop the file being written."""
-    grid, problems = work(document)
     for note in grid.notes:
         progress.notice(f"warning: {note}")
     return next(grid_records(grid)) | ({"problems": problems} if problems else {})

@@ -35,7 +35,7 @@ _CELL = (
     {"verdict": pa.string(), "confidence": pa.float64(), "nearest": pa.struct(_PASSAGE)}
     | {"evidence": pa.list_(pa.struct(_PASSAGE)), "value": pa.struct(_VALUE)}
     | dict.fromkeys(("doubtful", "meets", "corrected", "moved"), pa.bool_())
-    | dict.fromkeys(("reason", "note", "reviewer"), pa.string())
+    | dict.fromkeys(("reason", "note", "reviewer", "llm", "llm_reason", "llm_error"), pa.string())
 )
 _TOPIC = (
     {"id": pa.int64(), "label": pa.string(), "group": pa.string()}

@@ -44,7 +44,8 @@ class Cell(Plain):
     none. `evidence` is best first, and `nearest` lets a reader check an absence. `meets` is None
     where the topic has no rule or the rule cannot be decided; `reason` says why it is broken or
     undecided. `moved` means that corrections of other documents changed the verdict or the first
-    passage, and `before` is then the cell without them.
+    passage, and `before` is then the cell without them. `llm` names the language model that
+    settled the cell, with its `llm_reason`; `llm_error` says why it was asked and did not.
     """
 
     verdict: Verdict
@@ -60,6 +61,9 @@ class Cell(Plain):
     reviewer: str | None = None
     moved: bool = False
     before: "Cell | None" = None
+    llm: str | None = None
+    llm_reason: str | None = None
+    llm_error: str | None = None
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,8 @@ class Row(Plain):
     """A topic, and each document's cell by the document's id.
 
     `group` is its section in a checklist or a template, and `rule` its rule in words.
-    `parent` is the id of the topic that a subtopic belongs to.
+    `parent` is the id of the topic that a subtopic belongs to. `llm` and `llm_error` are as in a
+    cell, for the label.
     """
 
     id: int
@@ -80,6 +85,8 @@ class Row(Plain):
     forbidden: bool = False
     keywords: tuple[str, ...] = ()
     parent: int | None = None
+    llm: str | None = None
+    llm_error: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -188,6 +195,12 @@ class Grid(Result):
     def all_corrections(self) -> tuple[Correction, ...]:
         """With those of documents that are not in the run, which are for saving only."""
         return self._all_corrections or self.corrections
+
+    @property
+    def llm_errors(self) -> list[str]:
+        """Why the language model did not answer, once for each such cell or label."""
+        rows = *self.topics, *self.subtopics
+        return [e.llm_error for row in rows for e in (row, *row.coverage.values()) if e.llm_error]
 
     @property
     def has_extents(self) -> bool:

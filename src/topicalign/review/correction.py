@@ -24,6 +24,8 @@ def value_fault(topic: ListedTopic, correction: Correction) -> str | None:
         return f"{topic.name!r} takes no value. Remove the value, or give the topic an answer."
     if topic.answer == "yes/no":
         return None if yes_or_no(correction.value) else f"{correction.value!r} is not yes or no."
+    if topic.answer == "text":
+        return None
     try:
         parse_figure(correction.value, topic.answer)
     except TopicAlignError as error:
@@ -57,6 +59,11 @@ def corrected_cell(
         return answerer.answered(topic, cell)
     if topic.answer is None or _says_none(correction.value):
         return judged(topic, cell, None)
+    if topic.answer == "text":
+        phrase = correction.value.strip()
+        start = document.text.find(phrase, *span)
+        value = Value("text", phrase, None if start < 0 else (start, start + len(phrase)), phrase)
+        return judged(topic, replace(cell, value=value), None)
     typed = parse_figure(correction.value, topic.answer, answerer.conventions)
     quoted = find_figures(document.body, *span, conventions=answerer.conventions)
     if same := next((f for f in quoted if typed.key in (f.key, f.size_key)), None):

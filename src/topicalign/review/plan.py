@@ -66,6 +66,7 @@ class ReviewPlan:
         answers = {name: topic.answer for name, topic in by_name.items()}
         self._index = CorrectionIndex(self.merged.corrections, answers)
         vectors = None if embedder is None else load_embedder(embedder, cache)
+        self.vectors, self.rerank = vectors, rerank
         self._reviewer = Reviewer(self.topics, vectors, self.merged.standing, rerank)
         self.settings = {
             "checklist": checklist if isinstance(checklist, str) else None,

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from topicalign.checklists.questions import answer_asked
-from topicalign.checklists.topic import ListedTopic
+from topicalign.checklists.topic import ListedTopic, figure_kind
 from topicalign.documents.document import Document, Span
 from topicalign.results.grid import Cell, Value
 from topicalign.review.answers.asking import Asked, asked_by
 from topicalign.review.answers.candidates import ValueCandidate, candidates
-from topicalign.review.answers.choice import choose
+from topicalign.review.answers.choice import Choice, choose, log_odds
 from topicalign.review.answers.denial import denies
 from topicalign.review.answers.statement import Statement, statement_of
 from topicalign.review.rules import judge, judge_answer, rule_in_words
@@ -44,21 +44,48 @@ class Answerer:
             return replace(cell, meets=outcome.meets, reason=outcome.reason)
         if cell.verdict != "covered":
             return judged(topic, replace(cell, value=None), None)
-        statement = self._statement(topic, topic.answer, cell) if topic.answer else None
+        kind = figure_kind(topic)
+        statement = self._statement(topic, kind, cell) if kind else None
         asks_when = answer_asked(topic.name) == topic.answer == "date"
         if not statement and asks_when and not rule_in_words(topic):
             # "When is it due?" may be answered by "within 30 days".
             statement = self._statement(topic, "duration", cell)
-        value = None
-        if statement:
-            figure = statement.figure
-            text = self._document.text[slice(*figure.span)]
-            value = Value(figure.kind, text, figure.span, figure.normal, figure.per or None)
         if not cell.corrected and denies(topic, self._text(cell.evidence[0].span)):
             caveat = "the passage seems to deny it"
             statement = statement and replace(statement, doubt="stands in a passage that denies it")
         else:
             caveat = statement.caveat if statement else ""
+        return self._stated(topic, cell, statement, caveat)
+
+    def quoted(self, topic: ListedTopic, cell: Cell, quote: Span | None) -> Cell:
+        """The cell with the value that a language model pointed to in its evidence, or none."""
+        if quote and topic.answer == "text":
+            return judged(topic, replace(cell, value=text_value(self._document, quote)), None)
+        kind, statement = figure_kind(topic), None
+        is_when = answer_asked(topic.name) == kind == "date" and not rule_in_words(topic)
+        kinds: list[Kind] = [kind, "duration"] if kind and is_when else [kind] if kind else []
+        for asked in (asked_by(topic, each) for each in kinds if quote and not statement):
+            found = [
+                candidate
+                for candidate in self._candidates(asked, [p.span for p in cell.evidence])
+                if quote and candidate.figure.normal and _overlap(candidate.figure.span, quote)
+            ]
+            if found:
+                # Which figure is meant is the model's word. How it reads is still ours.
+                choice = Choice(max(found, key=log_odds), 1.0)
+                statement = replace(
+                    statement_of(choice, found, asked, ""), doubt="", is_unsure=False
+                )
+        return self._stated(topic, cell, statement, statement.caveat if statement else "")
+
+    def _stated(
+        self, topic: ListedTopic, cell: Cell, statement: Statement | None, caveat: str
+    ) -> Cell:
+        value = None
+        if statement:
+            figure = statement.figure
+            text = self._document.text[slice(*figure.span)]
+            value = Value(figure.kind, text, figure.span, figure.normal, figure.per or None)
         cell = judged(topic, replace(cell, value=value), statement)
         return replace(cell, doubtful=True, reason=cell.reason or caveat) if caveat else cell
 
@@ -98,6 +125,15 @@ class Answerer:
 
     def _text(self, span: Span) -> str:
         return self._document.body[slice(*span)]
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def text_value(document: Document, span: Span) -> Value:
+    phrase = document.text[slice(*span)]
+    return Value("text", phrase, span, phrase)
 
 
 def judged(topic: ListedTopic, cell: Cell, value: Statement | None) -> Cell:

@@ -20,6 +20,7 @@ from topicalign.review.scoring import Candidate, Judgement, Scorer, is_english
 if TYPE_CHECKING:
     from topicalign.features.embedders.resolve import Embedder
 
+NO_YES_OR_NO = "Questions have no yes or no where the cross-encoder was left out."
 MOST_EVIDENCE = 3
 _LIKELY = 0.5  # a further passage is evidence if it is more likely right than wrong
 
@@ -119,14 +120,13 @@ class Reviewer:
                 "checklist in their language, with examples, or give a multilingual embedder."
             )
         if foreign and self._rerank:
-            unanswered = ", so their questions have no yes or no" * has_questions
-            notes.append(f"The cross-encoder skipped the documents in {foreign}{unanswered}.")
+            notes.append(f"The cross-encoder skipped the documents in {foreign}.")
         if self._has_embedder and self._rerank:
             notes.append(
                 "Your embedder chose the passages, and the cross-encoder did not rerank them."
             )
-        if has_questions and not self._rerank:
-            notes.append("Only the cross-encoder says yes or no, and it was left out.")
+        if has_questions and (foreign or not self._rerank):
+            notes.append(NO_YES_OR_NO)
         return notes
 
 

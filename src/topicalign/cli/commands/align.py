@@ -32,6 +32,7 @@ def align(
     topics: Topics,
     delivery: TopicDelivery,
     gate: Gate,
+    language_model: flags.LanguageModel,
     reading: flags.Reading,
     vectors: flags.Vectors,
     scaling: flags.Scaling,
@@ -66,6 +67,7 @@ def align(
         checklist=checklist,
         corrections=corrections,
         rerank=not topics.no_rerank,
+        llm=language_model.chosen(),
         template=template,
         level=topics.level,
         method=topics.method,
@@ -79,7 +81,7 @@ def align(
     if checklist:
         delivery.foresee([topic.name for topic in checklist], gate)
     elif topics.template and (delivery.show or gate.require):
-        delivery.foresee(run([""]).model.labels, gate)  # a blank document costs no work
+        delivery.foresee(run([""], llm=None).model.labels, gate)  # a blank document costs no work
     with scaling.workers() as workers:
         alignment = inputs.analysed(partial(run, jobs=workers.jobs, client=workers.client))
     return delivery.deliver(alignment, gate)

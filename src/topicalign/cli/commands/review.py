@@ -32,11 +32,13 @@ def review(
     questions: Questions,
     delivery: Delivery,
     gate: Gate,
+    language_model: flags.LanguageModel,
     reading: flags.Reading,
     vectors: flags.Vectors,
     scaling: flags.Scaling,
 ) -> int:
     """Ask each document about each topic of a checklist, and show what it says."""
+    from topicalign.api.consulting import asker_for
     from topicalign.api.reviewing import review_all, reviewed_alone
     from topicalign.cli.inputs import Inputs, checklist_files, named_topics, read_corrections
     from topicalign.cli.streams import stream_grid
@@ -51,9 +53,10 @@ def review(
         checklist, corrections, vectors.embedder, vectors.cache, not questions.no_rerank
     )
     delivery.foresee([row.label for row in plan.rows], gate)
+    asker = asker_for(language_model.chosen(), vectors.cache, plan)
     with scaling.workers() as workers:
         if delivery.stream:
             work = partial(reviewed_alone, plan)
-            return stream_grid(delivery.stream, work, plan.rows, plan, gate, inputs, workers)
-        result = inputs.analysed(partial(review_all, plan=plan, workers=workers))
+            return stream_grid(delivery.stream, work, plan.rows, plan, gate, inputs, workers, asker)
+        result = inputs.analysed(partial(review_all, plan=plan, workers=workers, asker=asker))
     return delivery.deliver(result, gate)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topicalign.checklists.topic import ListedTopic
+from topicalign.checklists.topic import ListedTopic, figure_kind
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.weights import load_weights
 from topicalign.review.answers.asking import asked_by
@@ -20,12 +20,12 @@ def value_cues(topics: Sequence[ListedTopic], texts: Sequence[str], rows: Ints) 
     weights = load_weights(__package__)["cue"]
     has_figure, fit = np.zeros((2, *rows.shape), np.float32)
     for at, topic in enumerate(topics):
-        if topic.answer is None or topic.answer == "yes/no":
+        if (kind := figure_kind(topic)) is None:
             continue
-        asked = asked_by(topic, topic.answer)
+        asked = asked_by(topic, kind)
         for place, text in enumerate(texts[row] for row in rows[at].tolist()):
             found = candidates(asked, text, [(0, len(text))], Conventions())
-            odds = [log_odds(c, weights) for c in found if c.mention.figure.kind == topic.answer]
+            odds = [log_odds(c, weights) for c in found if c.mention.figure.kind == kind]
             has_figure[at, place] = 1 if odds else -1
             fit[at, place] = max(odds, default=0) / _SUREST
     return [has_figure, fit.clip(0, 1)]

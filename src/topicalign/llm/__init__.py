@@ -1,0 +1,1 @@
+"""The user's own language model, asked about the cells that are still open."""
