@@ -12,7 +12,7 @@ from warnings import catch_warnings
 
 from topicalign import progress
 from topicalign.checklists.topic import ListedTopic
-from topicalign.corrections.problems import refuse_any
+from topicalign.corrections.fields import refuse_any
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.options import Ocr
@@ -98,6 +98,8 @@ class Consultation:
         if self._plan and (outdated := self._plan.wording_notes(grid)):
             notes = [note for note in notes if note not in outdated]
             notes += self._plan.wording_notes(result)
+        if count := sum(bool(row.llm) for row in _rows(result)):
+            notes.append(f"The language model {self._asker.name} wrote {counted(count, 'label')}.")
         failures = failure_notes(Counter(result.llm_errors))
         for note in failures:
             warn(note)

@@ -95,7 +95,9 @@ class Triage:
         lacks_phrase = topic.answer == "text" and cell.verdict == "covered" and not cell.value
         own = self._by_cell.get((topic.name, document.id))
         if cell.corrected and lacks_phrase:
-            own = self._by_cell.get((topic.name, content_digest(document.text)), own)
+            own = self._by_cell.get(
+                (topic.name, content_digest(document.text, document.edition)), own
+            )
             return not own or own.value is None
         if cell.corrected or own:
             return False

@@ -14,6 +14,7 @@ from topicalign.text.values import KINDS, Figure, parse_figure
 # Each verdict has a shape of its own, so that a grid reads without colour.
 SYMBOLS = {"covered": "✓", "mentioned": "◐", "missing": "✕", "empty": "–"}
 SIGNS = {"breach": "!", "undecided": "~", "doubtful": "?", "corrected": "*", "moved": "^"}
+SIGNS |= {"model-judged": "@", "unanswered": "#"}
 
 
 @dataclass(frozen=True)
@@ -104,18 +105,26 @@ def cited(passage: Passage) -> str:
 
 
 def odds(cell: Cell) -> float | None:
-    """A reviewer's word needs no confidence beside it."""
-    return None if cell.corrected or cell.verdict == "empty" else cell.confidence
+    """A reviewer's word needs no confidence beside it, and a language model's has none."""
+    return None if cell.corrected or cell.llm or cell.verdict == "empty" else cell.confidence
 
 
 def remarks(cell: Cell) -> list[str]:
     marks = {"doubtful": cell.doubtful, "corrected": cell.corrected, "moved": cell.moved}
+    marks |= {"model-judged": bool(cell.llm), "unanswered": bool(cell.llm_error)}
     return [word for word, applies in marks.items() if applies]
 
 
 def signs(row: Row, cell: Cell) -> list[str]:
     """They repeat what colours say, for print and for readers who cannot tell those apart."""
     return [SIGNS[word] for word in (standing(row, cell), *remarks(cell)) if word in SIGNS]
+
+
+def model_remark(cell: Cell) -> str:
+    """What the language model said of the cell, or why it said nothing; empty if not asked."""
+    if cell.llm_error:
+        return f"The language model did not answer: {cell.llm_error}"
+    return f"Judged by {cell.llm}: {cell.llm_reason}".removesuffix(": ") if cell.llm else ""
 
 
 def movement(cell: Cell) -> str:

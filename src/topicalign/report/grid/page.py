@@ -141,6 +141,7 @@ def _further_fields(cell: Cell, passages: Sequence[Passage], text: PageText) -> 
             "valueSpan": value and value.span and text.units(value.span),
             "corrected": cell.corrected or None,
             "moved": cell.moved or None,
+            "modelSays" if cell.llm else "modelFailed": cells.model_remark(cell) or None,
             "was": before and [before.verdict, *map(text.quote, before.evidence[:1])],
         }
         | {key: getattr(cell, key) for key in ("meets", "reason", "note", "reviewer")}

@@ -71,6 +71,7 @@ def _coverage_columns(row: ShownRow, id: str, cell: Cell) -> dict[str, Any]:
             k: getattr(cell, k)
             for k in ("meets", "reason", "corrected", "moved", "note", "reviewer")
         },
+        **{k: getattr(cell, k) for k in ("llm", "llm_reason", "llm_error")},
         "words": len(words(text)),
         "passages": len(passages),
         "citation": citations(passages),

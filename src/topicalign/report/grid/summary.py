@@ -22,6 +22,8 @@ _MEANINGS = {
     "doubtful": "Worth a check: the confidence is low, or part of the file could not be read.",
     "corrected": "A reviewer decided the cell.",
     "moved": "Corrections of other documents changed the verdict or the passage.",
+    "model-judged": "Your language model decided the cell, from a few of the document's passages.",
+    "unanswered": "Your language model was asked, and its reply could not be used.",
 }
 TALLY_WORDS = {word: word for word in _MEANINGS} | {
     "mentioned": "only mentioned",

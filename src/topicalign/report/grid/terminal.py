@@ -17,6 +17,7 @@ from topicalign.report.grid.cells import (
     SIGNS,
     ShownRow,
     cited,
+    model_remark,
     movement,
     odds,
     remarks,
@@ -124,7 +125,7 @@ def _counts(grid: Grid) -> Display:
     rows = [replace(r, coverage={d.id: r.coverage[d.id] for d in documents}) for r in grid.topics]
     found = summary.counts(rows)
     kinds = "covered", "mentioned", "missing", "doubtful", "breach", "undecided", "corrected"
-    counted = [word for word in kinds if found[word]]
+    counted = [word for word in (*kinds, "model-judged", "unanswered") if found[word]]
     words: Counter[int | None] = Counter()
     for segment in (segment for document in documents for segment in document.segments):
         words[segment.topic] += len(segment.text.split())
@@ -242,7 +243,7 @@ def row_cells(grid: Grid, row: ShownRow, wordings: Sequence[TermMap] = ()) -> Di
     for id, cell in row.coverage.items():
         yield from ("", Text.assemble(plain(names[id], "bold"), plain(_verdict(row, id, cell))))
         lines = rule_outcome(row, cell), movement(cell), cell.note and f"Note: {cell.note}"
-        yield from (_indented(line, "bold") for line in lines if line)
+        yield from (_indented(line, "bold") for line in (*lines, model_remark(cell)) if line)
         for passage in cell.evidence:
             quoted = f"[{cited(passage)}] {unwrapped(passage.plain_text).strip()}"
             yield from map(_indented, filter(str.strip, quoted.splitlines()))

@@ -261,6 +261,7 @@ def _cell_boxes(row: Row, cell: Cell, worded: Collection[str]) -> dict[str, Box]
         + f": {cells.movement(cell).replace('Was', 'was', 1)}" * cell.moved
     )
     status += f": {cell.reason}" if cell.reason and not row.rule else ""
+    status += f". {cells.model_remark(cell)}" * bool(cell.llm or cell.llm_error)
     rule_style = {"breach": "breach", "undecided": "unsure"}.get(cells.standing(row, cell) or "")
     citation = "Nearest " * (not cell.evidence) + passage.citation if passage else ""
     return {

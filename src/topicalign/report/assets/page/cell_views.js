@@ -114,6 +114,8 @@ function cellDetails(cell) {
   return [
     ruleLine(cell),
     (corrected || note) && el("p.pen", {}, pen),
+    cell.modelSays && el("p.muted", {}, "@ ", named(cell.modelSays)),
+    cell.modelFailed && el("p.doubt", {}, "# ", named(cell.modelFailed)),
     (moved || was) && el("p.muted", {}, cause, was && formerly(was)),
   ];
 }

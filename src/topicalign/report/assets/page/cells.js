@@ -98,6 +98,8 @@ const MARKS = [
   { name: "Corrected", symbol: "✎", style: "pen", has: (cell) => cell.corrected },
   { name: "Noted", symbol: "¶", style: "pen", has: (cell) => cell.note },
   { name: "Moved", symbol: "↻", style: "pen", has: (cell) => cell.moved },
+  { name: "Model-judged", symbol: "@", style: "pen", has: (cell) => cell.modelSays },
+  { name: "Unanswered", symbol: "#", style: "doubt", has: (cell) => cell.modelFailed },
 ];
 
 const isUndecided = (cell) => cell.row.rule && cell.meets == null && cell.verdict !== "empty";

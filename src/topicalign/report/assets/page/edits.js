@@ -78,6 +78,7 @@ function editedFields(asRun, edit) {
   const isConfirmed = isSame && value == null && !asRun.corrected;
   const fields = { verdict, note, reviewer, isConfirmed, corrected: true, moved: false };
   Object.assign(fields, { confidence: null, doubt: null, was: null });
+  Object.assign(fields, { modelSays: null, modelFailed: null });
   if (isSame && value == null) return fields;
   if (!isSame) {
     const chosen = span && passageAt(doc, span);
