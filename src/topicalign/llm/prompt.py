@@ -89,6 +89,13 @@ def prompts(
     return [_prompt(topics, places, sorted(rows), passages) for places, rows in groups]
 
 
+def prompt_within(
+    topics: Sequence[ListedTopic], place: int, rows: Sequence[int], passages: Passages
+) -> Prompt:
+    """For one topic, whose answer must come from these passages."""
+    return _prompt(topics, [place], rows[: MOST_CHARACTERS // LONGEST_PASSAGE], passages)
+
+
 def _in_order_of_need(shortlist: Sequence[int], passages: Passages) -> list[set[int]]:
     """A list's item means little without its lead-in, so they come together."""
     best, rest = shortlist[:_WITH_NEIGHBOURS], shortlist[_WITH_NEIGHBOURS:]

@@ -11,7 +11,7 @@ from topicalign.checklists.topic import ListedTopic
 from topicalign.corrections.record import Correction, Rejected
 from topicalign.documents.digest import content_digest
 from topicalign.documents.document import Document
-from topicalign.llm.prompt import prompts
+from topicalign.llm.prompt import prompt_within, prompts
 from topicalign.llm.settling import Case
 from topicalign.results.grid import Cell
 from topicalign.review.cues import Reading
@@ -71,7 +71,9 @@ class Triage:
             return Case(document, cells)
         reading = self._scorer.read(document)
         shortlists = self._shortlists(document, reading, {at: cells[at] for at in places})
+        chosen = {at: shortlists.pop(at) for at in list(shortlists) if cells[at].corrected}
         asked = prompts(self.topics, shortlists, reading.passages)
+        asked += (prompt_within(self.topics, *each, reading.passages) for each in chosen.items())
         return Case(document, cells, asked, reading.passages)
 
     def taught_by(self, cases: Sequence[Case], settled: Sequence[Sequence[Cell]]) -> "Triage":
