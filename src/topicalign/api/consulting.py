@@ -100,7 +100,9 @@ class Consultation:
             notes += self._plan.wording_notes(result)
         if count := sum(bool(row.llm) for row in _rows(result)):
             notes.append(f"The language model {self._asker.name} wrote {counted(count, 'label')}.")
-        failures = failure_notes(Counter(result.llm_errors))
+        of_labels = Counter(row.llm_error for row in _rows(result) if row.llm_error)
+        failures = failure_notes(Counter(result.llm_errors) - of_labels)
+        failures += failure_notes(of_labels, "label")
         for note in failures:
             warn(note)
         return replace(result, notes=(*notes, *failures))
@@ -190,12 +192,12 @@ def _warned(stream: Iterable[tuple[Grid, list[str]]]) -> Iterator[Grid]:
     refuse_any(problems)
 
 
-def failure_notes(causes: Counter[str]) -> list[str]:
+def failure_notes(causes: Counter[str], noun: str = "cell") -> list[str]:
     if not causes:
         return []
     commonest = sorted(causes, key=lambda cause: (-causes[cause], cause))[:_CAUSES]
     return [
-        f"The language model left {counted(causes.total(), 'cell')} unanswered, and so unchanged: "
+        f"The language model left {counted(causes.total(), noun)} unanswered, and so unchanged: "
         + "; ".join(f"for {causes[cause]:,}, {cause}" for cause in commonest)
         + "."
     ]

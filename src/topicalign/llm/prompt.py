@@ -30,9 +30,9 @@ For each topic give:
 question the one that decides it. Give 0 if none does. A passage that only mentions the topic, \
 or is about something like it, does not count.
 - "answer", only where the topic asks for one: "yes" or "no", or else the few words that give the \
-value, copied exactly from that passage. Give "" if the passage is 0 or states no value.
+value, copied exactly from that passage. Give "" if it states none. With 0, any will do.
 Reply with JSON alone, such as {"A": {"reason": "...", "passage": 3}, \
-"B": {"reason": "...", "passage": 0, "answer": ""}}."""
+"B": {"reason": "...", "passage": 5, "answer": "no"}}."""
 _WANTED = {
     "yes/no": "yes or no",
     "text": "a short phrase",
@@ -138,7 +138,7 @@ def _schema(topic: ListedTopic, count: int) -> Schema:
         "passage": {"type": "integer", "enum": [*range(1, count + 1), 0]},
     }
     if topic.answer == "yes/no":
-        properties["answer"] = {"type": "string", "enum": ["yes", "no", ""]}
+        properties["answer"] = {"type": "string", "enum": ["yes", "no"]}
     elif topic.answer:
         properties["answer"] = {"type": "string", "maxLength": LONGEST_ANSWER}
     return object_of(properties)
