@@ -10,6 +10,7 @@ from topicalign.cli.commands.apply import apply
 from topicalign.cli.commands.checklists import checklists
 from topicalign.cli.commands.compare import compare
 from topicalign.cli.commands.evaluate import evaluate
+from topicalign.cli.commands.mcp import mcp
 from topicalign.cli.commands.review import review
 from topicalign.cli.commands.segment import segment
 from topicalign.cli.commands.shared import shared
@@ -44,5 +45,5 @@ def _topicalign(
     """Split documents by topic, align the topics across them, and find what each leaves out."""
 
 
-for command in align, review, compare, segment, shared, terms, apply, checklists, evaluate:
+for command in align, review, compare, segment, shared, terms, apply, checklists, evaluate, mcp:
     app.command()(with_groups(command))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from topicalign.cli.console import Status, show, show_json, width
-from topicalign.cli.flags import OUTPUT, Html, Json, Output, flag, switch
+from topicalign.cli.flags import OUTPUT, Compact, Html, Json, Output, flag, switch
 from topicalign.cli.gate import Gate, examine
 from topicalign.errors import OptionError
 from topicalign.options import refuse
@@ -25,6 +25,7 @@ class Delivery:
         list[str] | None, flag("Print a topic's passages, by label or number.", "TOPIC", OUTPUT)
     ] = None
     json: Json = False
+    compact: Compact = False
     html: Html = None
     xlsx: Annotated[str | None, flag("Write the review workbook.", "FILE", OUTPUT)] = None
     csv: Annotated[str | None, flag("Write a row a document and topic.", "FILE", OUTPUT)] = None
@@ -35,6 +36,7 @@ class Delivery:
 
     def __post_init__(self) -> None:
         refuse("with --json, which already holds every passage", show=self.json and bool(self.show))
+        refuse("with --compact, which holds every topic", show=self.compact and bool(self.show))
         if Path(self.save_corrections or "").suffix.lower() in _SPREADSHEETS:
             raise OptionError("--save-corrections writes JSON Lines. End its name in .jsonl.")
 
@@ -95,7 +97,11 @@ class Delivery:
         from topicalign.api.grids import Alignment
         from topicalign.report.grid.terminal import compared_pairs, overview, row_cells, rows_named
 
-        if self.json:
+        if self.compact:
+            from topicalign.report.compact import compact_grid, sparse
+
+            show_json(sparse(compact_grid(grid)))
+        elif self.json:
             show_json(grid.to_dict())
         elif not self.show:
             show(overview(grid, width()))

@@ -52,6 +52,9 @@ Language = Annotated[str | None, flag("Such as de. Left out, it is detected.", "
 Ocr = Annotated[bool, switch("--ocr", "Read scans and pictures too. It is slow.", READING)]
 Jobs = Annotated[int, flag("Work in N processes; -1 starts one a core.", "N", SCALING)]
 Json = Annotated[bool, switch("--json", "Print the result as JSON.", OUTPUT)]
+Compact = Annotated[
+    bool, switch("--compact", "Print JSON with short quotes, and without the documents.", OUTPUT)
+]
 Html = Annotated[str | None, flag("Write a page that works offline.", "FILE", OUTPUT)]
 Corrections = Annotated[
     list[str] | None, flag("A corrections file or an edited workbook; may be repeated.", "FILE")

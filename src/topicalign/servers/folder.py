@@ -14,6 +14,9 @@ from topicalign.documents.refusals import ContentError, printable
 from topicalign.errors import TopicAlignError, UnreadableError
 from topicalign.results.passages import Skipped
 
+# What `serve` saves. Reading a folder leaves these out: see `documents/locations.py`.
+CHECKLIST, CORRECTIONS = "topicalign-checklist.toml", "topicalign-corrections.jsonl"
+
 _LEADS_OUT = "leads out of the folder that is served. Copy the file into it."
 
 
@@ -60,6 +63,10 @@ class Folder:
         if "\0" in name or not _is_within(self.root / name, self.root):
             raise TopicAlignError(f"{printable(name)}: {_LEADS_OUT}")
         return self.root / name
+
+    def relative(self, message: str) -> str:
+        """A message that names files as their ids do."""
+        return message.replace(self.root.as_posix() + "/", "")
 
     def contents(
         self, track: Callable[[list[LocalFile]], Iterable[LocalFile]] = lambda files: files

@@ -18,6 +18,7 @@ def compare(
         bool, switch("--fail-on-change", "Exit with 3 if anything changed.")
     ] = False,
     json: flags.Json = False,
+    compact: flags.Compact = False,
     html: Annotated[str | None, flag("Write a redline that works offline.", "FILE", OUTPUT)] = None,
     xlsx: Annotated[str | None, flag("Write the changes as a workbook.", "FILE", OUTPUT)] = None,
     docx: Annotated[
@@ -48,7 +49,11 @@ def compare(
             "--docx": (docx, result.write_docx),
         }
     )
-    if json:
+    if compact:
+        from topicalign.report.compact import compact_comparison, sparse
+
+        show_json(sparse(compact_comparison(result)))
+    elif json:
         show_json(result.to_dict())
     else:
         show(changes(result))

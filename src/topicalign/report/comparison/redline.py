@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _SPACE = re.compile(r"\s+")
 _BREAK = re.compile(r" *\n[ \n]*")
+WDIFF_MARKS = {"kept": ("", ""), "deleted": ("[-", "-]"), "inserted": ("{+", "+}")}
 
 
 class Run(NamedTuple):

@@ -7,14 +7,14 @@ from rich.text import Text
 
 from topicalign.documents.refusals import printable
 from topicalign.report.comparison import summary
-from topicalign.report.comparison.redline import Run, one_side, redline, shortened
+from topicalign.report.comparison.redline import WDIFF_MARKS, Run, one_side, redline, shortened
 from topicalign.report.terminal.text import Display, column, notes, plain, table
 from topicalign.results.comparison import Change, Comparison
 
 _CONTEXT_WORDS = 10
 # So few changes fit a screen, and need no list of them first.
 _SEEN_AT_ONCE = 6
-_MARKS = {"kept": ("", "", ""), "deleted": ("[-", "-]", "red"), "inserted": ("{+", "+}", "green")}
+_RUN_COLOURS = {"kept": "", "deleted": "red", "inserted": "green"}
 _COLOURS = {"added": "green", "removed": "red", "moved": "blue", "reworded": "yellow"}
 _NAMED = 20
 _INDENT = (0, 0, 0, 2)
@@ -72,7 +72,7 @@ def _change(comparison: Comparison, change: Change) -> Display:
 def _marked(runs: Iterable[Run]) -> Text:
     text = Text()
     for run in runs:
-        opening, closing, colour = _MARKS[run.mark]
+        opening, closing = WDIFF_MARKS[run.mark]
         lines = "\n".join(map(printable, run.text.split("\n")))
-        text.append(f"{opening}{lines}{closing}", colour)
+        text.append(f"{opening}{lines}{closing}", _RUN_COLOURS[run.mark])
     return text

@@ -1,0 +1,1 @@
+"""The folder as tools for an agent, by the Model Context Protocol."""
