@@ -159,6 +159,16 @@ def test_standard_output_has_only_the_protocol_whatever_the_files(root):
     assert b"noise" in err and b"unrelated" in err
 
 
+def test_a_signal_stops_a_server_whose_input_is_open(root):
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, *COMMAND, root], **pipes) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 0, "method": "ping"}\n')
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["id"] == 0
+        server.terminate()
+        assert server.wait(timeout=30) != 0
+
+
 def test_nothing_outside_the_folder_is_read(root, agent, tmp_path):
     (tmp_path / "private").mkdir()
     (tmp_path / "private/secret.txt").write_text(SECRET)

@@ -1,5 +1,6 @@
 """`topicalign mcp`."""
 
+import signal
 from importlib.util import find_spec
 from typing import Annotated
 
@@ -18,5 +19,9 @@ def mcp(
     from topicalign.servers.folder import Folder
     from topicalign.servers.mcp.server import FolderServer
 
-    FolderServer(Folder(folder)).run()
+    server = FolderServer(Folder(folder))
+    # There is nothing to save, and unwinding would wait for the thread that reads standard input.
+    for stop in signal.SIGINT, signal.SIGTERM:
+        signal.signal(stop, signal.SIG_DFL)
+    server.run()
     return Status.DONE

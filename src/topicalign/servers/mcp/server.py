@@ -56,7 +56,7 @@ class FolderServer(MCPServer[None]):
             return CallToolResult(content=[text], structured_content=record)
 
         own = signature(tool)
-        returns = Annotated[CallToolResult, own.return_annotation]  # type: ignore[name-defined]
+        returns = Annotated[CallToolResult, own.return_annotation]
         reply.__signature__ = own.replace(return_annotation=returns)  # type: ignore[attr-defined]
         description = " ".join([*(getdoc(tool) or "").split(), _AS_DATA])
         self.add_tool(reply, description=description, annotations=_READ_ONLY)
