@@ -15,7 +15,14 @@ from topicalign.documents.document import Span
 from topicalign.documents.structure.markup import without_markup
 from topicalign.report.comparison import summary
 from topicalign.report.comparison.redline import WDIFF_MARKS, redline, shortened
-from topicalign.report.grid.cells import ShownRow, shown_rows, standing, value_label
+from topicalign.report.grid.cells import (
+    ShownRow,
+    model_remark,
+    odds,
+    shown_rows,
+    standing,
+    value_label,
+)
 from topicalign.results.comparison import Change, ComparedDocument, Comparison
 from topicalign.results.grid import Cell, Grid, GridDocument, Row, Verdict
 from topicalign.results.passages import Passage, Skipped
@@ -68,6 +75,7 @@ class CompactCell:
     passage: Quote | None = None
     also: tuple[str, ...] = ()
     nearest: Quote | None = None
+    llm: str = ""
 
 
 @dataclass(frozen=True)
@@ -176,7 +184,7 @@ def compact_cell(
         document.id,
         row.label,
         cell.verdict,
-        None if cell.confidence is None else round(cell.confidence, 2),
+        None if (confidence := odds(cell)) is None else round(confidence, 2),
         cell.doubtful,
         document.is_partly_read,
         cell.corrected,
@@ -188,6 +196,7 @@ def compact_cell(
         tuple(ref(document.id, document.text, own.span) for own in evidence[1:]),
         # Only a doubtful absence is worth the words.
         _quote(document, nearest, length * cell.doubtful) if nearest else None,
+        model_remark(cell),
     )
 
 

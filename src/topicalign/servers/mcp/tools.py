@@ -14,7 +14,6 @@ from topicalign.api.reviewing import review_each
 from topicalign.checklists.builtin import NAMES
 from topicalign.checklists.checklist import ListedTopic
 from topicalign.checklists.details import listed_topic
-from topicalign.checklists.topic import Answer
 from topicalign.corrections.fields import CorrectionsError, Entry
 from topicalign.documents.document import Document, Span
 from topicalign.documents.refusals import page_list
@@ -29,6 +28,7 @@ from topicalign.servers.mcp import replies
 from topicalign.servers.mcp.replies import ChangesPage, GridPage, Listed, Listing, Pager, Reading
 from topicalign.servers.mcp.shelf import MOST_TOPICS, Selection, Shelf
 from topicalign.text.plurals import counted
+from topicalign.text.values import Kind
 
 _REMEMBERED = 16
 _ASKED = "topics"  # the source of a topic that is in no checklist
@@ -64,7 +64,9 @@ class Topic(BaseModel):
     name: Name
     description: str = ""
     examples: list[str] = Field(default=[], description="Sentences that would cover it.")
-    answer: Answer | None = Field(default=None, description="The kind of value to extract.")
+    answer: Literal[Kind, "yes/no"] | None = Field(
+        default=None, description="The kind of value to extract."
+    )
     at_least: str = ""
     at_most: str = ""
     forbidden: bool = False
