@@ -65,6 +65,7 @@ def test_hidden_white_deleted_and_commented_words_stay_out(suffix):
         (r"A \v caf\'e9 \u8364? \{x\}\v0 B", "A B"),
         (r"A {\cf2 white} \cf2 white \cf1 B", "A B"),
         (r"\pard\cbpat1 {\cf2 White on black}\par", "White on black"),
+        ("Café 🔧", "Café 🔧"),
         (r"A {\highlight1 secret} \\v B", r"A \v B"),
     ],
 )
@@ -114,6 +115,11 @@ def test_attachments_are_documents_of_their_own(tmp_path, monkeypatch):
     assert found[0].metadata["from"] == "a@example.org"
     with pytest.warns(ta.TopicAlignWarning, match="the attachment pets.txt"):
         read(Path("unnamed"), message.as_bytes())
+
+
+def test_spaces_after_a_header_do_not_stop_its_decoding(tmp_path):
+    spaced = (CASES / "cleaning.eml").read_bytes().replace(b"base64", b"base64  ")
+    assert "£2,400" in read(tmp_path / "a.eml", spaced)[0].text
 
 
 def test_mail_nests_only_so_deep(tmp_path):

@@ -294,3 +294,8 @@ def test_endless_input_and_long_texts_are_refused_by_name(monkeypatch):
         "b.html",
         "c.md",
     ]
+
+
+def test_a_fence_or_a_line_of_spaces_is_no_row():
+    write("t.csv", '```csv\ntext\nOne.\n  \n""\nTwo.\n```\n')
+    assert [document.text for document in ta.read("t.csv")] == ["One.", "", "Two."]

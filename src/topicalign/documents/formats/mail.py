@@ -117,6 +117,8 @@ def _name(part: EmailMessage) -> str:
 
 
 def _content(part: Any) -> bytes:
+    if (encoding := part["content-transfer-encoding"]) and encoding != encoding.strip():
+        part.replace_header("content-transfer-encoding", encoding.strip())  # or it is not undone
     content = (
         part.get_payload(0).as_bytes() if part.is_multipart() else part.get_payload(decode=True)
     )

@@ -45,7 +45,8 @@ def _records(
             for cells in csv.reader(
                 feed(), delimiter=separator, skipinitialspace=True, strict=True
             ):
-                yield line, cells
+                if taken[0].strip() not in ("", "```"):  # a chat program fences what it writes
+                    yield line, cells
                 line += len(taken)
                 taken.clear()
             return

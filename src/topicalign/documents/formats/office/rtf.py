@@ -1,6 +1,7 @@
 """RTF without its hidden, deleted and invisible text, and with its headers after its body."""
 
 import re
+import struct
 from dataclasses import dataclass, replace
 
 from topicalign.documents.decoding import wiped_parts
@@ -20,6 +21,7 @@ _TEXT = re.compile(
     rb"(?P<control>\\(?!u-?\d|[lr](?:dbl)?quote|e[mn]dash|bullet)[a-zA-Z]++(?:-?\d++)? ?|\\\*)"
     rb"|\\[a-z]++(?:-?\d++)? ?|\\?[^\\]++|\\"
 )
+_NOT_ASCII = re.compile("[^\0-\x7f]+")
 _COLOUR_TABLE = re.compile(rb"\\colortbl([^{}]*)")
 _RGB = re.compile(rb"\\red(\d+) ?\\green(\d+) ?\\blue(\d+)")
 
@@ -65,6 +67,7 @@ class _State:
 
 
 def as_shown(data: bytes) -> Shown:
+    data = _with_escapes(data)
     table = _COLOUR_TABLE.search(data)
     entries = map(_RGB.search, table[1].split(b";") if table else ())
     colours = {i: (int(x[1]), int(x[2]), int(x[3])) for i, x in enumerate(entries) if x}
@@ -111,6 +114,20 @@ def as_shown(data: bytes) -> Shown:
     raise ContentError(DAMAGED)
 
 
+def _with_escapes(data: bytes) -> bytes:
+    """Templates are often filled with UTF-8, which RTF would take for its own code page."""
+    try:
+        text = data.decode()
+    except UnicodeError:
+        return data
+    return _NOT_ASCII.sub(lambda found: _escaped(found[0]).decode(), text).encode()
+
+
+def _escaped(text: str) -> bytes:
+    units = struct.iter_unpack("<h", text.encode("utf-16-le"))
+    return b"{\\uc0%s}" % b"".join(b"\\u%d " % unit for unit in units)
+
+
 def _has_words(rtf: bytes) -> bool:
     """A style's name, which ends with a semicolon, is none."""
     text = b"".join(part[0] for part in _TEXT.finditer(rtf) if not part["control"]).strip()
@@ -120,4 +137,4 @@ def _has_words(rtf: bytes) -> bool:
 def _raised(part: re.Match[bytes]) -> bytes:
     if part[0].startswith(b"\\") or not part[0].strip().isdigit():
         return part[0]
-    return b"{\\uc0%s}" % b"".join(b"\\u%d " % ord(x) for x in raised(part[0].strip().decode()))
+    return _escaped(raised(part[0].strip().decode()))
