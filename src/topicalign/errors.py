@@ -1,12 +1,29 @@
 """What the library raises and warns with."""
 
 import errno
+import re
 import warnings
 from pathlib import Path
+
+# One link of a chain. A password may hold any sign, and Azure's "container@account" is no user.
+_ON_A_SERVER = re.compile(
+    r"(?P<scheme>(?<![\w+])(?!(?:zip|tar|file|local|memory|libarchive)://)[\w+]++://)"
+    r"(?:(?<=abfs://)|(?<=abfss://)|(?<=az://)|[^/?#]*@|[^/:@\[]*:(?!\d+(?:[/?#]|$))[^@]*@)?"
+    r"(?P<rest>(?:\[[^\]]*\]|(?!::).)*)"
+)
+# Any other parameter may be a secret, whatever it is called.
+_PLAIN_PARAMETER = re.compile(
+    r"(?i:id|p|page|lang|hl|locale|v|version|year|title|format)=[\w.,%-]{0,19}"
+)
+# A URL that was taken for a path has lost one of its slashes.
+_URL_IN_A_MESSAGE = re.compile(r"""\b(\w{2,}+:)//?(?=\S*[@?])(\S+?)(?=[:.,)'"]*(?:\s|$))""")
 
 
 class TopicAlignError(ValueError):
     """Bad input or a bad option. The message names it, the cause and the remedy."""
+
+    def __str__(self) -> str:
+        return discreet(super().__str__())
 
 
 class OptionError(TopicAlignError):
@@ -22,7 +39,7 @@ class UnreadableError(TopicAlignError):
         self.cause = cause
 
     def __str__(self) -> str:
-        return f"{self.path}: {self.cause}"
+        return discreet(f"{self.path}: {self.cause}")
 
 
 class TopicAlignWarning(UserWarning):
@@ -57,3 +74,27 @@ def _remedy(error: Exception) -> str:
             return "Close it if another program has it open, or check the permissions."
         case _:
             return "Choose another path."
+
+
+def without_secrets(url: str) -> str:
+    """Without a user and password, and without any parameter that might be a token."""
+
+    def cleared(link: re.Match[str]) -> str:
+        rest = (
+            link["rest"].partition("#")[0] if link[0].lower().startswith("http") else link["rest"]
+        )
+        address, _, query = rest.partition("?")
+        kept = "&".join(part for part in query.split("&") if _PLAIN_PARAMETER.fullmatch(part))
+        return link["scheme"] + address.partition(";jsessionid")[0] + f"?{kept}" * bool(kept)
+
+    return _ON_A_SERVER.sub(cleared, url)
+
+
+def discreet(message: str) -> str:
+    """The message, without the secrets of any URL in it."""
+
+    def cleared(found: re.Match[str]) -> str:
+        url = f"{found[1]}//{found[2]}"
+        return found[0] if (shown := without_secrets(url)) == url else shown
+
+    return _URL_IN_A_MESSAGE.sub(cleared, message)

@@ -470,3 +470,16 @@ def test_no_damage_loses_text_in_silence(canvas, tmp_path, saved):
             assert document.text == whole.text or (document.is_partly_read and caught), start
             told += bool(document.unread_pages)
     assert told
+
+
+@pytest.mark.filterwarnings("ignore:.*do not show")
+@pytest.mark.parametrize("turn", [0, 90])
+def test_a_cropped_turned_and_protected_page_reads_the_same(tmp_path, turn):
+    def crop(pdf, page):
+        page.CropBox, page.Rotate = [50, 300, 500, 750], turn
+
+    path = by_hand(tmp_path / "a.pdf", f"{SAY} 147 594 73 20 re f", crop)
+    with pikepdf.open(path, allow_overwriting_input=True) as pdf:
+        pdf.save(encryption=pikepdf.Encryption(owner="author", user=""))
+    (document,) = ta.read(path)
+    assert (in_one_line(document), document.is_partly_read) == (f"{SHOWN} The deposit is", False)

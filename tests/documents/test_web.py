@@ -10,7 +10,7 @@ import pytest
 from samples import PETS, RENT
 
 import topicalign as ta
-from topicalign.documents.locations import without_secrets
+from topicalign.errors import without_secrets
 
 CLAUSE = "You waive your right to a jury trial."
 pytestmark = pytest.mark.filterwarnings("ignore:.*do not show")
@@ -131,6 +131,11 @@ def test_no_secret_reaches_an_id_or_an_error(host):
         f"http://{host}/terms?id=7"
     ]
     assert ["403" in str(error) and "secret" not in str(error) for error in errors] == [True, True]
+
+
+def test_no_secret_is_told_of_a_url_that_was_taken_for_a_path():
+    with pytest.raises(ta.TopicAlignError, match=r"^http://localhost/a\.topics: No such"):
+        ta.TopicModel.load("http://ann:secret@localhost/a.topics?sig=secret")
 
 
 @pytest.mark.parametrize(

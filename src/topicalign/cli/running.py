@@ -16,7 +16,7 @@ from topicalign.cli.console import Status, reporting, say, silence, use_utf8
 from topicalign.cli.messages import in_flags
 from topicalign.corrections.fields import CorrectionsError
 from topicalign.documents.refusals import UnreadableFilesError
-from topicalign.errors import OptionError, TopicAlignError
+from topicalign.errors import OptionError, TopicAlignError, discreet
 
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -67,7 +67,7 @@ def _run(arguments: list[str]) -> int:
     except typer.Exit as stop:
         return stop.exit_code
     except _UsageError as error:
-        say(f"error: {' '.join(error.format_message().split())} (see --help)")
+        say(f"error: {discreet(' '.join(error.format_message().split()))} (see --help)")
         return Status.WRONG_USAGE
     except TopicAlignError as error:
         _say_error(error)

@@ -15,7 +15,7 @@ from zipfile import BadZipFile
 from topicalign.documents.decoding import peek
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError, OnUnreadable, blamed_on
-from topicalign.errors import TopicAlignError, UnreadableError
+from topicalign.errors import TopicAlignError, UnreadableError, without_secrets
 
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+]+(?:://|::)")
 _WEB = re.compile(r"(?<![a-z])https?://", re.IGNORECASE)
@@ -23,16 +23,6 @@ _PATH_END, _WEB_PATH_END = re.compile(r"::|\?(?=\w+=)"), re.compile(r"::|[?#]")
 _FILE_SUFFIX = re.compile(r"\.[a-z]\w{1,9}")
 _INDEX = re.compile(rb"<(?:title|h1)>\s*(?:Index of|Directory listing for) /", re.IGNORECASE)
 _INDEX_HEAD = 1024
-# One link of a chain. A password may hold any sign, and Azure's "container@account" is no user.
-_ON_A_SERVER = re.compile(
-    r"(?P<scheme>(?<![\w+])(?!(?:zip|tar|file|local|memory|libarchive)://)[\w+]++://)"
-    r"(?:(?<=abfs://)|(?<=abfss://)|(?<=az://)|[^/?#]*@|[^/:@\[]*:(?!\d+(?:[/?#]|$))[^@]*@)?"
-    r"(?P<rest>(?:\[[^\]]*\]|(?!::).)*)"
-)
-# Any other parameter may be a secret, whatever it is called.
-_PLAIN_PARAMETER = re.compile(
-    r"(?i:id|p|page|lang|hl|locale|v|version|year|title|format)=[\w.,%-]{0,19}"
-)
 # Hidden files, Office's lock files, what Windows and macOS leave in folders, and what `serve` does.
 _CLUTTER = re.compile(
     r"\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx|_success"
@@ -192,18 +182,6 @@ class RemoteFile:
         text = str(getattr(error, "strerror", None) or error) or type(error).__name__
         is_safe = self.name == self.url
         return text if is_safe else type(error).__name__
-
-
-def without_secrets(url: str) -> str:
-    """Without a user and password, and without any parameter that might be a token."""
-
-    def cleared(link: re.Match[str]) -> str:
-        rest = link["rest"].partition("#")[0] if _WEB.match(link[0]) else link["rest"]
-        address, _, query = rest.partition("?")
-        kept = "&".join(part for part in query.split("&") if _PLAIN_PARAMETER.fullmatch(part))
-        return link["scheme"] + address.partition(";jsessionid")[0] + f"?{kept}" * bool(kept)
-
-    return _ON_A_SERVER.sub(cleared, url)
 
 
 def _suffix(name: str) -> str:

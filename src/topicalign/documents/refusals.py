@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from topicalign.errors import TopicAlignError, UnreadableError
+from topicalign.errors import TopicAlignError, UnreadableError, discreet
 
 OnUnreadable = Callable[[UnreadableError], object]
 
@@ -47,7 +47,7 @@ def page_list(numbers: Sequence[int]) -> str:
 
 
 def unreadable(name: str, cause: str) -> UnreadableError:
-    return UnreadableError(printable(name), printable(cause))
+    return UnreadableError(printable(discreet(name)), printable(cause))
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from uuid import uuid4
 import fsspec
 
 from topicalign.atomic import PRIVATE_FILE, PRIVATE_FOLDER, replacing
-from topicalign.documents.locations import LocalFile, locate, without_secrets
-from topicalign.errors import OptionError, TopicAlignError, unwritable
+from topicalign.documents.locations import LocalFile, locate
+from topicalign.errors import OptionError, TopicAlignError, unwritable, without_secrets
 from topicalign.execution.records import Record
 from topicalign.text.json_lines import json_line
 
