@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from topicalign.documents.document import Span
 from topicalign.review.answers.asking import Asked, stems_of
 from topicalign.review.answers.mentions import Mention, mentions_in
+from topicalign.review.answers.phrases import has
 from topicalign.text.values import Conventions, Figure
 
 # A topic's word counts half as much at this many words from the figure.
@@ -46,7 +47,8 @@ def candidates(
     for rank, (start, end) in enumerate(passages):
         sentence = text[start:end]
         mentions = mentions_in(sentence, kind, conventions)
-        latest = max((mention.figure.normal for mention in mentions), default="")
+        # The last signature dates a contract, but the day that it takes effect may be later still.
+        latest = max((m.figure.normal for m in mentions if not m.is_start), default="")
         for order, mention in enumerate(mentions):
             figure = mention.figure
             features = _role_features(asked, mention) | {
@@ -57,6 +59,8 @@ def candidates(
                 "description_nearby": _nearness(asked.description, mention),
                 "blank_of_unknown_kind": not figure.normal and figure.kind != kind,
                 "signed_before_another": asked.role_name == "made" and figure.normal < latest,
+                "start_beside_signing": asked.role_name == "made" and mention.is_start and latest != "",
+                "cited_agreement": asked.role_name == "made" and has("cited", mention.before),
                 "partial_date": kind == "date" and len(figure.normal) < len("2026-03-01"),
                 "rank_or_time": figure.unit in ("ordinal", "time"),
             }

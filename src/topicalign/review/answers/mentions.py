@@ -28,6 +28,10 @@ class Mention:
     """The kind that was asked for, which a blank may lack."""
     is_amendment: bool = False
 
+    @property
+    def is_start(self) -> bool:
+        return "start" in self.roles_before | self.roles_after
+
     @cached_property
     def roles_before(self) -> frozenset[str]:
         return frozenset(

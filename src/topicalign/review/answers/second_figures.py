@@ -36,8 +36,7 @@ def shares_role(other: ValueCandidate, chosen: ValueCandidate, asked: Asked) -> 
     is_on_topic = not other.follows_evidence or has("step", other.sentence)
     if asked.is_size:
         return (is_near or is_on_topic) and not is_another_sum(other, chosen, asked)
-    is_start = "start" in other.mention.roles_before | other.mention.roles_after
-    if other.features.get("other_role_only") or (asked.role_name == "made" and is_start):
+    if other.features.get("other_role_only"):
         return False
     if _are_joined(other, chosen):
         return asked.kind != "date" or asked.role is None or " or " in other.sentence

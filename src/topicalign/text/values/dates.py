@@ -16,8 +16,8 @@ _MONTH = (
     r"(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
-# Forms are filled in on a line of underscores.
-_GAP = r"[\s_]{0,100}+"
+# Forms are filled in on a line of underscores or dashes.
+_GAP = r"(?:[\s_]|-{2,}){0,100}+"
 # A PDF's raised letters come apart, as in "17t h".
 _RAISED = r"(?:s ?t|n ?d|r ?d|t ?h)\b"
 _DAY = rf"\d{{1,2}}(?!\d)(?:{_GAP}{_RAISED})?|{ORDINAL}"
