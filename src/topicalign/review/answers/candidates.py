@@ -59,7 +59,9 @@ def candidates(
                 "description_nearby": _nearness(asked.description, mention),
                 "blank_of_unknown_kind": not figure.normal and figure.kind != kind,
                 "signed_before_another": asked.role_name == "made" and figure.normal < latest,
-                "start_beside_signing": asked.role_name == "made" and mention.is_start and latest != "",
+                "start_beside_signing": asked.role_name == "made"
+                and mention.is_start
+                and latest != "",
                 "cited_agreement": asked.role_name == "made" and has("cited", mention.before),
                 "partial_date": kind == "date" and len(figure.normal) < len("2026-03-01"),
                 "rank_or_time": figure.unit in ("ordinal", "time"),

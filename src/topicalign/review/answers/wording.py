@@ -64,6 +64,8 @@ class Wording:
             return "at least"
         if self._kind == "duration" and re.search(r"(?:earlier|sooner) than \Z", self._before):
             return "at most" if self._asked.is_floor else "at least"
+        if self._role == "notice" and self._before.endswith("within "):
+            return "at most"
         bound = "at most" if self._is_capped_by_law else self._stated_bound
         is_own = self._asked.is_ceiling if bound == "at most" else self._asked.is_floor
         return None if is_own and bound != "less than" else bound
