@@ -37,15 +37,18 @@ def between(runs: Sequence[Link], pair: Link) -> Iterator[Link]:
         yield Link(range(i, pair.old.stop), range(j, pair.new.stop))
 
 
-def join_close_edits(old: Version, edits: Sequence[Link]) -> list[Link]:
-    """Join edits that only a chance "the" or comma holds apart, so that phrases stay whole."""
+def join_close_edits(old: Version, edits: Sequence[Link], is_rewritten: bool = False) -> list[Link]:
+    """Join edits that only a chance "the" or comma holds apart, so that phrases stay whole.
+
+    In a passage that `is_rewritten`, any few equal words are chance.
+    """
     stops = stop_words(old.document.language)
     joined: list[Link] = []
     for edit in edits:
         while joined:
             kept = old.keys[joined[-1].old.stop : edit.old.start]
             smaller = min(max(len(own.old), len(own.new)) for own in (joined[-1], edit))
-            is_chance = (
+            is_chance = is_rewritten or (
                 all(key in stops or not key.isalnum() for key in kept) and len(kept) < smaller
             )
             if len(kept) > _LONGEST_JOINT or not (is_chance or 4 * len(kept) <= smaller):

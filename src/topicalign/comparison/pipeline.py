@@ -79,6 +79,8 @@ def find_differences(old: Version, new: Version) -> Differences:
                 if _among(altered, edit.old) or old.quote(edit.old) != new.quote(edit.new)
             ]
             stretch.edits = join_close_edits(old, differing)
+            if stretch.is_rewritten:
+                stretch.edits = join_close_edits(old, stretch.edits, is_rewritten=True)
             stretch.labels = relabelling.changed(stretch)
         else:
             stretch.edits = []
