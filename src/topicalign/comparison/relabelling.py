@@ -54,7 +54,10 @@ class Relabelling:
         for i, j in self._differing[first:stop]:
             is_free = not (i in edited or i in taken[0] or j in taken[1])
             # Under another name, or in other words, it may be another clause.
-            is_other = stretch.edits and (stretch.is_rewritten or old.name_at(i) != new.name_at(j))
+            is_renamed = (
+                i in old.numerals and j in new.numerals and old.name_at(i) != new.name_at(j)
+            )
+            is_other = stretch.edits and (stretch.is_rewritten or is_renamed)
             if is_free and (is_other or not self._is_explained(i, j)):
                 found.append(Link(self._label(0, i), self._label(1, j)))
         return found
