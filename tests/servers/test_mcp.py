@@ -337,3 +337,11 @@ def test_only_a_checklists_question_has_a_rule(root, agent):
     assert [bool(cell["rule"]) for cell in listed["cells"]] == [True]
     asked = agent("ask", topics=[question], documents=IDS[:1])
     assert "rule" not in asked["topics"][0] | asked["cells"][0]
+
+
+def test_a_text_answer_needs_no_language_model(root, agent):
+    (root / CHECKLIST).write_text('[Rent]\nanswer = "text"')
+    line = {"document": IDS[0], "topic": "Rent", "verdict": "covered", "quote": "$1,450"}
+    (root / CORRECTIONS).write_text(json.dumps(line | {"value": "Monthly"}))
+    (cell,) = agent("ask", documents=IDS[:1])["cells"]
+    assert cell["note"] == "Answer: Monthly." and "$1,450" in cell["passage"]["text"]

@@ -114,10 +114,11 @@ class Shelf:
         if not self._has(CORRECTIONS):
             return []
         names = {topic_key(topic.name) for topic in topics}
+        in_words = {topic_key(topic.name) for topic in topics if topic.answer == "text"}
         return [
-            entry
+            _value_as_note(entry) if _topic_of(entry) in in_words else entry
             for entry in entries(self._file(CORRECTIONS))
-            if isinstance(entry.fields, str) or topic_key(str(entry.fields.get("topic"))) in names
+            if _topic_of(entry) in {*names, None}
         ]
 
     def _has(self, name: str) -> bool:
@@ -133,6 +134,19 @@ class Shelf:
         if any(part.startswith(".") for part in parts) or not os.path.isfile(path):  # noqa: PTH113
             raise TopicAlignError(f"{name!r} is no file of the folder. {_BUILT_IN}")
         return path
+
+
+def _topic_of(entry: Entry) -> str | None:
+    return None if isinstance(entry.fields, str) else topic_key(str(entry.fields.get("topic")))
+
+
+def _value_as_note(entry: Entry) -> Entry:
+    """`ask` finds no text answers, and so a reviewer's cannot be the cell's value."""
+    if isinstance(entry.fields, str) or not entry.fields.get("value"):
+        return entry
+    fields = dict(entry.fields)
+    note = f"Answer: {fields.pop('value')}. {fields.get('note') or ''}".strip()
+    return Entry(entry.origin, fields | {"note": note})
 
 
 def _matching(name: str, ids: Sequence[str]) -> list[str]:

@@ -273,7 +273,9 @@ def _review_in_time(
     """Add to `known` until time is up. A correction whose quote is gone becomes a note."""
     for document in due:
         known.pop(document.id, None)
-    reviews = review_each(due, topics, corrections=corrections)
+    # A text answer needs a language model. Here the agent is one, and reads the passage.
+    plain = [replace(t, answer=None) if t.answer == "text" else t for t in topics]
+    reviews = review_each(due, plain, corrections=corrections)
     try:
         for grid, document in zip(reviews, due, strict=True):
             known[document.id] = document, grid
