@@ -94,6 +94,29 @@ def test_a_bound_that_the_model_leaves_out_still_counts():
     assert (found.value.normal, found.meets) == ("P60D", None)
 
 
+def test_a_passage_that_the_checklist_rules_out_cannot_be_chosen():
+    checklist = {"Landlord": {"answer": "text", "must_not_contain": "Mia"}}
+    with pytest.warns(ta.TopicAlignWarning, match="schema"):
+        assert cell(checklist, Reader({"Landlord": "(Mia) Chen"})).value is None
+    assert cell(checklist, Reader(NAMED)).value
+
+
+def test_every_output_marks_the_models_cells(tmp_path):
+    from openpyxl import load_workbook
+
+    from topicalign.report.grid.terminal import row_cells, rows_named
+
+    result = ta.review([LEASE], LANDLORD, rerank=False, llm=Reader(NAMED))
+    said = "Judged by Reader: It says so."
+    result.write_html(tmp_path / "a.html")
+    result.write_xlsx(tmp_path / "a.xlsx")
+    assert said in (tmp_path / "a.html").read_text("utf-8")
+    assert said in str(list(load_workbook(tmp_path / "a.xlsx")["Cells"].values))
+    assert result.coverage_rows()[0]["llm"] == "Reader"
+    assert "model-judged" in result._repr_html_()
+    assert "model-judged" in str(list(row_cells(result, *rows_named(result, "Landlord"))))
+
+
 def test_questions_are_answered_or_found_silent():
     questions = ["May the tenant keep a dog?", "May the tenant repair the roof?"]
     reader = Reader({questions[0]: "dog => no"})

@@ -287,3 +287,14 @@ def test_the_segment_page_outlines_and_searches(show):
     expect(page.locator(".outline li")).to_have_count(1)
     page.locator(".outline li button").click()
     expect(page.locator("#reader .here mark")).to_have_text("roadworthy")
+
+
+def test_a_cell_that_a_language_model_settled_says_so(show):
+    result = leases()
+    rent, *others = result.topics
+    judged = replace(rent.coverage["other"], llm="tiny", llm_reason=HOSTILE)
+    rent = replace(rent, coverage={**rent.coverage, "other": judged})
+    page = show(replace(result, topics=(rent, *others)))
+    expect(cell(page, "Rent", "other")).to_contain_text("@")
+    cell(page, "Rent", "other").click()
+    expect(page.locator("body")).to_contain_text(f"Judged by tiny: {HOSTILE}")

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
@@ -175,7 +176,9 @@ class Consultation:
 def can_be_read_twice(documents: object) -> bool:
     """An iterator, standard input and a pipe cannot."""
     if isinstance(documents, PathLike):
-        return os.fspath(documents) != "-" and not Path(documents).is_fifo()
+        with suppress(OSError):  # a URL may be too long for a file's name
+            return os.fspath(documents) != "-" and not Path(documents).is_fifo()
+        return True
     if isinstance(documents, Sequence):
         return all(can_be_read_twice(each) for each in documents if isinstance(each, PathLike))
     return isinstance(documents, Sized)

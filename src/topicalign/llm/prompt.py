@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from topicalign.checklists.topic import ListedTopic
 from topicalign.llm.asking import Request, object_of
 from topicalign.llm.server import Schema
+from topicalign.numeric.arrays import Bools
 from topicalign.review.passages import Passages
 
 # With the instructions and the reply, a request then fits Ollama's smallest context, 4,096 tokens.
@@ -45,11 +46,15 @@ _OPENS_TOKEN = re.compile(r"<(?=[|｜/a-zA-Z])|\[(?=/?[A-Z_]{4,}\])|[\ud800-\udf
 
 @dataclass(frozen=True)
 class Prompt:
-    """`topics` has each topic's place in the grid by its letter. Passage 1 is `rows[0]`."""
+    """`topics` has each topic's place in the grid by its letter. Passage 1 is `rows[0]`.
+
+    `choices` has the numbers that each letter may be given.
+    """
 
     request: Request
     topics: Mapping[str, int]
     rows: Sequence[int]
+    choices: Mapping[str, Sequence[int]]
 
 
 def defused(text: str) -> str:
@@ -63,9 +68,15 @@ def quoted(text: str, longest: int) -> str:
 
 
 def prompts(
-    topics: Sequence[ListedTopic], shortlists: Mapping[int, Sequence[int]], passages: Passages
+    topics: Sequence[ListedTopic],
+    shortlists: Mapping[int, Sequence[int]],
+    passages: Passages,
+    allowed: Bools | None,
 ) -> list[Prompt]:
-    """Each topic joins the request to which it adds the least text, if there is room."""
+    """Each topic joins the request to which it adds the least text, if there is room.
+
+    `allowed` is passages by topics: which may be evidence, where topics require words.
+    """
 
     def size(rows: Iterable[int]) -> int:
         return sum(min(len(passages.texts[row]), LONGEST_PASSAGE) for row in rows)
@@ -86,7 +97,7 @@ def prompts(
         places, rows = min(roomy or groups[-1:], key=lambda group: size(own - group[1]))
         places.append(place)
         rows |= own
-    return [_prompt(topics, places, sorted(rows), passages) for places, rows in groups]
+    return [_prompt(topics, places, sorted(rows), passages, allowed) for places, rows in groups]
 
 
 def prompt_within(
@@ -105,7 +116,11 @@ def _in_order_of_need(shortlist: Sequence[int], passages: Passages) -> list[set[
 
 
 def _prompt(
-    topics: Sequence[ListedTopic], places: Sequence[int], rows: Sequence[int], passages: Passages
+    topics: Sequence[ListedTopic],
+    places: Sequence[int],
+    rows: Sequence[int],
+    passages: Passages,
+    allowed: Bools | None = None,
 ) -> Prompt:
     lettered = {chr(ord("A") + at): place for at, place in enumerate(places)}
     lines, above = ["PASSAGES"], ""
@@ -116,9 +131,16 @@ def _prompt(
             lines.append(f"# {heading or '(no heading)'}")
         above = heading
         lines.append(f"[{number}] {quoted(passages.texts[row], LONGEST_PASSAGE)}")
-    lines += ["", "TOPICS", *(f"{key}. {_asked(topics[at])}" for key, at in lettered.items())]
-    schema = object_of({key: _schema(topics[at], len(rows)) for key, at in lettered.items()})
-    return Prompt(Request(_INSTRUCTIONS, "\n".join(lines), schema, len(places)), lettered, rows)
+    lines += ["", "TOPICS"]
+    choices = {}
+    for key, at in lettered.items():
+        numbers = [n for n, row in enumerate(rows, 1) if allowed is None or allowed[row, at]]
+        choices[key] = [*numbers, 0]
+        limit = f" Choose among {choices[key]}." if len(numbers) < len(rows) else ""
+        lines.append(f"{key}. {_asked(topics[at])}{limit}")
+    schema = object_of({key: _schema(topics[at], choices[key]) for key, at in lettered.items()})
+    request = Request(_INSTRUCTIONS, "\n".join(lines), schema, len(places))
+    return Prompt(request, lettered, rows, choices)
 
 
 def _asked(topic: ListedTopic) -> str:
@@ -131,11 +153,11 @@ def _asked(topic: ListedTopic) -> str:
     return line
 
 
-def _schema(topic: ListedTopic, count: int) -> Schema:
+def _schema(topic: ListedTopic, choices: list[int]) -> Schema:
     """The reason comes first, since a model decides better after it."""
     properties: dict[str, Schema] = {
         "reason": {"type": "string", "maxLength": LONGEST_REASON},
-        "passage": {"type": "integer", "enum": [*range(1, count + 1), 0]},
+        "passage": {"type": "integer", "enum": choices},
     }
     if topic.answer == "yes/no":
         properties["answer"] = {"type": "string", "enum": ["yes", "no"]}

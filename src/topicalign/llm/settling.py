@@ -46,7 +46,7 @@ def settled(
     cells = {}
     for letter, at in prompt.topics.items():
         try:
-            number, answer, reason = _fields(reply, letter, len(prompt.rows), topics[at])
+            number, answer, reason = _fields(reply, letter, prompt.choices[letter], topics[at])
             cell = _cell(case, prompt, topics[at], case.cells[at], number, answer)
             cells[at] = replace(cell, llm=model, llm_reason=reason)
         except UnansweredError as error:
@@ -54,11 +54,13 @@ def settled(
     return cells
 
 
-def _fields(reply: object, letter: str, count: int, topic: ListedTopic) -> tuple[int, str, str]:
+def _fields(
+    reply: object, letter: str, choices: Sequence[int], topic: ListedTopic
+) -> tuple[int, str, str]:
     if isinstance(reply, UnansweredError):
         raise UnansweredError(str(reply))
     match reply.get(letter) if isinstance(reply, Mapping) else None:
-        case {"passage": int(number), "reason": str(reason), **rest} if 0 <= number <= count:
+        case {"passage": int(number), "reason": str(reason), **rest} if number in choices:
             answer = rest.get("answer") if topic.answer and number else ""
             if isinstance(answer, str) and not isinstance(number, bool):
                 line = "".join(filter(str.isprintable, one_line(reason)))

@@ -17,6 +17,7 @@ from topicalign.results.grid import Cell
 from topicalign.review.cues import Reading
 from topicalign.review.lessons import lesson_of
 from topicalign.review.passages import Passages
+from topicalign.review.required_words import allowed_passages
 from topicalign.review.rules import rule_in_words
 from topicalign.review.scoring import Scorer
 from topicalign.review.value import Answerer
@@ -72,7 +73,9 @@ class Triage:
         reading = self._scorer.read(document)
         shortlists = self._shortlists(document, reading, {at: cells[at] for at in places})
         chosen = {at: shortlists.pop(at) for at in list(shortlists) if cells[at].corrected}
-        asked = prompts(self.topics, shortlists, reading.passages)
+        vocabulary = reading.encoded.model.vocabulary
+        allowed = allowed_passages(reading.passages, self.topics, document.language, vocabulary)
+        asked = prompts(self.topics, shortlists, reading.passages, allowed)
         asked += (prompt_within(self.topics, *each, reading.passages) for each in chosen.items())
         return Case(document, cells, asked, reading.passages)
 

@@ -200,7 +200,8 @@ class Grid(Result):
     def llm_errors(self) -> list[str]:
         """Why the language model did not answer, once for each such cell or label."""
         rows = *self.topics, *self.subtopics
-        return [e.llm_error for row in rows for e in (row, *row.coverage.values()) if e.llm_error]
+        errors = [cell.llm_error for row in rows for cell in row.coverage.values()]
+        return list(filter(None, [*errors, *(row.llm_error for row in rows)]))
 
     @property
     def has_extents(self) -> bool:
