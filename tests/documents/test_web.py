@@ -83,6 +83,12 @@ def test_forms_links_footers_and_an_undeclared_encoding(read):
     assert [document.text[slice(*span)] for span in document.margins] == ["Account 4471"]
 
 
+@pytest.mark.parametrize("tag", ["div class=footer", "div role=banner"])
+def test_a_few_words_in_a_header_or_footer_are_a_margin(read, tag):
+    document = read(f"<{tag}><nav>Home</nav>Account 4471</div>")
+    assert [document.text[slice(*span)] for span in document.margins] == ["Account 4471"]
+
+
 @pytest.fixture(scope="module")
 def host():
     parquet = io.BytesIO()

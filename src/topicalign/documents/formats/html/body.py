@@ -23,6 +23,7 @@ _MARGINS = (
     "footer:not(:is(blockquote, main, article, section) footer), [role=contentinfo], "
     "div[title=header], div[title=footer]"
 )
+_MAY_BE_MARGINS = "header, [role=banner], footer, #footer, .footer"
 _COPYRIGHT = re.compile(r"(?:©|\(c\) \d|copyright\W{1,5}\d).{0,150}", re.IGNORECASE)
 _FEWEST_WORDS = 12  # of wording that has no full stop
 _TEASERS = 'a[href]:not([href^="#"]):has(h2, h3, h4)'
@@ -51,7 +52,9 @@ def keep_the_body(body: Element) -> list[str]:
     margins = [element.extract() for element in minor(_MARGINS)]
     for element in boxes:
         if not _has_wording(element):
-            element.extract()
+            is_inner = any(outer in margins for outer in (element, *element.ancestors))
+            if not is_inner and element.extract().matches(_MAY_BE_MARGINS):
+                margins.append(element)
     if len(mains) == 1 and _length(mains[0]) > _SHARE_OF_THE_BODY * _length(body):
         _clear_around(mains[0], body)
     for teaser in body.select(_TEASERS):

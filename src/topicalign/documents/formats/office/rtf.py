@@ -125,7 +125,7 @@ def _with_escapes(data: bytes) -> bytes:
 
 def _escaped(text: str) -> bytes:
     units = struct.iter_unpack("<h", text.encode("utf-16-le"))
-    return b"{\\uc0%s}" % b"".join(b"\\u%d " % unit for unit in units)
+    return b"{\\uc0%s}" % b"".join(b"\\u%d " % unit for (unit,) in units)
 
 
 def _has_words(rtf: bytes) -> bool:
