@@ -66,7 +66,8 @@ def filled(
         ctypes.memset(_ANSWERS, 0, len(batch) * width * size)
         outputs = (_slots(column * size, width * size) for column in range(pointers))
         list(map(function, *inputs, *outputs))
-        rows[start : start + _BATCH].flat = np.frombuffer(_ANSWERS, kind, len(batch) * width)
+        answers = np.frombuffer(memoryview(_ANSWERS), kind, len(batch) * width)
+        rows[start : start + _BATCH] = answers.reshape(-1, width)
     return rows
 
 
