@@ -71,13 +71,12 @@ def _encoded(text: str) -> bytes:
 
 
 def _as_toml(topics: Sequence[ListedTopic]) -> str:
-    tables = {
-        topic.name: ({"group": topic.group} if topic.group else {})
-        | {"description": topic.description, "examples": topic.examples}
-        | _details(topic)
-        for topic in topics
-    }
-    return tomli_w.dumps(tables)
+    return tomli_w.dumps({topic.name: toml_table(topic) for topic in topics})
+
+
+def toml_table(topic: ListedTopic) -> dict[str, Any]:
+    group = {"group": topic.group} if topic.group else {}
+    return group | {"description": topic.description, "examples": topic.examples} | _details(topic)
 
 
 def _rows(topics: Sequence[ListedTopic]) -> list[list[str]]:

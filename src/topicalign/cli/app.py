@@ -13,6 +13,7 @@ from topicalign.cli.commands.evaluate import evaluate
 from topicalign.cli.commands.mcp import mcp
 from topicalign.cli.commands.review import review
 from topicalign.cli.commands.segment import segment
+from topicalign.cli.commands.serve import serve
 from topicalign.cli.commands.shared import shared
 from topicalign.cli.commands.terms import terms
 from topicalign.cli.flags import with_groups
@@ -45,5 +46,6 @@ def _topicalign(
     """Split documents by topic, align the topics across them, and find what each leaves out."""
 
 
-for command in align, review, compare, segment, shared, terms, apply, checklists, evaluate, mcp:
+_COMMANDS = serve, align, review, compare, segment, shared, terms, apply, checklists, evaluate, mcp
+for command in _COMMANDS:
     app.command()(with_groups(command))

@@ -30,13 +30,13 @@ def read_entries(path: Path) -> list[Entry]:
     with blamed_on(name), path.open("rb") as stream:
         data = read_bytes(stream)
         if not data.startswith((_ZIP, _OLE)):
-            return list(_line_entries(data, name))
+            return list(line_entries(data, name))
         from topicalign.corrections.workbook import workbook_entries
 
         return workbook_entries(data, name)
 
 
-def _line_entries(data: bytes, name: str) -> Iterator[Entry]:
+def line_entries(data: bytes, name: str) -> Iterator[Entry]:
     lines = decode(data).split("\n") if data else []
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     if filled and not any(_OBJECT_START.match(line) for _, line in filled):

@@ -212,6 +212,10 @@ def in_natural_order(paths: Iterable[str]) -> list[str]:
     return natsorted(paths, alg=ns.PATH | ns.IGNORECASE | ns.PRESORT)
 
 
+def is_clutter(name: str) -> bool:
+    return _CLUTTER.match(name) is not None
+
+
 def walk(location: Location, on_unreadable: OnUnreadable) -> Iterator[Location]:
     """The location itself if it is a file, or else the files under it in order of name."""
     return _walk(location, on_unreadable, ())
@@ -232,5 +236,5 @@ def _walk(
         yield location
     elif (here := location.real_name()) not in above:  # a link may lead back up
         for name in in_natural_order(names):
-            if not _CLUTTER.match(name):
+            if not is_clutter(name):
                 yield from _walk(location.child(name), on_unreadable, (*above, here))

@@ -28,7 +28,13 @@ _BRIEF_NAME = 34  # characters, which about fit the grid's first column
 
 
 def reader_page(
-    title: str, body: str, *, styles: Sequence[str], scripts: Sequence[str], data: object
+    title: str,
+    body: str,
+    *,
+    styles: Sequence[str],
+    scripts: Sequence[str],
+    data: object,
+    is_served: bool = False,
 ) -> str:
     """Its own styles and scripts are in `assets/page`."""
     return page(
@@ -40,6 +46,7 @@ def reader_page(
             for name in ("dom", "documents", "controls", "reader", *scripts)
         ],
         data=data,
+        is_served=is_served,
     )
 
 
@@ -75,6 +82,9 @@ class PageText:
         )
         return self._passage(passage, last - first, *more)
 
+    def markup(self) -> list[list[int]]:
+        return list(map(self.units, sorted(self._markup)))
+
     def to_data(self, passages: Sequence[object]) -> dict[str, Any]:
         """Call it last: it gives the markup of the passages that have been asked for."""
         edges = self.units(chain([0], *hard_wraps(self.text)))
@@ -83,7 +93,7 @@ class PageText:
             {
                 "brief": None if self._brief == self._name else self._brief,
                 "wraps": [after - before for before, after in pairwise(edges)],
-                "markup": list(map(self.units, sorted(self._markup))),
+                "markup": self.markup(),
                 "flags": [flag for flag, _ in caveats],
                 "warning": " ".join(sentence for _, sentence in caveats),
             }

@@ -23,12 +23,13 @@ def page(
     styles: Sequence[str] = (),
     scripts: Sequence[str] = (),
     data: object = None,
+    is_served: bool = False,
 ) -> str:
     """A whole page round `body`, which is HTML with its text already escaped.
 
     `styles` and `scripts` name files under this folder. The styles follow `assets/base.css`. The
     scripts are joined into one module, in which the constant `data` holds the given data. The
-    page's policy lets no other script run and no request leave.
+    page's policy lets no other script run and no request leave, but to its own server.
     """
     script = "\n".join(
         [
@@ -43,6 +44,7 @@ def page(
         style="\n".join(map(_source, ["assets/base.css", *styles])),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        is_served=is_served,
         data=_embeddable_json(data),
     )
 

@@ -54,8 +54,8 @@ def write_redline(comparison: Comparison, path: str | os.PathLike[str]) -> None:
         one_side=partial(one_side, comparison),
         contents=partial(_contents, comparison),
     )
-    assets = {"styles": ["assets/comparison/page.css"], "scripts": ["assets/comparison/page.js"]}
-    write_page(page(summary.title(comparison), body, **assets), path)
+    styles, scripts = ["assets/comparison/page.css"], ["assets/comparison/page.js"]
+    write_page(page(summary.title(comparison), body, styles=styles, scripts=scripts), path)
 
 
 def notebook_html(comparison: Comparison) -> str:

@@ -37,8 +37,8 @@ class ShownRow(Row):
         return "\n\n".join(passage.text.strip() for passage in self.passages.get(id, ()))
 
 
-def shown_rows(grid: Grid) -> list[ShownRow]:
-    """The topics in order, then the unmatched passages."""
+def shown_rows(grid: Grid, unfinished: Sequence[Row] = ()) -> list[ShownRow]:
+    """The topics in order, then the unmatched passages. `unfinished` rows may lack cells."""
     extents: dict[int | None, dict[str, list[Passage]]] = defaultdict(lambda: defaultdict(list))
     for document in grid.documents:
         for segment in document.segments:
@@ -63,7 +63,7 @@ def shown_rows(grid: Grid) -> list[ShownRow]:
             cells = {d.id: cells[d.id] for d in grid.documents if d.id in cells}
         return shown(Row(-1, unmatched.label, cells), {owner: [segment]}, owner)
 
-    topics = [shown(row, extents[row.id], None) for row in grid.topics]
+    topics = [shown(row, extents[row.id], None) for row in (*grid.topics, *unfinished)]
     return topics + list(map(unmatched_row, grid.unmatched))
 
 

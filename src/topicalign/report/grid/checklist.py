@@ -33,10 +33,10 @@ def write_checklist(alignment: Grid, path: str | os.PathLike[str]) -> None:
             f"{Path(path).as_posix()}: not written, since no topic was found. "
             "Align documents that have a subject in common."
         )
-    write_topics(_listed(alignment), path, _PREAMBLE)
+    write_topics(listed_topics(alignment), path, _PREAMBLE)
 
 
-def _listed(alignment: Grid) -> list[ListedTopic]:
+def listed_topics(alignment: Grid) -> list[ListedTopic]:
     passages: dict[int | None, list[tuple[str, AlignedSegment]]] = defaultdict(list)
     for document in alignment.documents:
         for segment in document.segments:

@@ -18,10 +18,10 @@ from topicalign.results.grid import AlignedSegment, Cell, Grid
 from topicalign.results.passages import Passage
 from topicalign.text.values import KINDS, find_figures
 
-_STYLES = ("grid", "collection", "compare", "correcting")
-_SCRIPTS = ("cells", "cell_views", "grid", "differences", "compare")
+STYLES = ("grid", "collection", "compare", "correcting")
+SCRIPTS = ("cells", "cell_views", "grid", "differences", "compare")
 # `saving` alone knows where edits are kept. A page with a server behind it puts its own there.
-_CORRECTING = ("edits", "saving", "choosing", "correcting")
+_CORRECTING = ("edits", "storage", "saving", "choosing", "correcting")
 _VERDICTS = list(cells.SYMBOLS)
 _FIGURE_KINDS = [kind for kind in KINDS if kind != "place"]
 # A search finds a topic by this many of its headings. A stray one among hundreds names nothing.
@@ -42,14 +42,14 @@ def write_grid_page(
         has_couples=bool(couples),
         static_view=summary.grid_html(grid),
     )
-    scripts = [*_SCRIPTS, *(_CORRECTING if is_form else ()), "views"]
+    scripts = [*SCRIPTS, *(_CORRECTING if is_form else ()), "views"]
     data = grid_data(grid, wordings, couples)
-    write_page(reader_page(title, body, styles=_STYLES, scripts=scripts, data=data), path)
+    write_page(reader_page(title, body, styles=STYLES, scripts=scripts, data=data), path)
 
 
 def grid_data(grid: Grid, wordings: Sequence[RowWording], couples: Couples) -> dict[str, Any]:
     texts = {text.id: text for text in page_texts(grid.documents)}
-    rows = [_row_data(wording, texts, couples) for wording in wordings]
+    rows = [row_data(wording, texts, couples) for wording in wordings]
     numbers: dict[object, int] = {topic.id: number for number, topic in enumerate(grid.topics)}
     numbers |= {(u.document, u.segment): n for n, u in enumerate(grid.unmatched, len(numbers))}
     documents = []
@@ -89,7 +89,7 @@ def _fingerprint(value: object) -> str:
     return sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
-def _row_data(
+def row_data(
     wording: RowWording, texts: Mapping[str, PageText], couples: Couples
 ) -> dict[str, Any]:
     row, reference = wording.row, wording.reference

@@ -17,7 +17,7 @@ const verdictName = (cell, status) =>
 
 /** `content(cell)` gives what it holds. On screen, `cell.redraw()` brings it up to date. */
 function gridCell(cell, content, isForPaper = false) {
-  if (!cell) return el("td", { title: "Not sought here" });
+  if (!cell) return el("td.unasked", { title: hasExtents ? "Not sought here" : "Still to come" });
   const button = el("button", { onclick: () => openCell(cell, button) });
   const box = el("td", {}, button);
   const isFaded = !isWanted(cell);

@@ -54,6 +54,7 @@ function toCell(row, fields) {
     couples: couples ?? [],
   });
   cell.passages = inExtents ? extents : cell.evidence;
+  cell.rank = cell.doubt ? (confidence ?? 0) : null; // in the queue, which a correction leaves as it is
   cell.asRun = { ...cell };
   for (const extent of extents)
     Object.assign(extent, { cell, colour: row.colour, label: row.label });
@@ -155,4 +156,5 @@ function isWanted(cell) {
   return texts.some(isFoundIn);
 }
 
-const wantedRows = () => rowsInOrder().filter((row) => cellsOf(row).some(isWanted));
+const wantedRows = () =>
+  rowsInOrder().filter((row) => !isNarrowed() || cellsOf(row).some(isWanted));

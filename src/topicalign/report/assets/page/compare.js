@@ -43,7 +43,8 @@ function columnGroups(row, baseline) {
 function drawComparison() {
   const { chosen, hasAll } = comparison;
   const row = rows[comparison.number];
-  if (!row) return fill(byId("compare-view"), el("p.muted", {}, "There is no topic to compare."));
+  for (const part of byId("compare-view").children) part.hidden = !row && part.id !== "topic-title";
+  if (!row) return fill(byId("topic-title"), el("p.muted", {}, "There is no topic to compare."));
   const covering = cellsOf(row).filter((cell) => cell.passages.length);
   const cellOf = (doc) => covering.find((cell) => cell.doc === doc);
   const baseline = cellOf(comparison.baseline) ?? cellOf(row.reference) ?? covering[0];

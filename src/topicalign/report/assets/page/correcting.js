@@ -100,10 +100,10 @@ function valueObstacle() {
   return shownPassage() ? null : "Select the words that give the value first.";
 }
 
-const queue = () => allCells().filter((cell) => cell.asRun.doubt && !cell.row.unmatched);
+const queue = () => allCells().filter((cell) => cell.rank != null && !cell.row.unmatched);
 
 function stepThroughQueue(by) {
-  const cells = queue().sort((a, b) => (a.asRun.confidence ?? 0) - (b.asRun.confidence ?? 0));
+  const cells = queue().sort((a, b) => a.rank - b.rank);
   const from = cells.indexOf(reading?.cell);
   const inTurn = [...cells.slice(from + 1), ...cells.slice(0, from + 1)];
   const left = inTurn.filter((cell) => cell.doubt && cell !== reading?.cell);
@@ -239,7 +239,7 @@ function resumeKeys() {
 function onKey(event) {
   const key = event.key?.toLowerCase() ?? "";
   const isDone = ["escape", "enter"].includes(key) && !event.isComposing;
-  if (event.altKey) return false;
+  if (event.altKey || document.querySelector("dialog[open]")) return false;
   if (event.ctrlKey || event.metaKey) {
     const action = !event.shiftKey && { s: "save", z: !isTyping(event) && "undo" }[key];
     if (action) ACTIONS[action]();

@@ -2,7 +2,8 @@
 //
 // An edit is {verdict, span, value, note, reviewer}, where `span` is the chosen passage's, and
 // `value` is what was typed. With no verdict it is only a note, or it has `takesBack` and withdraws
-// an earlier run's correction. Each change is handed to `keep`, in saving.js.
+// an earlier run's correction. Each change is handed to `keep`, in saving.js or
+// sending.js.
 
 const MOST_UNDO_STEPS = 500;
 const edits = new Map();
@@ -61,7 +62,7 @@ function undoEdit() {
   const step = undoSteps.pop();
   if (!step) return null;
   putEdit(step.key, step.edit);
-  keep(step.key);
+  keep(step.key, step);
   return cellsAt(step.key).find((cell) => cell.doc.number === step.document);
 }
 

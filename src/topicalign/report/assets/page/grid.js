@@ -18,7 +18,7 @@ const areDocumentsAcross = documents.length <= MOST_COLUMNS;
 function drawGrid() {
   const shown = wantedRows();
   const grid = areDocumentsAcross ? acrossTable(shown, documents) : documentsDown(shown, false);
-  fill(byId("grid"), grid, strips());
+  fill(byId("grid"), grid, strips()).dispatchEvent(new Event("drawn"));
 }
 
 // Paper does not scroll, so it gets tables of its own: every row, and columns a sheet at a time.
@@ -78,7 +78,9 @@ function stripOf(doc, labelled) {
 function documentsDown(shown, isForPaper) {
   const topics = shown.filter((row) => !row.unmatched);
   const unmatched = shown.filter((row) => row.unmatched);
-  const wanted = documents.filter((doc) => topics.some((row) => isWanted(row.cells.get(doc))));
+  const wanted = documents.filter(
+    (doc) => !isNarrowed() || topics.some((row) => isWanted(row.cells.get(doc))),
+  );
   const columns = topics.map((row) => columnOf(row, topics.length));
   const grids = isForPaper
     ? sheetsOf(columns, ({ width }) => width, SHEET_WIDTH).map((sheet) =>
@@ -197,7 +199,11 @@ function topicButton(row, isForPaper = false) {
   const facts = [row.group, row.label, row.description, row.rule, row.keywords.join(", ")];
   return el(
     isForPaper ? "div.topic" : "button.topic",
-    { title: facts.filter(Boolean).join("\n"), onclick: () => compareTopic(row) },
+    {
+      title: facts.filter(Boolean).join("\n"),
+      "data-row": row.number,
+      onclick: () => compareTopic(row),
+    },
     hasExtents && swatch(row),
     named(row.label),
     row.rule && el("span.rule", {}, named(row.rule)),

@@ -4,21 +4,6 @@
 // A cell's entry has its `edit`, the edit that was last `saved` to a file, and the `run` that it is
 // of. Entries are filed under their checklist, since a topic may mean something else in another.
 
-/** Storage may be switched off or full. The page then says that only saving keeps the work. */
-const storage = {
-  works: true,
-  tried(action) {
-    try {
-      return action();
-    } catch {
-      storage.works = false;
-    }
-  },
-  read: (key) => storage.tried(() => JSON.parse(localStorage.getItem(`topicalign:${key}`))),
-  write: (key, value) =>
-    storage.tried(() => localStorage.setItem(`topicalign:${key}`, JSON.stringify(value))),
-};
-
 const savedEdits = new Map();
 /** Earlier work that the run was not given, and that is not shown unless the reviewer says so. */
 const lacking = new Map();
@@ -144,9 +129,6 @@ rememberGivenCorrections();
 const savedSinceRun = [...savedEdits]
   .filter(([key, edit]) => edit && !isInRun(key, edit))
   .map(([key]) => key);
-
-byId("reviewer").value = storage.read("reviewer") ?? "";
-byId("reviewer").oninput = ({ target }) => storage.write("reviewer", target.value);
 
 // The same page may be open in another tab.
 addEventListener("storage", ({ key: name }) => {

@@ -1,0 +1,1 @@
+"""`topicalign serve`: a folder as one live page."""

@@ -1,0 +1,154 @@
+"""What the page may ask of its session."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from topicalign.api.comparing import compare
+from topicalign.checklists.checklist import as_checklist
+from topicalign.documents.limits import MEGABYTE
+from topicalign.errors import TopicAlignError
+from topicalign.servers.workspace.files import without_place
+from topicalign.servers.workspace.session import Session
+from topicalign.servers.workspace.uploads import receive, scratch
+from topicalign.servers.workspace.view import View
+from topicalign.text.json_lines import json_line
+
+Body = TypeVar("Body")
+
+_LARGEST_BODY = 20 * MEGABYTE
+_LONGEST_NAME = 1_000
+
+
+@dataclass
+class Names:
+    names: list[str]
+
+
+@dataclass
+class Builtin:
+    name: str
+
+
+@dataclass
+class Edit:
+    was: dict[str, str | bool]
+    now: dict[str, str | bool]
+
+
+@dataclass
+class Correcting:
+    document: str
+    topic: str
+    seen: list[dict[str, Any]]
+    made: list[dict[str, Any]]
+
+
+def application(session: Session) -> Starlette:
+    view = View(session)
+
+    def add(body: Names) -> None:
+        if any(len(name) > _LONGEST_NAME for name in body.names):
+            raise TopicAlignError(f"A question has at most {_LONGEST_NAME:,} characters.")
+        try:
+            topics = as_checklist(body.names) if body.names else ()
+        except TopicAlignError as error:
+            raise without_place(error) from None
+        with session.changing() as files:
+            files.add(topics, session.suggested)
+
+    def add_builtin(body: Builtin) -> None:
+        with session.changing() as files:
+            files.add(as_checklist(body.name), session.suggested)
+
+    def remove(body: Names) -> None:
+        with session.changing() as files:
+            files.remove(body.names, session.suggested)
+
+    def edit(body: Edit) -> None:
+        if not ("name" in body.was and "name" in body.now):
+            raise TopicAlignError("A topic needs its name.")
+        with session.changing() as files:
+            files.edit(body.was, body.now, session.suggested)
+
+    def correct(body: Correcting) -> None:
+        session.correct(body.document, body.topic, body.seen, body.made)
+
+    def changes(request: Request) -> Response:
+        since = request.query_params.get("since", "")
+        return _json(view.changes(int(since) if since.isdecimal() and len(since) < 20 else -1))
+
+    async def upload(request: Request) -> Response:
+        name = request.query_params.get("name", "")
+        return _json({"name": await receive(session.folder, name, request.stream())})
+
+    def written(name: str, write: Callable[[Path], None]) -> bytes:
+        with scratch(session.folder, name) as place:
+            write(place / name)
+            return (place / name).read_bytes()
+
+    def download(name: str, write: Callable[[Path], None]) -> Response:
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return Response(written(name, write), 200, headers, "application/octet-stream")
+
+    def comparison(request: Request) -> Response:
+        documents = {document.id: document for document in session.contents.documents}
+        old, new = (documents.get(request.query_params.get(side, "")) for side in ("old", "new"))
+        if old is None or new is None:
+            raise TopicAlignError("Choose two of the folder's documents.")
+        return HTMLResponse(written("changes.html", compare(old, new).write_html))
+
+    def posted(path: str, kind: type[Body], act: Callable[[Body], None]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            await run_in_threadpool(act, msgspec.json.decode(await _body(request), type=kind))
+            return _json({"version": session.version})
+
+        return Route(path, endpoint, methods=["POST"])
+
+    routes = [
+        Route("/", lambda _: HTMLResponse(view.html().encode(errors="replace"))),
+        Route("/changes", changes),
+        Route("/grid.xlsx", lambda _: download("grid.xlsx", session.review().write_xlsx)),
+        Route("/grid.html", lambda _: download("grid.html", session.review().write_html)),
+        Route("/comparison", comparison),
+        Route("/upload", upload, methods=["POST"]),
+        posted("/add", Names, add),
+        posted("/builtin", Builtin, add_builtin),
+        posted("/remove", Names, remove),
+        posted("/edit", Edit, edit),
+        posted("/correct", Correcting, correct),
+        posted("/scan", object, lambda _: session.refresh(scan=True)),
+        posted("/suggest", object, lambda _: session.suggest()),
+        posted("/consult", object, lambda _: session.consult()),
+        posted("/cancel", object, lambda _: session.cancel()),
+        posted("/resume", object, lambda _: session.resume()),
+    ]
+    refused: dict[Any, Callable[[Request, Exception], Awaitable[Response]]] = dict.fromkeys(
+        (TopicAlignError, msgspec.DecodeError, ClientDisconnect, RecursionError), _refusal
+    )
+    return Starlette(routes=routes, exception_handlers=refused)
+
+
+async def _refusal(_: Request, error: Exception) -> Response:
+    return PlainTextResponse(str(error).encode(errors="replace"), 400)
+
+
+async def _body(request: Request) -> bytearray:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _LARGEST_BODY:
+            raise TopicAlignError(f"A request has at most {_LARGEST_BODY // MEGABYTE} MB.")
+    return body
+
+
+def _json(value: dict[str, Any]) -> Response:
+    return Response(json_line(value).encode(errors="replace"), media_type="application/json")
