@@ -28,7 +28,7 @@ from topicalign.llm.asking import Asker
 from topicalign.llm.server import UnansweredError
 
 REPLIES = Path(__file__).with_name("llm_replies.json")
-SAMPLES = {"terms": 25, "contracts": 12}  # too few to teach, so no prompt hangs on another's reply
+SAMPLES = {"terms": 25, "contracts": 20}  # too few to teach, so no prompt hangs on another's reply
 SEED = 0
 REACH = 500  # characters from a folder's quote that show its topic
 FILE_CHARACTERS = 25_000

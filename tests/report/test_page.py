@@ -292,8 +292,8 @@ def test_the_segment_page_outlines_and_searches(show):
 def test_a_cell_that_a_language_model_settled_says_so(show):
     result = leases()
     rent, *others = result.topics
-    judged = replace(rent.coverage["other"], llm="tiny", llm_reason=HOSTILE)
-    rent = replace(rent, coverage={**rent.coverage, "other": judged})
+    judged = {id: replace(c, llm="tiny", llm_reason=HOSTILE) for id, c in rent.coverage.items()}
+    rent = replace(rent, coverage=judged)
     page = show(replace(result, topics=(rent, *others)))
     expect(cell(page, "Rent", "other")).to_contain_text("@")
     cell(page, "Rent", "other").click()
