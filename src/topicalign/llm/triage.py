@@ -112,7 +112,7 @@ class Triage:
     def _taught(
         self, document: Document, cells: Sequence[Cell], places: Sequence[int]
     ) -> dict[int, Cell]:
-        """The cells on which both halves are sure and agree.
+        """The cells on which both halves agree, and one at least is sure.
 
         A document that gave the model orders is in one half only, so it decides no other's cell.
         """
@@ -121,13 +121,14 @@ class Triage:
             return {}
         answerer, spared = Answerer(document), {}
         found = [
-            dict(zip(self._taught_places, r.cells(document), strict=True)) for r in self._pupils
+            dict(zip(self._taught_places, r.cells(document), strict=True))
+            for r in self._taught_reviewers
         ]
         for at in teachable:
             one, other = (answerer.answered(self.topics[at], half[at]) for half in found)
-            is_sure = not any(self._is_open(at, cell, document) for cell in (one, other))
-            if is_sure and _finding(one) == _finding(other):
-                cell, was = min(one, other, key=lambda each: each.confidence or 0), cells[at]
+            sure = [cell for cell in (one, other) if not self._is_open(at, cell, document)]
+            if sure and _finding(one) == _finding(other):
+                cell, was = min(sure, key=lambda each: each.confidence or 0), cells[at]
                 before = (was.before or was) if _finding(cell) != _finding(was) else was.before
                 spared[at] = replace(cell, moved=before is not None, before=before)
         return spared
@@ -163,7 +164,7 @@ class Triage:
         return [at for at, t in enumerate(self.topics) if t.name in names and t.answer != "text"]
 
     @cached_property
-    def _pupils(self) -> list[Reviewer]:
+    def _taught_reviewers(self) -> list[Reviewer]:
         topics = [self.topics[at] for at in self._taught_places]
         return [
             Reviewer(topics, self.embedder, [*self.corrections, *half], self.rerank)

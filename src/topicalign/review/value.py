@@ -46,9 +46,7 @@ class Answerer:
             return judged(topic, replace(cell, value=None), None)
         kind = figure_kind(topic)
         statement = self._statement(topic, kind, cell) if kind else None
-        asks_when = answer_asked(topic.name) == topic.answer == "date"
-        if not statement and asks_when and not rule_in_words(topic):
-            # "When is it due?" may be answered by "within 30 days".
+        if not statement and _may_be_a_period(topic):
             statement = self._statement(topic, "duration", cell)
         if not cell.corrected and denies(topic, self._text(cell.evidence[0].span)):
             caveat = "the passage seems to deny it"
@@ -61,22 +59,22 @@ class Answerer:
         """The cell with the value that a language model pointed to in its evidence, or none."""
         if quote and topic.answer == "text":
             return judged(topic, replace(cell, value=text_value(self._document, quote)), None)
-        kind, statement = figure_kind(topic), None
-        is_when = answer_asked(topic.name) == kind == "date" and not rule_in_words(topic)
-        kinds: list[Kind] = [kind, "duration"] if kind and is_when else [kind] if kind else []
-        for asked in (asked_by(topic, each) for each in kinds if quote and not statement):
-            found = [
-                candidate
-                for candidate in self._candidates(asked, [p.span for p in cell.evidence])
-                if quote and candidate.figure.normal and _overlap(candidate.figure.span, quote)
-            ]
-            if found:
-                # Which figure is meant is the model's word. How it reads is still ours.
-                choice = Choice(max(found, key=log_odds), 1.0)
-                statement = replace(
-                    statement_of(choice, found, asked, ""), doubt="", is_unsure=False
-                )
+        kind = figure_kind(topic)
+        if not (kind and quote):
+            return self._stated(topic, cell, None, "")
+        statement = self._pointed_to(asked_by(topic, kind), cell, quote)
+        if not statement and _may_be_a_period(topic):
+            statement = self._pointed_to(asked_by(topic, "duration"), cell, quote)
         return self._stated(topic, cell, statement, statement.caveat if statement else "")
+
+    def _pointed_to(self, asked: Asked, cell: Cell, quote: Span) -> Statement | None:
+        """Which figure is meant is the model's word. How it reads is still ours."""
+        stated = self._candidates(asked, [passage.span for passage in cell.evidence])
+        found = [c for c in stated if c.figure.normal and _overlap(c.figure.span, quote)]
+        if not found:
+            return None
+        statement = statement_of(Choice(max(found, key=log_odds), 1.0), found, asked, "")
+        return replace(statement, doubt="", is_unsure=False)
 
     def _stated(
         self, topic: ListedTopic, cell: Cell, statement: Statement | None, caveat: str
@@ -125,6 +123,11 @@ class Answerer:
 
     def _text(self, span: Span) -> str:
         return self._document.body[slice(*span)]
+
+
+def _may_be_a_period(topic: ListedTopic) -> bool:
+    """The answer to "When is it due?" may be "within 30 days"."""
+    return answer_asked(topic.name) == topic.answer == "date" and not rule_in_words(topic)
 
 
 def _overlap(one: Span, other: Span) -> bool:
