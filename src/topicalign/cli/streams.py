@@ -123,8 +123,9 @@ def stream_grid(
     corrected = {c.document for c in corrections} | {c.digest for c in corrections}
     read = plan and (plan.topics, [correction.to_dict() for correction in corrections])
     required, findings, seen = gate.required(rows), set[str](), {}
+    instead = consulted if asker else None
     alone, failures = partial(_record, work), Counter[str]()
-    for record in stream_to(output, alone, "Checking", inputs, workers, read, asker and consulted):
+    for record in stream_to(output, alone, "Checking", inputs, workers, read, instead):
         failures.update(filter(None, (cell["llm_error"] for cell in record["topics"])))
         if corrected & {record["id"], record["digest"]}:
             seen[record["id"]] = record["digest"]
