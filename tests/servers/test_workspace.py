@@ -10,6 +10,7 @@ import pytest
 from servers.serving import CHECKLIST, CORRECTIONS, LEASES, Client, filled, served
 
 import topicalign as ta
+from topicalign.checklists.builtin import builtin_checklist
 from topicalign.servers.workspace import session, uploads
 
 pytestmark = pytest.mark.filterwarnings("ignore::topicalign.TopicAlignWarning")
@@ -62,6 +63,16 @@ def test_it_opens_on_the_folders_topics_and_writes_nothing_until_they_are_kept(t
         assert not client.status()["isSuggested"]
         assert client.status()["labels"] == status["labels"][:2]
         assert_same_as_review(client, folder)
+
+
+def test_a_built_in_checklist_joins_the_topics_and_keeps_their_rules(tmp_path):
+    with served(filled(tmp_path, TOML, names=())) as client:
+        client.post("builtin", name="lease")
+        labels = client.status()["labels"]
+        assert labels[:3] == ["Rent", "Pets", "Security deposit"]
+        assert sorted(labels) == sorted(topic.name for topic in builtin_checklist("lease").topics)
+        assert client.form("Rent")["at_most"] == "USD 1,500"
+        assert client.form("Security deposit")["answer"] == "amount"
 
 
 def test_a_correction_is_saved_and_judged_before_the_reply(client, folder):

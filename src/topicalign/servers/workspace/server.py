@@ -20,6 +20,8 @@ class Server:
 
     def __init__(self, session: Session, port: int | None) -> None:
         self._session, self._socket = session, _listening(port)
+        # Or a reply's body waits 40 ms behind its head.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.guard = Guard(application(session), self._socket.getsockname()[1])
         settings = uvicorn.Config(
             self.guard,

@@ -295,7 +295,7 @@ class Session:
         for row in self.rows.values():
             row.found = {id: found for id, found in row.found.items() if id in same}
             row.due = {d.id for d in self.documents if d.id in row.due or d.id not in same}
-            row.version = self.version + 1
+            row.version = row.turn = self.version + 1
         self._replan()
         if self.state.topics is None:
             self.suggest()

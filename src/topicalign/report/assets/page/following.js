@@ -25,7 +25,9 @@ async function follow() {
     drawWorkspace();
     const usual = isWorking() && !isCutOff ? BUSY_PAUSE_MS : IDLE_PAUSE_MS;
     const pause = Math.max(usual, (performance.now() - start) * (1 / SHARE_OF_TIME - 1));
-    if (!isWoken) await new Promise((done) => setTimeout((wake = done), pause));
+    // A new question's first cell is not kept waiting.
+    const wait = awaitedLabel && latest.due ? BUSY_PAUSE_MS / 2 : pause;
+    if (!isWoken) await new Promise((done) => setTimeout((wake = done), wait));
   }
 }
 
@@ -40,6 +42,9 @@ function takeChanges(changes) {
   drawing.cells.push(...settleEdits(changes.version));
   for (const key of new Set(drawing.cells.map(keyOf))) {
     if (edits.get(key)) putEdit(key, edits.get(key));
+  }
+  for (const key of drawing.isReshaped ? edits.keys() : []) {
+    if (!cellsAt(key).length) edits.delete(key); // its topic is gone
   }
   drawChanges(drawing);
 }

@@ -212,12 +212,12 @@ function topicButton(row, isForPaper = false) {
 
 function coveredShare(row) {
   const covering = cellsOf(row).filter((cell) => cell.passages.length).length;
-  const title = `Covered in ${covering} of ${counted(documents.length, "document")}`;
-  const share = Math.round((100 * covering) / documents.length);
+  const title = `Covered in ${covering} of ${counted(row.cells.size, "document")}`;
+  const share = Math.round((100 * covering) / (row.cells.size || 1));
   return el(
     "span.share",
     { title, "data-row": row.number },
-    `${covering < documents.length ? Math.min(share, 99) : share}%`,
+    `${covering < row.cells.size ? Math.min(share, 99) : share}%`,
   );
 }
 

@@ -56,7 +56,7 @@ function drawWorkspace() {
   for (const button of document.querySelectorAll("[data-download]")) button.disabled = !isComplete;
   if (byId("consult")) {
     writeOnce(byId("consult"), `Send ${counted(open ?? 0, "doubtful cell")} to the language model`);
-    byId("consult").disabled = !open || Boolean(tasks.llm);
+    Object.assign(byId("consult"), { hidden: !open, disabled: Boolean(tasks.llm) });
   }
   drawBeginning();
   drawNotices();
@@ -114,7 +114,9 @@ byId("asking").onsubmit = async (event) => {
   byId("question").value = "";
   [awaitedLabel, uploadNotes] = [name.toLowerCase(), []];
   if (view !== "grid") goTo("grid");
-  if (!(await command("add", { names: [name] }))) byId("question").value ||= name;
+  if (await command("add", { names: [name] })) return;
+  awaitedLabel = null;
+  byId("question").value ||= name;
 };
 byId("question").onkeydown = ({ key, target }) => {
   if (key === "Escape") target.blur();
