@@ -2,6 +2,7 @@
 
 import json
 from contextlib import chdir
+from threading import Event
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +10,7 @@ from servers.serving import CHECKLIST, CORRECTIONS, LEASES, filled, served
 
 from report.locators import cell, press
 from topicalign.cli import main
+from topicalign.servers.folder import Folder
 
 pytestmark = pytest.mark.filterwarnings("ignore::topicalign.TopicAlignWarning")
 
@@ -100,7 +102,7 @@ def test_from_an_empty_folder_to_the_command_line(new_tab, tmp_path, capsys):
         assert page.evaluate(SHOWN) == before
 
 
-def test_two_tabs_undo_and_an_edit_made_while_the_server_is_down(new_tab, tmp_path):
+def test_two_tabs_undo_and_an_edit_made_while_the_server_is_down(new_tab, tmp_path, monkeypatch):
     folder = filled(tmp_path, "[Pets]\n")
     with served(folder) as client:
         one, other = new_tab(client), new_tab(client)
@@ -122,6 +124,11 @@ def test_two_tabs_undo_and_an_edit_made_while_the_server_is_down(new_tab, tmp_pa
     cell(one, "Pets", "birch-court").click()
     press(one, "m")
     one.close()
+    may_read, contents = Event(), Folder.contents
+    monkeypatch.setattr(Folder, "contents", lambda *given: may_read.wait(60) and contents(*given))
     with served(folder, port=client.port) as client:
-        expect(cell(new_tab(client), "Pets", "birch-court")).to_contain_text("✎")
+        page = new_tab(client)
+        expect(page.locator("#grid .topic")).to_have_count(1)
+        may_read.set()
+        expect(cell(page, "Pets", "birch-court")).to_contain_text("✎")
         assert [c["document"] for c in saved(folder)] == ["dock-road.txt", "birch-court.txt"]

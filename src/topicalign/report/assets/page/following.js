@@ -21,7 +21,9 @@ async function follow() {
     const changes = await asked.then((reply) => reply.json()).catch(() => null);
     isCutOff = !changes;
     if (changes) await new Promise((done) => afterClick(() => done(takeChanges(changes))));
-    if (changes && unsent().some(([, parcel]) => parcel.hasLeft)) save();
+    // A server that has only just started does not know the cells yet, and would refuse.
+    const isReady = changes && !changes.tasks.reading && !changes.tasks.topics;
+    if (isReady && unsent().some(([, parcel]) => parcel.hasLeft)) save();
     drawWorkspace();
     const usual = isWorking() && !isCutOff ? BUSY_PAUSE_MS : IDLE_PAUSE_MS;
     const pause = Math.max(usual, (performance.now() - start) * (1 / SHARE_OF_TIME - 1));

@@ -58,7 +58,8 @@ async function save() {
       parcel.version = (await post("correct", parcel)).version;
     } catch (error) {
       if (!(error instanceof Refusal)) break;
-      tell(`The correction was not saved. ${error.message}`);
+      mishaps.push(`${parcel.topic} in ${parcel.document} was not corrected. ${error.message}`);
+      tell(mishaps.at(-1));
       parcel.version = 0;
     }
     if (outbox.get(key) === parcel) storage.remove(outboxName + key);
@@ -96,5 +97,5 @@ function drawSaving() {
 
 for (const name of storage.tried(() => Object.keys(localStorage)) ?? []) {
   const [, key] = name.split(`topicalign:${outboxName}`);
-  if (key) outbox.set(key, storage.read(outboxName + key));
+  if (key) outbox.set(key, { ...storage.read(outboxName + key), hasLeft: true });
 }

@@ -11,7 +11,7 @@ const NOTICES_SHOWN = 3;
 const CUT_OFF =
   "The server has stopped. Start it again, and open its new link. What was saved is in the folder.";
 let [uploading, awaitedLabel, shownNotices] = [null, null, null];
-let uploadNotes = remembered.uploadNotes ?? [];
+let mishaps = remembered.mishaps ?? []; // of uploads and corrections, until the next question
 
 /** Returns whether it was done. If not, `complain` is told why. */
 async function attempt(action, complain = tell) {
@@ -34,7 +34,7 @@ function reopen() {
   if (uploading || isInHand || document.querySelector("dialog[open]")) return;
   const open = reading?.cell && [reading.cell.row.label, reading.doc.id];
   const isAsking = document.activeElement === byId("question");
-  remember({ question: byId("question").value, isAsking, open, uploadNotes });
+  remember({ question: byId("question").value, isAsking, open, mishaps });
   location.reload();
 }
 
@@ -81,7 +81,7 @@ function drawNotices() {
   const notices = [
     ...(isCutOff ? [CUT_OFF] : []),
     ...latest.problems,
-    ...uploadNotes,
+    ...mishaps,
     ...latest.skipped.map(([path, cause]) => `${path} was not read: ${cause}`),
     ...latest.notes,
   ];
@@ -112,7 +112,7 @@ byId("asking").onsubmit = async (event) => {
   const name = typedIn("question");
   if (!name) return byId("question").focus();
   byId("question").value = "";
-  [awaitedLabel, uploadNotes] = [name.toLowerCase(), []];
+  [awaitedLabel, mishaps] = [name.toLowerCase(), []];
   if (view !== "grid") goTo("grid");
   if (await command("add", { names: [name] })) return;
   awaitedLabel = null;
@@ -123,7 +123,7 @@ byId("question").onkeydown = ({ key, target }) => {
 };
 byId("question").value = remembered.question ?? "";
 if (remembered.isAsking) byId("question").focus();
-remember({ question: null, isAsking: false, uploadNotes: null });
+remember({ question: null, isAsking: false, mishaps: null });
 ACTIONS.ask = () => byId("question").focus();
 KEYS.a = "ask";
 
@@ -209,7 +209,7 @@ async function upload(files) {
     };
     await attempt(send, (words) => notes.push(words));
   }
-  uploadNotes = notes;
+  mishaps.push(...notes);
   await command("scan");
   uploading = null;
 }
@@ -271,5 +271,4 @@ pairForm.onsubmit = () => {
 
 byId("grid").addEventListener("drawn", addSettingsButtons);
 addEventListener("hashchange", drawWorkspace);
-save();
 follow();
