@@ -35,7 +35,8 @@ def save(page, path):
     with page.expect_download() as download:
         page.get_by_role("button", name="Save corrections").click()
     download.value.save_as(path)
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    lines = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    return [line for line in lines if line["verdict"] != "withdrawn"]
 
 
 def test_the_grid_gives_values_breaches_and_evidence(show):
@@ -316,6 +317,41 @@ def test_an_earlier_runs_correction_keeps_its_names_and_can_be_taken_back(show, 
     assert (line["reviewer"], line["note"], line["value"]) == ("Ana; Bo", "Seen", "9 days")
     page.get_by_role("button", name="Put back").click()
     assert len(save(page, tmp_path / "saved.jsonl")) == 2
+
+
+@pytest.mark.filterwarnings("ignore:.*takes back")
+def test_what_is_taken_back_or_changed_stays_so_on_merging_until_it_is_made_again(show, tmp_path):
+    old, new, again = (tmp_path / f"{name}.jsonl" for name in ("old", "new", "again"))
+    page = show(run())
+    for topic in "Pets", "Deposit returned":
+        cell(page, topic, "b").click()
+        press(page, "m")
+    save(page, old)
+    page = show(run(old))
+    cell(page, "Pets", "b").click()
+    press(page, "r")
+    cell(page, "Deposit returned", "b").click()
+    select(page, DEPOSIT[:10], DEPOSIT[-10:])
+    press(page, "s")
+    save(page, new)
+    for files in (old, new), (new, old):
+        with pytest.warns(UserWarning, match="takes back"):
+            merged = run(*files)
+        assert [(c.topic, c.verdict) for c in merged.corrections] == [
+            ("Deposit returned", "covered")
+        ]
+    before = old.read_text(encoding="utf-8")
+    merged.write_corrections(old)
+    with pytest.raises(ta.TopicAlignError, match="would be lost"):
+        run(*merged.corrections).write_corrections(old)
+    stale = [json.loads(line) for line in before.splitlines()]
+    assert not run(old, *stale).cell("Pets", "b").corrected
+    assert run(old, stale[0] | {"reviewer": "Bo"}).cell("Pets", "b").corrected
+    page = show(run(old))
+    cell(page, "Pets", "b").click()
+    press(page, "m")
+    save(page, again)
+    assert run(again, old, *stale).cell("Pets", "b").corrected
 
 
 @pytest.mark.filterwarnings("ignore:Corrections conflict")

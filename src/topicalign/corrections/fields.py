@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from math import isnan
 from typing import Any
 
-from topicalign.corrections.record import FORMAT, Correction
+from topicalign.corrections.record import FORMAT, WITHDRAWN, Correction
 from topicalign.documents.refusals import printable
 from topicalign.errors import TopicAlignError
 
 _TEXTS = ("document", "topic", "verdict", "digest", "quote", "heading", "value", "note", "reviewer")
-_KEYS = (*_TEXTS, "start", "rejected", "format")
+_KEYS = (*_TEXTS, "start", "rejected", "revision", "format")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def parse(entry: Entry) -> Correction | list[str]:
 def _tidied(fields: Mapping[str, Any]) -> dict[str, Any]:
     """A trip through a data frame leaves NaN for nothing, and 11.0 or "11" for 11."""
     tidy = {key: v for key, v in fields.items() if not (isinstance(v, float) and isnan(v))}
-    for key in "format", "start":
+    for key in "format", "start", "revision":
         if whole := re.fullmatch(r"([0-9]{1,12})(?:\.0)?", str(tidy.get(key))):
             tidy[key] = int(whole[1])
     return tidy
@@ -83,6 +83,8 @@ def _shape_faults(given: Mapping[str, Any]) -> list[str]:
     ]
     if type(given.get("start")) not in (int, type(None)):
         faults.append("its start is not a whole number. Give the quote's offset, or leave it out.")
+    if type(given.get("revision")) not in (int, type(None)):
+        faults.append("its revision is not a whole number. Mend it, or leave it out.")
     rejected = given.get("rejected") or []
     if not (isinstance(rejected, list | tuple) and all(map(_is_passage, rejected))):
         faults.append('rejected is not a list of passages. Write [{"text": "..."}].')
@@ -111,6 +113,6 @@ def _verdict_faults(texts: Mapping[str, str | None]) -> list[str]:
                 for key in ("quote", "value")
                 if texts[key] is not None
             ]
-        case verdict if verdict != "covered":
+        case verdict if verdict not in ("covered", WITHDRAWN):
             faults.append(f"{verdict!r} is no verdict. Give covered or missing.")
     return faults

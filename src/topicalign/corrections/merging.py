@@ -6,16 +6,21 @@ from dataclasses import dataclass, replace
 from unicodedata import normalize
 
 from topicalign.corrections.quotes import folded, overlap
-from topicalign.corrections.record import Correction
+from topicalign.corrections.record import WITHDRAWN, Correction
 from topicalign.documents.digest import EDITION, hash_of, is_older
 
 
 @dataclass(frozen=True)
 class Merged:
-    """`corrections` has both sides of a conflict, and `standing` only the later, which teaches."""
+    """`corrections` has both sides of a conflict, and `standing` only the later, which teaches.
+
+    `notes` name what the `withdrawals` took back.
+    """
 
     corrections: tuple[Correction, ...] = ()
     standing: tuple[Correction, ...] = ()
+    withdrawals: tuple[Correction, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 def topic_key(name: str) -> str:
@@ -46,7 +51,35 @@ class _Cells:
         return [(topic_key(correction.topic), name) for name in names if name]
 
 
-def merge(corrections: Iterable[Correction]) -> Merged:
+def merge(corrections: Sequence[Correction]) -> Merged:
+    """A withdrawal holds wherever it stands, and is kept, since an old file may come again."""
+    withdrawals = tuple(dict.fromkeys(c for c in corrections if c.verdict == WITHDRAWN))
+    cells, left, taken = _Cells(withdrawals), [], {}
+    for correction in (c for c in corrections if c.verdict != WITHDRAWN):
+        if by := next((w for _, w in cells.near(correction) if withdraws(w, correction)), None):
+            taken[correction] = by
+        else:
+            left.append(correction)
+    merged = _merged(left)
+    notes = (
+        f"{c.origin}: {c.topic!r} in {c.document} is no longer called {c.verdict} by this "
+        f"correction, which {taken[c].origin} takes back. To have it again, delete that line."
+        for c in (lacking(taken, merged.corrections) if taken else ())
+    )
+    return replace(merged, withdrawals=withdrawals, notes=tuple(notes))
+
+
+def withdraws(withdrawal: Correction, other: Correction) -> bool:
+    """Of two on one cell. What says more than was taken back is another's work, and stays."""
+    return (
+        withdrawal.verdict == WITHDRAWN
+        and bool(withdrawal.quote) == bool(other.quote)
+        and (withdrawal.revision or 0) >= (other.revision or 0)
+        and _includes(replace(withdrawal, verdict=other.verdict), other)
+    )
+
+
+def _merged(corrections: Iterable[Correction]) -> Merged:
     """Corrections of one cell are joined if they agree. Otherwise both stay, in their order."""
     cells, overruled = _Cells(), set[int]()
     for number, later in enumerate(corrections):
@@ -72,7 +105,11 @@ def _same_text(one: Correction, other: Correction) -> bool:
 def lacking(others: Iterable[Correction], held: Sequence[Correction]) -> list[Correction]:
     """Those of `others` that say something which `held` does not."""
     cells = _Cells(held)
-    return [c for c in others if not any(_includes(kept, c) for _, kept in cells.near(c))]
+
+    def covers(kept: Correction, other: Correction) -> bool:
+        return (withdraws if kept.verdict == WITHDRAWN else _includes)(kept, other)
+
+    return [c for c in others if not any(covers(kept, c) for _, kept in cells.near(c))]
 
 
 def _includes(kept: Correction, other: Correction) -> bool:
@@ -110,6 +147,7 @@ def _joined(earlier: Correction, later: Correction) -> Correction:
         value=later.value or earlier.value,
         note=_both(earlier.note, later.note, "\n"),
         reviewer=_both(earlier.reviewer, later.reviewer, "; "),
+        revision=max(earlier.revision or 0, later.revision or 0) or None,
     )
 
 

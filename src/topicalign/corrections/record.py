@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 FORMAT = 1
 VERDICTS = ("covered", "missing")
+WITHDRAWN = "withdrawn"  # in place of the verdict, on a copy of a correction that was taken back
 NO_VALUE = "none"  # as a corrected value: the passage gives no answer
 _SHORT_QUOTE = 50
 
@@ -26,12 +27,13 @@ class Correction:
 
     `digest` identifies the text that the reviewer saw. `heading` and `start` say where the quote
     stood, which chooses between its repeats. `value` is the answer as a person writes it.
+    `revision` puts it beyond the reach of withdrawals with a lower one.
     `origin` is the file and row that it was read from, for messages.
     """
 
     document: str
     topic: str
-    verdict: Literal["covered", "missing"]
+    verdict: Literal["covered", "missing", "withdrawn"]
     digest: str | None = None
     quote: str | None = None
     heading: str | None = None
@@ -40,6 +42,7 @@ class Correction:
     value: str | None = None
     note: str | None = None
     reviewer: str | None = None
+    revision: int | None = None
     origin: str = field(default="", compare=False)
 
     @property

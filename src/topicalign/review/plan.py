@@ -10,6 +10,7 @@ from topicalign.corrections.anchoring import Anchor, CorrectionIndex
 from topicalign.corrections.loading import CorrectionsLike, load_corrections
 from topicalign.corrections.merging import merge
 from topicalign.documents.document import Document
+from topicalign.errors import warn
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
 from topicalign.results.grid import DOUBTFUL_BELOW, Cell, Grid, GridDocument, Row
 from topicalign.review.correction import corrected_cell, value_fault
@@ -63,6 +64,8 @@ class ReviewPlan:
             corrections, list(by_name), lambda each: value_fault(by_name[each.topic], each)
         )
         self.merged = merge(sound)
+        for note in self.merged.notes:
+            warn(note)
         answers = {name: topic.answer for name, topic in by_name.items()}
         self._index = CorrectionIndex(self.merged.corrections, answers)
         vectors = None if embedder is None else load_embedder(embedder, cache)
@@ -125,7 +128,7 @@ class ReviewPlan:
             self.settings,
             (*notes, *account.notes()),
             corrections=account.own(),
-            _all_corrections=account.all(),
+            _all_corrections=(*account.all(), *self.merged.withdrawals),
         )
 
     def wording_notes(self, result: Grid) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Literal
 
+from topicalign.corrections.record import WITHDRAWN
 from topicalign.errors import TopicAlignError
 from topicalign.results.grid import AlignedSegment, Cell, Grid, GridDocument, Row, Unmatched, Value
 from topicalign.results.passages import Passage
@@ -43,7 +44,7 @@ def shown_rows(grid: Grid, unfinished: Sequence[Row] = ()) -> list[ShownRow]:
     for document in grid.documents:
         for segment in document.segments:
             extents[segment.topic][document.id].append(segment)
-    corrected = {(c.topic, c.document) for c in grid.all_corrections}
+    corrected = {(c.topic, c.document) for c in grid.all_corrections if c.verdict != WITHDRAWN}
 
     def shown(row: Row, extents: Mapping[str, Sequence[Passage]], only_in: str | None) -> ShownRow:
         cells, passages, doubts = dict(row.coverage), {}, {}

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
-from topicalign.corrections.record import FORMAT, NO_VALUE
+from topicalign.corrections.record import FORMAT, NO_VALUE, WITHDRAWN
 from topicalign.report.grid import cells, summary
 from topicalign.report.grid.value_boxes import value_box
 from topicalign.report.grid.wording import CLOSE, Couples, Pair, RowWording, layout_spans
@@ -61,6 +61,8 @@ def grid_data(grid: Grid, wordings: Sequence[RowWording], couples: Couples) -> d
         ]
         documents.append(text.to_data(extents) | {"digest": document.digest})
     corrections = [correction.to_dict() for correction in grid.corrections]
+    digests = {document.digest for document in grid.documents}
+    withdrawals = [c for c in grid.all_corrections if c.verdict == WITHDRAWN]
     checklist = [(t.label, t.description, t.answer, t.rule) for t in grid.topics]
     return {
         "documents": documents,
@@ -69,6 +71,7 @@ def grid_data(grid: Grid, wordings: Sequence[RowWording], couples: Couples) -> d
         "unmatchedTitle": summary.unmatched_title(grid),
         "unmatchedTally": summary.unmatched_tally(grid),
         "corrections": corrections,
+        "withdrawals": [c.to_dict() for c in withdrawals if c.digest in digests],
         "valueBoxes": {
             kind: value_box(kind) for kind in dict.fromkeys(t.answer for t in grid.topics) if kind
         },

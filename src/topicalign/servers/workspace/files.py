@@ -22,7 +22,7 @@ from topicalign.corrections.fields import CorrectionsError, Entry, parse
 from topicalign.corrections.file import line_entries
 from topicalign.corrections.loading import load_corrections
 from topicalign.corrections.merging import lacking, topic_key
-from topicalign.corrections.record import Correction
+from topicalign.corrections.record import WITHDRAWN, Correction
 from topicalign.documents.decoding import decode, read_bytes
 from topicalign.documents.refusals import ContentError, blamed_on
 from topicalign.errors import TopicAlignError
@@ -148,6 +148,8 @@ class StateFiles:
             if _topic_of(line) not in names:
                 return False
             correction = parse(Entry("", json.loads(line)))
+            if isinstance(correction, Correction) and correction.verdict == WITHDRAWN:
+                return len(lacking(made, [correction])) < len(made)  # it is being made again
             return isinstance(correction, Correction) and not lacking([correction], known)
 
         new = [json_line(correction.to_dict()) for correction in made]

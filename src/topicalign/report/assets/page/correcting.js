@@ -207,8 +207,6 @@ function drawOffer() {
   byId("value").ariaInvalid = String(Boolean(isUnreadable));
   const advice = [
     isUnreadable && `Not recorded yet. ${valueAdvice()}`,
-    edit?.takesBack &&
-      "Save, and use that file in place of the earlier one, or delete the line there.",
     edit?.note && !edit.verdict && "A note is saved with a verdict: confirm or correct this cell.",
     cell.row.answer &&
       cell.was &&

@@ -156,12 +156,28 @@ function correctionOf(cell) {
   };
 }
 
-/** Those that the run was given, with this page's edits over them. */
+/** Those that the run was given, with this page's edits over them.
+
+What an edit replaces is written as withdrawn, so that merging an older file does not restore it. */
 function allCorrections() {
   const edited = [...edits].filter(([, edit]) => isCorrection(edit)).map(([key]) => cellsAt(key));
   const replaced = new Set(edited.flat().flatMap(givenFor));
+  const withdrawals = [
+    ...data.withdrawals,
+    ...[...replaced].map((given) => ({ ...given, verdict: "withdrawn" })),
+  ];
+  const revised = (made) => {
+    const earlier = withdrawals.filter(
+      ({ topic, digest, document }) =>
+        topic === made.topic && (digest === made.digest || document === made.document),
+    );
+    const revision = Math.max(0, ...earlier.map(({ revision }) => (revision ?? 0) + 1));
+    return { ...made, revision: revision || null };
+  };
+  const decided = edited.filter(([cell]) => editOf(cell).verdict);
   return [
     ...data.corrections.filter((given) => !replaced.has(given)),
-    ...edited.filter(([cell]) => editOf(cell).verdict).map(([cell]) => correctionOf(cell)),
+    ...decided.map(([cell]) => revised(correctionOf(cell))),
+    ...withdrawals,
   ];
 }
