@@ -143,3 +143,23 @@ def unreported(folder, suffix, seeds):
 def test_one_changed_character_is_always_reported(tmp_path, suffix):
     rounds = 1 if suffix == "docx" else 2  # python-docx is slow
     assert list(unreported(tmp_path, suffix, range(rounds * len(PARTS)))) == []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "new", "is_change"),
+    [
+        ("txt", "in logs.old", r"in logs\.old", True),
+        ("html", "in logs.old", r"in logs\.old", True),
+        ("txt", "in logs\nand", "in logs\\\nand", True),
+        ("md", "in logs.old", r"in logs\.old", False),
+        ("md", "in logs\nand", "in logs\\\nand", False),
+        ("md", r"in logs\.old", r"in logs\\.old", True),
+        ("md", "in `logs.old`", r"in `logs\.old`", True),
+    ],
+)
+def test_a_backslash_is_an_escape_only_in_markdowns_prose(tmp_path, suffix, old, new, is_change):
+    paths = [tmp_path / f"{name}.{suffix}" for name in ("old", "new")]
+    for path, words in zip(paths, (old, new), strict=True):
+        text = f"The supplier keeps its records {words} for six years."
+        path.write_text(f"<p>{text}</p>" if suffix == "html" else text, "utf-8")
+    assert bool(ta.compare(*paths).changes) == is_change

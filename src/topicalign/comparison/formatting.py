@@ -157,7 +157,10 @@ class Formatting:
     @cached_property
     def _texts(self) -> list[list[str]]:
         """Both versions as they are shown, and both without their labels."""
-        shown = [blank_out(own.document.text, own.visible.markup) for own in self._versions]
+        shown = [
+            blank_out(own.document.text, [*own.visible.markup, *own.visible.escapes])
+            for own in self._versions
+        ]
         labels = [
             [(n.start, n.end) for at in v.numerals.values() for n in at] for v in self._versions
         ]

@@ -16,11 +16,8 @@ _STYLES = str.maketrans(
     dict.fromkeys("‘’‚‛‹›′", "'") | dict.fromkeys("“”„‟«»″", '"') | dict.fromkeys("‐‑‒–—―−", "-")
 )
 _DOUBLED = {"--": "-", "''": '"'}
-# Rules, blanks to fill in, dot leaders, the sides of a box, and Markdown's fences and escapes.
-_RULE = (
-    r"[-=~_`]{3,}+|\.{4,}+|[\u2500-\u257f]++|^[ \t]*+(?:\*[ \t]*+){2,}+\r?$"
-    r"|\\(?=[!-/:-@\[\]^_`{-~]|\r?$)"
-)
+# Rules, blanks to fill in, dot leaders, the sides of a box, and Markdown's fences.
+_RULE = r"[-=~_`]{3,}+|\.{4,}+|[\u2500-\u257f]++|^[ \t]*+(?:\*[ \t]*+){2,}+\r?$"
 # Folding these as ligatures are folded would make 10² the same as 102.
 _RAISED_OR_LOWERED = re.compile("([²³¹\u2070-\u209c]+)")
 

@@ -59,10 +59,11 @@ class Version:
         tables = (block.span for block in document.blocks if block.kind == "table")
         walls = [wall.span() for span in tables for wall in WALL.finditer(body, *span)]
         labels = [(numeral.start, numeral.end) for numeral in numerals]
-        starts, ends, forms = find_tokens(blank_out(body, [*labels, *bullets, *walls]))
+        wording = blank_out(body, visible.escapes)
+        starts, ends, forms = find_tokens(blank_out(wording, [*labels, *bullets, *walls]))
         if last := [span for span in sorted(labels) if not starts or span[0] > starts[-1]]:
             numerals = numerals[: -len(last)]  # with nothing after them, they label nothing
-            more = find_tokens(body, last[0][0])
+            more = find_tokens(wording, last[0][0])
             starts, ends, forms = starts + more[0], ends + more[1], forms + more[2]
         keys = list(map(key_of, forms))
         references = find_references(keys, forms)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from topicalign.documents.document import Document, Link, Span
-from topicalign.documents.structure.draft import is_within, merge_spans, trim, without
+from topicalign.documents.structure.draft import blank_out, is_within, merge_spans, trim, without
 from topicalign.documents.structure.markup import ENTITY, find_markup
 
 # What readers blank out as markup, although the page shows it.
@@ -13,6 +13,8 @@ _SHOWN = re.compile(
     rf"<?(https?://[^\s<>]+)>?$|({ENTITY})|<sup>([^<]+)</sup>|(>)(?= ?[$£€¥]?\d++(?![.)]\s))"
 )
 _CODE_SPAN = re.compile(r"(?<!`)(``?)[^`\n]++(\1)(?!`)")
+# A code span is matched too, since a backslash in it shows. So does one that ends a paragraph.
+_ESCAPE = re.compile(rf"{_CODE_SPAN.pattern}|(?P<escape>\\)(?:[!-/:-@\[-`{{-~]|(?=\n *+\S))")
 # Mail and filings put a dash before a rule of dashes.
 _RULE_OPENER = re.compile(r"-(?<!\S-)(?=\s++---)")
 _WORDED = re.compile(r"[^\W_]")
@@ -32,13 +34,15 @@ _ANCHOR = re.compile(r"(?is).{0,2000}?(?=</a>)")
 class Visible:
     """`markup` is never seen. `contents` and the document's margins are compared on their own.
 
-    `lead_ins` are wording outside every sentence, such as a speaker's name.
+    `lead_ins` are wording outside every sentence, such as a speaker's name. Markdown's `escapes`
+    are not seen either, but tell a table's walls and a clause's number from wording.
     """
 
     markup: list[Span]
     contents: list[Span]
     lead_ins: list[Span]
     hyperlinks: list[Link]
+    escapes: list[Span]
 
 
 def find_visible(document: Document) -> Visible:
@@ -66,7 +70,15 @@ def find_visible(document: Document) -> Visible:
         else:
             contents.append(span)
     hyperlinks = [*document.links, *_written_links(text, marks)]
-    return Visible(merge_spans(markup), contents, lead_ins, sorted(hyperlinks, key=_start))
+    hyperlinks.sort(key=_start)
+    return Visible(merge_spans(markup), contents, lead_ins, hyperlinks, _escapes(document))
+
+
+def _escapes(document: Document) -> list[Span]:
+    if not (document.is_markdown and "\\" in document.text):
+        return []
+    found = _ESCAPE.finditer(blank_out(document.text, document.code))
+    return [match.span("escape") for match in found if match["escape"]]
 
 
 def _shown(text: str, span: Span) -> re.Match[str] | None:

@@ -81,6 +81,7 @@ class Document:
     `unread_parts` names what else of the file, beside `unread_pages`, is not in the text.
     `has_hidden_text` says that words were left out because the page conceals them.
     `edition` is that of the readers that built the text, and 0 if it is the text as given.
+    `is_markdown` is true of a Markdown file, in which alone a backslash is an escape.
     """
 
     id: str
@@ -104,6 +105,7 @@ class Document:
     links: tuple[Link, ...] = ()
     has_hidden_text: bool = False
     edition: int = 0
+    is_markdown: bool = False
 
     def __repr__(self) -> str:
         return (

@@ -51,7 +51,15 @@ def read_string(text: str, *, is_markdown: bool = False) -> Draft:
     ignored += layout.rules
     furnishings += [lines.span(index, index) for index in margins if lines.stripped[index]]
     pages = [Page(start, n) for n, start in enumerate([0, *page_starts], 1)] if page_starts else []
-    return Draft(text, layout.paragraphs, ignored, furnishings, comments, pages=pages)
+    return Draft(
+        text,
+        layout.paragraphs,
+        ignored,
+        furnishings,
+        comments,
+        pages=pages,
+        is_markdown=is_markdown,
+    )
 
 
 def _with_line_feeds(text: str) -> str:

@@ -54,6 +54,7 @@ def assemble(draft: Draft, id: str, language: str | None, metadata: Mapping[str,
         tuple(sorted(draft.links, key=lambda link: link.span)),
         draft.has_hidden_text,
         draft.edition,
+        draft.is_markdown,
     )
 
 

@@ -33,6 +33,7 @@ class Draft:
     links: list[Link] = field(default_factory=list)
     has_hidden_text: bool = False
     edition: int = 0
+    is_markdown: bool = False
     pages: list[Page] = field(default_factory=list)
     times: list[Cue] = field(default_factory=list)
     speakers: dict[int, str | None] = field(default_factory=dict)  # by the start of a paragraph
