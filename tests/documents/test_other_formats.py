@@ -145,3 +145,47 @@ def test_safaris_archive_and_a_filing_in_plain_text(tmp_path):
     )
     with pytest.warns(ta.TopicAlignWarning, match="the encoded file b.pdf"):
         assert read(tmp_path / "a.txt", filing)[0].text.strip() == RENT
+
+
+def test_what_a_style_hides_in_an_old_word_file_stays_out():
+    (document,) = ta.read(CASES / "hidden-by-style.doc")
+    assert document.has_hidden_text
+    assert document.text.split("\n\n") == [
+        "The rent is £900 a month.",
+        "Shown again by hand.",
+        "White on a dark band.",
+    ]
+
+
+@pytest.mark.filterwarnings("ignore:.*could not read")
+@pytest.mark.parametrize("encoding", ["base64", "8bit", "html"])
+def test_a_cut_off_page_or_mail_of_one_part_is_partly_read(tmp_path, encoding):
+    message, path = EmailMessage(), tmp_path / "terms.eml"
+    message["To"] = "ann@example.org"
+    message.set_content(f"{RENT}\n\n{PETS}\n\n{FIRE}", cte=encoding.replace("html", "8bit"))
+    if encoding == "8bit":
+        message["Content-Length"] = str(len(message.get_payload()))
+    whole = message.as_bytes()
+    if encoding == "html":
+        path = path.with_suffix(".html")
+        whole = f"<html><body><p>{RENT}</p><p>{PETS}</p><p>{FIRE}</p></body></html>".encode()
+    assert not read(path, whole)[0].is_partly_read
+    for lost in range(30, 35):
+        (document,) = read(path, whole[:-lost])
+        assert document.is_partly_read
+        assert RENT[:20] in document.text
+
+
+def test_a_page_that_leaves_out_its_end_tags_is_whole(tmp_path):
+    page = f"<!doctype html><html><title>Terms</title><body><p>{RENT}<p>{PETS}"
+    assert not read(tmp_path / "terms.html", page)[0].is_partly_read
+
+
+def test_what_a_sheet_at_another_address_may_hide(tmp_path):
+    path = tmp_path / "terms.html"
+    page = f"<link rel=stylesheet href=site.css><p>{RENT}<p>{FIRE}<p>{RENT}<p {{}}>{PETS}"
+    assert PETS not in read(path, page.format("class=d-none"))[0].text
+    for shown in 'class="hidden md:block"', "class=hero style=color:#fff":
+        assert PETS in read(path, page.format(shown))[0].text
+    with pytest.warns(UserWarning, match="white text"):
+        assert PETS in read(path, page.format("style=color:#fff"))[0].text

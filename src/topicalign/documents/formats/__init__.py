@@ -49,7 +49,7 @@ _OFFICE = ("epub", "office", "word")
 # Many programs give a web page or a text these names, since Word opens it all the same.
 _LOOSE = (".doc", ".rtf")
 _SCANNED = ("pdf", "picture")  # the readers that may need OCR
-_HEAD = 1024
+_HEAD, _QUOTED = 1024, 60
 _BOM = b"\xef\xbb\xbf"
 MAIL = ".eml"  # its attachments are listed as documents of their own
 
@@ -78,6 +78,11 @@ def read_file(
         warn(
             f"{printable(id)}: holds text that its pages do not show, which was left out. "
             "Whoever has the file can still read it."
+        )
+    if draft.perhaps_hidden:
+        warn(
+            printable(f"{id}: has white text, such as {draft.perhaps_hidden[:_QUOTED]!r}. ")
+            + "It was read, but may not show. Check in a browser."
         )
     if parts := document.unread_parts:
         warn(

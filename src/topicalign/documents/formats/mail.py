@@ -3,8 +3,10 @@
 import email
 import email.policy
 import mimetypes
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from email.errors import InvalidBase64LengthDefect
 from email.message import EmailMessage
 from typing import Any
 
@@ -52,14 +54,32 @@ def read(data: bytes, *, with_attachments_listed: bool = False) -> Draft:
         draft = writer.draft()
         if not with_attachments_listed:
             draft.unread_parts += [f"the attachment {_name(x)}" for x in parts if not _is_body(x)]
-        if any(
-            "Boundary" in type(x).__name__ or "Base64" in type(x).__name__
-            for part in message.walk()
-            for x in part.defects
-        ):
+        if _is_damaged(message, parts) or _is_cut_off(message, data):
             draft.unread_parts.append("a part that is damaged or cut off")
     draft.metadata = headers if is_mail else {}
     return draft
+
+
+def _is_damaged(message: EmailMessage, parts: list[EmailMessage]) -> bool:
+    for part in parts:
+        part.get_payload(decode=True)  # its defects show only now
+    defects = (type(defect).__name__ for part in message.walk() for defect in part.defects)
+    return any("Boundary" in name or "Base64" in name for name in defects)
+
+
+def _is_cut_off(message: EmailMessage, data: bytes) -> bool:
+    """A message of one part has no last boundary to miss."""
+    *_, body = re.split(rb"\r?\n\r?\n", data.lstrip(), maxsplit=1)
+    declared = re.fullmatch(r"[0-9]{1,12}", str(message.get("content-length", "")).strip())
+    # It may have been counted with two bytes for a line's end.
+    if declared and len(body) + body.count(b"\n") - body.count(b"\r") < int(declared[0]):
+        return True
+    encoding = str(message.get("content-transfer-encoding", "")).strip().lower()
+    if message.is_multipart() or body.endswith((b"\n", b"\r")):
+        return False
+    if encoding == "base64":  # what wraps its lines also ends the last
+        return b"\n" in body and not body.rstrip().endswith(b"=")
+    return encoding == "quoted-printable" and b"=" in body[-2:]
 
 
 def attachments(data: bytes) -> list[tuple[str, bytes]]:
@@ -119,6 +139,11 @@ def _name(part: EmailMessage) -> str:
 def _content(part: Any) -> bytes:
     if (encoding := part["content-transfer-encoding"]) and encoding != encoding.strip():
         part.replace_header("content-transfer-encoding", encoding.strip())  # or it is not undone
+    if str(encoding).strip().lower() == "base64" and not part.is_multipart():
+        letters = "".join(part.get_payload().split())
+        if len(letters) % 4 == 1:  # cut off here, it would be given back undecoded
+            part.set_payload(letters[:-1])
+            part.defects.append(InvalidBase64LengthDefect())
     content = (
         part.get_payload(0).as_bytes() if part.is_multipart() else part.get_payload(decode=True)
     )

@@ -32,6 +32,7 @@ class Draft:
     comments: list[Span] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     has_hidden_text: bool = False
+    perhaps_hidden: str = ""  # words that were kept, though the page may not show them
     edition: int = 0
     is_markdown: bool = False
     pages: list[Page] = field(default_factory=list)

@@ -105,6 +105,7 @@ class Writer:
         """Add what another writer or reader has made: a table's cell, or an embedded file."""
         self._draft.unread_parts += draft.unread_parts
         self._draft.has_hidden_text |= draft.has_hidden_text
+        self._draft.perhaps_hidden = self._draft.perhaps_hidden or draft.perhaps_hidden
         if not draft.paragraphs:
             return
         marker, self.marker = self.marker, ""

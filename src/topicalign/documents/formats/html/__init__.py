@@ -9,6 +9,7 @@ from turbohtml import Document, Element, Text
 from topicalign.documents.decoding import wiped_parts
 from topicalign.documents.digest import EDITION
 from topicalign.documents.formats.html.body import keep_the_body
+from topicalign.documents.formats.html.ending import is_cut_off
 from topicalign.documents.formats.html.pages import bridge_pages
 from topicalign.documents.formats.html.parsing import parse_page
 from topicalign.documents.formats.html.styles import UNSTYLED, look_of
@@ -49,17 +50,24 @@ def read(data: bytes, encoding: str | None = None, files: Files | None = None) -
             link.set_text(css.decode(errors="replace"))
     has_scripts = page.select_one("script") is not None
     body = page.select_one("body") or Element("body")
-    conceals = remove_unseen(page, body)
+    conceals, white = remove_unseen(page, body)
     margins = keep_the_body(body)
     unread = _take_out_frames(page, body)
     draft = _read_body(body)
     if has_scripts and not draft.text.strip():
         unread.append("whatever text its scripts would load")
+    if is_cut_off(data):
+        unread.append("its end, which is cut off")
     if garbled := draft.text.count("\ufffd"):
         unread.append(f"{garbled} of its characters, which are not valid {page.encoding}")
     draft.unread_parts += unread + wiped_parts(data)
     draft.has_hidden_text, draft.edition = conceals, EDITION
     draft.add_margins(margins)
+    # Where most of a page is white, its paper is dark.
+    if (kept := [x for x in white if x in draft.text]) and 2 * sum(map(len, kept)) < len(
+        draft.text
+    ):
+        draft.perhaps_hidden = kept[0]
     return draft
 
 

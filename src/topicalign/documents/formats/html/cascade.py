@@ -37,11 +37,23 @@ _NAMES = {
     "navy": (0, 0, 128), "silver": (192, 192, 192), "snow": (255, 250, 250),
     "whitesmoke": (245, 245, 245), "ghostwhite": (248, 248, 255), "ivory": (255, 255, 240),
 }  # fmt: skip
+# These mean the same in the common frameworks, unless another class shows it on a wide screen.
+_HIDING_CLASSES = {"hidden", "hide", "is-hidden", "d-none", "invisible"}
+_SHOWN_AGAIN = re.compile(
+    r"\b(?:sm|md|lg|\d?x+l)[:-](?:block|flex|inline|grid|table|contents|visible)"
+)
+_CLASS = re.compile(r"\.([\w-]+)")
+_MAY_BE_PAINTED = "header, footer, nav, a, button, th, " + ", ".join(
+    f"[class*={name} i]" for name in ("bg", "background", "dark", "hero", "banner", "cover", "btn")
+)
 _CLEAR = re.compile(r"transparent|none|rgba\(.*[,/] ?0(?:\.0+)? ?\)|#(?:\w{6}00|\w{3}0)")
 
 
-def apply_styles(page: Document, body: Element) -> bool:
-    """Turn styles into tags and `hidden`. Take out invisible words, and say if there were any."""
+def apply_styles(page: Document, body: Element) -> tuple[bool, list[str]]:
+    """Turn styles into tags and `hidden`. Take out invisible words, and say if there were any.
+
+    Give also the words that are invisible unless a sheet at another address colours the paper.
+    """
     for font in body.select("font[color]"):
         font.attrs["style"] = f"color:{font.attr('color')};{font.attr('style') or ''}"
     rules = list(_rules(page))
@@ -67,6 +79,7 @@ def apply_styles(page: Document, body: Element) -> bool:
             marked += [(element, look_of(mark[0])) for element in _selected(body, selector)]
     paper = None if page.select_one("link[rel=stylesheet]") else WHITE
     unseen: list[Text] = []
+    white: list[str] = []
     seen: set[Element] = set()
     with suppress(ValueError, RecursionError):  # selectors that are too costly to match
         for element, style in doubted:
@@ -76,6 +89,11 @@ def apply_styles(page: Document, body: Element) -> bool:
                 owners = [x for x in (element, *element.select("*")) if x not in seen]
                 seen.update(owners)
                 unseen += [text for owner in owners for text in _unseen_texts(owner, paper)]
+                if paper is None:
+                    plain = (owner for owner in owners if not owner.closest(_MAY_BE_PAINTED))
+                    white += [text.data for x in plain for text in _unseen_texts(x, WHITE)]
+        if paper is None:
+            hidden += _hidden_by_convention(body, [selector for selector, _ in rules])
     for element, look in marked:
         if look.is_struck and element != body:
             element.tag = "s"
@@ -86,7 +104,16 @@ def apply_styles(page: Document, body: Element) -> bool:
     has_words = any(character.isalnum() for text in unseen for character in text.data)
     for text in unseen:
         text.replace_with(Text(" "))
-    return has_words
+    return has_words, white
+
+
+def _hidden_by_convention(body: Element, selectors: list[str]) -> Iterator[Element]:
+    """For sheets that are not at hand. The page's own rules for a class come first."""
+    own = set(_CLASS.findall(" ".join(selectors)))
+    if names := sorted(_HIDING_CLASSES - own):
+        for element in body.select(", ".join(f".{name}" for name in names)):
+            if not (_SHOWN_AGAIN.search(element.attr("class") or "") or element.attr("style")):
+                yield element
 
 
 def _rules(page: Document) -> Iterator[tuple[str, str]]:

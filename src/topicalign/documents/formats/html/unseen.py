@@ -31,9 +31,12 @@ _TYPED = (None, "text", "number", "date", "email", "tel", "url", "time", "month"
 _OVERLAY = "[role=dialog], [class*=modal i], [class*=cookie i], [id*=cookie i]"
 
 
-def remove_unseen(page: Document, body: Element) -> bool:
-    """Say whether the page conceals wording, and not just the menus and pop-ups of its site."""
-    conceals = apply_styles(page, body)
+def remove_unseen(page: Document, body: Element) -> tuple[bool, list[str]]:
+    """Say whether the page conceals wording, and not just the menus and pop-ups of its site.
+
+    Give also the sentences that are kept though white, since the paper's colour is unknown.
+    """
+    conceals, white = apply_styles(page, body)
     for element in body.select(f"textarea, input, select, sup, {_NOTE_LINKS}"):
         _show_as_text(element)
     body.remove(_NO_TEXT)
@@ -52,7 +55,7 @@ def remove_unseen(page: Document, body: Element) -> bool:
     for button in body.select("button"):
         if not button.closest(_HEADINGS) and _opens_text(button):
             button.tag = "summary"
-    return conceals
+    return conceals, [" ".join(text.split()) for text in white if SENTENCE.search(text)]
 
 
 def _show_as_text(element: Element) -> None:
