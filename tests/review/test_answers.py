@@ -102,3 +102,25 @@ def test_the_lease_checklist_answers_the_example_leases():
     assert values("Rent") == [f"USD {n}.00" for n in (1450, 2100, 1275, 1800, 980)]
     assert values("Security deposit") == [f"USD {n}.00" for n in (1450, 4200, 1000, 2700, 1130)]
     assert values("Notice to end the lease") == ["P60D", "P90D", "P30D", "P45D", "P1M"]
+
+
+@pytest.mark.parametrize(
+    ("later", "meets"),
+    [
+        ("Section 4 is amended so that the rent is $2,500 a month.", None),
+        ("Clause 4 is replaced by the following:\n\nThe sum due is $2,500 a month.", None),
+        ("Section 4 is hereby deleted.", None),
+        ("Section 5 is amended so that the deposit is $2,500.", True),
+        ("Section 4 may be amended only in writing, for a fee of $50.", True),
+    ],
+)
+def test_an_amendment_elsewhere_keeps_the_old_figure_from_meeting_its_rule(later, meets):
+    text = (
+        "4. Rent\n\nThe tenant shall pay rent of $1,500 a month.\n\n"
+        "5. Deposit\n\nThe deposit is $900.\n\n6. Pets\n\nNo pets may be kept.\n\n"
+        f"7. Addendum\n\n{later}"
+    )
+    checklist = {"Rent": {"answer": "amount", "at_most": "$2,000"}}
+    cell = ta.review([text], checklist, rerank=False).cell("Rent", "0")
+    is_new_figure = cell.value.text == "$2,500"
+    assert cell.meets is (False if is_new_figure and not meets else meets)

@@ -9,10 +9,12 @@ from topicalign.checklists.questions import answer_asked
 from topicalign.checklists.topic import ListedTopic, figure_kind
 from topicalign.documents.document import Document, Span
 from topicalign.results.grid import Cell, Value
+from topicalign.review.answers.amendments import amends, find_amendments
 from topicalign.review.answers.asking import Asked, asked_by
 from topicalign.review.answers.candidates import ValueCandidate, candidates
 from topicalign.review.answers.choice import Choice, choose, log_odds
 from topicalign.review.answers.denial import denies
+from topicalign.review.answers.second_figures import differing
 from topicalign.review.answers.statement import Statement, statement_of
 from topicalign.review.rules import judge, judge_answer, rule_in_words
 from topicalign.text.values import Conventions, Kind, conventions_of
@@ -111,7 +113,26 @@ class Answerer:
             choice = choose(found)
         next_text = "".join(map(self._text, self._document.sentences[after : after + 1]))
         statement = statement_of(choice, found, asked, next_text) if choice else None
-        return replace(statement, is_unsure=False) if statement and cell.corrected else statement
+        if statement and cell.corrected:
+            return replace(statement, is_unsure=False)
+        if choice and statement and not statement.doubt and self._is_amended(choice, asked, cell):
+            return replace(statement, doubt="may be amended elsewhere in the document")
+        return statement
+
+    @cached_property
+    def _amendments(self) -> list[Span]:
+        return find_amendments(self._document)
+
+    def _is_amended(self, choice: Choice, asked: Asked, cell: Cell) -> bool:
+        if asked.role_name == "made":  # an amendment has a date of its own
+            return False
+        chosen = choice.candidate.figure.span
+        own = next((p for p in cell.evidence if _overlap(p.span, chosen)), cell.evidence[0])
+        for span in (span for span in self._amendments if not _overlap(span, chosen)):
+            figures = differing(choice.candidate, self._candidates(asked, [span]))
+            if amends(self._text(span), figures, asked, own.clause or ""):
+                return True
+        return False
 
     def _candidates(self, asked: Asked, spans: Sequence[Span]) -> list[ValueCandidate]:
         # The whole document is read for its conventions only if they can matter.
