@@ -233,8 +233,8 @@ def _change(comparison: Comparison, change: Change) -> CompactChange:
         tuple(highlights[:_MOST_LISTED]),
         marked,
         is_cut or len(highlights) > _MOST_LISTED,
-        change.old and _quote(comparison.old, change.old),
-        change.new and _quote(comparison.new, change.new),
+        _quote(comparison.old, change.old) if change.old else None,
+        _quote(comparison.new, change.new) if change.new else None,
     )
 
 
