@@ -1,15 +1,13 @@
 """`review` against lawyers' marks, and beside other ways to fill a checklist's grid.
 
-Run: python benchmarks/review.py [quality] [wordings] [peers] [folds] [learning] [speed]
+Run: python benchmarks/review.py [quality] [wordings] [peers] [shortlists] [learning] [speed]
 
-`peers` embeds with MiniLM, so it takes a sample of the contracts. `folds` needs the folds' models,
-which `python -m training.review` leaves in its cache. `learning` draws docs/images/learning.png.
+`peers` embeds with MiniLM, so it takes a sample of the contracts. `learning` draws
+docs/images/learning.png.
 """
 
-import pickle
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
@@ -22,14 +20,13 @@ import topicalign as ta
 from topicalign.checklists.checklist import as_checklist
 from topicalign.documents.given import as_document
 from topicalign.features.embedders.resolve import load_embedder
-from topicalign.review.model import load_model
 from topicalign.review.scoring import Scorer
 
 ROOT = Path(__file__).parents[1]
 SETS = ("contracts", "ndas", "terms")
 MINILM = "Xenova/all-MiniLM-L6-v2"
 PEER_SAMPLE, LONGEST_SAMPLED = 20, 60_000
-REVIEWED = (0, 1, 2, 3, 5, 10)
+REVIEWED = (0, 1, 3, 10)
 
 
 def reviewed(records, checklist, names=None, skip=0, **options):
@@ -38,23 +35,27 @@ def reviewed(records, checklist, names=None, skip=0, **options):
 
 
 def quality():
+    rows = [[name, *data.figures(reviewed(*data.load(name)))] for name in SETS]
+    rows.append(
+        ["terms, `rerank=False`", *data.figures(reviewed(*data.load("terms"), rerank=False))]
+    )
+    print_table(["Set", *data.FIGURES], rows)
+
+
+def shortlists():
+    """The share of present cells whose shortlist holds a right passage."""
     rows = []
     for name in SETS:
-        cells = reviewed(*data.load(name))
-        right = [data.is_right(*pair) for pair in cells]
-        sure = [
-            (c, is_right) for (c, _), is_right in zip(cells, right, strict=True) if not c.doubtful
-        ]
-        shares = (
-            mean(right),
-            mean(cell.confidence for cell, _ in cells),
-            1 - len(sure) / len(cells),
-            mean(is_right for _, is_right in sure),
-            mean([is_right for cell, is_right in sure if cell.verdict == "missing"] or [np.nan]),
-        )
-        rows.append([name, data.review_f1(cells), *(100.0 * share for share in shares)])
-    header = "Right", "Mean confidence", "Doubtful", "Right, of the rest", 'True, of sure "missing"'
-    print_table(["Set", "F1", *header], rows)
+        records, checklist = data.load(name)
+        scorer, held = Scorer(as_checklist(checklist), rerank=False), []
+        for record in records:
+            for topic, found in zip(
+                checklist, scorer.judge(as_document(record["text"])), strict=True
+            ):
+                if marks := record["topics"][topic]:
+                    held.append(any(data.shows(each.span, marks) for each in found.candidates))
+        rows.append([name, 100 * mean(held)])
+    print_table(["Set", "Shortlisted"], rows)
 
 
 def wordings():
@@ -82,15 +83,6 @@ def wordings():
 
 def by_review(records, checklist, **options):
     return data.review_f1(reviewed(records, checklist, **options))
-
-
-def by_align(records, checklist):
-    result = ta.align(data.unmarked(records), checklist=checklist)
-    return data.f1(
-        (next((p.span for p in result.passages(name, f"d{i}")), None), record["topics"][name])
-        for name in checklist
-        for i, record in enumerate(records)
-    )
 
 
 def by_best_sentence(records, checklist, score):
@@ -131,7 +123,6 @@ def peers():
     megabytes, rows = sum(len(record["text"]) for record in records) / 1e6, []
     methods = {
         "`review`": by_review,
-        "`align(checklist=)`": by_align,
         "BM25": lambda *given: by_best_sentence(*given, bm25),
         "all-MiniLM-L6-v2": lambda *given: by_best_sentence(*given, minilm),
     }
@@ -141,29 +132,6 @@ def peers():
         score = method(records, checklist)
         rows.append([name, score, f"{megabytes / (time.process_time() - start):.2f}"])
     print_table(["Method", "F1", "MB a CPU second"], rows)
-
-
-def folds():
-    """Each topic is reviewed by the fold's model that saw neither its marks nor its wordings."""
-    sys.path.insert(0, str(ROOT))
-    from training.corpora import WORK
-
-    models, rows = pickle.loads((WORK / "review-models.pickle").read_bytes()), []
-    for name in ("contracts", "ndas"):
-        (records, checklist), cells = data.load(name), []
-        documents = [as_document(record["text"]) for record in records]
-        for syllabus, model in models.items():
-            if topics := {t: text for t, text in checklist.items() if not syllabus.has_topic(t)}:
-                scorer = Scorer(
-                    as_checklist(topics), model=replace(model, judge=load_model().judge)
-                )
-                for record, document in zip(records, documents, strict=True):
-                    for topic, found in zip(topics, scorer.judge(document), strict=True):
-                        cells.append(
-                            (found.is_covered and found.candidates[0].span, record["topics"][topic])
-                        )
-        rows.append([name, data.f1(cells)])
-    print_table(["Set", "F1 on topics left out of training"], rows)
 
 
 def learning():
@@ -194,7 +162,7 @@ def speed():
 
 
 if __name__ == "__main__":
-    parts = {f.__name__: f for f in (quality, wordings, peers, folds, learning, speed)}
+    parts = {f.__name__: f for f in (quality, wordings, peers, shortlists, learning, speed)}
     with threadpool_limits(1):
         for part in sys.argv[1:] or parts:
             parts[part]()

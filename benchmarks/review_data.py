@@ -7,10 +7,19 @@ first passage touch a marked span.
 import json
 import lzma
 from collections import Counter
+from statistics import mean
 
 from corpora import ROOT
 
 SHOWN = 1000
+FIGURES = (
+    "F1",
+    "Right",
+    "Mean confidence",
+    "Doubtful",
+    "Right, of the rest",
+    'True, of sure "missing"',
+)
 # Model-written. None is among the wordings that training saw.
 IN_OTHER_WORDS = {
     "Most Favored Nation": "Best-price promise",
@@ -78,6 +87,20 @@ def review_f1(cells):
 
 def is_right(cell, marks):
     return shows(cell.evidence[0].span, marks) if cell.evidence else not marks
+
+
+def figures(cells):
+    """Those that `FIGURES` names, of pairs of a cell and its marks."""
+    judged = [(cell, is_right(cell, marks)) for cell, marks in cells]
+    sure = [(cell, right) for cell, right in judged if not cell.doubtful]
+    shares = (
+        mean(right for _, right in judged),
+        mean(cell.confidence for cell, _ in judged),
+        1 - len(sure) / len(judged),
+        mean(right for _, right in sure),
+        mean([right for cell, right in sure if cell.verdict == "missing"] or [float("nan")]),
+    )
+    return [review_f1(cells), *(100.0 * share for share in shares)]
 
 
 def as_corrections(records, names):

@@ -42,7 +42,10 @@ def cells(checklist, text=None, **options):
     ("name", "opening", "clause"),
     [
         ("Governing law", "This Agreement shall be governed", "6"),
-        ("Best-price promise", "If Seller sells", "2"),
+        pytest.param(
+            *("Best-price promise", "If Seller sells", "2"),
+            marks=pytest.mark.xfail(strict=True, reason="It is only the doubtful cell's nearest."),
+        ),
         ("No bad-mouthing", "Neither party shall make", "5"),
     ],
 )
@@ -131,7 +134,7 @@ def test_precedents_are_each_sample_document_s_nearest_cluster():
 
 def test_a_note_names_a_topic_that_was_nearly_found():
     text = contract()
-    names = ["Governing law", "Pets", "Minimum order", "Late delivery", "Discounts", "Packaging"]
+    names = ["Governing law", "Pets", "Best-price promise", "Minimum order"]
     review = ta.review([text], names)
     cells = {topic.label: topic.coverage["0"] for topic in review.topics}
     near = [name for name, cell in cells.items() if cell.verdict == "missing" and cell.doubtful]

@@ -1,4 +1,4 @@
-"""The cross-encoder and its judges. Usage: python -m training.rerank
+"""The cross-encoder, and all that stands around it. Usage: python -m training.rerank
 
 Each stage is kept in the training cache, so a run that was stopped goes on where it was.
 """
@@ -6,67 +6,121 @@ Each stage is kept in the training cache, so a run that was stopped goes on wher
 import json
 import random
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
 from huggingface_hub import hf_hub_download
 
-from topicalign.features.tokens.subwords import SubwordTokenizer
 from topicalign.numeric.weights import write_weights
-from topicalign.review.cross_encoder import FOLDER, CrossEncoder
+from topicalign.review.cross_encoder import CrossEncoder
+from topicalign.review.pieces import FOLDER, PieceVectors
 from topicalign.review.rerank import Judges
 from training.corpora import WORK, kept
 from training.rerank import judges
-from training.rerank.episodes import Episode, contract_episodes, folder_episodes
+from training.rerank.answers import answer_groups, contrast_groups, contrast_retrievals
+from training.rerank.episodes import Episode, contract_episodes, folder_episodes, short_episodes
 from training.rerank.folders import Folder, load_folders, parts
 from training.rerank.network import START, Network, export
-from training.rerank.pairs import folder_groups
-from training.rerank.public import public_groups
-from training.rerank.tuning import tune
+from training.rerank.pairs import folder_groups, with_fewer_headings
+from training.rerank.piece_vectors import Retrieval, distilled, tune_pieces
+from training.rerank.public import public_groups, unseen_questions
+from training.rerank.tuning import Group, Labelled, tune
 from training.review.storing import arrays_of
 
+_REVISED = 0.3  # the share of the topics that the stage of answers sees again
 
-def tuned() -> Network:
-    """The public sets come first, and the labelled folders a part at a time."""
-    tokenizer = json.loads(Path(hf_hub_download(START, "tokenizer.json")).read_bytes())
-    (FOLDER / "tokenizer.json").write_text(json.dumps(tokenizer, separators=(",", ":")))
-    ids = cache(SubwordTokenizer.from_file(FOLDER / "tokenizer.json").ids)
+
+def tuned(folders: Sequence[Folder]) -> Network:
     torch.manual_seed(0)
     network = Network()
-    tune(network, "public", public_groups(random.Random(0)), ids, (1e-4, 6e-5))
+    tune(network, "public", public_groups(random.Random(0)), (1e-4, 6e-5))
     for seed, part in enumerate(parts()):
         groups = folder_groups(load_folders(part), random.Random(seed))
-        tune(network, part.stem, groups, ids, (1e-4, 8e-5))
+        tune(network, part.stem, groups, (1e-4, 8e-5))
+    tune(network, "answers", answering_groups(folders, random.Random(0)), (1.3e-4, 0))
+    tune(network, "situations", situation_groups(folders, random.Random(1)), (7e-5, 0))
     return network
 
 
-def episodes_of(folders: Sequence[Folder], seed: int) -> Iterator[Episode]:
+def answering_groups(folders: Sequence[Folder], rng: random.Random) -> list[Group]:
+    """Yes and no are the hardest to learn, so this stage is mostly theirs."""
+    groups = [*answer_groups("answers")]
+    for group in folder_groups(folders, rng):
+        if answered := [each for each in group if each.answer in ("yes", "no")]:
+            groups.append(group[: len(answered) + 1])
+        elif rng.random() < _REVISED:
+            groups.append(group)
+    groups = [with_fewer_headings(group, rng) for group in groups]
+    groups += [*contrast_groups(rng)]
+    rng.shuffle(groups)
+    # A first pass over the contrasts comes early, so that the harder pairs can build on it.
+    early = [*contrast_groups(rng), *groups[: len(groups) // 5]]
+    rng.shuffle(early)
+    return early + groups[len(groups) // 5 :]
+
+
+def situation_groups(folders: Sequence[Folder], rng: random.Random) -> list[Group]:
+    """Long questions, each with a passage that is no answer, mixed with earlier work."""
+    groups = [with_fewer_headings(group, rng) for group in answer_groups("situations")]
+    for at, group in enumerate(groups):
+        other = groups[at - rng.randint(5, 15)][0].pair
+        group.append(Labelled(replace(other, query=group[0].pair.query), "irrelevant"))
+    groups += rng.sample(folder_groups(folders, rng), len(groups) * 2 // 3)
+    rng.shuffle(groups)
+    return groups
+
+
+def pieces_for(folders: Sequence[Folder]) -> PieceVectors:
+    tasks = [*map(Retrieval.of, folders), *contrast_retrievals()]
+    return tune_pieces(kept("rerank-distilled", distilled), tasks, random.Random(0))
+
+
+def episodes_of(folders: Sequence[Folder], pieces: PieceVectors, seed: int) -> Iterator[Episode]:
     rng = random.Random(seed)
     for folder in folders:
-        yield from folder_episodes(folder, rng)
-    yield from contract_episodes(rng)
+        yield from folder_episodes(folder, pieces, rng)
+        yield from short_episodes(folder, pieces, rng)
+    yield from contract_episodes(pieces, rng)
 
 
-def fitted_judges(folders: Sequence[Folder]) -> Judges:
+def out_of_fold(folders: Sequence[Folder], seed: int) -> Iterator[Episode]:
+    """Each half is reviewed with vectors that were tuned on the other, lest they be overtrusted."""
+    for half in (0, 1):
+        pieces = kept(f"rerank-pieces-{half}", partial(pieces_for, folders[1 - half :: 2]))
+        yield from episodes_of(folders[half::2], pieces, 2 * seed + half)
+
+
+def _people_s_questions() -> tuple:
+    questions = unseen_questions(random.Random(0), public_groups(random.Random(0)))
+    return judges.score_questions(questions, CrossEncoder())
+
+
+def fitted(folders: Sequence[Folder]) -> tuple[PieceVectors, Judges]:
     """The second judge and the answer learn only from kinds that no earlier stage has seen."""
     seen, left_out = ([f for f in folders if f.is_left_out == side] for side in (False, True))
-    ranker = kept("rerank-ranker", lambda: judges.fit_ranker(episodes_of(seen, 0)))
-    first = kept(
-        "rerank-first", lambda: judges.fit_first(judges.play(episodes_of(seen, 1), ranker))
-    )
-    read = partial(judges.play, episodes_of(left_out, 2), ranker, first, CrossEncoder())
-    cells = kept("rerank-read", read)
-    second = judges.fit_second(cells)
+    pieces = kept("rerank-pieces", partial(pieces_for, seen))
     home = kept("rerank-home", partial(judges.fit_home, folders, random.Random(0)))
-    return Judges(ranker, first, second, judges.fit_answer(cells, second), home)
+    ranker = kept("rerank-ranker", lambda: judges.fit_ranker(out_of_fold(seen, 0)))
+    first = kept(
+        "rerank-first", lambda: judges.fit_first(judges.play(out_of_fold(seen, 1), ranker))
+    )
+    unseen = episodes_of(left_out, pieces, 4)
+    cells = kept("rerank-read", lambda: judges.play(unseen, ranker, first, CrossEncoder()))
+    second = judges.fit_second(cells)
+    answer = judges.fit_answer(cells, second, kept("rerank-people", _people_s_questions))
+    return pieces, Judges(ranker, first, second, answer, home)
 
 
 def main() -> None:
     WORK.mkdir(parents=True, exist_ok=True)
-    export(tuned(), FOLDER / "model.onnx")
+    tokenizer = json.loads(Path(hf_hub_download(START, "tokenizer.json")).read_bytes())
+    (FOLDER / "tokenizer.json").write_text(json.dumps(tokenizer, separators=(",", ":")))
     folders = [folder for part in parts() for folder in load_folders(part)]
-    write_weights(dict(arrays_of(fitted_judges(folders))), FOLDER)
+    export(tuned(folders), FOLDER / "model.onnx")
+    pieces, weighing = fitted(folders)
+    write_weights(dict([*arrays_of(pieces, "pieces"), *arrays_of(weighing, "judges")]), FOLDER)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from training.review.judge import decided
 _RUN = 6  # episodes that stay together, so that a folder is never on both sides
 
 
-def report(cells: Cells) -> None:
+def report(cells: Cells, by_people: tuple) -> None:
     decisions, answers = np.zeros((len(cells.cues), 4)), np.zeros(len(cells.cues))
     for half in (0, 1):
         unseen = cells.episodes // _RUN % 2 == half
@@ -25,7 +25,9 @@ def report(cells: Cells) -> None:
         own = cells.chosen(unseen)
         decisions[unseen] = decided(second, own.cues, own.outcomes)
         right = second.chances(own.cues.astype(np.float32))[..., RIGHT]
-        agreement = answer_cues(own.assent, right) @ fit_answer(fitted, second) * own.answers
+        agreement = (
+            answer_cues(own.assent, right) @ fit_answer(fitted, second, by_people) * own.answers
+        )
         answers[unseen] = agreement[np.arange(len(right)), right.argmax(1)]
     for source in np.unique(cells.sources):
         own = cells.sources == source
@@ -37,4 +39,5 @@ def report(cells: Cells) -> None:
 
 
 if __name__ == "__main__":
-    report(kept("rerank-read", partial(exit, "Run python -m training.rerank first.")))
+    missing = partial(exit, "Run python -m training.rerank first.")
+    report(kept("rerank-read", missing), kept("rerank-people", missing))

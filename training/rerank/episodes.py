@@ -2,22 +2,25 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from topicalign.checklists.details import listed_topic
+from topicalign.checklists.topic import ListedTopic
 from topicalign.review.cues import Reading
 from topicalign.review.encoding import encode
 from topicalign.review.lessons import Lesson
 from topicalign.review.model import ABSENT, ELSEWHERE, RIGHT, load_model
 from topicalign.review.passages import Passages, find_passages
+from topicalign.review.pieces import PieceVectors
 from topicalign.review.queries import Queries, prepare
 from training import corpora
 from training.rerank.folders import Folder, Marks, marks_in
 from training.wordings import marked_topics
 
 _TAUGHT_SHARE = 0.3
+_SHORT = (1, 1, 2, 3, 5, 8, 12)  # passages
 _REVIEWED = (2, 3, 3, 5, 10, 10, 20, 30)
 _CONTRACTS, _SHARING, _TOPICS = 120, 6, 14
 
@@ -42,13 +45,18 @@ class Episode:
         )
 
 
-def read(passages: Passages) -> Reading:
-    return Reading(passages, encode(passages.texts, "en", load_model()), True)
+def read(passages: Passages, pieces: PieceVectors | None = None) -> Reading:
+    return Reading(passages, encode(passages.texts, "en", load_model()), True, pieces)
 
 
-def folder_episodes(folder: Folder, rng: random.Random) -> Iterator[Episode]:
+def _topic(query: str) -> ListedTopic:
+    name, _, description = query.partition(": ")
+    return listed_topic(*((query, None) if "?" in query else (name, description)), "")
+
+
+def folder_episodes(folder: Folder, pieces: PieceVectors, rng: random.Random) -> Iterator[Episode]:
     """Some topics are taught by one or both of the other documents."""
-    topics = [listed_topic(query, None, "") for query in folder.queries]
+    topics = list(map(_topic, folder.queries))
     for at, passages in enumerate(folder.passages):
         lessons = []
         for row in folder.marks:
@@ -57,12 +65,44 @@ def folder_episodes(folder: Folder, rng: random.Random) -> Iterator[Episode]:
             ]
             count = rng.choice((1, 2)) if rng.random() < _TAUGHT_SHARE else 0
             lessons.append(_lesson(rng.sample(others, count), rng))
-        queries = prepare(topics, lessons, "en", load_model())
+        queries = replace(prepare(topics, lessons, "en", load_model()), pieces=pieces)
         source = "real" if folder.is_real else "written"
-        yield Episode(source, read(passages), queries, [row[at] for row in folder.marks])
+        yield Episode(source, read(passages, pieces), queries, [row[at] for row in folder.marks])
 
 
-def contract_episodes(rng: random.Random) -> Iterator[Episode]:
+def short_episodes(folder: Folder, pieces: PieceVectors, rng: random.Random) -> Iterator[Episode]:
+    """A few sentences of each document, as in a letter or a pasted clause."""
+    for at, whole in enumerate(folder.passages):
+        count = min(rng.choice(_SHORT), len(whole))
+        first = rng.randrange(len(whole) - count + 1)
+        marks = {}
+        for query, row in zip(folder.queries, folder.marks, strict=True):
+            within = {n - first: a for n, a in row[at].evidence.items() if 0 <= n - first < count}
+            marks[query] = Marks(within, [])
+        present = [query for query in marks if marks[query].evidence]
+        absent = [query for query in marks if query not in present]
+        names = present + rng.sample(absent, min(len(present) // 2 + 1, len(absent)))
+        topics = list(map(_topic, names))
+        queries = prepare(topics, [Lesson()] * len(names), "en", load_model())
+        reading = read(_excerpt(whole, first, first + count), pieces)
+        yield Episode("short", reading, replace(queries, pieces=pieces), [marks[n] for n in names])
+
+
+def _excerpt(whole: Passages, first: int, end: int) -> Passages:
+    kept = np.r_[first:end, len(whole) : len(whole.texts)]
+    places = np.full(len(whole.texts), len(kept) - 1)
+    places[kept] = np.arange(len(kept))
+    offset = whole.spans[first][0]
+    links = whole.heading, whole.parent, whole.lead_in, whole.before, whole.after
+    return Passages(
+        [whole.texts[at] for at in kept],
+        [(start - offset, stop - offset) for start, stop in whole.spans[first:end]],
+        whole.sentences[first:end],
+        *(places[link[first:end]] for link in links),
+    )
+
+
+def contract_episodes(pieces: PieceVectors, rng: random.Random) -> Iterator[Episode]:
     """Whole contracts, taught by more documents than a folder has, with the experts kept quiet."""
     contracts = []
     for record in rng.sample(corpora.records("contracts-labelled"), _CONTRACTS):
@@ -83,8 +123,11 @@ def contract_episodes(rng: random.Random) -> Iterator[Episode]:
             for name, own in zip(names, reviewed, strict=True)
         ]
         queries = prepare(topics, lessons, "en", load_model(), with_experts=False)
+        queries = replace(queries, pieces=pieces)
         for passages, marks in contracts[first : first + _SHARING]:
-            yield Episode("contracts", read(passages), queries, [marks[name] for name in names])
+            yield Episode(
+                "contracts", read(passages, pieces), queries, [marks[name] for name in names]
+            )
 
 
 def _lesson(reviewed: Sequence[tuple[Passages, Marks]], rng: random.Random) -> Lesson:

@@ -1,9 +1,9 @@
 """Folders of three documents of one kind, with model-written queries and model-labelled evidence.
 
-A line of `labels` is a folder. Real documents are given by corpus, id and span, with none of their
-text; model-written ones, of other kinds, stand whole. A query's marks are [document, start, end,
-label], the most telling first. The label is yes, no, relevant, or near for a passage that looks
-right and is not. A document with no evidence lacks the topic.
+A line of `labels/part-*` is a folder. Real documents are given by corpus, id and span, with none of
+their text; model-written ones, of other kinds, stand whole. A query's marks are [document, start,
+end, label], the most telling first. The label is yes, no, relevant, or near for a passage that
+looks right and is not. A document with no evidence lacks the topic.
 """
 
 import json
@@ -16,7 +16,7 @@ import topicalign as ta
 from topicalign.review.passages import Passages, find_passages
 from training import corpora
 
-_LABELS = Path(__file__).parent / "labels"
+LABELS = Path(__file__).parent / "labels"
 _LEFT_OUT = 4  # one model-written kind in this many
 _REAL_KINDS_LEFT_OUT = (
     "retirement", "Developer Terms", "Copyright Claims Policy", "Acceptable Use Policy",
@@ -57,7 +57,7 @@ class Folder:
 
 
 def parts() -> list[Path]:
-    return sorted(_LABELS.glob("*.jsonl"))
+    return sorted(LABELS.glob("part-*.jsonl"))
 
 
 def load_folders(part: Path) -> list[Folder]:

@@ -2,20 +2,22 @@
 
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from topicalign.review.cross_encoder import CrossEncoder
-from topicalign.review.model import RIGHT, Network
+from topicalign.review.model import ABSENT, RIGHT, Network
 from topicalign.review.passages import find_passages
-from topicalign.review.rerank import Judged, answer_cues, first_cues, read_likeliest
+from topicalign.review.rerank import MOST_READ, answer_cues, first_cues, read_likeliest
 from topicalign.review.shortlist import SHORTLIST, Matches
 from training import corpora
 from training.rerank.episodes import Episode, read
 from training.rerank.folders import Folder
+from training.rerank.tuning import Labelled
 from training.review.judge import Schedule, fit_judge
 
 _RIDGE = 0.3
@@ -30,10 +32,10 @@ class Cells:
 
     cues: np.ndarray
     outcomes: np.ndarray
-    sources: np.ndarray
-    episodes: np.ndarray
     assent: np.ndarray
     answers: np.ndarray
+    sources: np.ndarray
+    episodes: np.ndarray
 
     @classmethod
     def joined(cls, parts: Iterable["Cells"]) -> "Cells":
@@ -81,12 +83,11 @@ def play(
     """The first judge's cells or, given that judge and the cross-encoder, the second's."""
     parts = []
     for number, episode in enumerate(episodes):
-        if len(episode.reading.passages) < SHORTLIST:
-            continue
-        rows, allowed, cues = first_cues(episode.reading, episode.queries, ranker)
+        judged, cues = first_cues(episode.reading, episode.queries, ranker)
+        rows = judged.rows
         assent = np.zeros(rows.shape, np.float32)
         if first and model:
-            judged = Judged(rows, allowed, first.chances(cues))
+            judged = replace(judged, chances=first.chances(cues))
             judged, cues = read_likeliest(judged, episode.reading, episode.queries, model)
             rows, assent = judged.rows, judged.assent
         answers = [
@@ -94,41 +95,66 @@ def play(
             for marks, own in zip(episode.marks, rows.tolist(), strict=True)
         ]
         tags = np.full(len(rows), episode.source), np.full(len(rows), number)
-        outcomes = episode.outcomes(rows)
-        parts.append(Cells(cues.astype(np.float16), outcomes, *tags, assent, np.array(answers)))
+        # A short document's passages come round again, to fill the columns.
+        columns = np.arange(MOST_READ if model else SHORTLIST) % rows.shape[1]
+        own = cues.astype(np.float16), episode.outcomes(rows), assent, np.array(answers)
+        parts.append(Cells(*(each[:, columns] for each in own), *tags))
     return Cells.joined(parts)
 
 
+def _weights(cells: Cells) -> np.ndarray:
+    """Excerpts lack twice as many topics as whole documents, which a judge would learn by style.
+
+    The second judge needs no such weights: with them it did no better on the kinds left out.
+    """
+    is_absent, is_excerpt = cells.outcomes[:, 0] == ABSENT, cells.sources == "real"
+    usual, inflated = is_absent[cells.sources == "written"].mean(), is_absent[is_excerpt].mean()
+    return np.where(
+        is_excerpt, np.where(is_absent, usual / inflated, (1 - usual) / (1 - inflated)), 1
+    )
+
+
 def fit_first(cells: Cells) -> Network:
-    return fit_judge(cells.cues, cells.outcomes, np.ones(len(cells.cues)), _FIRST)
+    return fit_judge(cells.cues, cells.outcomes, _weights(cells), _FIRST)
 
 
 def fit_second(cells: Cells) -> Network:
     return fit_judge(cells.cues, cells.outcomes, np.ones(len(cells.cues)), _SECOND)
 
 
-def fit_answer(cells: Cells, second: Network) -> np.ndarray:
+def score_questions(questions: Sequence[Labelled], model: CrossEncoder) -> tuple[np.ndarray, ...]:
+    """The cues of each question's one passage, and whether its answer is yes."""
+    relevance, assent = model.score([each.pair for each in questions]).T[..., None]
+    is_yes = np.array([each.answer == "yes" for each in questions])
+    return answer_cues(assent, expit(relevance))[:, 0], is_yes
+
+
+def fit_answer(cells: Cells, second: Network, by_people: tuple[np.ndarray, ...]) -> np.ndarray:
+    """People's questions are harder than model-written ones, and count for as much in all."""
+    cells = cells.chosen(cells.sources != "short")  # their repeated passages would agree
     right = second.chances(cells.cues.astype(np.float32))[..., RIGHT]
     is_shown = (right == right.max(1, keepdims=True)) & (cells.answers != 0)
     cues, is_yes = answer_cues(cells.assent, right)[is_shown], cells.answers[is_shown] > 0
-    return LogisticRegression(fit_intercept=False).fit(cues, is_yes).coef_[0].astype(np.float32)
+    weights = np.r_[np.ones(len(cues)), np.full(len(by_people[0]), len(cues) / len(by_people[0]))]
+    fit = LogisticRegression(fit_intercept=False)
+    fit.fit(np.vstack([cues, by_people[0]]), np.r_[is_yes, by_people[1]], weights)
+    return fit.coef_[0].astype(np.float32)
 
 
 def fit_home(folders: Sequence[Folder], rng: random.Random) -> np.ndarray:
-    """Tells the contracts and NDAs that people marked from documents of every other kind."""
+    """Tells contracts and terms, on which the experts' judge was fitted, from all other kinds."""
 
     def means(corpus: str) -> list[np.ndarray]:
-        found = [r for r in corpora.records(corpus) if r["kind"] != "software_license"]
+        found = corpora.records(corpus)
         texts = (
             r["text"][:_HOME_CHARACTERS] for r in rng.sample(found, min(len(found), _HOME_SAMPLE))
         )
         passages = (find_passages(corpora.read_text(t, corpus in corpora.MARKDOWN)) for t in texts)
         return [read(each).mean for each in passages if len(each)]
 
-    home = [mean for corpus in corpora.LABELLED for mean in means(corpus)]
-    away = [mean for corpus in ("agreements", "policies") for mean in means(corpus)]
+    home = [mean for corpus in corpora.LEGAL for mean in means(corpus)]
     others = (f for f in folders if f.corpus in (None, *corpora.GENERAL))
-    away += [read(passages).mean for folder in others for passages in folder.passages]
+    away = [read(passages).mean for folder in others for passages in folder.passages]
     fit = LogisticRegression(C=10, class_weight="balanced")
     fit.fit(home + away, [True] * len(home) + [False] * len(away))
     return np.append(fit.coef_[0], fit.intercept_).astype(np.float32)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,14 +18,14 @@ _TELLING = 0.75  # how often a document's most telling passage is drawn, and not
 _RIVALS = 5  # a document's likeliest wrong passages, among which the wrong ones are drawn
 
 
-def folder_groups(folders: Iterable[Folder], rng: random.Random, questions: int = 1) -> list[Group]:
-    """A group a query, shuffled. A yes/no question's evidence comes `questions` times."""
-    groups = [g for f in folders if not f.is_left_out for g in _groups(f, rng, questions)]
+def folder_groups(folders: Iterable[Folder], rng: random.Random) -> list[Group]:
+    """A group a query, shuffled."""
+    groups = [g for f in folders if not f.is_left_out for g in _groups(f, rng)]
     rng.shuffle(groups)
     return groups
 
 
-def _groups(folder: Folder, rng: random.Random, questions: int) -> Iterator[Group]:
+def _groups(folder: Folder, rng: random.Random) -> Iterator[Group]:
     likeness = [_likeness(folder.queries, passages) for passages in folder.passages]
     for number, (query, row) in enumerate(zip(folder.queries, folder.marks, strict=True)):
         right, wrong, weights = [], [], []
@@ -40,7 +41,16 @@ def _groups(folder: Folder, rng: random.Random, questions: int) -> Iterator[Grou
         keys = [rng.random() ** (1 / weight) for weight in weights]
         drawn = [wrong[at] for at in np.argsort(keys)[::-1][: 3 if right else 2]]
         yield (right if is_question else rng.sample(right, min(len(right), 2))) + drawn
-        yield from [right] * (questions - 1) * is_question
+
+
+def with_fewer_headings(group: Group, rng: random.Random) -> Group:
+    """Many documents have no headings, or none above the nearest."""
+    kept = rng.choice((slice(None), slice(-1, None), slice(-1, None), slice(0)))
+    headings = (" > ".join(each.pair.heading.split(" > ")[kept]) for each in group)
+    return [
+        replace(each, pair=replace(each.pair, heading=heading))
+        for each, heading in zip(group, headings, strict=True)
+    ]
 
 
 def _likeness(queries: list[str], passages: Passages) -> np.ndarray:

@@ -3,7 +3,7 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -11,6 +11,7 @@ from topicalign.review.cross_encoder import Pair
 from training.corpora import records
 from training.rerank.tuning import Group, Labelled
 
+_UNSEEN = 150
 _SENTENCE_END = re.compile(r"(?<=[a-z)][.;])\s+(?=[A-Z(])|\n+")
 _MODAL = re.compile(
     r"(?P<subject>You|We|Users|(?:The|Each|Such) (?:\w+ ){0,1}\w+|[A-Z]\w+) "
@@ -53,6 +54,17 @@ def public_groups(rng: random.Random) -> list[Group]:
         groups += rng.sample(found, min(count, len(found)))
     rng.shuffle(groups)
     return groups
+
+
+def unseen_questions(rng: random.Random, seen: Iterable[Group]) -> list[Labelled]:
+    """People's questions that tuning did not draw: as many of each answer from each set."""
+    drawn, found = {each.pair.query for group in seen for each in group}, []
+    for source in (_answered("boolq"), _sharc()):
+        fresh = [each for (each,) in source if each.pair.query not in drawn]
+        for answer in ("yes", "no"):
+            own = [each for each in fresh if each.answer == answer]
+            found += rng.sample(own, min(len(own), _UNSEEN))
+    return found
 
 
 def _labelled(question: str, text: str, answer: str, most: int = 330) -> Labelled:

@@ -1,7 +1,7 @@
 """Tuning the cross-encoder on groups of labelled pairs. A stopped run goes on where it was."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,11 +28,9 @@ class Labelled:
 Group = Sequence[Labelled]  # pairs that rival each other, or differ by a detail
 
 
-def tune(
-    network: Network, name: str, groups: Sequence[Group], ids: Callable, rates: tuple[float, float]
-) -> None:
+def tune(network: Network, name: str, groups: Sequence[Group], rates: tuple[float, float]) -> None:
     """One pass over `groups`, in their order. The rate falls from the first to the second."""
-    batches, saved = _batches(groups, ids), WORK / f"rerank-{name}.pt"
+    batches, saved = _batches(groups), WORK / f"rerank-{name}.pt"
     tuned = [p for p in network.parameters() if p.requires_grad]
     optimiser, done = torch.optim.AdamW(tuned, betas=(0.9, 0.99), fused=True), 0
     if saved.exists():
@@ -64,13 +62,13 @@ def tune(
             )
 
 
-def _batches(groups: Sequence[Group], ids: Callable) -> list[list[tuple]]:
+def _batches(groups: Sequence[Group]) -> list[list[tuple]]:
     batches = [[]]
     for number, group in enumerate(groups):
         if len(batches[-1]) >= _PAIRS_A_STEP:
             batches.append([])
         for each in group:
-            tokens, sides = windows(each.pair, ids)[0]
+            tokens, sides = windows(each.pair)[0]
             if len(tokens) <= _LONGEST:
                 batches[-1].append((tokens, sides, number, each.answer))
     return [batch for batch in batches if batch]

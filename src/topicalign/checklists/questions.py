@@ -26,6 +26,7 @@ _OPENINGS: tuple[tuple[str, Answer | None], ...] = (
 )  # fmt: skip
 # "Do not sell" and "May payments" are headings, so without a question mark a subject must follow.
 _UNMARKED = re.compile(rf"{_AUXILIARY} (?:i|we|you|they|he|she|it|there|the|an?|my|our|this)\b")
+_STATEMENT = re.compile(rf"(?!.*\b(?:wh(?:o|om|at|ich|en|ere|y)|how)\b).+ {_AUXILIARY} \w")
 _CLAUSE = re.compile(r"[,;:.]\s+(?:(?:and|but|so|then)\s+)?")
 
 
@@ -45,4 +46,4 @@ def answer_asked(name: str) -> Answer | None:
         for opening, answer in _OPENINGS:
             if is_marked and re.match(rf"(?:{opening})\b", clause):
                 return answer
-    return None
+    return "yes/no" if is_marked and _STATEMENT.match(wording) else None

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -11,18 +11,15 @@ from pathlib import Path
 import numpy as np
 
 from topicalign.documents.document import Span
-from topicalign.features.tokens.subwords import SubwordTokenizer
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.options import thread_count
 from topicalign.review.passages import Passages
-
-FOLDER = Path(__file__).parent / "cross-encoder-1"
+from topicalign.review.pieces import FOLDER, REMEMBERED, piece_splitter
 
 _OPENING, _SEPARATOR = [101], [102]
 # In tokens. A longer topic or passage is read in overlapping windows.
 _QUERY_WINDOW, _PASSAGE_WINDOW, _OVERLAP = 64, 160, 24
 _CONTEXT = 20  # of a heading and of a lead-in, which only set the scene
-_REMEMBERED = 1 << 14
 _POINTS_BACK = re.compile(
     r"\W*(It|They|Th(ese|ose|at)|This(?! [A-Z])|Such|Otherwise|However|But"
     r"|If (so|not)|Yes|No(?=[,.]))\b"
@@ -56,8 +53,9 @@ def pair_at(query: str, passages: Passages, span: Span, text: str) -> Pair:
     )
 
 
-def windows(pair: Pair, ids: Callable[[str], Ints]) -> list[tuple[Ints, Ints]]:
+def windows(pair: Pair) -> list[tuple[Ints, Ints]]:
     """The model's inputs: token ids, and 0 or 1 for the side that each is on."""
+    ids = piece_splitter()
     heading = [*ids(pair.heading)[-_CONTEXT:], *ids("|")] if pair.heading else []
     lead_in = ids(pair.lead_in)
     if len(lead_in) > 2 * _CONTEXT:
@@ -81,19 +79,13 @@ def _windows(ids: Ints, size: int) -> list[Ints]:
 class CrossEncoder:
     """`passes` counts the windows that the model has read."""
 
-    def __init__(self, folder: Path = FOLDER) -> None:
+    def __init__(self, path: Path = FOLDER / "model.onnx") -> None:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            folder / "model.onnx", options, ["CPUExecutionProvider"]
-        )
-        self._ids = lru_cache(_REMEMBERED)(
-            SubwordTokenizer.from_file(folder / "tokenizer.json").ids
-        )
-        # Documents of one kind repeat each other's sentences.
-        self._read = lru_cache(_REMEMBERED)(self._best_window)
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._read = lru_cache(REMEMBERED)(self._best_window)
         self.passes = 0
 
     def score(self, pairs: Sequence[Pair]) -> Floats:
@@ -104,7 +96,7 @@ class CrossEncoder:
             return np.array(list(pool.map(self._read, pairs)), np.float32).reshape(-1, 2)
 
     def _best_window(self, pair: Pair) -> Floats:
-        inputs = windows(pair, self._ids)
+        inputs = windows(pair)
         self.passes += len(inputs)
         runs = (self._session.run(None, {"ids": ids, "sides": sides}) for ids, sides in inputs)
         best: Floats = max((outputs[0] for outputs in runs), key=lambda output: output[0])

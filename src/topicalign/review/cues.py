@@ -8,9 +8,10 @@ import numpy as np
 from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.review.answers.presence import value_cues
 from topicalign.review.background import expect
-from topicalign.review.encoding import Encoded, general_vectors, unit, whitened
+from topicalign.review.encoding import Encoded, unit, whitened
 from topicalign.review.experts import expert_logits, layout
 from topicalign.review.passages import Passages
+from topicalign.review.pieces import PieceVectors, load_piece_vectors
 from topicalign.review.queries import Exemplars, Queries
 
 SHORTLIST = 8
@@ -27,14 +28,15 @@ class Reading:
     passages: Passages
     encoded: Encoded
     is_ours: bool
+    pieces: PieceVectors | None = None  # for training, in place of the shipped ones
 
     @cached_property
     def mean(self) -> Floats:
         return unit(self.encoded.vectors[: len(self.passages)].sum(0, keepdims=True)).ravel()
 
     @cached_property
-    def general_vectors(self) -> Floats:
-        return general_vectors(self.passages.texts)
+    def piece_vectors(self) -> Floats:
+        return (self.pieces or load_piece_vectors()).embed(self.passages.texts)
 
     @cached_property
     def logits(self) -> Floats:

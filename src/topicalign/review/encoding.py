@@ -68,14 +68,6 @@ def encode(
     return Encoded(model, bags, ngram_vectors, vectors, np.ones(len(texts), np.float32))
 
 
-def general_vectors(texts: Sequence[str]) -> Floats:
-    """By pieces of words, which know more of everyday language than the review model's stems."""
-    # Imported late, since the experts' topics need no tokenizer.
-    from topicalign.features.embedders.resolve import load_embedder
-
-    return load_embedder().embed(texts)
-
-
 def unit(rows: Floats) -> Floats:
     return np.asarray(rows / np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-6)[:, None])
 

@@ -1,13 +1,13 @@
 """A document as the passages that can be evidence, each with the context that explains it."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from topicalign.documents.document import Document, Span
+from topicalign.documents.structure.draft import is_within
 from topicalign.numeric.arrays import Ints
 
 # A longer sentence is cut into limbs, since a reader should see the deciding words at once.
@@ -54,7 +54,7 @@ def find_passages(document: Document) -> Passages:
     lead_in = -1
     for sentence, (start, end) in enumerate(document.sentences):
         text, heading = body[start:end], headings.get(sentence)
-        if _is_within(start, code):
+        if is_within((start, start + 1), code):
             continue
         if heading or sentence in document.minor_titles:
             level = heading.level if heading else 99
@@ -75,11 +75,6 @@ def find_passages(document: Document) -> Passages:
     if not spans and titles:
         return _titles_alone(document)
     return _linked([body[start:end] for start, end in spans], titles, spans, sentences, links)
-
-
-def _is_within(position: int, spans: Sequence[Span]) -> bool:
-    before = bisect_right(spans, position, key=lambda span: span[0])
-    return before > 0 and position < spans[before - 1][1]
 
 
 def _titles_alone(document: Document) -> Passages:

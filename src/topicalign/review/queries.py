@@ -12,10 +12,11 @@ from scipy import sparse
 from topicalign.checklists.topic import ListedTopic
 from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.review.background import Precedents, find_precedents
-from topicalign.review.encoding import Encoded, encode, general_vectors, unit
+from topicalign.review.encoding import Encoded, encode, unit
 from topicalign.review.experts import route
 from topicalign.review.lessons import Lesson
 from topicalign.review.model import Model
+from topicalign.review.pieces import PieceVectors, load_piece_vectors
 
 if TYPE_CHECKING:
     from topicalign.features.embedders.resolve import Embedder
@@ -38,11 +39,6 @@ class Exemplars:
     @property
     def counts(self) -> Ints:
         return np.diff(self.bounds)
-
-    @cached_property
-    def general_centroids(self) -> Floats:
-        vectors = general_vectors(self.texts)
-        return unit(np.array([vectors[start:end].sum(0) for start, end in pairwise(self.bounds)]))
 
 
 @dataclass(frozen=True)
@@ -73,15 +69,22 @@ class Queries:
     stem_ids: Ints
     familiarity: Floats
     reviewed: Ints
+    pieces: PieceVectors | None = None  # for training, in place of the shipped ones
 
     @property
     def stems_present(self) -> Bools:
         return np.asarray(self.name_shares + self.description_shares > 0)
 
     @cached_property
-    def general_vectors(self) -> Floats:
-        names = general_vectors([topic.name for topic in self.topics])
-        return unit(names + general_vectors([t.description or t.name for t in self.topics]))
+    def piece_vectors(self) -> tuple[Floats, Floats]:
+        """Of each topic's wording, and of its confirmed passages."""
+        embed = (self.pieces or load_piece_vectors()).embed
+        names = embed([topic.name for topic in self.topics])
+        descriptions = embed([topic.description or topic.name for topic in self.topics])
+        confirmed, bounds = embed(self.confirmed.texts), pairwise(self.confirmed.bounds)
+        return unit(names + descriptions), unit(
+            np.array([confirmed[a:b].sum(0) for a, b in bounds])
+        )
 
 
 def prepare(

@@ -8,7 +8,7 @@ import numpy as np
 
 from topicalign.numeric.arrays import Floats
 from topicalign.review.cross_encoder import Pair, load_cross_encoder
-from topicalign.review.encoding import general_vectors
+from topicalign.review.pieces import load_piece_vectors
 from topicalign.review.rerank import answer_cues, load_judges
 
 _TURNING = re.compile(
@@ -45,7 +45,7 @@ class TaughtAnswers:
 
     @cached_property
     def _vectors(self) -> Floats:
-        return general_vectors(self._quotes)
+        return load_piece_vectors().embed(self._quotes)
 
     @cached_property
     def _weights(self) -> Floats:
@@ -57,7 +57,9 @@ class TaughtAnswers:
     def _kernel(self, texts: Sequence[str], log_odds: Floats) -> Floats:
         """Vectors are blind to a "not" or a figure, so twins must agree in those."""
         agree = [[_turns(text) == _turns(quote) for quote in self._quotes] for text in texts]
-        twins = (general_vectors(texts) @ self._vectors.T) ** _TWIN_POWER * np.array(agree)
+        twins = (load_piece_vectors().embed(texts) @ self._vectors.T) ** _TWIN_POWER * np.array(
+            agree
+        )
         return np.asarray(_SLOPE * np.outer(log_odds, self._untaught) + _BIAS + _TWINS * twins)
 
 

@@ -7,12 +7,13 @@ import numpy as np
 
 from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.numeric.weights import read_weights
-from topicalign.review.cross_encoder import FOLDER, CrossEncoder, pair_of
+from topicalign.review.cross_encoder import CrossEncoder, pair_of
 from topicalign.review.cues import SHORTLIST as RIVALS
 from topicalign.review.cues import Reading, cues_of
 from topicalign.review.model import ABSENT, RIGHT, Network, restored
+from topicalign.review.pieces import FOLDER
 from topicalign.review.queries import Queries
-from topicalign.review.shortlist import Matches
+from topicalign.review.shortlist import SHORTLIST, Matches
 
 MOST_READ = 5
 _HOPELESS = 0.02  # a passage with a lower chance is not read, unless it is the likeliest
@@ -23,7 +24,7 @@ _CERTAIN = 1e-4  # chances nearer than this to 0 or 1 say nothing more
 class Judges:
     """`ranker` weighs the cues of `Matches`. `first` judges its shortlist, `second` what was read,
     and `answer` turns the cross-encoder's assent into the log odds of "yes". `home` gives the log
-    odds that a document is a contract like those that taught the experts, from its mean vector.
+    odds that a document is a contract or like one, from its mean vector.
     """
 
     ranker: Floats
@@ -50,7 +51,7 @@ class Judged:
 
 @cache
 def load_judges() -> Judges:
-    judges: Judges = restored(Judges, read_weights(FOLDER))
+    judges: Judges = restored(Judges, read_weights(FOLDER), "judges")
     return judges
 
 
@@ -61,32 +62,30 @@ def log_odds(chances: Floats) -> Floats:
 
 def first_cues(
     reading: Reading, queries: Queries, ranker: Floats, allowed: Bools | None = None
-) -> tuple[Ints, Bools, Floats]:
-    """The shortlist, which of it may be evidence, and its cues. The experts' judge gives some."""
+) -> tuple[Judged, Floats]:
+    """The shortlist as the experts' judge sees it, and the first judge's cues."""
     ranking = Matches(reading, queries).ranking(ranker, allowed)
     listed = cues_of(reading, queries, ranking.rows, allowed)
-    opinion = log_odds(reading.encoded.model.judge.chances(listed.cues)[..., [RIGHT, ABSENT]])
+    judged = Judged(ranking.rows, listed.allowed, reading.encoded.model.judge.chances(listed.cues))
+    opinion = log_odds(judged.chances[..., [RIGHT, ABSENT]])
     scores = ranking.scores[..., None]
     own = np.concatenate([ranking.cues, opinion / 4, scores / 4], -1)
     best = own[:, :RIVALS].max(1, keepdims=True)
     runner_up = scores[:, 1:5].mean(1, keepdims=True) if scores.shape[1] > 1 else scores - 2
-    traits = np.broadcast_to(_traits(queries)[:, None], (*scores.shape[:2], _TRAITS))
+    traits = _traits(reading, queries)[:, None].repeat(scores.shape[1], 1)
     cues = np.concatenate([own, best - own, (scores - runner_up) / 4, traits], -1)
-    return ranking.rows, listed.allowed, cues.astype(np.float32)
+    return judged, cues.astype(np.float32)
 
 
-_TRAITS = 7
-
-
-def _traits(queries: Queries) -> Floats:
+def _traits(reading: Reading, queries: Queries) -> Floats:
     traits = (
         [topic.answer == "yes/no" for topic in queries.topics],
         np.log1p((queries.name_shares > 0).sum(0)),
-        [bool(topic.description) for topic in queries.topics],
         queries.trust,
         queries.familiarity,
         queries.confirmed.counts > 0,
         np.log1p(queries.reviewed),
+        np.full(len(queries.topics), np.log(min(len(reading.passages), SHORTLIST))),
     )
     return np.array(traits, np.float32).T
 
@@ -106,7 +105,9 @@ def read_likeliest(
     opinion = log_odds(first.chances[at][..., [RIGHT, ABSENT]])
     joint = relevance + opinion[..., 0]
     own = np.stack([relevance, np.abs(assent), joint, *np.moveaxis(opinion, -1, 0)], -1) / 4
-    whole = np.column_stack([_traits(queries), relevance.mean(1) / 4, opinion[:, 0, 1] / 4])
+    whole = np.column_stack(
+        [_traits(reading, queries), relevance.mean(1) / 4, opinion[:, 0, 1] / 4]
+    )
     whole = np.broadcast_to(whole[:, None], (*rows.shape, whole.shape[1]))
     cues = np.concatenate([own, own.max(1, keepdims=True) - own, whole], -1, dtype=np.float32)
     return Judged(rows, allowed, first.chances[at], assent), cues

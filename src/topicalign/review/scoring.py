@@ -24,7 +24,14 @@ from topicalign.review.model import ABSENT, RIGHT, Model, load_model
 from topicalign.review.passages import Passages, find_passages
 from topicalign.review.queries import Queries, prepare
 from topicalign.review.required_words import allowed_passages
-from topicalign.review.rerank import Judged, answer_cues, first_cues, load_judges, read_likeliest
+from topicalign.review.rerank import (
+    MOST_READ,
+    Judged,
+    answer_cues,
+    first_cues,
+    load_judges,
+    read_likeliest,
+)
 
 if TYPE_CHECKING:
     from topicalign.features.embedders.resolve import Embedder
@@ -171,12 +178,16 @@ def _by_experts(reading: Reading, queries: Queries, allowed: Bools | None) -> Ju
 
 def _unfamiliar(reading: Reading, queries: Queries, allowed: Bools | None, rerank: bool) -> Judged:
     judges = load_judges()
-    rows, usable, cues = first_cues(reading, queries, judges.ranker, allowed)
-    first = Judged(rows, usable, judges.first.chances(cues))
-    if not rerank:
-        return first
-    read, cues = read_likeliest(first, reading, queries, load_cross_encoder())
-    return replace(read, chances=judges.second.chances(cues))
+    by_experts, cues = first_cues(reading, queries, judges.ranker, allowed)
+    judged, experts = replace(by_experts, chances=judges.first.chances(cues)), by_experts.chances
+    if rerank:
+        experts = np.take_along_axis(experts, judged.likeliest(MOST_READ)[..., None], 1)
+        read, cues = read_likeliest(judged, reading, queries, load_cross_encoder())
+        judged = replace(read, chances=judges.second.chances(cues))
+    # The topic may be an expert's in other words, and the router gives the chance of that.
+    is_subject = np.array([topic.answer != "yes/no" for topic in queries.topics])
+    trust = (queries.trust * is_subject * is_at_home(reading))[:, None, None]
+    return replace(judged, chances=trust * experts + (1 - trust) * judged.chances)
 
 
 def _listed(judged: Judged, passages: Passages) -> Iterator[Judgement]:

@@ -49,15 +49,16 @@ class Matches:
             soft[:count], np.maximum(soft[passages.heading], soft[passages.lead_in])
         )
         self._with_context = around @ shares(soft, rare)
+        wordings, confirmed = queries.piece_vectors
         self._by_text = [
             encoded.vectors @ queries.vectors.T,
-            reading.general_vectors @ queries.general_vectors.T,
+            reading.piece_vectors @ wordings.T,
             literal @ shares(literal, rare),
             soft @ shares(soft, rare),
             nearest @ shares(soft, np.sqrt(queries.name_shares + queries.description_shares)),
             encoded.vectors @ queries.confirmed.centroids.T,
         ]
-        self._taught = reading.general_vectors @ queries.confirmed.general_centroids.T
+        self._taught = reading.piece_vectors @ confirmed.T
         self._taught_heading = encoded.vectors @ queries.headings.centroids.T
         # Dice's coefficient, which is 1 where a heading has the topic's stems and no other.
         in_name = (queries.name_shares > 0).astype(np.float32)
