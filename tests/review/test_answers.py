@@ -124,3 +124,12 @@ def test_an_amendment_elsewhere_keeps_the_old_figure_from_meeting_its_rule(later
     cell = ta.review([text], checklist, rerank=False).cell("Rent", "0")
     is_new_figure = cell.value.text == "$2,500"
     assert cell.meets is (False if is_new_figure and not meets else meets)
+
+
+def test_when_it_was_signed_is_the_opening_date_if_the_signatures_have_none():
+    text = (
+        "Supply Agreement, dated 4 March 2021, between Ash Ltd and Birch Ltd.\n\n"
+        "Ash supplies timber.\n\nSigned by the parties on the day first written above."
+    )
+    signed = ta.review([text], {"When it was signed": {"answer": "date"}}).topics[0].coverage["0"]
+    assert signed.value.normal == "2021-03-04"

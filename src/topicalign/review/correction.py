@@ -43,7 +43,10 @@ def corrected_cell(
     """`found` is the cell without its correction. With no typed value, the quote gives one."""
     correction, span = anchor.correction, anchor.span
     cell = Cell(
-        correction.verdict, corrected=True, note=correction.note, reviewer=correction.reviewer
+        "covered" if correction.verdict == "covered" else "missing",
+        corrected=True,
+        note=correction.note,
+        reviewer=correction.reviewer,
     )
     if span is None:
         nearest = found.evidence[0] if found.evidence else found.nearest

@@ -9,6 +9,7 @@ from topicalign.checklists.questions import answer_asked
 from topicalign.checklists.topic import ListedTopic, figure_kind
 from topicalign.documents.document import Document, Span
 from topicalign.results.grid import Cell, Value
+from topicalign.results.passages import Passage, place
 from topicalign.review.answers.amendments import amends, find_amendments
 from topicalign.review.answers.asking import Asked, asked_by
 from topicalign.review.answers.candidates import ValueCandidate, candidates
@@ -27,6 +28,7 @@ _AS_LONG_AGAIN = re.compile(
 )
 _FIRST_TERM = ListedTopic("Initial term")
 _SENTENCES_BACK = 3
+_SENTENCES_OF_A_BLOCK = 12  # of signatures, or of the title and the parties
 
 
 class Answerer:
@@ -50,12 +52,37 @@ class Answerer:
         statement = self._statement(topic, kind, cell) if kind else None
         if not statement and _may_be_a_period(topic):
             statement = self._statement(topic, "duration", cell)
+        if not statement and kind == "date" and (dated := self._dated_elsewhere(topic, cell)):
+            cell, statement = dated
         if not cell.corrected and denies(topic, self._text(cell.evidence[0].span)):
             caveat = "the passage seems to deny it"
             statement = statement and replace(statement, doubt="stands in a passage that denies it")
         else:
             caveat = statement.caveat if statement else ""
         return self._stated(topic, cell, statement, caveat)
+
+    def _dated_elsewhere(self, topic: ListedTopic, cell: Cell) -> tuple[Cell, Statement] | None:
+        """The words of signing often have no date. It is by the signatures, or at the top."""
+        asked, sentences = asked_by(topic, "date"), self._document.sentences
+        if cell.corrected or not asked.is_own_date:
+            return None
+        after = cell.evidence[0].sentences[1]
+        for first in after, 0:
+            spans = sentences[first : first + _SENTENCES_OF_A_BLOCK]
+            found = [
+                c
+                for c in self._candidates(asked, spans)
+                if c.figure.normal
+                and (c.has_role or (not first and c.mention.is_start))
+                and not c.features["cited_agreement"]
+            ]
+            if found:
+                best = max(found, key=lambda c: c.figure.normal) if first else found[0]
+                at = first + best.passage
+                passage = Passage(**place(self._document, at, at + 1, sentences[at]))
+                cell = replace(cell, evidence=(passage, cell.evidence[0]))
+                return cell, Statement(best.figure, doubt="stands apart from the words of signing")
+        return None
 
     def quoted(self, topic: ListedTopic, cell: Cell, quote: Span | None) -> Cell:
         """The cell with the value that a language model pointed to in its evidence, or none."""

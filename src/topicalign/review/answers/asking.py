@@ -14,6 +14,9 @@ _CEILINGS = re.compile(r"(?i)\bcap|maxim|ceiling|\bmost\b|\blimit|liabil")
 _CHANGES = re.compile(
     r"(?i)increas|\bris(?:e|ing)|escalat|adjust|uplift|index|review|discount|reduc|exten|renew|roll"
 )
+_OWN_DATE = (
+    "sign signed signature execute execution made enter date agreement contract lease document"
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,11 @@ class Asked:
     @property
     def is_size(self) -> bool:
         return self.kind in ("amount", "percent", "number")
+
+    @property
+    def is_own_date(self) -> bool:
+        """Whether it asks for the date of the document itself, and not of something in it."""
+        return self.role_name == "made" and self.name <= {*stems_of(_OWN_DATE)}
 
     @property
     def role_name(self) -> str:
