@@ -170,7 +170,8 @@ def test_a_column_of_answers_in_prose_is_left_with_a_warning(tmp_path):
 
 
 def test_align_takes_a_built_in_checklist():
-    labels = [topic.label for topic in ta.align([RENT, PETS], checklist="lease").topics]
+    found = ta.align([RENT, PETS], checklist="lease", rerank=False)
+    labels = [topic.label for topic in found.topics]
     assert labels == [topic.name for topic in as_checklist("lease")]
 
 

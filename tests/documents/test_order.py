@@ -22,7 +22,7 @@ def test_a_folder_is_read_in_natural_order(folder):
 
 
 def test_a_wildcard_is_read_in_natural_order(folder, capsys):
-    assert main(["review", f"{folder}/**/*.txt", "--checklist", "nda", "--json"]) == 0
+    assert main(["review", f"{folder}/**/*.txt", "--ask", "Rent", "--no-rerank", "--json"]) == 0
     printed = capsys.readouterr().out
     places = [printed.index(f'{folder.name}/{name}.txt"') for name in NAMES]
     assert places == sorted(places)
