@@ -30,7 +30,6 @@ from topicalign.llm.server import UnansweredError
 REPLIES = Path(__file__).with_name("llm_replies.json")
 SAMPLES = {"terms": 25, "contracts": 20}  # too few to teach, so no prompt hangs on another's reply
 SEED = 0
-REACH = 500  # characters from a folder's quote that show its topic
 FILE_CHARACTERS = 25_000
 REPLY_LINE = re.compile(r"([0-9a-f]{8})((?: +[A-Z]\d+[yn]?)+)")
 BY_HAND = """\
@@ -163,12 +162,6 @@ def teaching():
         return [taught, marked_set("terms", None, size, "the same, with no teaching")]
 
 
-def marks_of(document, quotes):
-    patterns = (r"\W+".join(re.findall(r"\w+", quote)) for quote in quotes)
-    found = filter(None, (re.search(pattern, document.text) for pattern in patterns))
-    return [[at.start(), at.start() + REACH] for at in found]
-
-
 def folder_set(name, llm):
     """A question's cell is right if it says yes, no or nothing as the label does."""
     key, tally, right = "topics" if name == "folders" else "questions", Counter(), [0, 0]
@@ -177,7 +170,10 @@ def folder_set(name, llm):
         truth = json.loads((folder / "truth.json").read_bytes())[key]
         labels = {d.id: {t: by[Path(d.id).name] for t, by in truth.items()} for d in documents}
         if key == "topics":
-            labels = {d.id: {t: marks_of(d, q) for t, q in labels[d.id].items()} for d in documents}
+            labels = {
+                d.id: {t: data.quoted_marks(d, q) for t, q in labels[d.id].items()}
+                for d in documents
+            }
         model = llm or Marks((document.text, labels[document.id]) for document in documents)
         for side, result in enumerate(reviewed(documents, list(truth), model, tally)):
             right[side] += sum(

@@ -6,12 +6,13 @@ first passage touch a marked span.
 
 import json
 import lzma
+import re
 from collections import Counter
 from statistics import mean
 
 from corpora import ROOT
 
-SHOWN = 1000
+SHOWN, REACH = 1000, 500
 FIGURES = (
     "F1",
     "Right",
@@ -58,6 +59,13 @@ def load(name):
 
 def unmarked(records):
     return [{"id": f"d{i}", "text": record["text"]} for i, record in enumerate(records)]
+
+
+def quoted_marks(document, quotes):
+    """A folder's labels quote the opening of each passage."""
+    patterns = (r"\W+".join(re.findall(r"\w+", quote)) for quote in quotes)
+    found = filter(None, (re.search(pattern, document.text) for pattern in patterns))
+    return [[at.start(), at.start() + REACH] for at in found]
 
 
 def shows(span, marks):

@@ -8,7 +8,6 @@ at one of its quotes. `peers` needs the training extra, and takes some minutes.
 
 import json
 import lzma
-import re
 import subprocess
 import sys
 import tempfile
@@ -30,7 +29,6 @@ from topicalign.review.passages import find_passages
 from topicalign.review.pieces import piece_splitter
 from topicalign.review.scoring import Scorer
 
-REACH = 500
 PEER_STEP = 3  # the peers get every third topic, since one reads every passage for each
 
 
@@ -40,9 +38,7 @@ def load_folders():
 
 
 def marks_of(document, by_name):
-    patterns = (r"\W+".join(re.findall(r"\w+", quote)) for quote in by_name[Path(document.id).name])
-    found = filter(None, (re.search(pattern, document.text) for pattern in patterns))
-    return [[at.start(), at.start() + REACH] for at in found]
+    return data.quoted_marks(document, by_name[Path(document.id).name])
 
 
 def marked_cells(folders, **options):
