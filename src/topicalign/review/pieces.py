@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -50,6 +51,12 @@ def piece_splitter() -> Callable[[str], Ints]:
 
 
 @cache
+def stored_weights() -> dict[str, Any]:
+    """One file holds the pieces' vectors and the judges."""
+    return read_weights(FOLDER)
+
+
+@cache
 def load_piece_vectors() -> PieceVectors:
-    vectors: PieceVectors = restored(PieceVectors, read_weights(FOLDER), "pieces")
+    vectors: PieceVectors = restored(PieceVectors, stored_weights(), "pieces")
     return vectors

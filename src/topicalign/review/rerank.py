@@ -6,12 +6,11 @@ from functools import cache
 import numpy as np
 
 from topicalign.numeric.arrays import Bools, Floats, Ints
-from topicalign.numeric.weights import read_weights
 from topicalign.review.cross_encoder import CrossEncoder, pair_of
 from topicalign.review.cues import SHORTLIST as RIVALS
 from topicalign.review.cues import Reading, cues_of
 from topicalign.review.model import ABSENT, RIGHT, Network, restored
-from topicalign.review.pieces import FOLDER
+from topicalign.review.pieces import stored_weights
 from topicalign.review.queries import Queries
 from topicalign.review.shortlist import SHORTLIST, Matches
 
@@ -51,7 +50,7 @@ class Judged:
 
 @cache
 def load_judges() -> Judges:
-    judges: Judges = restored(Judges, read_weights(FOLDER), "judges")
+    judges: Judges = restored(Judges, stored_weights(), "judges")
     return judges
 
 

@@ -48,13 +48,14 @@ class Matches:
         around = np.maximum(
             soft[:count], np.maximum(soft[passages.heading], soft[passages.lead_in])
         )
-        self._with_context = around @ shares(soft, rare)
+        soft_shares = shares(soft, rare)
+        self._with_context = around @ soft_shares
         wordings, confirmed = queries.piece_vectors
         self._by_text = [
             encoded.vectors @ queries.vectors.T,
             reading.piece_vectors @ wordings.T,
             literal @ shares(literal, rare),
-            soft @ shares(soft, rare),
+            soft @ soft_shares,
             nearest @ shares(soft, np.sqrt(queries.name_shares + queries.description_shares)),
             encoded.vectors @ queries.confirmed.centroids.T,
         ]
