@@ -8,6 +8,8 @@ from topicalign.errors import TopicAlignError, UnreadableError, discreet
 
 OnUnreadable = Callable[[UnreadableError], object]
 
+LOCKED = "is locked with a password. Save a copy without one."
+
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 

@@ -6,7 +6,7 @@ from io import BytesIO
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
-from topicalign.documents.refusals import ContentError
+from topicalign.documents.refusals import LOCKED, ContentError
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -34,7 +34,7 @@ def read_sheets(data: bytes) -> Iterator[Worksheet]:
                 is_hidden = about.visible != SheetVisibleEnum.Visible
                 yield Worksheet(about.name, cells, is_hidden, sheet.start[1] if sheet.start else 0)
     except PasswordError:
-        raise ContentError("is locked with a password. Save a copy without one.") from None
+        raise ContentError(LOCKED) from None
     except CalamineError as error:
         raise ContentError(
             f"cannot be read as a workbook ({error}). Open it, and save it again as .xlsx."

@@ -11,7 +11,7 @@ import anydoc
 from topicalign.documents.formats.archives import DAMAGED
 from topicalign.documents.formats.office import doc, opendocument, rtf, slides
 from topicalign.documents.formats.office.shown import MARGINS_FOLLOW, Shown
-from topicalign.documents.refusals import ContentError
+from topicalign.documents.refusals import LOCKED, ContentError
 from topicalign.documents.structure.draft import Draft
 from topicalign.documents.structure.furniture import without_page_label
 from topicalign.documents.structure.tables import Grid, write_prose_table
@@ -31,7 +31,6 @@ _NUMBERING = {
     "lower_roman": "i",
     "upper_roman": "I",
 }
-_LOCKED = "is locked with a password. Save a copy without one."
 
 
 def read(data: bytes) -> Draft:
@@ -42,7 +41,7 @@ def read(data: bytes) -> Draft:
     try:
         document = anydoc.to_document(shown.data, kind)  # the one call that has no hosted OCR
     except anydoc.EncryptedError:
-        raise ContentError(_LOCKED) from None
+        raise ContentError(LOCKED) from None
     except anydoc.ResourceLimitError as error:
         raise ContentError(f"is too large, or nests too deep ({error}). Split it.") from None
     except anydoc.ConvertError:
@@ -72,7 +71,7 @@ def _refusal(data: bytes, kind: str | None) -> str:
     if kind:
         return "is a spreadsheet. Save it as CSV or PDF."
     if "EncryptedPackage".encode("utf-16-le") in data:
-        return _LOCKED
+        return LOCKED
     if "__substg1.0_".encode("utf-16-le") in data:
         return "is an Outlook message. Save it as .eml."
     return DAMAGED

@@ -14,7 +14,7 @@ import olefile
 from topicalign.documents.formats.archives import DAMAGED
 from topicalign.documents.formats.office.doc_styles import Property, Style, properties, read_styles
 from topicalign.documents.formats.office.shown import Shown
-from topicalign.documents.refusals import ContentError
+from topicalign.documents.refusals import LOCKED, ContentError
 from topicalign.documents.structure.furniture import COUNTER
 from topicalign.documents.structure.writer import raised
 
@@ -42,7 +42,7 @@ def as_shown(data: bytes) -> Shown:
             main = bytearray(file.openstream("WordDocument").read())
             flags = _number(main, _FLAGS, "H")
             if flags & _IS_ENCRYPTED:
-                raise ContentError("is locked with a password. Save a copy without one.")
+                raise ContentError(LOCKED)
             if _number(main, _VERSION, "H") < _WORD_97:
                 raise ContentError("is from Word 95 or before. Save it as .docx.")
             table = file.openstream("1Table" if flags & _HAS_SECOND_TABLE else "0Table").read()

@@ -8,7 +8,7 @@ from topicalign.documents.formats.archives import Archive, Element
 from topicalign.documents.formats.colours import are_alike, from_hexadecimal
 from topicalign.documents.formats.office.shown import Shown, has_words
 from topicalign.documents.limits import DEEPEST_NESTING
-from topicalign.documents.refusals import ContentError
+from topicalign.documents.refusals import LOCKED, ContentError
 from topicalign.documents.structure.furniture import COUNTER
 from topicalign.documents.structure.writer import raised
 
@@ -24,7 +24,7 @@ Look = dict[str, str]  # a style's properties, by their names without a prefix
 def as_shown(data: bytes) -> Shown:
     archive = Archive(data)
     if b"encryption-data" in (archive.read("META-INF/manifest.xml") or b""):
-        raise ContentError("is locked with a password. Save a copy without one.")
+        raise ContentError(LOCKED)
     content, common = archive.xml("content.xml"), archive.xml("styles.xml")
     etree.strip_elements(content, *_NOT_ON_THE_PAGE, with_tail=False)
     is_text = content.find("{*}body/{*}text") is not None

@@ -14,7 +14,7 @@ from topicalign.documents.formats.pdf.sheets import Reading, read_page
 from topicalign.documents.formats.pdf.streams import is_plainly_sound
 from topicalign.documents.ocr.options import Ocr
 from topicalign.documents.ocr.scans import check_pixels, draft_with_scans, working_scale
-from topicalign.documents.refusals import ContentError, page_list
+from topicalign.documents.refusals import LOCKED, ContentError, page_list
 from topicalign.documents.structure.draft import Draft
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def _opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
             yield pdf
     except pdfium.PdfiumError as error:
         if "encrypted" in str(error) or "password" in str(error):
-            raise ContentError("is locked with a password. Save a copy without one.") from None
+            raise ContentError(LOCKED) from None
         raise ContentError(f"is damaged or cut off ({error}). Fetch it again.") from None
 
 
