@@ -18,8 +18,7 @@ from measuring import print_table
 from playwright.sync_api import expect
 from report import LEASES, PROJECT, chromium
 
-from topicalign.servers.folder import Folder
-from topicalign.servers.workspace.files import CHECKLIST
+from topicalign.servers.folder import CHECKLIST, Folder
 from topicalign.servers.workspace.server import Server
 from topicalign.servers.workspace.session import Session
 

@@ -26,13 +26,12 @@ from topicalign.corrections.record import WITHDRAWN, Correction
 from topicalign.documents.decoding import decode, read_bytes
 from topicalign.documents.refusals import ContentError, blamed_on
 from topicalign.errors import TopicAlignError
-from topicalign.servers.folder import Folder
+from topicalign.servers.folder import CHECKLIST, CORRECTIONS, Folder
 from topicalign.servers.workspace import checklist_text
 from topicalign.servers.workspace.rows import without_phrases
 from topicalign.text.json_lines import json_line
 
 # Reading a folder leaves these out: see `documents/locations.py`.
-CHECKLIST, CORRECTIONS = "topicalign-checklist.toml", "topicalign-corrections.jsonl"
 REMOVED = "topicalign-removed.jsonl"  # the corrections of removed topics
 
 _PLACE = re.compile(rf"^(?:(?:{CHECKLIST}|{CORRECTIONS}), line \d+|checklist): (.)")

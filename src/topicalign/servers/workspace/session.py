@@ -185,11 +185,12 @@ class Session:
                     continue
                 topics = [row.topic for row in rows]
                 result = review(some, topics, corrections=given, llm=self.llm, cache=cache)
+                without_notes = replace(result, notes=())
                 with self.lock:
                     for row in rows if edition == self.edition else ():
                         self.version += 1
                         for document in some:
-                            row.take(replace(result, notes=()), document.id, self.version)
+                            row.take(without_notes, document.id, self.version)
                 if errors := result.llm_errors:
                     self.failures["llm"] = f"The language model left cells unanswered: {errors[0]}."
 

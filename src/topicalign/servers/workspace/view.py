@@ -5,7 +5,8 @@ from secrets import token_hex
 from typing import Any
 
 from topicalign.report.grid.live import LivePage
-from topicalign.servers.workspace.files import CHECKLIST, CORRECTIONS, form_of
+from topicalign.servers.folder import CHECKLIST, CORRECTIONS
+from topicalign.servers.workspace.files import form_of
 from topicalign.servers.workspace.session import Session
 
 
