@@ -120,6 +120,32 @@ def collection(count, **options):
     return build(["Rent", "Pets"], contents, seek_unmatched=False, **options)
 
 
+def with_subtopics(alignment, **fields):
+    """Through JSON: "Due date" and "Late fees" under the first topic, and "Cats" under none."""
+    saved = alignment.to_dict() | fields
+
+    def coverage(words):
+        cells = {}
+        for document in alignment.documents:
+            cells[document.id] = {"verdict": "missing", "confidence": 0.6, "doubtful": True}
+            if (at := document.text.find(words)) >= 0:
+                quote = {"span": [at, at + len(words)], "sentences": [0, 1], "text": words}
+                evidence = [quote | {"heading": "Paying"}]
+                cells[document.id] = {"verdict": "covered", "confidence": 0.9, "evidence": evidence}
+        return cells
+
+    finer = [
+        ("Cats", None, PETS),
+        ("Due date", 0, "within 5 days"),
+        ("Late fees", 0, "Late rental"),
+    ]
+    saved["subtopics"] = [
+        {"id": id, "label": label, "parent": parent, "coverage": coverage(words)}
+        for id, (label, parent, words) in enumerate(finer, len(alignment.topics))
+    ]
+    return Alignment.from_dict(saved)
+
+
 # A hard wrap and characters outside the BMP, which the page holds otherwise than Python does.
 DOGS = "A dog 🐕 may be kept in the garden if the owner of the house\r\nagrees to it beforehand."
 TEXTS = {"a": f"🏠🏠 {RENT}\n\n{DEPOSIT}\n\n{DOGS}", "b": f"{PETS}\n\n{DEPOSIT}", "blank": ""}

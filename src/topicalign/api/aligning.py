@@ -112,7 +112,7 @@ def align(
     found = align_by_own_method(given, options, vectors, workers, reviewed)
     if asker is None:
         return found
-    consultation = Consultation(asker, workers, plan, (*found.topics, *found.subtopics))
+    consultation = Consultation(asker, workers, plan, found.rows)
     consultation.learn(given)
     found = consultation.whole(found, given, label=plan is None and template is None)
     return replace(found, _model=relabelled(found.model, [row.label for row in found.topics]))

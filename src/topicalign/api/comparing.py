@@ -107,7 +107,7 @@ def _oversights(new: Version, differences: Differences) -> Iterator[str]:
             yield f"“{rename.old}” became “{rename.new}”, but is still used {uses}."
     stale: dict[tuple[str, str], list[str]] = {}
     for token, number in differences.stale:
-        citation = passage(new, range(token, token + 1)).citation
+        citation = passage(new, range(token, token + 1)).locator
         stale.setdefault((new.forms[token].partition("(")[0], number), []).append(citation)
     for (before, after), citations in stale.items():
         where = "; ".join(dict.fromkeys(filter(None, citations))) or "the new version"

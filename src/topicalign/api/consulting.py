@@ -94,14 +94,14 @@ class Consultation:
         columns = dict(zip((d.id for d in asked), self._settled(cases), strict=True))
         result = self._with_columns(grid, columns)
         if label:
-            result = _with_rows(result, labelled(result, _rows(result), self._asker))
+            result = result.with_rows(labelled(result, result.rows, self._asker))
         notes = list(result.notes)
         if self._plan and (outdated := self._plan.wording_notes(grid)):
             notes = [note for note in notes if note not in outdated]
             notes += self._plan.wording_notes(result)
-        if count := sum(bool(row.llm) for row in _rows(result)):
+        if count := sum(bool(row.llm) for row in result.rows):
             notes.append(f"The language model {self._asker.name} wrote {counted(count, 'label')}.")
-        of_labels = Counter(row.llm_error for row in _rows(result) if row.llm_error)
+        of_labels = Counter(row.llm_error for row in result.rows if row.llm_error)
         failures = failure_notes(Counter(result.llm_errors) - of_labels)
         failures += failure_notes(of_labels, "label")
         for note in failures:
@@ -164,10 +164,10 @@ class Consultation:
     def _with_columns(self, grid: AnyGrid, columns: Mapping[str, Sequence[Cell]]) -> AnyGrid:
         rows = [
             replace(row, coverage={**row.coverage, **{id: c[at] for id, c in columns.items() if c}})
-            for at, row in enumerate(_rows(grid))
+            for at, row in enumerate(grid.rows)
         ]
         return replace(
-            _with_rows(grid, rows),
+            grid.with_rows(rows),
             settings={**grid.settings, "llm": self._asker.name},
             notes=tuple(note for note in grid.notes if note != NO_YES_OR_NO),
         )
@@ -210,17 +210,8 @@ def _as_topic(row: Row) -> ListedTopic:
     return ListedTopic(row.label, ", ".join(row.keywords))
 
 
-def _rows(grid: Grid) -> tuple[Row, ...]:
-    return *grid.topics, *grid.subtopics
-
-
-def _with_rows(grid: AnyGrid, rows: Sequence[Row]) -> AnyGrid:
-    count = len(grid.topics)
-    return replace(grid, topics=tuple(rows[:count]), subtopics=tuple(rows[count:]))
-
-
 def _column(grid: Grid, id: str) -> list[Cell]:
-    return [row.coverage[id] for row in _rows(grid)]
+    return [row.coverage[id] for row in grid.rows]
 
 
 def _case(triage: Triage, reviewed: tuple[Document, Sequence[Cell]]) -> Case:

@@ -24,6 +24,9 @@ class Delivery:
     show: Annotated[
         list[str] | None, flag("Print a topic's passages, by label or number.", "TOPIC", OUTPUT)
     ] = None
+    unfold: Annotated[
+        bool, switch("--unfold", "Print the subtopics too, in the grid or with --show.", OUTPUT)
+    ] = False
     json: Json = False
     compact: Compact = False
     html: Html = None
@@ -37,6 +40,8 @@ class Delivery:
     def __post_init__(self) -> None:
         refuse("with --json, which already holds every passage", show=self.json and bool(self.show))
         refuse("with --compact, which holds every topic", show=self.compact and bool(self.show))
+        if self.json or self.compact:
+            refuse("with JSON, which already holds every subtopic", unfold=self.unfold)
         if Path(self.save_corrections or "").suffix.lower() in _SPREADSHEETS:
             raise OptionError("--save-corrections writes JSON Lines. End its name in .jsonl.")
 
@@ -61,12 +66,12 @@ class Delivery:
 
     def foresee(self, labels: Sequence[str], gate: Gate) -> None:
         """Catch a misspelt --show or --require before the work, where the topics are known."""
-        from topicalign.results.grid import Row, find_topic
+        from topicalign.results.grid import Grid, Row
 
-        topics = [Row(id, label, {}) for id, label in enumerate(labels)]
+        blank = Grid(tuple(Row(id, label, {}) for id, label in enumerate(labels)), ())
         for name in self.show or ():
-            find_topic(topics, name)
-        gate.required(topics)
+            blank.topic(name)
+        gate.required(blank)
 
     def deliver(self, grid: "PublicGrid", gate: Gate) -> Status:
         """Files come first, so that a misspelt topic or a closed pipe loses none of the work."""
@@ -76,7 +81,7 @@ class Delivery:
         paired = {name: (files.get(name), write) for name, write in writers.items()}
         write_files(paired, grid.all_corrections)
         self._print(grid)
-        required, findings = gate.required(grid.topics), set[str]()
+        required, findings = gate.required(grid), set[str]()
         for document in (d for d in grid.documents if d.id != grid.template):
             cells = ((row, row.coverage[document.id]) for row in required)
             findings |= examine(document.id, document.is_partly_read, cells)
@@ -104,8 +109,9 @@ class Delivery:
         elif self.json:
             show_json(grid.to_dict())
         elif not self.show:
-            show(overview(grid, width()))
-        for index, row in enumerate(r for name in self.show or () for r in rows_named(grid, name)):
+            show(overview(grid, width(), self.unfold))
+        named = (row for name in self.show or () for row in rows_named(grid, name, self.unfold))
+        for index, row in enumerate(named):
             wordings = []
             if isinstance(grid, Alignment):
                 from topicalign.api.coupling import couple_pairs

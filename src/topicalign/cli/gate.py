@@ -1,7 +1,7 @@
 """The gate of `align`, `apply` and `review`, which passes only what is settled."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +11,7 @@ from topicalign.errors import TopicAlignError
 from topicalign.options import refuse
 
 if TYPE_CHECKING:
-    from topicalign.results.grid import Cell, Row
+    from topicalign.results.grid import Cell, Grid, Row
 
 # What a document does to a required topic, and the status that this gives.
 _FINDINGS = {
@@ -37,16 +37,16 @@ class Gate:
         if not (self.require or self.require_all):
             refuse("without --require or --require-all", allow_doubt=self.allow_doubt)
 
-    def required(self, topics: Sequence["Row"]) -> list["Row"]:
-        from topicalign.results.grid import find_topic
-
-        if self.require_all and not topics:
+    def required(self, grid: "Grid") -> list["Row"]:
+        """A subtopic is required only by name: few documents have every one."""
+        if self.require_all and not grid.topics:
             raise TopicAlignError(
                 "There is no topic, so --require-all can check nothing. "
                 "Name the topics with --checklist or --template."
             )
-        named = {find_topic(topics, name).id for name in self.require or ()}
-        return [topic for topic in topics if self.require_all or topic.id in named]
+        named = {grid.topic(name).id for name in self.require or ()}
+        named |= {topic.id for topic in grid.topics if self.require_all}
+        return [row for row in grid.rows if row.id in named]
 
     def status(self, findings: Iterable[str], is_partial: bool) -> Status:
         """A failure comes before a doubt, and a doubt before a skipped file or a lost reply."""

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import chain, islice
@@ -25,7 +25,7 @@ from topicalign.execution.mapping import Entry, outcomes
 from topicalign.execution.records import Record, error_in, grid_records, skipped_record
 from topicalign.execution.resuming import PART_RECORDS, Parts, stamp
 from topicalign.execution.workers import Workers
-from topicalign.results.grid import Cell, Grid, Row
+from topicalign.results.grid import Cell, Grid
 from topicalign.review.plan import ReviewPlan
 from topicalign.text.plurals import counted
 
@@ -100,19 +100,19 @@ def _recipe(task: str, read: object) -> str:
 def stream_grid(
     output: str,
     work: "GridWork",
-    rows: Sequence[Row],
+    blank: Grid,
     plan: ReviewPlan | None,
     gate: Gate,
     inputs: Inputs,
     workers: Workers,
     asker: "Asker | None",
 ) -> Status:
-    """`review` or `apply` in bounded memory."""
+    """`review` or `apply` in bounded memory. `blank` has the rows, and no document."""
     from topicalign.api.consulting import Consultation, can_be_read_twice, failure_notes
 
     def consulted(listed: Iterable[Entry], total: int | None) -> Iterator[Record | UnreadableError]:
         assert asker is not None
-        consultation = Consultation(asker, workers, plan, rows)
+        consultation = Consultation(asker, workers, plan, blank.rows)
         if can_be_read_twice(list(map(Path, inputs.paths))):
             consultation.learn_from(inputs.stream())
         for outcome in consultation.outcomes(work, listed, total):
@@ -122,14 +122,15 @@ def stream_grid(
     corrections = plan.merged.corrections if plan else ()
     corrected = {c.document for c in corrections} | {c.digest for c in corrections}
     read = plan and (plan.topics, [correction.to_dict() for correction in corrections])
-    required, findings, seen = gate.required(rows), set[str](), {}
+    required, findings, seen = gate.required(blank), set[str](), {}
     instead = consulted if asker else None
     alone, failures = partial(_record, work), Counter[str]()
     for record in stream_to(output, alone, "Checking", inputs, workers, read, instead):
-        failures.update(filter(None, (cell["llm_error"] for cell in record["topics"])))
+        saved = {cell["id"]: cell for cell in (*record["topics"], *record["subtopics"])}
+        failures.update(filter(None, (cell["llm_error"] for cell in saved.values())))
         if corrected & {record["id"], record["digest"]}:
             seen[record["id"]] = record["digest"]
-        cells = ((row, Cell.from_dict(record["topics"][row.id])) for row in required)
+        cells = ((row, Cell.from_dict(saved[row.id])) for row in required)
         is_partly_read = bool(record["unread_pages"] or record["unread_parts"])
         findings |= examine(record["id"], is_partly_read, cells)
     report_absent(corrections, seen)

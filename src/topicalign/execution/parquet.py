@@ -49,6 +49,7 @@ SCHEMA = pa.schema(
     | dict.fromkeys(("unread_pages", "ocr_pages"), pa.list_(pa.int64()))
     | {"unread_parts": pa.list_(pa.string()), "comments": pa.list_(_PAIR)}
     | {"segments": pa.list_(pa.struct(_SEGMENT)), "topics": pa.list_(pa.struct(_TOPIC))}
+    | {"subtopics": pa.list_(pa.struct(_TOPIC | {"parent": pa.int64()}))}
     | dict.fromkeys(("skipped", *_AS_JSON), pa.string())
 )
 

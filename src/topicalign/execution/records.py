@@ -9,7 +9,7 @@ from topicalign.errors import UnreadableError
 from topicalign.results.codec import FORMAT
 
 if TYPE_CHECKING:
-    from topicalign.results.grid import Grid
+    from topicalign.results.grid import Grid, Row
 
 Record = dict[str, Any]
 
@@ -22,11 +22,18 @@ def grid_records(grid: Grid) -> Iterator[Record]:
         record.pop("text", None)
         for segment in record["segments"]:
             segment["label"] = labels.get(segment["topic"])
-        record["topics"] = [
-            {"id": t.id, "label": t.label, "group": t.group, **t.coverage[document.id].to_dict()}
-            for t in grid.topics
-        ]
+        record["topics"] = [_cell(row, document.id) for row in grid.topics]
+        record["subtopics"] = [_cell(r, document.id) | {"parent": r.parent} for r in grid.subtopics]
         yield record
+
+
+def _cell(row: Row, document: str) -> Record:
+    return {
+        "id": row.id,
+        "label": row.label,
+        "group": row.group,
+        **row.coverage[document].to_dict(),
+    }
 
 
 def skipped_record(error: UnreadableError) -> Record:

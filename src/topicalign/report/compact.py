@@ -7,7 +7,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -39,7 +39,7 @@ _WDIFF_MARK = re.compile(r"(?<=\[)(?=-)|(?<=-)(?=\])|(?<=\{)(?=\+)|(?<=\+)(?=\})
 
 @dataclass(frozen=True)
 class Quote:
-    """`ref` is for the read tool, and `at` is the clause, page or time. `text` is cut at "…"."""
+    """`ref` is for the read tool, and `at` is the citation. `text` is cut at "…"."""
 
     ref: str
     at: str = ""
@@ -48,13 +48,17 @@ class Quote:
 
 @dataclass(frozen=True)
 class CompactTopic:
-    """`counts` are of documents. `only_in` marks one document's passage that is on no topic."""
+    """`counts` are of documents. `only_in` marks one document's passage that is on no topic.
+
+    `parent` names the topic that a subtopic is part of.
+    """
 
     topic: str
     counts: dict[str, int]
     rule: str = ""
     only_in: str = ""
     missing_in: tuple[str, ...] = ()
+    parent: str = ""
 
 
 @dataclass(frozen=True)
@@ -142,7 +146,7 @@ def excerpt(text: str, length: int = _LABEL_CHARACTERS, around: int = 0) -> str:
 def compact_grid(grid: Grid) -> CompactGrid:
     rows = shown_rows(grid)
     return CompactGrid(
-        tuple(map(shown_topic, rows)),
+        tuple(shown_topic(grid, row) for row in rows),
         tuple(compact_cell(r, c, grid.document(id)) for r in rows for id, c in r.coverage.items()),
         grid.notes,
         grid.skipped,
@@ -169,8 +173,9 @@ def compact_topic(
     )
 
 
-def shown_topic(row: ShownRow) -> CompactTopic:
-    return compact_topic(row, list(row.coverage.items()), row.only_in)
+def shown_topic(grid: Grid, row: ShownRow) -> CompactTopic:
+    topic = compact_topic(row, list(row.coverage.items()), row.only_in)
+    return topic if row.parent is None else replace(topic, parent=grid.topic(row.parent).label)
 
 
 def compact_cell(

@@ -67,12 +67,12 @@ class PageText:
     def units(self, positions: Iterable[int]) -> list[int]:
         return [position + bisect_left(self._wide, position) for position in positions]
 
-    def _passage(self, passage: Passage, *more: object) -> list[object]:
+    def _passage(self, passage: Passage, citation: str, *more: object) -> list[object]:
         self._markup.update(passage.markup)
-        return trimmed([*self.units(passage.span), passage.citation, *more])
+        return trimmed([*self.units(passage.span), citation, *more])
 
     def quote(self, passage: Passage) -> list[object]:
-        return self._passage(passage, passage.heading)
+        return self._passage(passage, passage.citation, passage.heading)
 
     def tile(self, passage: Passage, *more: object) -> list[object]:
         """A passage that may open with headings, which are drawn in bold."""
@@ -80,7 +80,7 @@ class PageText:
         first, last = self.units(
             [start, start + len(opening_headings(self.text[slice(*passage.span)]))]
         )
-        return self._passage(passage, last - first, *more)
+        return self._passage(passage, passage.locator, last - first, *more)
 
     def markup(self) -> list[list[int]]:
         return list(map(self.units, sorted(self._markup)))

@@ -31,7 +31,7 @@ def outline(segmentation: Segmentation) -> Display:
         yield plain(f"{segmentation.id}: empty", "bold")
         return
     yield plain(f"{segmentation.id}: {counted(len(segments), 'segment')}", "bold")
-    cited = any(segment.citation for segment in segments)
+    cited = any(segment.locator for segment in segments)
     drawn = table(
         number_column("#"),
         *([column("Where")] if cited else []),
@@ -42,7 +42,7 @@ def outline(segmentation: Segmentation) -> Display:
     for number, segment in enumerate(segments, 1):
         drawn.add_row(
             str(number),
-            *([plain(segment.citation)] if cited else []),
+            *([plain(segment.locator)] if cited else []),
             f"{len(segment.text.split()):,}",
             _description(segment, new_heading=segment.heading != heading),
         )

@@ -50,6 +50,11 @@ _STYLES: dict[str, dict[str, Any]] = {
     "number": {"num_format": "#,##0", "align": "right", "quote_prefix": False},
 }
 
+# A closed outline group: the row or column that opens it, and those that follow within it.
+Outline = Mapping[str, int]
+FOLDING: Outline = {"collapsed": True}
+FOLDED: Outline = {"level": 1, "hidden": True}
+
 Run = tuple[str, str]  # a style's name and its text
 
 
@@ -82,6 +87,7 @@ class Sheet:
         }
         for column, width in enumerate(widths):
             self.worksheet.set_column(column, column, width)
+        self.worksheet.outline_settings(symbols_below=False, symbols_right=False)
         self.worksheet.hide_gridlines(2)
         self.worksheet.set_landscape()
         self.worksheet.set_margins(0.4, 0.4, 0.5, 0.6)
@@ -107,14 +113,18 @@ class Sheet:
     def add_band(self, heading: str) -> None:
         self.add_row([text_box(heading, "band")] + [Box(style="band")] * (len(self._widths) - 1))
 
-    def add_row(self, boxes: Sequence[Box | None]) -> None:
+    def outline_column(self, column: int, outline: Outline) -> None:
+        self.worksheet.set_column(column, column, self._widths[column], None, outline)
+
+    def add_row(self, boxes: Sequence[Box | None], outline: Outline | None = None) -> None:
         """Write one row, and further rows for any text that one cell cannot hold."""
         pieces = [list(_pieces(box)) if box else [] for box in boxes]
         for number, row in enumerate(zip_longest(*pieces)):
             if number and row[0] is None:
                 row = (text_box("(continued)", "muted"), *row[1:])
             lines = [self._write(column, box) for column, box in enumerate(row) if box]
-            self.worksheet.set_row(self.rows, min(max(lines), self._most_lines) * _LINE_POINTS + 5)
+            height = min(max(lines), self._most_lines) * _LINE_POINTS + 5
+            self.worksheet.set_row(self.rows, height, None, outline)
             self.rows += 1
 
     def _write(self, column: int, box: Box) -> int:

@@ -1,7 +1,7 @@
 """What each document says on each topic: the result of `align`, `apply` and `review`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -71,8 +71,8 @@ class Row(Plain):
     """A topic, and each document's cell by the document's id.
 
     `group` is its section in a checklist or a template, and `rule` its rule in words.
-    `parent` is the id of the topic that a subtopic belongs to. `llm` and `llm_error` are as in a
-    cell, for the label.
+    `parent` is the id of the topic that a subtopic belongs to, if any. No two rows of a grid have
+    one id. `llm` and `llm_error` are as in a cell, for the label.
     """
 
     id: int
@@ -166,7 +166,8 @@ class Grid(Result):
 
     `settings` records the options of the run, and `notes` what a reader should know of it.
     `corrections` are those of its own documents, so that nothing passed on speaks of others.
-    `template` is the id of the template, which is then the first document.
+    `template` is the id of the template, which is then the first document. `subtopics` are finer
+    rows, which have evidence but no extents.
     """
 
     topics: tuple[Row, ...]
@@ -182,14 +183,28 @@ class Grid(Result):
     _all_corrections: tuple[Correction, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
-        ids = self._documents.keys()
-        for row in (*self.topics, *self.subtopics):
+        ids, parents = self._documents.keys(), {None, *(topic.id for topic in self.topics)}
+        if len({row.id for row in self.rows}) < len(self.rows):
+            raise ValueError("two rows have one id")
+        for row in self.rows:
+            if row.parent not in parents:
+                raise ValueError(f"the parent of {row.label!r} is no topic")
             if row.coverage and (lacking := ids - row.coverage.keys()):
                 raise ValueError(f"the topic {row.label!r} has no cell for {min(lacking)!r}")
 
     @cached_property
     def _documents(self) -> dict[str, GridDocument]:
         return {document.id: document for document in self.documents}
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        """The topics, and then the subtopics."""
+        return *self.topics, *self.subtopics
+
+    def with_rows(self, rows: Sequence[Row]) -> Self:
+        """A copy in which these take the places of `rows`."""
+        count = len(self.topics)
+        return replace(self, topics=tuple(rows[:count]), subtopics=tuple(rows[count:]))
 
     @property
     def all_corrections(self) -> tuple[Correction, ...]:
@@ -199,9 +214,8 @@ class Grid(Result):
     @property
     def llm_errors(self) -> list[str]:
         """Why the language model did not answer, once for each such cell or label."""
-        rows = *self.topics, *self.subtopics
-        errors = [cell.llm_error for row in rows for cell in row.coverage.values()]
-        return list(filter(None, [*errors, *(row.llm_error for row in rows)]))
+        errors = [cell.llm_error for row in self.rows for cell in row.coverage.values()]
+        return list(filter(None, [*errors, *(row.llm_error for row in self.rows)]))
 
     @property
     def has_extents(self) -> bool:
@@ -209,8 +223,8 @@ class Grid(Result):
         return any(document.segments for document in self.documents)
 
     def topic(self, topic: int | str) -> Row:
-        """The topic with this id, or this label in any letter case."""
-        return find_topic(self.topics, topic)
+        """The topic or subtopic with this id, or this label in any letter case."""
+        return find_topic(self.rows, topic)
 
     def document(self, id: str) -> GridDocument:
         if id not in self._documents:

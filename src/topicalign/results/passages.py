@@ -8,6 +8,8 @@ from topicalign.documents.document import Document, Span
 from topicalign.documents.structure.markup import without_markup
 from topicalign.results.codec import Plain
 
+_CITED_HEADING = 50  # characters
+
 
 @dataclass(frozen=True, kw_only=True)
 class Passage(Plain):
@@ -32,7 +34,17 @@ class Passage(Plain):
 
     @property
     def citation(self) -> str:
-        """Such as "§4.2, p. 3"; empty where the source has no clauses, pages or times."""
+        """Such as "§4.2, p. 3". Where there is no clause number, the heading stands for it."""
+        if self.clause or not self.heading:
+            return self.locator
+        heading = " ".join(self.heading.split())
+        if len(heading) > _CITED_HEADING:
+            heading = heading[:_CITED_HEADING].rsplit(" ", 1)[0] + "…"
+        return ", ".join(filter(None, [f"“{heading}”", self.locator]))
+
+    @property
+    def locator(self) -> str:
+        """The citation without a heading; empty where the source has no clauses, pages or times."""
         parts = [clause_range(self.clause, self.last_clause)] if self.clause else []
         if pages := self.pages:
             one_page = pages.first == pages.last

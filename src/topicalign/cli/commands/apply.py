@@ -29,6 +29,7 @@ def apply(
     from topicalign.api.model import TopicModel, applied_alone, blank_rows, plan_of
     from topicalign.cli.inputs import Inputs, read_corrections
     from topicalign.cli.streams import stream_grid
+    from topicalign.results.grid import Grid
 
     inputs = Inputs(paths, reading, model, *(corrections or ()), cache=vectors.cache)
     entries = read_corrections(corrections)
@@ -41,10 +42,10 @@ def apply(
     with scaling.workers() as workers:
         if delivery.stream:
             plan = plan_of(topics, entries, not no_rerank)
-            rows = plan.rows if plan else blank_rows(topics)
+            blank = Grid(tuple(plan.rows if plan else blank_rows(topics)), ())
             asker = asker_for(llm, vectors.cache, plan)
             work = partial(applied_alone, topics, plan)
-            return stream_grid(delivery.stream, work, rows, plan, gate, inputs, workers, asker)
+            return stream_grid(delivery.stream, work, blank, plan, gate, inputs, workers, asker)
         run = partial(
             topics.apply,
             corrections=entries,

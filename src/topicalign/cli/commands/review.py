@@ -42,6 +42,7 @@ def review(
     from topicalign.api.reviewing import review_all, reviewed_alone
     from topicalign.cli.inputs import Inputs, checklist_files, named_topics, read_corrections
     from topicalign.cli.streams import stream_grid
+    from topicalign.results.grid import Grid
     from topicalign.review.plan import ReviewPlan
 
     others = *checklist_files(questions.checklist), *(questions.corrections or ())
@@ -56,7 +57,7 @@ def review(
     asker = asker_for(language_model.chosen(), vectors.cache, plan)
     with scaling.workers() as workers:
         if delivery.stream:
-            work = partial(reviewed_alone, plan)
-            return stream_grid(delivery.stream, work, plan.rows, plan, gate, inputs, workers, asker)
+            work, blank = partial(reviewed_alone, plan), Grid(tuple(plan.rows), ())
+            return stream_grid(delivery.stream, work, blank, plan, gate, inputs, workers, asker)
         result = inputs.analysed(partial(review_all, plan=plan, workers=workers, asker=asker))
     return delivery.deliver(result, gate)

@@ -159,7 +159,7 @@ def verb(change: Change) -> str:
 def citations(change: Change) -> str:
     """Both, such as "old §3, p. 2 → new §4, p. 2". Empty if there are no numbers or pages."""
     sides = ("old", change.old), ("new", change.new)
-    return " → ".join(f"{side} {own.citation}" for side, own in sides if own and own.citation)
+    return " → ".join(f"{side} {own.locator}" for side, own in sides if own and own.locator)
 
 
 def notes(comparison: Comparison) -> list[str]:
@@ -169,6 +169,6 @@ def notes(comparison: Comparison) -> list[str]:
         for own in document.unchecked:
             words = one_line(document, own.span).split()
             extent = " ".join(words if len(words) <= 12 else [*words[:6], "…", *words[-6:]])
-            where = f" ({own.citation})" if own.citation else ""
+            where = f" ({own.locator})" if own.locator else ""
             found.append(f"Not compared, in the {side} version{where}: “{extent}”")
     return found

@@ -66,7 +66,7 @@ def _change_rows(comparison: Comparison) -> Iterable[list[Box]]:
 def _places(change: Change) -> list[str]:
     if change.is_rename:
         return [summary.uses(change)] * 2
-    return [passage.citation if passage else "" for passage in (change.old, change.new)]
+    return [passage.locator if passage else "" for passage in (change.old, change.new)]
 
 
 def _sides(comparison: Comparison, change: Change) -> list[list[Run]]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from topicalign.corrections.record import WITHDRAWN
 from topicalign.errors import TopicAlignError
@@ -16,6 +16,8 @@ from topicalign.text.values import KINDS, Figure, parse_figure
 SYMBOLS = {"covered": "✓", "mentioned": "◐", "missing": "✕", "empty": "–"}
 SIGNS = {"breach": "!", "undecided": "~", "doubtful": "?", "corrected": "*", "moved": "^"}
 SIGNS |= {"model-judged": "@", "unanswered": "#"}
+
+AnyRow = TypeVar("AnyRow", bound=Row)
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,10 @@ class ShownRow(Row):
 
 
 def shown_rows(grid: Grid, unfinished: Sequence[Row] = ()) -> list[ShownRow]:
-    """The topics in order, then the unmatched passages. `unfinished` rows may lack cells."""
+    """Each topic before its subtopics, then the unmatched passages.
+
+    `unfinished` rows may lack cells.
+    """
     extents: dict[int | None, dict[str, list[Passage]]] = defaultdict(lambda: defaultdict(list))
     for document in grid.documents:
         for segment in document.segments:
@@ -64,8 +69,30 @@ def shown_rows(grid: Grid, unfinished: Sequence[Row] = ()) -> list[ShownRow]:
             cells = {d.id: cells[d.id] for d in grid.documents if d.id in cells}
         return shown(Row(-1, unmatched.label, cells), {owner: [segment]}, owner)
 
-    topics = [shown(row, extents[row.id], None) for row in (*grid.topics, *unfinished)]
+    topics = [shown(row, extents[row.id], None) for row in (*nested(grid.rows), *unfinished)]
     return topics + list(map(unmatched_row, grid.unmatched))
+
+
+def nested(rows: Sequence[Row]) -> list[Row]:
+    """Each row with no parent, followed by its subtopics, which take its group.
+
+    A checklist has no parents, so there a group that is named after the topic before it nests.
+    """
+    families: dict[int, list[Row]] = {}
+    latest = None
+    for row in rows:
+        is_named_after = latest and row.group == latest.label != latest.group
+        parent = latest.id if latest and row.parent is None and is_named_after else row.parent
+        if parent in families:
+            family = families[parent]
+            family.append(replace(row, parent=parent, group=family[0].group))
+        else:
+            families[row.id], latest = [row], row
+    return [row for family in families.values() for row in family]
+
+
+def subtopics_of(row: Row, rows: Iterable[AnyRow]) -> list[AnyRow]:
+    return [other for other in rows if other.parent == row.id]
 
 
 def _with_passages(cell: Cell, extents: tuple[Passage, ...]) -> tuple[Cell, tuple[Passage, ...]]:

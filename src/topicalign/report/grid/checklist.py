@@ -1,22 +1,21 @@
 """The topics that were found, as a checklist file to rename, prune and pass back."""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
-from typing import TYPE_CHECKING
 
 from topicalign.checklists.details import one_line
 from topicalign.checklists.topic import ListedTopic
 from topicalign.checklists.writer import check_checklist_path, write_topics
 from topicalign.errors import TopicAlignError
+from topicalign.report.grid.cells import nested
+from topicalign.results.grid import Grid, Row
+from topicalign.results.passages import Passage
 from topicalign.text.labels import distinct_label
 
-if TYPE_CHECKING:
-    from topicalign.results.grid import AlignedSegment, Grid, Row
+_Source = tuple[str, Passage, float | None]  # a document's id, its passage, and the confidence
 
 # Enough to show a topic's range, and few enough to read and edit.
 _EXAMPLES = 3
@@ -37,33 +36,45 @@ def write_checklist(alignment: Grid, path: str | os.PathLike[str]) -> None:
 
 
 def listed_topics(alignment: Grid) -> list[ListedTopic]:
-    passages: dict[int | None, list[tuple[str, AlignedSegment]]] = defaultdict(list)
+    """A subtopic follows its parent, in a group of the parent's name."""
+    passages: dict[int | None, list[_Source]] = defaultdict(list)
     for document in alignment.documents:
         for segment in document.segments:
-            passages[segment.topic].append((document.id, segment))
+            passages[segment.topic].append((document.id, segment, segment.confidence))
+    for row in alignment.subtopics:
+        for id, cell in row.coverage.items():
+            passages[row.id] += [(id, passage, cell.confidence) for passage in cell.evidence[:1]]
     taken: set[str] = set()
-    names = [distinct_label(one_line(t.label) or "Topic", (), taken) for t in alignment.topics]
+    rows = nested(alignment.rows)
+    names = {row.id: distinct_label(one_line(row.label) or "Topic", (), taken) for row in rows}
     return [
         ListedTopic(
-            name, ", ".join(topic.keywords), _examples(topic, passages[topic.id]), topic.group
+            names[row.id],
+            ", ".join(row.keywords),
+            _examples(row, passages[row.id]),
+            row.group if row.parent is None else names[row.parent],
         )
-        for name, topic in zip(names, alignment.topics, strict=True)
+        for row in rows
     ]
 
 
-def _examples(topic: Row, passages: Sequence[tuple[str, AlignedSegment]]) -> tuple[str, ...]:
+def _examples(topic: Row, passages: Sequence[_Source]) -> tuple[str, ...]:
     """From different documents: confident, rich in the topic's keywords, and of a usual length."""
-    usual_length = median(len(segment.text) for _, segment in passages) if passages else 0
+    usual_length = median(len(segment.text) for _, segment, _ in passages) if passages else 0
 
-    def rank(passage: tuple[str, AlignedSegment]) -> tuple[float, int, float, str]:
-        segment = passage[1]
+    def rank(source: _Source) -> tuple[float, int, float, str]:
+        _, segment, confidence = source
         text = segment.text[:_EXAMPLE_CHARACTERS].casefold()
         keywords = sum(keyword.casefold() in text for keyword in topic.keywords)
-        confidence = round(segment.confidence or 0, 1)
-        return -confidence, -keywords, abs(len(segment.text) - usual_length), segment.text
+        return (
+            -round(confidence or 0, 1),
+            -keywords,
+            abs(len(segment.text) - usual_length),
+            segment.text,
+        )
 
     best_of: dict[str, str] = {}
-    for document, segment in sorted(passages, key=rank):
+    for document, segment, _ in sorted(passages, key=rank):
         best_of.setdefault(document, segment.text)
     return tuple(dict.fromkeys(filter(None, map(_shortened, best_of.values()))))[:_EXAMPLES]
 

@@ -50,7 +50,7 @@ def write_grid_page(
 def grid_data(grid: Grid, wordings: Sequence[RowWording], couples: Couples) -> dict[str, Any]:
     texts = {text.id: text for text in page_texts(grid.documents)}
     rows = [row_data(wording, texts, couples) for wording in wordings]
-    numbers: dict[object, int] = {topic.id: number for number, topic in enumerate(grid.topics)}
+    numbers: dict[object, int] = {row.id: n for n, row in enumerate(cells.nested(grid.rows))}
     numbers |= {(u.document, u.segment): n for n, u in enumerate(grid.unmatched, len(numbers))}
     documents = []
     for document in grid.documents:
@@ -63,7 +63,7 @@ def grid_data(grid: Grid, wordings: Sequence[RowWording], couples: Couples) -> d
     corrections = [correction.to_dict() for correction in grid.corrections]
     digests = {document.digest for document in grid.documents}
     withdrawals = [c for c in grid.all_corrections if c.verdict == WITHDRAWN]
-    checklist = [(t.label, t.description, t.answer, t.rule) for t in grid.topics]
+    checklist = [(t.label, t.description, t.answer, t.rule) for t in grid.rows]
     return {
         "documents": documents,
         "rows": rows,
@@ -73,7 +73,7 @@ def grid_data(grid: Grid, wordings: Sequence[RowWording], couples: Couples) -> d
         "corrections": corrections,
         "withdrawals": [c.to_dict() for c in withdrawals if c.digest in digests],
         "valueBoxes": {
-            kind: value_box(kind) for kind in dict.fromkeys(t.answer for t in grid.topics) if kind
+            kind: value_box(kind) for kind in dict.fromkeys(t.answer for t in grid.rows) if kind
         },
         # The browser keeps the reviewer's work under these names.
         "checklist": _fingerprint(checklist),
@@ -126,6 +126,7 @@ def row_data(
     about |= {
         "headings": [heading for heading, _ in headings.most_common(_MOST_HEADINGS)],
         "forbidden": row.forbidden or None,
+        "isSubtopic": row.parent is not None or None,
         "unmatched": row.only_in is not None or None,
         "reference": None if reference is None else texts[reference].number,
     }

@@ -37,6 +37,7 @@ def document_names(grid: Grid) -> dict[str, str]:
 
 def title(grid: Grid) -> str:
     topics = counted(len(grid.topics), "topic") if grid.topics else "no shared topic"
+    topics += f", {counted(len(grid.subtopics), 'subtopic')}" if grid.subtopics else ""
     against = "" if grid.template is None else f", against {document_names(grid)[grid.template]}"
     return f"{counted(len(grid.documents), 'document')}, {topics}{against}"
 
@@ -58,7 +59,7 @@ def counts(rows: Iterable[Row]) -> Counter[str]:
 
 def tally(grid: Grid) -> str:
     """Such as "38 covered · 7 missing · 2 in breach · 1 doubtful"."""
-    found = counts(grid.topics)
+    found = counts(grid.rows)
     parts = [f"{found[key]:,} {words}" for key, words in TALLY_WORDS.items() if found[key]]
     return " · ".join(filter(None, [*parts, unmatched_tally(grid)]))
 
@@ -73,8 +74,9 @@ def cautions(grid: Grid) -> list[str]:
     found = list(grid.notes)
     if grid.skipped:
         found.append(f"Skipped {counted(len(grid.skipped), 'file')} that could not be read.")
-    if partly_read := sum(bool(document.unread_pages) for document in grid.documents):
-        found.append(f"Some pages of {counted(partly_read, 'document')} could not be read.")
+    if partly_read := [document for document in grid.documents if document.is_partly_read]:
+        what = "parts" if any(document.unread_parts for document in partly_read) else "pages"
+        found.append(f"Some {what} of {counted(len(partly_read), 'document')} could not be read.")
     return [*found, *ocr_notes(grid.documents)]
 
 
@@ -83,7 +85,7 @@ def run_facts(grid: Grid) -> dict[str, list[tuple[str, str]]]:
     settings = [(name, str(value)) for name, value in grid.settings.items() if value is not None]
     documents = grid.documents
     facts = {
-        "Rules": [(row.label, row.rule) for row in grid.topics if row.rule],
+        "Rules": [(row.label, row.rule) for row in grid.rows if row.rule],
         "Notes": [("Note", note) for note in grid.notes],
         "Skipped files": [(file.path, file.cause) for file in grid.skipped],
         "Unread pages": [(d.id, page_list(d.unread_pages)) for d in documents if d.unread_pages],
@@ -96,15 +98,17 @@ def run_facts(grid: Grid) -> dict[str, list[tuple[str, str]]]:
 
 
 def grid_html(grid: Grid) -> str:
+    rows = cells.shown_rows(grid)
     return view(
         "grid",
         title=title(grid),
         tally=tally(grid),
         notes=cautions(grid),
-        rows=cells.shown_rows(grid),
+        rows=[row for row in rows if row.parent is None],
+        subtopics={topic.id: cells.subtopics_of(topic, rows) for topic in grid.topics},
         names=document_names(grid),
         unmatched_title=unmatched_title(grid),
-        counted=sorted(counts(grid.topics).keys() - {"meets"}, key=list(_MEANINGS).index),
+        counted=sorted(counts(grid.rows).keys() - {"meets"}, key=list(_MEANINGS).index),
         counts=counts,
         cells=cells,
     )

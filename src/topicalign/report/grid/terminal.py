@@ -19,15 +19,17 @@ from topicalign.report.grid.cells import (
     cited,
     model_remark,
     movement,
+    nested,
     odds,
     remarks,
     rule_outcome,
     shown_rows,
     signs,
+    subtopics_of,
     tone,
     value_label,
 )
-from topicalign.report.grid.terminal_table import MOST_GRID_DOCUMENTS, Line, Mark, draw_grid
+from topicalign.report.grid.terminal_table import MOST_GRID_DOCUMENTS, Form, Line, Mark, draw_grid
 from topicalign.report.grid.wording import CLOSE, Pair, likeness
 from topicalign.report.phrases import excerpt, unwrapped
 from topicalign.report.terminal.text import (
@@ -44,30 +46,39 @@ from topicalign.report.terminal.text import (
 from topicalign.results.grid import AlignedSegment, Cell, Grid, Row
 from topicalign.results.passages import Passage
 from topicalign.results.terms import TermMap
+from topicalign.text.plurals import counted
 
 _MOST_UNMATCHED_ROWS = 12  # more are folded into a line a document
 _MOST_LISTED = 20
 _MOST_COUPLES = 8
 _NEAREST_LENGTH = 300
+_HEADING_LENGTH = 16
 _MARKS = {"covered": "✓", "mentioned": "~", "missing": "-", "empty": "empty"}
 _STYLES = {"breach": "bold red reverse", "unsure": "yellow", "missing": "bold red"}
 
 
-def overview(grid: Grid, width: int) -> Display:
+def overview(grid: Grid, width: int, unfold: bool = False) -> Display:
     names, rows = summary.document_names(grid), shown_rows(grid)
     yield plain(summary.title(grid), "bold")
     yield plain(summary.tally(grid))
     if len(names) > MOST_GRID_DOCUMENTS:
-        yield from _counts(grid)
+        yield from _counts(grid, unfold)
     else:
         is_folded = len(grid.unmatched) > _MOST_UNMATCHED_ROWS
         drawn = [row for row in rows if row.only_in is None or not is_folded]
-        lines = [_line(row, summary.unmatched_title(grid)) for row in drawn]
+        drawn = [row for row in drawn if row.parent is None or unfold]
+        lines = []
+        for row in drawn:
+            lines.append(_line(row, summary.unmatched_title(grid)))
+            if not unfold and (finer := subtopics_of(row, rows)):
+                lines.append(_folded_line(finer))
         yield from draw_grid(names, lines, width, partial(_legend, drawn))
         if grid.template is not None:
             yield from _differences(grid, rows, grid.template)
         elif is_folded:
             yield from _folded(rows, names)
+    if not unfold and any(row.parent is not None for row in rows):
+        yield Text("--unfold lists the subtopics.", "dim")
     yield from _listing(
         grid, "Rules", lambda row, c: rule_outcome(row, c) if row.rule and not c.meets else ""
     )
@@ -79,20 +90,41 @@ def overview(grid: Grid, width: int) -> Display:
 def _line(row: ShownRow, unmatched_title: str) -> Line:
     marks = {id: _mark(row, id, cell) for id, cell in row.coverage.items()}
     if row.only_in is None:
-        return Line(str(row.id), row.label, row.group, marks)
-    return Line("", row.label, unmatched_title, marks)
+        return Line(str(row.id), _label(row), row.group, marks)
+    return Line("", row.label, unmatched_title, marks, is_topic=False)
+
+
+def _label(row: Row) -> str:
+    return row.label if row.parent is None else f"└ {row.label}"
+
+
+def _folded_label(subtopics: Sequence[Row]) -> str:
+    return f"└ {counted(len(subtopics), 'subtopic')}"
+
+
+def _folded_line(subtopics: Sequence[Row]) -> Line:
+    """How many of them each document covers."""
+    marks = {}
+    for id in subtopics[0].coverage:
+        covered = sum(row.coverage[id].verdict == "covered" for row in subtopics)
+        share = Text(f"{covered}/{len(subtopics)}", "dim")
+        marks[id] = Mark(share, share, Text(str(covered), "dim"))
+    return Line("", _folded_label(subtopics), subtopics[0].group, marks)
 
 
 def _mark(row: ShownRow, id: str, cell: Cell) -> Mark:
     """A value is never given up for room, as a citation is."""
-    short = full = value_label(cell.value) if cell.value else _MARKS[cell.verdict]
+    short = full = headed = value_label(cell.value) if cell.value else _MARKS[cell.verdict]
     if cell.evidence and not cell.value:
-        full = (_place(cell.evidence[0]) or short) + "+" * _is_scattered(cell)
+        first, more = cell.evidence[0], "+" * _is_scattered(cell)
+        headed = full = (_place(first) or short) + more
+        if first.heading and not first.clause:
+            headed = f"{excerpt(first.heading, _HEADING_LENGTH)} {_place(first)}".strip() + more
     elif cell.verdict == "mentioned" and cell.nearest:
-        full += _place(cell.nearest)
+        headed = full = short + _place(cell.nearest)
     after = "".join(signs(row, cell))
     style = _STYLES.get(tone(row, cell), "green" if id in row.passages else "dim")
-    return Mark(plain(full + after, style), plain(short + after, style))
+    return Mark(*(plain(text + after, style) for text in (headed, full, short)))
 
 
 def _is_scattered(cell: Cell) -> bool:
@@ -101,15 +133,17 @@ def _is_scattered(cell: Cell) -> bool:
 
 def _place(passage: Passage) -> str:
     """Where a passage starts, in few characters: "§4.2 p.3"."""
-    parts = [part.split("–")[0] for part in replace(passage, last_clause=None).citation.split(", ")]
+    parts = [part.split("–")[0] for part in replace(passage, last_clause=None).locator.split(", ")]
     return " ".join(re.sub(r"^pp?\. ", "p.", part) for part in parts)
 
 
-def _legend(rows: Sequence[Row], is_cited: bool) -> Columns:
+def _legend(rows: Sequence[Row], form: Form) -> Columns:
     """Explain only the marks that the grid uses."""
     found = summary.counts(rows)
-    placed = [c for row in rows for c in row.coverage.values() if is_cited and not c.value]
-    has_places = any(passage.citation for cell in placed for passage in cell.evidence[:1])
+    placed = [c for row in rows for c in row.coverage.values() if form != "short" and not c.value]
+    has_places = any(
+        p.citation if form == "headed" else p.locator for cell in placed for p in cell.evidence[:1]
+    )
     used = {
         "✓ or citation: covered" if has_places else "✓ covered": found["covered"],
         "+ and elsewhere": any(map(_is_scattered, placed)),
@@ -119,38 +153,43 @@ def _legend(rows: Sequence[Row], is_cited: bool) -> Columns:
     return Columns([Text(meaning, "dim") for meaning, uses in used.items() if uses], (0, 3))
 
 
-def _counts(grid: Grid) -> Display:
+def _counts(grid: Grid, unfold: bool) -> Display:
     """Too many documents for a column each. Blank ones and the template count for nothing."""
     documents = [d for d in grid.documents if d.id != grid.template and d.text.strip()]
-    rows = [replace(r, coverage={d.id: r.coverage[d.id] for d in documents}) for r in grid.topics]
+    rows = [
+        replace(r, coverage={d.id: r.coverage[d.id] for d in documents}) for r in nested(grid.rows)
+    ]
     found = summary.counts(rows)
     kinds = "covered", "mentioned", "missing", "doubtful", "breach", "undecided", "corrected"
-    counted = [word for word in (*kinds, "model-judged", "unanswered") if found[word]]
+    listed_kinds = [word for word in (*kinds, "model-judged", "unanswered") if found[word]]
+    topics = {topic.id for topic in grid.topics}  # only they part the text
     words: Counter[int | None] = Counter()
     for segment in (segment for document in documents for segment in document.segments):
         words[segment.topic] += len(segment.text.split())
     drawn = table(
         number_column("#"),
         column("Topic"),
-        *(number_column(word.capitalize()) for word in counted + ["words"] * bool(words)),
+        *(number_column(word.capitalize()) for word in listed_kinds + ["words"] * bool(words)),
         *[column("Commonest")] * any(row.answer for row in rows),
     )
     for group, members in groupby(rows, key=lambda row: row.group):
         if group:
             drawn.add_row("", plain(group, "bold"))
-        for row in members:
+        for row in (row for row in members if row.parent is None or unfold):
             own = summary.counts([row])
             values = Counter(value_label(c.value) for c in row.coverage.values() if c.value)
             drawn.add_row(
                 str(row.id),
-                plain(f"  {row.label}" if group else row.label),
-                *(f"{own[word]:,}" for word in counted),
-                *[percent(words[row.id], words.total())] * bool(words),
+                plain("  " * bool(group) + _label(row)),
+                *(f"{own[word]:,}" for word in listed_kinds),
+                *[percent(words[row.id], words.total()) * (row.id in topics)] * bool(words),
                 *(plain(f"{value} ({uses:,})") for value, uses in values.most_common(1)),
             )
+            if not unfold and (finer := subtopics_of(row, rows)):
+                drawn.add_row("", Text("  " * bool(group) + _folded_label(finer), "dim"))
     if words[None]:
         share = percent(words[None], words.total())
-        drawn.add_row("", Text("No topic", "dim"), *[""] * len(counted), share)
+        drawn.add_row("", Text("No topic", "dim"), *[""] * len(listed_kinds), share)
     yield from ("", drawn, "")
     yield Text("For each document's cells, use --html, --xlsx, --csv or --show.", "dim")
 
@@ -200,7 +239,7 @@ def _listing(grid: Grid, heading: str, describe: Callable[[Row, Cell], str]) -> 
     names = summary.document_names(grid)
     lines = [
         f"{row.label}, {names[id]}. {words}"
-        for row in grid.topics
+        for row in grid.rows
         for id, cell in row.coverage.items()
         if (words := describe(row, cell))
     ]
@@ -215,7 +254,7 @@ def _indented(text: str, style: str = "") -> Padding:
     return Padding.indent(flowed(text, style), 2)
 
 
-def rows_named(grid: Grid, name: str) -> list[ShownRow]:
+def rows_named(grid: Grid, name: str, unfold: bool = False) -> list[ShownRow]:
     """The topic of this label or number or, failing that, the unmatched passages of this label."""
     rows = shown_rows(grid)
     try:
@@ -224,7 +263,7 @@ def rows_named(grid: Grid, name: str) -> list[ShownRow]:
         if found := [row for row in rows if row.label.casefold() == name.strip().casefold()]:
             return found
         raise
-    return [row for row in rows if row.id == topic.id]
+    return [row for row in rows if row.id == topic.id or (unfold and row.parent == topic.id)]
 
 
 def compared_pairs(row: ShownRow) -> list[Pair]:
@@ -238,7 +277,14 @@ def row_cells(grid: Grid, row: ShownRow, wordings: Sequence[TermMap] = ()) -> Di
     names = summary.document_names(grid)
     kind = f"Topic {row.id}" if row.only_in is None else "On no topic"
     yield plain(f"{kind}: {row.label}", "bold")
-    details = row.description, ", ".join(row.keywords), row.rule and f"Rule: {row.rule}"
+    finer = "; ".join(other.label for other in subtopics_of(row, nested(grid.rows)))
+    details = (
+        row.description,
+        ", ".join(row.keywords),
+        row.rule and f"Rule: {row.rule}",
+        finer and f"Subtopics: {finer}",
+        "" if row.parent is None else f"Part of: {grid.topic(row.parent).label}",
+    )
     yield from (flowed(detail, "dim") for detail in details if detail)
     for id, cell in row.coverage.items():
         yield from ("", Text.assemble(plain(names[id], "bold"), plain(_verdict(row, id, cell))))

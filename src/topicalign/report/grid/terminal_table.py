@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from string import ascii_uppercase
+from typing import Literal, get_args
 
 from rich.cells import cell_len
 from rich.console import RenderableType
@@ -18,28 +19,30 @@ MOST_GRID_DOCUMENTS = 12  # as many marked columns as fit in 80 characters
 LEAST_LABEL_WIDTH = 20
 _WIDEST_MARK = len("empty")
 
+Form = Literal["headed", "cited", "short"]
+
 
 @dataclass(frozen=True)
 class Mark:
-    """A cell with its citation, and as it is drawn where there is no room for that."""
+    """A cell with its citation, then without a heading, and then with no citation."""
 
+    headed: Text
     cited: Text
     short: Text
 
 
 @dataclass(frozen=True)
 class Line:
-    """A row, under the heading `section`. One with no `number` is a passage, not a topic."""
+    """A row, under the heading `section`."""
 
     number: str
     label: str
     section: str | None
     marks: Mapping[str, Mark]
+    is_topic: bool = True
 
-    def cell(self, id: str, cited: bool) -> Text:
-        if id not in self.marks:
-            return Text()
-        return self.marks[id].cited if cited else self.marks[id].short
+    def cell(self, id: str, form: Form) -> Text:
+        return getattr(self.marks[id], form) if id in self.marks else Text()
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class _Layout:
 
     headers: Mapping[str, str]
     cell_widths: Mapping[str, int]
-    cited: bool = True
+    form: Form
     lettered: bool = False
 
     def width(self, id: str) -> int:
@@ -63,9 +66,9 @@ def draw_grid(
     names: Mapping[str, str],
     lines: Sequence[Line],
     width: int,
-    legend: Callable[[bool], RenderableType],
+    legend: Callable[[Form], RenderableType],
 ) -> Display:
-    """`legend` is told whether any citations were drawn."""
+    """`legend` is told the fullest form of the marks that were drawn."""
     if not lines:
         return
     numbers = max(1, *(len(line.number) for line in lines))
@@ -78,7 +81,7 @@ def draw_grid(
         if layout.lettered:
             yield ""
             yield from (plain(f"{letter}  {names[id]}") for id, letter in layout.headers.items())
-        for is_topic, run in groupby(lines, key=lambda line: bool(line.number)):
+        for is_topic, run in groupby(lines, key=lambda line: line.is_topic):
             for index, (section, members) in enumerate(groupby(run, key=lambda line: line.section)):
                 leading = (
                     Column("#" * is_topic, width=numbers, justify="right"),
@@ -88,7 +91,7 @@ def draw_grid(
                 yield from [plain(section, "bold")] if section else []
                 yield _table(leading, layout, list(members), header=not index)
     yield ""
-    yield legend(any(layout.cited for layout in layouts))
+    yield legend(min((layout.form for layout in layouts), key=get_args(Form).index))
 
 
 def _fitted(names: Mapping[str, str], lines: Sequence[Line], room: int) -> list[_Layout]:
@@ -104,16 +107,17 @@ def _fitted(names: Mapping[str, str], lines: Sequence[Line], room: int) -> list[
 
 
 def _layouts(names: Mapping[str, str], lines: Sequence[Line]) -> Iterator[_Layout]:
-    """Widest first: names fold, then letters replace them, and then marks replace citations."""
-    cited, marked = (
-        {id: max(1, *(line.cell(id, c).cell_len for line in lines)) for id in names}
-        for c in (True, False)
+    """Widest first: headings go, names fold, letters replace them, and marks replace citations."""
+    headed, cited, short = (
+        {id: max(1, *(line.cell(id, form).cell_len for line in lines)) for id in names}
+        for form in get_args(Form)
     )
     letters = dict(zip(names, ascii_uppercase, strict=False))
-    yield _Layout(names, cited)
-    yield _Layout({id: _folded(name, cited[id]) for id, name in names.items()}, cited)
-    yield _Layout(letters, cited, lettered=True)
-    yield _Layout(letters, marked, cited=False, lettered=True)
+    yield _Layout(names, headed, "headed")
+    yield _Layout(names, cited, "cited")
+    yield _Layout({id: _folded(name, cited[id]) for id, name in names.items()}, cited, "cited")
+    yield _Layout(letters, cited, "cited", lettered=True)
+    yield _Layout(letters, short, "short", lettered=True)
 
 
 def _folded(name: str, width: int) -> str:
@@ -131,6 +135,6 @@ def _table(
     columns = (Column(Text(text), width=layout.width(id)) for id, text in layout.headers.items())
     drawn = table(*leading, *columns, header=header)
     for line in lines:
-        cells = (line.cell(id, layout.cited) for id in layout.headers)
+        cells = (line.cell(id, layout.form) for id in layout.headers)
         drawn.add_row(line.number, plain(line.label), *cells)
     return drawn

@@ -1,4 +1,4 @@
-"""A grid's workbook. It has the sheets that the grid has a use for, and hides nothing."""
+"""A grid's workbook. It has the sheets that the grid has a use for, and only folds subtopics."""
 
 import os
 import re
@@ -17,7 +17,17 @@ from topicalign.report.grid.cells import ShownRow
 from topicalign.report.grid.rows import passage_rows
 from topicalign.report.grid.wording import CLOSE, changes, likeness
 from topicalign.report.phrases import excerpt, unwrapped, words
-from topicalign.report.sheet import Box, Run, Sheet, add_about, text_box, written_book
+from topicalign.report.sheet import (
+    FOLDED,
+    FOLDING,
+    Box,
+    Outline,
+    Run,
+    Sheet,
+    add_about,
+    text_box,
+    written_book,
+)
 from topicalign.results.grid import Cell, Grid, Row, Value
 from topicalign.results.passages import Passage
 from topicalign.text.plurals import counted
@@ -47,7 +57,7 @@ _HELP = {
 def write_workbook(grid: Grid, path: str | os.PathLike[str]) -> None:
     is_form = cells.takes_corrections(grid)
     n_passages = sum(len(document.segments) for document in grid.documents)
-    if max(n_passages, is_form * len(grid.documents) * len(grid.topics)) > _MOST_ROWS:
+    if max(n_passages, is_form * len(grid.documents) * len(grid.rows)) > _MOST_ROWS:
         raise TopicAlignError(
             f"A workbook holds at most {_MOST_ROWS:,} passages, and as many cells, documents times "
             "topics. Write a CSV file instead."
@@ -58,7 +68,7 @@ def write_workbook(grid: Grid, path: str | os.PathLike[str]) -> None:
             "Write a CSV file instead."
         )
     rows, names = cells.shown_rows(grid), summary.document_names(grid)
-    topics, facts = rows[: len(grid.topics)], summary.run_facts(grid)
+    topics, facts = rows[: len(grid.rows)], summary.run_facts(grid)
     values = (c.value for row in topics for c in row.coverage.values() if c.value)
     durations = Counter(cells.value_label(v) for v in values if v.kind == "duration")
     worded = dict(durations.most_common(_MOST_DURATIONS))
@@ -88,8 +98,20 @@ def _add_review(book: Any, grid: Grid, rows: Sequence[ShownRow], names: Mapping[
             sheet.add_band(heading)
         band = heading
         boxes = {id: _review_box(row, id, grid.template) for id in row.coverage}
-        sheet.add_row([text_box(row.label, "label"), *map(boxes.get, names)])
+        sheet.add_row(
+            [text_box(_heading(row), "label"), *map(boxes.get, names)], _outline(row, rows)
+        )
     sheet.fit_across(5)
+
+
+def _heading(row: Row) -> str:
+    return row.label if row.parent is None else f"↳ {row.label}"
+
+
+def _outline(row: Row, rows: Sequence[Row]) -> Outline:
+    if row.parent is not None:
+        return FOLDED
+    return FOLDING if cells.subtopics_of(row, rows) else {}
 
 
 def _review_box(row: ShownRow, id: str, template: str | None) -> Box:
@@ -151,7 +173,9 @@ def _add_grid(
         sheet.add_row(
             [Box(style="band"), *(text_box("" if a == b else b, "band") for a, b in groups)]
         )
-    headers = [f"{t.label}\n({t.rule})" if t.rule else t.label for t in topics]
+    headers = [_heading(t) + f"\n({t.rule})" * bool(t.rule) for t in topics]
+    for column, topic in enumerate(topics, 1):
+        sheet.outline_column(column, _outline(topic, topics))
     sheet.add_header([form.DOCUMENT, *map(form.clipped, headers)], frozen_columns=1)
     for id, name in names.items():
         boxes = (_grid_box(topic, topic.coverage[id], worded) for topic in topics)
@@ -206,6 +230,7 @@ def _add_cells(
     widths |= {"Other passages": 60, form.HEADING: 20, "Group": 16, form.FILE: 30}
     widths |= {form.REFERENCE: 52}
     widths |= {h: 60 for columns in earlier.values() for h in columns if h not in widths}
+    labels: dict[int | None, str] = {row.id: row.label for row in topics}
     sheet = Sheet(book, "Cells", list(widths.values()), most_lines=12)
     sheet.add_header(list(widths), frozen_columns=2, marked=form.REVIEWER_COLUMNS.values())
     for document in grid.documents:
@@ -214,6 +239,7 @@ def _add_cells(
             cell = row.coverage[document.id]
             texts = form.row_columns(names[document.id], document.id, document.digest, row.label)
             texts |= _passage_columns(cell, text, texts[form.REFERENCE])
+            texts["Group"] = form.clipped(labels.get(row.parent, row.group) or "")
             texts |= earlier.get((document.digest, row.label), {}) if cell.corrected else {}
             boxes = _cell_boxes(row, cell, worded)
             boxes |= {h: text_box(texts.get(h), "entry") for h in form.REVIEWER_COLUMNS.values()}
@@ -274,7 +300,6 @@ def _cell_boxes(row: Row, cell: Cell, worded: Collection[str]) -> dict[str, Box]
             row.rule and form.clipped(cells.rule_outcome(row, cell)), rule_style or "plain"
         ),
         "Citation": text_box(citation.strip()),
-        "Group": text_box(form.clipped(row.group or "")),
     }
 
 
@@ -291,7 +316,7 @@ def _add_passages(book: Any, grid: Grid, names: Mapping[str, str]) -> None:
                 Box(row["segment"] + 1, "number"),
                 text_box("No counterpart: " * (segment.topic is None) + (row["label"] or "–")),
                 Box() if segment.confidence is None else Box(segment.confidence, "percent"),
-                text_box(segment.citation),
+                text_box(segment.locator),
                 text_box(segment.heading),
                 Box(row["words"], "number"),
                 text_box(segment.plain_text.strip().replace("\r\n", "\n")),

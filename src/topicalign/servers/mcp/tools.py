@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -163,8 +164,9 @@ class Tools:
         cursor: Cursor = "",
     ) -> GridPage:
         """Discover the topics that documents of one kind share, and which documents lack each.
-        Use it when you do not yet know what to ask. Gives the topics with counts; call it again
-        with `show` and the same documents for each document's passage on a topic."""
+        Use it when you do not yet know what to ask. Gives the topics with counts, each before its
+        finer subtopics; call it again with `show` and the same documents for each document's
+        passage on either."""
         if only and not show:
             raise TopicAlignError("only chooses among cells. Name their topics in show.")
         chosen = Shelf(self._folder).select(documents)
@@ -173,7 +175,7 @@ class Tools:
         grid = self._remembered(request, lambda: align(chosen.documents, n_topics=n_topics))
         total, said = len(chosen.documents), () if cursor else replies.few([*notes, *grid.notes])
         if not show:
-            topics, following = pager.page(shown_rows(grid), compact.shown_topic)
+            topics, following = pager.page(shown_rows(grid), partial(compact.shown_topic, grid))
             return GridPage(total, 0, topics, (), said, following)
         rows = [row for name in dict.fromkeys(show) for row in rows_named(grid, name)]
         placed = [(row, c, grid.document(id)) for row in rows for id, c in row.coverage.items()]
@@ -220,7 +222,7 @@ class Tools:
         return Reading(
             compact.ref(document.id, text, (start, stop)),
             _visible(document, start, stop),
-            passage.citation,
+            passage.locator,
             compact.excerpt(passage.heading or ""),
             _visible(document, max(0, start - context), start),
             _visible(document, stop, stop + context),

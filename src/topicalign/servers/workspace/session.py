@@ -18,6 +18,7 @@ from topicalign.corrections.record import Correction
 from topicalign.documents.document import Document
 from topicalign.errors import TopicAlignError
 from topicalign.llm.asking import LLMLike
+from topicalign.report.grid.cells import nested
 from topicalign.report.grid.checklist import listed_topics
 from topicalign.results.grid import Grid, GridDocument
 from topicalign.servers.folder import Contents, Folder
@@ -205,7 +206,10 @@ class Session:
             ids = [document.id for document in self.documents]
             found = [each for row in rows for each in row.found.values()]
             return Review(
-                tuple(row.row(number, ids) for number, row in enumerate(rows)),
+                tuple(
+                    replace(row.row(n, ids), parent=None, group=row.topic.group)
+                    for n, row in enumerate(rows)
+                ),
                 self.documents,
                 {"rerank": True, "llm": next((f.cell.llm for f in found if f.cell.llm), None)},
                 tuple(dict.fromkeys(note for each in found for note in each.notes)),
@@ -255,9 +259,11 @@ class Session:
         ):
             own[each.topic].append(each)
         before, self.rows = self.rows, {}
-        for topic, head in zip(topics, heads_of(topics), strict=True):
+        for topic, head in zip(topics, nested(heads_of(topics)), strict=True):
             old, corrections = before.get(topic.name), tuple(own[topic.name])
             if old and (old.topic, old.corrections) == (topic, corrections):
+                if (old.head.parent, old.head.group) != (head.parent, head.group):
+                    old.head, old.version = head, self.version
                 self.rows[topic.name] = old
                 continue
             due = {document.id for document in self.documents}

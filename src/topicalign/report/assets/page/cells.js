@@ -19,7 +19,7 @@ function putRow(saved, number) {
     number,
     reference: documents[saved.reference],
   };
-  row.colour = row.unmatched ? null : number;
+  row.colour = row.unmatched ? null : (parentOf(row) ?? row).number;
   row.cells = new Map(saved.cells.map((fields) => [documents[fields[0]], toCell(row, fields)]));
   rows[number] = row;
 }
@@ -70,7 +70,7 @@ function rowsInOrder() {
   for (const doc of template ? documents : []) {
     let previous = -1;
     for (const { cell } of doc.passages.filter((passage) => passage.cell)) {
-      if (!cell.row.unmatched) previous = cell.row.number;
+      if (!cell.row.unmatched) previous = cell.row.number + subtopicsOf(cell.row).length;
       else if (isAddition(cell.row)) places.set(cell.row, previous + 0.5);
     }
   }
@@ -158,3 +158,36 @@ function isWanted(cell) {
 
 const wantedRows = () =>
   rowsInOrder().filter((row) => !isNarrowed() || cellsOf(row).some(isWanted));
+
+// Subtopics follow their parent. They start folded, but a search or a filter shows those it finds.
+
+const unfolded = new Set(remembered.unfolded);
+const foldedWhileNarrowed = new Set();
+
+function parentOf(row) {
+  return row.isSubtopic ? rows.slice(0, row.number).findLast((other) => !other.isSubtopic) : null;
+}
+
+function subtopicsOf(row) {
+  const end = rows.findIndex((other) => other.number > row.number && !other.isSubtopic);
+  return row.isSubtopic ? [] : rows.slice(row.number + 1, end < 0 ? undefined : end);
+}
+
+const isUnfolded = ({ label }) =>
+  isNarrowed() ? !foldedWhileNarrowed.has(label) : unfolded.has(label);
+
+function setUnfolded({ label }, isOpen) {
+  if (isNarrowed()) foldedWhileNarrowed[isOpen ? "delete" : "add"](label);
+  else unfolded[isOpen ? "add" : "delete"](label);
+  remember({ unfolded: [...unfolded] });
+}
+
+/** The grid's rows. A parent stands above the subtopics that were found, even if it was not. */
+function drawnRows() {
+  const wanted = new Set(wantedRows());
+  return rowsInOrder().filter((row) =>
+    row.isSubtopic
+      ? wanted.has(row) && isUnfolded(parentOf(row))
+      : [row, ...subtopicsOf(row)].some((own) => wanted.has(own)),
+  );
+}

@@ -52,7 +52,7 @@ function drawComparison() {
   const shown = chosen || hasAll ? groups : groups.slice(0, MOST_UNASKED_COLUMNS);
   drawTopicChooser(row);
   drawDocumentChoosers(covering, baseline, new Set(shown.map(([cell]) => cell.doc)));
-  const about = [row.group, row.rule, row.description, row.keywords.join(", ")];
+  const about = [row.group, parentOf(row)?.label, row.rule, row.description, row.keywords.join(", ")];
   fill(
     byId("topic-title"),
     el("h2", { tabindex: -1 }, hasExtents && swatch(row), named(row.label)),
@@ -87,7 +87,9 @@ function drawTopicChooser(row) {
   const wanted = new Set(wantedRows());
   const listed = rowsInOrder().filter((other) => other === row || wanted.has(other));
   const name = (other) =>
-    other.unmatched ? `${other.label} (only in ${other.reference.brief})` : other.label;
+    other.unmatched
+      ? `${other.label} (only in ${other.reference.brief})`
+      : `${other.isSubtopic ? "↳ " : ""}${other.label}`;
   const option = (other) =>
     el("option", { value: other.number, selected: other === row }, name(other));
   fill(byId("topic"), listed.map(option));

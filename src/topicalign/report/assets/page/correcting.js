@@ -110,7 +110,14 @@ function stepThroughQueue(by) {
   if (left.length) visit(left.at(by > 0 ? 0 : -1));
 }
 
-const visit = (cell) => openCell(cell, cell.button?.offsetParent ? cell.button : null);
+function visit(cell) {
+  const parent = parentOf(cell.row);
+  if (parent && !isUnfolded(parent)) {
+    setUnfolded(parent, true);
+    drawGrid();
+  }
+  openCell(cell, cell.button?.offsetParent ? cell.button : null);
+}
 
 /** Show these cells as they now are, wherever they are drawn. */
 function showChanges(cells = allCells()) {

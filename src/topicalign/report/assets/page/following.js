@@ -67,7 +67,7 @@ function takeRows(changes, drawing) {
     putRow(saved, number);
     const row = rows[number];
     cellsOf(row).forEach((cell, at) => (cell.packed = JSON.stringify(saved.cells[at])));
-    const isAlike = old && isEqual([old.form, old.group], [row.form, row.group]);
+    const isAlike = old && ["form", "group", "isSubtopic"].every((k) => isEqual(old[k], row[k]));
     if (isAlike && cellsOf(old).every(({ doc }) => row.cells.has(doc))) {
       rows[number] = renewed(old, row, drawing.cells);
     } else {
@@ -112,10 +112,10 @@ function drawChanges({ isReshaped, cells }) {
 const headingOf = (row) => byId("grid").querySelector(`.topic[data-row="${row.number}"]`);
 
 function placeCell(cell) {
-  const line = areDocumentsAcross
-    ? headingOf(cell.row)?.closest("tr")
-    : byId("grid").querySelector("tbody")?.rows[cell.doc.number];
-  const box = line?.cells[1 + (areDocumentsAcross ? cell.doc : cell.row).number];
+  const heading = headingOf(cell.row)?.closest("th"); // a folded subtopic has none
+  const box = areDocumentsAcross
+    ? heading?.parentElement.cells[1 + cell.doc.number]
+    : byId("grid").querySelector("tbody")?.rows[cell.doc.number]?.cells[heading?.cellIndex];
   if (!box) return;
   box.replaceWith(gridCell(cell, areDocumentsAcross ? cellInWords : cellInSymbols));
   cell.button.tabIndex = -1;
@@ -126,13 +126,9 @@ function redrawInPlace() {
   const focused = byId("grid").contains(document.activeElement) && document.activeElement;
   const cell = focused && allCells().find(({ button }) => button === focused);
   const label = focused && focused.closest("th")?.querySelector(".topic bdi")?.textContent;
-  drawGrid();
+  refold();
   const row = rows.find((row) => row.label === label) ?? rows[0];
   if (focused) (cell?.button ?? (row && headingOf(row)))?.focus({ preventScroll: true });
-  if (reading?.opener && !reading.opener.isConnected && reading.cell?.button) {
-    reading.opener = reading.cell.button;
-    reading.opener.setAttribute("aria-current", "true");
-  }
 }
 
 /** The text is drawn again only if its passages moved, and never from under a selection. */

@@ -16,14 +16,15 @@ const TWO_LINES = 26; // characters of an upright label
 const areDocumentsAcross = documents.length <= MOST_COLUMNS;
 
 function drawGrid() {
-  const shown = wantedRows();
+  const shown = drawnRows();
   const grid = areDocumentsAcross ? acrossTable(shown, documents) : documentsDown(shown, false);
   fill(byId("grid"), grid, strips()).dispatchEvent(new Event("drawn"));
+  drawUnfoldAll();
 }
 
 // Paper does not scroll, so it gets tables of its own: every row, and columns a sheet at a time.
 addEventListener("beforeprint", () => {
-  const shown = wantedRows();
+  const shown = drawnRows();
   if (!areDocumentsAcross) return fill(byId("sheets"), documentsDown(shown, true));
   const sheets = sheetsOf(documents, () => 1, SHEET_DOCUMENTS);
   fill(
@@ -43,9 +44,9 @@ function acrossTable(shown, docs, isForPaper = false) {
     return [
       isNewBand && el("tr.band", {}, el("th", { colspan: docs.length + 1 }, named(band))),
       el(
-        row.unmatched ? "tr.own" : "tr",
+        row.unmatched ? "tr.own" : row.isSubtopic ? "tr.subtopic" : "tr",
         {},
-        el("th", { scope: "row" }, topicButton(row)),
+        el("th", { scope: "row" }, topicButton(row), foldButton(row, isForPaper)),
         docs.map((doc) => gridCell(row.cells.get(doc), cellInWords, isForPaper)),
       ),
     ];
@@ -79,7 +80,7 @@ function documentsDown(shown, isForPaper) {
   const topics = shown.filter((row) => !row.unmatched);
   const unmatched = shown.filter((row) => row.unmatched);
   const wanted = documents.filter(
-    (doc) => !isNarrowed() || topics.some((row) => isWanted(row.cells.get(doc))),
+    (doc) => !isNarrowed() || rows.some((row) => !row.unmatched && isWanted(row.cells.get(doc))),
   );
   const columns = topics.map((row) => columnOf(row, topics.length));
   const grids = isForPaper
@@ -132,7 +133,13 @@ function downTable(columns, docs, isForPaper) {
       hasStrips ? el("td.order", {}, stripOf(doc, false)) : el("td.spare"),
     );
   const heading = ({ row, shape }) =>
-    el(`th.${shape}`, { scope: "col" }, topicButton(row, isForPaper), coveredShare(row));
+    el(
+      `th.${shape}${row.isSubtopic ? ".subtopic" : ""}`,
+      { scope: "col" },
+      topicButton(row, isForPaper),
+      coveredShare(row),
+      foldButton(row, isForPaper),
+    );
   const header = [
     groupBands(columns.map(({ row }) => row.group)),
     el(
@@ -204,10 +211,53 @@ function topicButton(row, isForPaper = false) {
       "data-row": row.number,
       onclick: () => compareTopic(row),
     },
-    hasExtents && swatch(row),
+    hasExtents && !row.isSubtopic && swatch(row),
     named(row.label),
     row.rule && el("span.rule", {}, named(row.rule)),
   );
+}
+
+/** The disclosure control of a row that has subtopics. Paper says only how many are left out. */
+function foldButton(row, isForPaper) {
+  const count = subtopicsOf(row).filter((own) => !isNarrowed() || cellsOf(own).some(isWanted)).length;
+  if (!count || (isForPaper && isUnfolded(row))) return null;
+  const words = counted(count, "subtopic");
+  const onclick = () => {
+    setUnfolded(row, !isUnfolded(row));
+    refold();
+    byId("grid").querySelector(`.fold[data-row="${row.number}"]`).focus();
+  };
+  return el(
+    isForPaper ? "div.fold" : "button.fold",
+    {
+      title: words,
+      "aria-label": `${words} of ${row.label}`,
+      "aria-expanded": String(isUnfolded(row)),
+      "data-row": row.number,
+      onclick,
+    },
+    areDocumentsAcross ? words : count,
+  );
+}
+
+/** Draw the grid after a fold has changed. The open cell stays marked. */
+function refold() {
+  drawGrid();
+  if (reading?.opener && !reading.opener.isConnected && reading.cell?.button) {
+    reading.opener = reading.cell.button;
+    reading.opener.setAttribute("aria-current", "true");
+  }
+}
+
+function drawUnfoldAll() {
+  const parents = rows.filter((row) => subtopicsOf(row).length);
+  const areOpen = parents.every(isUnfolded);
+  const onclick = () => {
+    for (const row of parents) setUnfolded(row, !areOpen);
+    refold();
+  };
+  const button = fill(byId("unfold"), areOpen ? "Fold subtopics" : "Unfold subtopics");
+  Object.assign(button, { hidden: !parents.length, onclick });
 }
 
 function coveredShare(row) {

@@ -36,6 +36,7 @@ function showView() {
 
 /** Draw it all anew: after a search, a filter, or a row that `putRow` has changed. */
 function redraw() {
+  foldedWhileNarrowed.clear();
   drawGrid();
   drawSummaries();
 }
