@@ -10,7 +10,7 @@ from scipy.spatial.distance import squareform
 
 from topicalign.alignment.auto.hmm import leave_one_out
 from topicalign.alignment.auto.matching.affinity import pair_odds
-from topicalign.alignment.keywords import KEYWORDS, rank_stems
+from topicalign.alignment.keywords import KEYWORDS, members_of, rank_stems
 from topicalign.features.tokens.vocabulary import JointTerms
 from topicalign.numeric import vectors
 from topicalign.numeric.forward_backward import Chain, best_in_order, forward_backward
@@ -91,7 +91,8 @@ def test_keywords_are_the_best_by_their_score(seed):
     counts, topics = random.poisson(0.3, (30, 20)), random.integers(-1, 3, 30)
     is_content, owners = random.random(20) < 0.8, np.arange(30) // 10
     matrix = sparse.csr_array(counts.astype(np.float32))
-    ranked = rank_stems(JointTerms([], [], is_content, matrix, np.arange(0, 31, 10)), topics, 4)
+    terms = JointTerms([], [], is_content, matrix, np.arange(0, 31, 10))
+    ranked = rank_stems(terms, members_of(topics, 4))
     assert ranked[3] == []
     for topic in range(3):
         uses = counts[topics == topic].sum(axis=0)

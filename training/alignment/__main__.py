@@ -12,7 +12,6 @@ from statistics import mean
 from threadpoolctl import threadpool_limits
 
 from topicalign.alignment.auto.parameters import Parameters, Regrouping, shipped_parameters
-from topicalign.alignment.naming import Naming
 from topicalign.features.embedders.resolve import load_embedder
 from topicalign.numeric.regression import Linear
 from topicalign.numeric.weights import write_weights
@@ -25,14 +24,11 @@ from training.alignment.pair_models import fit_matching
 from training.alignment.regrouping import fit_regrouping
 from training.alignment.saved_topics import saved_cases
 from training.alignment.shapes import with_asides
-from training.alignment.usual_headings import usual_headings
 from training.wordllama_start import UntunedEmbedder
 
 SMALL_GROUPS, LARGE_GROUPS = 480, 110
 FRESH_GROUPS = 300, 100
 DISCOVERY_TRIALS, GIVEN_TRIALS = 3000, 1500
-# A label is a heading if that has a chance of a fifth: synonyms that we lack count as wrong.
-LEAST_NAMING_ODDS = -1.4
 _DISCOVERY = ("boundary", "continuation", "match", "consensus", "linking", "seeded", "regrouping")
 
 
@@ -45,9 +41,8 @@ def untrained() -> Parameters:
     values = {key: first for key, (first, _) in chains.starts(*chains.DISCOVERY).items()}
     blank = Parameters(*[Linear({})] * len(fields(Parameters)))
     blank = replace(blank, regrouping=Regrouping(Linear({}), Linear({}), 0, 0, 0))
-    naming = Naming(Linear({}), LEAST_NAMING_ODDS, usual_headings(load_embedder()))
     never = Linear({"bias": -99})
-    return replace(chains.with_discovery(blank, values), naming=naming, screen=never)
+    return replace(chains.with_discovery(blank, values), screen=never)
 
 
 def discovering(cases: Sequence[Case], parameters: Parameters) -> list[chains.Discovering]:
@@ -98,7 +93,7 @@ def fit_given(runs: Sequence[chains.Discovering], parameters: Parameters) -> Par
 
 
 def fit_coverage(runs: Sequence[chains.Discovering], parameters: Parameters) -> Parameters:
-    parameters, chance = calibration.fit_naming(runs, parameters), Random(0)
+    chance = Random(0)
     groups = (run.case.group for run in runs[::4] if run.case.group.genre != "digests")
     planted = [replace(g, texts=[with_asides(text, chance) for text in g.texts]) for g in groups]
     return calibration.fit_verdicts(

@@ -1,4 +1,4 @@
-"""Fitting what is said of a finished alignment: its confidence, its verdicts and its labels."""
+"""Fitting what is said of a finished alignment: its confidence and its verdicts."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,13 +14,12 @@ from topicalign.alignment.auto.hmm.labelling import decode
 from topicalign.alignment.auto.learned import learn_topics
 from topicalign.alignment.auto.parameters import ChainWeights, Parameters
 from topicalign.alignment.auto.seeding.seeds import one_hot
-from topicalign.alignment.keywords import rank_stems
-from topicalign.alignment.naming import Naming
+from topicalign.alignment.keywords import members_of
 from topicalign.numeric.regression import Linear
 from training.alignment.cases import UNKNOWN
 from training.alignment.chains import Discovering, Given
 from training.alignment.fitting import Rows, fit_linear
-from training.alignment.labelled import SUBJECTS, UNLISTED, is_listed, subject_of
+from training.alignment.labelled import is_listed
 
 
 def fit_confidence(
@@ -42,40 +41,6 @@ def fit_confidence(
             evidence = confidence_evidence(case.units, labelling, seeds, topics)
             rows.append(Rows.picked(evidence, at, right[at], len(at) ** -0.5))
     return fit_linear(rows)
-
-
-def fit_naming(runs: Sequence[Discovering], parameters: Parameters) -> Parameters:
-    """A heading is right if it is the label of most of a row's sentences, or a usual synonym."""
-    rows = []
-    for run in runs:
-        case, found = run.case, run.run(parameters)[2]
-        describer, topics = (
-            pipeline.describer_of(case.units, parameters),
-            case.units.by_sentence(found.rows),
-        )
-        candidates, evidence = describer.weigh(
-            topics, rank_stems(describer.terms, topics, found.n_rows)
-        )
-        meanings = case.meanings(one_hot(found.rows, found.n_rows))
-        at = [n for n, candidate in enumerate(candidates) if meanings[candidate.topic] != UNKNOWN]
-        if at and case.group.genre not in ("versions", "digests", "unrelated"):
-            right = [
-                _names(
-                    candidates[n].title,
-                    case.labels[meanings[candidates[n].topic]],
-                    parameters.naming,
-                )
-                for n in at
-            ]
-            rows.append(Rows.picked(evidence, at, np.array(right), len(at) ** -0.3))
-    return replace(parameters, naming=replace(parameters.naming, model=fit_linear(rows)))
-
-
-def _names(title: str, label: str, naming: Naming) -> bool:
-    if title.lower() == label.lower().removeprefix(UNLISTED):
-        return True
-    is_usual = title.lower() in naming.uses
-    return is_usual and any(subject_of(table, title) == label for table in SUBJECTS)
 
 
 class Lacking:
@@ -119,8 +84,8 @@ class Lacking:
 
 def lacking_in(run: Discovering, parameters: Parameters) -> Iterator[Lacking]:
     units, found = run.case.units, run.run(parameters)[2]
-    describer = pipeline.describer_of(units, parameters)
-    described = describer.describe(units.by_sentence(found.topics), found.n_topics)
+    describer = pipeline.describer_of(units)
+    described = describer.describe(members_of(units.by_sentence(found.topics), found.n_topics))
     topics = learn_topics(run.collection, found, described, None, parameters)
     targets = with_unmatched(topics.targets(units.sentences.terms.stems), found, describer)
     meanings = run.case.meanings(one_hot(found.rows, found.n_rows))

@@ -12,16 +12,16 @@ KEYWORDS = 6
 
 
 def rank_stems(
-    terms: JointTerms, topics: Ints, n_topics: int, banned: Bools | None = None
+    terms: JointTerms, members: sparse.csr_array, banned: Bools | None = None
 ) -> list[list[int]]:
-    """`topics` gives a topic, or a negative number, to each row of `terms`. In O(n log n)."""
-    counts, n_documents = terms.counts, len(terms.bounds) - 1
-    rows = np.flatnonzero(topics >= 0)
+    """`members` has a row a topic, and a column for each row of `terms`. In O(n log n)."""
+    counts, n_documents, n_topics = terms.counts, len(terms.bounds) - 1, members.shape[0]
+    topics, rows = members.nonzero()
     if not len(rows):
         return [[] for _ in range(n_topics)]
     owners = np.searchsorted(terms.bounds, rows, side="right") - 1
-    cells, cell_of = np.unique(topics[rows] * n_documents + owners, return_inverse=True)
-    by_cell = _pooling(cell_of, rows, (len(cells), len(topics))) @ counts
+    cells, cell_of = np.unique(topics.astype(int) * n_documents + owners, return_inverse=True)
+    by_cell = _pooling(cell_of, rows, (len(cells), counts.shape[0])) @ counts
     pool = _pooling(cells // n_documents, np.arange(len(cells)), (n_topics, len(cells)))
     uses, users = (pool @ by_cell).sorted_indices(), (pool @ by_cell.sign()).sorted_indices()
     stems, topic_of = uses.indices, np.repeat(np.arange(n_topics), np.diff(uses.indptr))
@@ -34,6 +34,12 @@ def rank_stems(
     best = stems[kept[np.lexsort((-scores[kept], topic_of[kept]))]]
     edges = np.searchsorted(topic_of[kept], np.arange(n_topics + 1)).tolist()
     return [best[first:end][:KEYWORDS].tolist() for first, end in pairwise(edges)]
+
+
+def members_of(topics: Ints, count: int) -> sparse.csr_array:
+    """Topics by sentences, where `topics` gives each sentence a topic or a negative number."""
+    rows = np.flatnonzero(topics >= 0)
+    return _pooling(topics[rows], rows, (count, len(topics)))
 
 
 def _pooling(groups: Ints, rows: Ints, shape: tuple[int, int]) -> sparse.csr_array:

@@ -1,12 +1,13 @@
 """Labels for topics: the best of the documents' headings and the usual ones, or else keywords."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 
 from topicalign.alignment.findings import Name
 from topicalign.alignment.keywords import rank_stems
@@ -17,58 +18,24 @@ from topicalign.features.embedders.resolve import load_embedder
 from topicalign.features.embedders.static import TRAINED
 from topicalign.features.extract import extract
 from topicalign.features.tokens.vocabulary import JointTerms
-from topicalign.numeric.arrays import Bools, Floats, Ints
-from topicalign.numeric.regression import Evidence, Linear
+from topicalign.numeric.arrays import Bools, Floats
+from topicalign.numeric.regression import Linear
 from topicalign.numeric.vectors import unit_length
 from topicalign.text.labels import distinct_label
 from topicalign.text.words import title_stems
 
 KEYWORDS_IN_LABEL = 3
 LONGEST_LABEL = 70
-# How many of the usual headings are weighed for each topic.
-SHORTLIST = 3
-
-
-@dataclass(frozen=True)
-class Naming:
-    """`model` gives the odds that a heading names a topic, which must reach `least_odds`.
-
-    `usual` counts the training documents that have each of the usual headings.
-    """
-
-    model: Linear
-    least_odds: float
-    usual: Mapping[str, int]
-
-    @cached_property
-    def vectors(self) -> Floats:
-        return load_embedder(TRAINED).embed(list(self.usual))
-
-    @cached_property
-    def uses(self) -> dict[str, int]:
-        return {title.lower(): count for title, count in self.usual.items()}
-
-
-@dataclass(frozen=True)
-class CandidateLabel:
-    """A heading for a topic. `share` is how much of the topic's text stands under it.
-
-    It `is_agreed` if each of its words is also in another document's heading on the topic.
-    """
-
-    topic: int
-    title: str
-    share: float = 0.0
-    echo: float = 0.0
-    is_agreed: bool = False
+_MODEL = Linear({"meaning": 8.2, "subject": -2.4, "share": 3.2, "bias": -3.5})
 
 
 @dataclass(frozen=True)
 class Descriptions:
-    """For each topic: its name, and the stems of its keywords."""
+    """For each topic: its name, the stems of its keywords, and the chance of a good label."""
 
     names: list[Name]
     stems: list[list[int]]
+    chances: Floats
 
 
 @dataclass(frozen=True)
@@ -77,85 +44,36 @@ class Describer:
 
     documents: Sequence[Document]
     terms: JointTerms
-    naming: Naming
     given: Floats | None = None
 
-    def describe(self, topics: Ints, count: int) -> Descriptions:
-        """`topics` gives a topic, or `NO_TOPIC`, to each sentence. Takes linear time."""
-        ranked = rank_stems(self.terms, topics, count, self._is_party)
+    def describe(self, members: sparse.csr_array, taken: Iterable[str] = ()) -> Descriptions:
+        """`members` is rows by sentences. Earlier rows choose first, and none a label `taken`."""
+        ranked, language = (
+            rank_stems(self.terms, members, self._is_party),
+            self.documents[0].language,
+        )
         keywords = [tuple(self.terms.forms[stem] for stem in stems) for stems in ranked]
-        labels = list(map(keyword_label, keywords))
-        candidates, evidence = self.weigh(topics, ranked)
-        odds = self.naming.model.odds(evidence) if candidates else np.zeros(0)
-        # The documents' own word comes first: leases say "Rent", though "Payments" is more usual.
-        for at in np.lexsort((odds, np.array([c.is_agreed for c in candidates]))).tolist():
-            candidate = candidates[at]
-            if odds[at] > self.naming.least_odds or candidate.is_agreed or candidate.share > 0.5:
-                labels[candidate.topic] = candidate.title
-        return Descriptions(list(map(Name, labels, keywords)), ranked)
-
-    def weigh(
-        self, topics: Ints, ranked: Sequence[Sequence[int]]
-    ) -> tuple[list[CandidateLabel], Evidence]:
-        """The headings that might name each topic, and the evidence that they do."""
-        rows = np.flatnonzero(topics >= 0)
-        entries = np.ones(len(rows), np.float32), (topics[rows], rows)
-        members = sparse.csr_array(entries, (len(ranked), len(topics)))
+        labels, chances = list(map(keyword_label, keywords)), np.zeros(len(ranked))
+        used = {title_stems(label, language) for label in taken}
         subjects, common = unit_length(members @ self._vectors), self._common
         apart = unit_length(subjects - 0.7 * np.outer(subjects @ common, common))
-        candidates = list(self._own_headings(topics))
-        if self.naming.usual and self.documents[0].language == "en":
-            usual, own = list(self.naming.usual), {(c.topic, c.title.lower()) for c in candidates}
-            nearest = np.argpartition(-apart @ self.naming.vectors.T, SHORTLIST)[:, :SHORTLIST]
-            offered = ((k, usual[at]) for k, row in enumerate(nearest.tolist()) for at in row)
-            candidates += [CandidateLabel(k, t) for k, t in offered if (k, t.lower()) not in own]
-        return candidates, self._evidence(candidates, subjects, apart, ranked)
-
-    def _evidence(
-        self,
-        candidates: Sequence[CandidateLabel],
-        subjects: Floats,
-        apart: Floats,
-        ranked: Sequence[Sequence[int]],
-    ) -> Evidence:
-        topics, titles = [c.topic for c in candidates], [c.title for c in candidates]
-        vectors = load_embedder(TRAINED).embed(titles)
-        yield "meaning", np.einsum("ij,ij->i", vectors, apart[topics])
-        yield "subject", np.einsum("ij,ij->i", vectors, subjects[topics])
-        yield "share", np.sqrt([c.share for c in candidates])
-        yield "echo", np.array([c.echo for c in candidates])
-        yield "usual", np.log1p([self.naming.uses.get(title.lower(), 0) for title in titles])
-        yield "is_usual", np.array([title.lower() in self.naming.uses for title in titles], "f4")
-        keywords = [{self.terms.stems[stem] for stem in row} for row in ranked]
-        stems = [title_stems(title, self.documents[0].language) for title in titles]
-        shared = [len(own & keywords[k]) for own, k in zip(stems, topics, strict=True)]
-        lengths = np.maximum([len(own) for own in stems], 1)
-        yield "keywords", shared / lengths
-        yield "length", np.log(lengths)
-        yield "at_home", [not c.share for c in candidates] * (vectors @ self._common)
-
-    def _own_headings(self, topics: Ints) -> Iterator[CandidateLabel]:
-        found: dict[int, list[tuple[int, str, frozenset[str], float]]] = defaultdict(list)
-        support: Counter[int] = Counter()
-        for number, document in enumerate(self.documents):
-            own = topics[self.terms.bounds[number] : self.terms.bounds[number + 1]]
-            sizes = Counter(own.tolist())
-            support.update(sizes.keys())
-            for title, first, end in self._sections[number]:
-                topic = int(own[first])
-                inside = int((own[first:end] == topic).sum())
-                if topic >= 0 and 2 * inside >= end - first:
-                    stems = title_stems(title, document.language)
-                    found[topic].append((number, title, stems, inside / sizes[topic]))
-        for topic, headings in found.items():
-            users = Counter(stem for _, stem in {(d, s) for d, _, own, _ in headings for s in own})
-            shares: dict[frozenset[str], float] = defaultdict(float)
-            for _, _, stems, share in headings:
-                shares[stems] += share / support[topic]
-            for stems, title in {stems: title for _, title, stems, _ in headings[::-1]}.items():
-                echo = sum(users[stem] - 1 for stem in stems) / len(stems) / support[topic]
-                is_agreed = all(users[stem] > 1 for stem in stems)
-                yield CandidateLabel(topic, title, shares[stems], echo, is_agreed)
+        for row in range(len(ranked)):
+            own = set(members[[row]].indices.tolist())
+            shares = Counter[str]()
+            for start, sections in zip(self.terms.bounds.tolist(), self._sections, strict=False):
+                for title, first, end in sections:
+                    inside = len(own.intersection(range(start + first, start + end)))
+                    if 2 * inside >= end - first and title_stems(title, language) not in used:
+                        shares[title] += inside / len(own)
+            if shares:
+                vectors = load_embedder(TRAINED).embed(list(shares))
+                evidence = {"meaning": vectors @ apart[row], "subject": vectors @ subjects[row]}
+                odds = _MODEL.odds((evidence | {"share": np.sqrt([*shares.values()])}).items())
+                users = Counter(s for title in shares for s in title_stems(title, language))
+                odds += [3 * all(users[s] > 1 for s in title_stems(t, language)) for t in shares]
+                labels[row], chances[row] = list(shares)[odds.argmax()], expit(odds.max())
+                used.add(title_stems(labels[row], language))
+        return Descriptions(list(map(Name, labels, keywords)), ranked, chances)
 
     @cached_property
     def _sections(self) -> list[list[tuple[str, int, int]]]:

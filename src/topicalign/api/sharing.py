@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from topicalign.alignment import collection
-from topicalign.alignment.keywords import rank_stems
+from topicalign.alignment.keywords import members_of, rank_stems
 from topicalign.alignment.shared.grouping import find_topics
 from topicalign.alignment.shared.overlap import connected_groups, sharing_pairs, topic_counts
 from topicalign.alignment.sun.fit import fit_shared
@@ -108,7 +108,7 @@ def _result(
     for id, group in zip(ids, group_of.tolist(), strict=True):
         groups[group].append(id)
     by_sentence = np.repeat(group_of[[own[0] for own in copies]], np.diff(terms.bounds))
-    ranked = rank_stems(terms, by_sentence, len(groups))
+    ranked = rank_stems(terms, members_of(by_sentence, len(groups)))
     return SharedTopics(
         ids,
         tuple(SharedPair((ids[a], ids[b]), round(overlap, 4)) for a, b, overlap in pairs),

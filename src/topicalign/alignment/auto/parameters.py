@@ -5,7 +5,6 @@ from functools import cache
 
 import msgspec
 
-from topicalign.alignment.naming import Naming
 from topicalign.numeric.regression import Linear, Perceptron
 from topicalign.numeric.weights import load_weights
 
@@ -56,7 +55,6 @@ class Parameters:
     screen: Linear
     mention: Linear
     absence: Linear
-    naming: Naming
     query: Linear
 
 

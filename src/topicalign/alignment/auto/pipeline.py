@@ -22,6 +22,7 @@ from topicalign.alignment.auto.seeding.seeds import Seeding, Seeds
 from topicalign.alignment.auto.units import Units, make_units
 from topicalign.alignment.collection import without_topics
 from topicalign.alignment.findings import Outline
+from topicalign.alignment.keywords import members_of
 from topicalign.alignment.naming import Describer
 from topicalign.checklists.checklist import MOST_TOPICS
 from topicalign.documents.document import Document
@@ -62,8 +63,8 @@ def align_documents(
     collection = Collection.of(units, seeds.boundaries, seeds.members)
     labelling = refine(collection, seeds)
     found = assign(units, labelling, seeds, seeding, goal, parameters)
-    describer = describer_of(units, parameters)
-    described = describer.describe(units.by_sentence(found.topics), found.n_topics)
+    describer = describer_of(units)
+    described = describer.describe(members_of(units.by_sentence(found.topics), found.n_topics))
     topics = learn_topics(collection, found, described, seeding.names, parameters)
     targets = with_unmatched(topics.targets(units.sentences.terms.stems), found, describer)
     outlines = outline_documents(found, targets, parameters, isinstance(seeding, Checklist))
@@ -84,11 +85,11 @@ def assign(
     return with_own_topics(found, np.array(goal.repeated), goal.most) if goal.repeated else found
 
 
-def describer_of(units: Units, parameters: Parameters) -> Describer:
+def describer_of(units: Units) -> Describer:
     sentences = units.sentences
     vectors = sentences.vectors if sentences.embedder.name == TRAINED else None
     documents = [one.document for one in sentences.features]
-    return Describer(documents, sentences.terms, parameters.naming, vectors)
+    return Describer(documents, sentences.terms, vectors)
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ class Applier:
             labelling = label(scoring, seeds.weights, seeds.allowed)
         found = assign_given(units, labelling, seeds, parameters.confidence, topics.same_order)
         targets = topics.targets(units.sentences.terms.stems)
-        targets = with_unmatched(targets, found, describer_of(units, parameters))
+        targets = with_unmatched(targets, found, describer_of(units))
         return outline_documents(found, targets, parameters, bool(topics.checklist))[0]
 
     def _seeded(self, units: Units, cells: Sequence[Cell]) -> tuple[Units, Seeds]:

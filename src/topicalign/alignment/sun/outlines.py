@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topicalign.alignment.auto.parameters import shipped_parameters
 from topicalign.alignment.findings import Name, Outline, extents_of, in_usual_order
+from topicalign.alignment.keywords import members_of
 from topicalign.alignment.naming import Describer, distinct_names
 from topicalign.documents.document import Document
 from topicalign.features.tokens.counts import Terms
@@ -21,6 +21,6 @@ def outline_labels(
         topics = np.unique(topics, return_inverse=True)[1]
     else:
         topics = in_usual_order(topics, joint.bounds)
-    describer = Describer(documents, joint, shipped_parameters().naming)
-    names = distinct_names(describer.describe(topics, int(topics.max()) + 1).names)
+    describer = Describer(documents, joint)
+    names = distinct_names(describer.describe(members_of(topics, int(topics.max()) + 1)).names)
     return [Outline(extents_of(own)) for own in np.split(topics, joint.bounds[1:-1])], names

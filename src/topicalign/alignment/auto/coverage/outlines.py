@@ -10,6 +10,7 @@ from topicalign.alignment.auto.coverage.second_look import Search, Targets, keyw
 from topicalign.alignment.auto.coverage.verdicts import absences
 from topicalign.alignment.auto.parameters import Parameters
 from topicalign.alignment.findings import NO_TOPIC, Outline, Unplaced, extents_of
+from topicalign.alignment.keywords import members_of
 from topicalign.alignment.naming import Describer
 from topicalign.numeric.vectors import add_up, unit_length
 
@@ -69,7 +70,8 @@ def with_unmatched(topics: Targets, found: Assignment, describer: Describer) -> 
         return topics
     bounds = np.append(np.flatnonzero(found.opens_unmatched[loose]), len(loose))
     passages = np.maximum(found.rows - found.n_topics, NO_TOPIC)
-    described = describer.describe(units.by_sentence(passages), len(bounds) - 1)
+    members = members_of(units.by_sentence(passages), len(bounds) - 1)
+    described = describer.describe(members, [name.label for name in topics.names])
     keywords = keyword_matrix(described.stems, topics.keywords.shape[0])
     return Targets(
         [*topics.names, *described.names],
