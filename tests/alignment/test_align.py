@@ -40,7 +40,7 @@ def test_like_clauses_share_a_topic_and_the_rest_are_missing(aligned, subject):
 
 def test_topics_take_the_headings_and_their_usual_order(aligned):
     labels = [topic.label for topic in aligned.topics]
-    assert labels.index("Rent") < labels.index("Pets") < labels.index("Termination")
+    assert labels.index("Rent") < labels.index("Utilities") < labels.index("Termination")
     assert [topic.id for topic in aligned.topics] == list(range(len(labels)))
 
 
