@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 import corpora
 import psutil
 from distributed import Client, LocalCluster
-from measuring import print_table
-from streaming import ONE_THREAD, TOPICALIGN, cost_of, write_documents
+from measuring import ONE_THREAD, TOPICALIGN, cost_of, print_table
+from streaming import write_documents
 
 TOPICS = "Treatment", "Climate", "Cookies", "Governing law"
 CONTRACT_COPIES = 10

@@ -1,9 +1,36 @@
 """Timing, memory and tables, done one way for every benchmark."""
 
+import os
+import subprocess
+import sys
 import time
 import tracemalloc
+from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
+
+TOPICALIGN = [sys.executable, "-m", "topicalign"]
+ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "RAYON")}
+MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
+
+
+def cost_of(*command, threads=ONE_THREAD):
+    """Of a whole process, on Linux or macOS. `threads={}` leaves it all the cores."""
+    start = time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, env=os.environ | threads, **quiet) as process:
+        messages = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(messages.decode())
+    cpu = usage.ru_utime + usage.ru_stime
+    return Cost(time.perf_counter() - start, cpu, usage.ru_maxrss * MAXRSS_UNIT / 1e6)
 
 
 def cpu_seconds(work, repeats=3):

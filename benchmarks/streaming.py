@@ -6,42 +6,17 @@ By default `segment` starts from 5,000 documents and `apply`, which is slower, f
 """
 
 import json
-import os
-import subprocess
 import sys
-import time
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import corpora
-from measuring import print_table
+from measuring import TOPICALIGN, cost_of, print_table
 
-TOPICALIGN = [sys.executable, "-m", "topicalign"]
-ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "RAYON")}
-MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 SENTENCES = 10
 WARM_UP_COUNT = 20
 ESTIMATED_COUNT = 10_000_000
-
-
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float
-
-
-def cost_of(*command):
-    start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, env=os.environ | ONE_THREAD, **quiet) as process:
-        messages = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(messages.decode())
-    cpu = usage.ru_utime + usage.ru_stime
-    return Cost(time.perf_counter() - start, cpu, usage.ru_maxrss * MAXRSS_UNIT / 1e6)
 
 
 def write_documents(path, count, sentences=SENTENCES):
