@@ -10,8 +10,12 @@ SOURCE = """
 from topicalign.numeric.compiled import kernel
 
 @kernel
+def added(x, y):
+    return x + y
+
+@kernel
 def doubled(x):
-    return 2 * x
+    return added(x, x)
 """
 
 
@@ -19,7 +23,7 @@ def doubled(x):
 def fresh(tmp_path, monkeypatch):
     """The kernel as a new process would find it."""
     monkeypatch.setattr("numba.core.config.CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr("topicalign.numeric.compiled._NOTICE.is_cached", True)
+    monkeypatch.setattr("topicalign.numeric.compiled._notice", None)
     (tmp_path / "doubling.py").write_text(SOURCE)
     return lambda: runpy.run_path(str(tmp_path / "doubling.py"), run_name=__name__)["doubled"]
 
@@ -29,10 +33,10 @@ def test_a_damaged_cache_is_mended(fresh, tmp_path, pattern):
     fresh()(1)
     (file,) = tmp_path.rglob(pattern)
     file.write_bytes(file.read_bytes()[:40])
-    assert fresh()(2) == 4
+    assert fresh()(2) == fresh()(2) == 4
     later = fresh()
     assert later(3) == 6
-    assert later.stats.cache_hits
+    assert later.compiled.stats.cache_hits
 
 
 @pytest.mark.parametrize(

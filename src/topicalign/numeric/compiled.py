@@ -1,49 +1,39 @@
-"""The one way kernels are compiled. Importing this module loads numba."""
+"""The one way kernels are compiled. numba loads when the first of them is needed."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
+from functools import cache, cached_property, update_wrapper
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.core import event
-from numba.core.caching import FunctionCache
 
 from topicalign import progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Python gets through so much text in about the time that numba takes to load cached kernels.
+# Python gets through so much text in about the time that numba takes to load.
 INTERPRETED_CHARACTERS = 60_000
 _characters = 0
+_notice: str | None = "Compiling some steps for this machine. Each is compiled only once."
+_NO_CACHE = (
+    "Compiling for this machine. To do so only once, set NUMBA_CACHE_DIR to a folder that can be "
+    "written."
+)
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and cache on disk. Kernels check no bounds, so validate first."""
-    return _compiled(function, fastmath=False)
+    return cast(Function, _Kernel(function))
 
 
 def vector_kernel(function: Function) -> Function:
     """A kernel whose sums may be reordered, so that they use the processor's vector units."""
-    return _compiled(function, fastmath={"reassoc", "contract"})
+    return cast(Function, _Kernel(function, fastmath={"reassoc", "contract"}))
 
 
 def text_kernel(function: Function) -> Function:
-    """A kernel on whole numbers, which Python runs to the same result while the text is short.
-
-    Another kernel cannot call it.
-    """
-    compiled = kernel(function)
-
-    @wraps(function)
-    def run(*arguments: object) -> object:
-        if _characters > INTERPRETED_CHARACTERS:
-            return compiled(*arguments)
-        with np.errstate(over="ignore"):  # digests wrap round, as they do when compiled
-            return function(*arguments)
-
-    return cast(Function, run)
+    """A kernel on whole numbers, which Python runs to the same result while the text is short."""
+    return cast(Function, _TextKernel(function))
 
 
 def count_text(characters: int) -> None:
@@ -52,48 +42,66 @@ def count_text(characters: int) -> None:
     _characters += characters
 
 
-def _compiled(function: Function, fastmath: bool | set[str]) -> Function:
-    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
-    try:
-        dispatcher._cache = _OptionalCache(function)  # as `cache=True` does, with numba's class
-    except RuntimeError:  # no folder can be written
-        _NOTICE.is_cached = False
-    return cast(Function, dispatcher)
+class _Kernel:
+    """A cache that is damaged or full costs a compilation, where numba would raise."""
 
+    def __init__(self, function: Any, **options: object) -> None:
+        update_wrapper(self, function)
+        self._function = function
+        self._options = {"nogil": True, "error_model": "numpy", **options}
 
-class _OptionalCache(FunctionCache):
-    """A cache that is damaged or full costs a compilation, where numba's own would raise."""
+    @cached_property
+    def uncached(self) -> Any:
+        return _numba().njit(**self._options)(self._function)
 
-    def load_overload(self, sig: object, target_context: object) -> Any:
+    @cached_property
+    def compiled(self) -> Any:
+        global _notice
         try:
-            return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
-        except Exception:  # unpickling a damaged file may raise anything
-            with suppress(OSError):
-                self.flush()  # an empty index, so that the next save mends the cache
-            return None
+            return _numba().njit(cache=True, **self._options)(self._function)
+        except RuntimeError:  # no folder can be written
+            _notice = _notice and _NO_CACHE
+            return self.uncached
 
-    def save_overload(self, sig: object, data: object) -> None:
-        with suppress(Exception):  # saving reads the index too
-            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
-
-
-class _CompileNotice(event.Listener):
-    given = False
-    is_cached = True
-
-    def on_start(self, _: object) -> None:
-        if not self.given:
-            self.given = True
-            progress.notice(
-                "Compiling some steps for this machine. Each is compiled only once."
-                if self.is_cached
-                else "Compiling for this machine. To do so only once, set NUMBA_CACHE_DIR to a "
-                "folder that can be written."
-            )
-
-    def on_end(self, _: object) -> None:
-        pass
+    def __call__(self, *arguments: object) -> object:
+        compiled = self.compiled
+        try:
+            return compiled(*arguments)
+        except SystemError:  # Ctrl-C, as a kernel returns
+            raise
+        except Exception:  # unpickling a damaged file may raise anything, and kernels nothing
+            self.compiled = self.uncached
+            if not compiled.signatures:
+                with suppress(OSError):
+                    compiled.recompile()  # this empties the cache, which the next run fills
+            return self.uncached(*arguments)
 
 
-_NOTICE = _CompileNotice()
-event.register("numba:compile", _NOTICE)
+class _TextKernel(_Kernel):
+    def __call__(self, *arguments: object) -> object:
+        if _characters > INTERPRETED_CHARACTERS:
+            return super().__call__(*arguments)
+        with np.errstate(over="ignore"):  # digests wrap round, as they do when compiled
+            return self._function(*arguments)
+
+
+@cache
+def _numba() -> Any:
+    import numba
+    from numba.core import event
+    from numba.extending import typeof_impl
+
+    class Notice(event.Listener):
+        def on_start(self, _: object) -> None:
+            global _notice
+            if _notice:
+                progress.notice(_notice)
+                _notice = None
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Notice())
+    # A kernel that another calls is cached as a part of that one.
+    typeof_impl.register(_Kernel, lambda inner, context: typeof_impl(inner.uncached, context))
+    return numba

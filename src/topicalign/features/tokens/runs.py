@@ -14,7 +14,6 @@ from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numba.extending import register_jitable
 
 from topicalign.numeric.arrays import Ints
 from topicalign.numeric.compiled import count_text, text_kernel
@@ -110,7 +109,7 @@ def _locate(codes: Ints, spans: Ints, offsets: Ints, found: Ints) -> None:
         offsets[row + 1] = n
 
 
-@register_jitable
+@text_kernel
 def _join_lines(codes: Ints, start: int, end: int) -> int:
     """If the spaces at `start` hold a line's end, make them line feeds and return their end."""
     stop, wraps = start, False
