@@ -24,7 +24,8 @@ def cost_of(*command, threads=ONE_THREAD):
     """Of a whole process, on Linux or macOS. `threads={}` leaves it all the cores."""
     start = time.perf_counter()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, env=os.environ | threads, **quiet) as process:
+    cached = {"PYTHONDONTWRITEBYTECODE": ""}  # as an installed package is
+    with subprocess.Popen(command, env=os.environ | threads | cached, **quiet) as process:
         messages = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:

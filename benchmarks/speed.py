@@ -13,7 +13,7 @@ import sys
 import time
 import warnings
 from functools import cache, partial
-from itertools import cycle, islice, product
+from itertools import chain, cycle, islice, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -163,7 +163,7 @@ def compare():
     def pair(parts):
         return ["\n\n".join(getattr(part, side) for part in parts) for side in ("old", "new")]
 
-    whole, work = pair(sum(tenths, [])), partial(each, lambda pair: ta.compare(*pair))
+    whole, work = pair([*chain(*tenths)]), partial(each, lambda pair: ta.compare(*pair))
     runs = [whole], [pair(tenth) for tenth in tenths]
     (long,), (short,) = race(*((work, [pair(revisions[:2])], [pairs]) for pairs in runs))
     pages = len(whole[0]) // PAGE_CHARACTERS

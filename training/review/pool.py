@@ -6,12 +6,13 @@ import numpy as np
 from scipy import sparse
 
 from topicalign.review.ngrams import Vocabulary
+from topicalign.review.runs import Runs
 from training.review.labelled import Labelled
 
 
 def counts_of(texts: Sequence[str], vocabulary: Vocabulary) -> sparse.csr_array:
     """A row a text, and a column for each n-gram of the vocabulary."""
-    bags = vocabulary.bags(texts)
+    bags = vocabulary.bags(Runs(texts))
     known = bags.counts[:, np.count_nonzero(bags.ids < 0) :]
     entries = known.data, bags.ids[bags.ids >= 0][known.indices].astype(np.int32), known.indptr
     return sparse.csr_array(entries, (len(texts), len(vocabulary)))

@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from topicalign.review.encoding import unit
 from topicalign.review.ngrams import Vocabulary
+from topicalign.review.runs import Runs
 from training import corpora
 from training.contrastive import SCALE, SOFT_SCALE, Table, matching_loss, retrieval_loss
 from training.paraphrases import BagOf, ParaphraseSampler
@@ -39,7 +40,7 @@ _FEWEST_MARKS = 5
 def bagger(vocabulary: Vocabulary) -> BagOf:
     @cache
     def bag(text: str) -> np.ndarray:
-        ids = vocabulary.stem_ids([text])[0]
+        ids = vocabulary.stem_ids(Runs([text]))[0]
         pairs, _ = vocabulary.pair_ids(ids)
         return np.concatenate([ids[ids >= 0], pairs]).astype(np.int32)
 

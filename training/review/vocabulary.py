@@ -8,6 +8,7 @@ import numpy as np
 import topicalign as ta
 from topicalign.features.embedders.static import pieces
 from topicalign.review.ngrams import Vocabulary, stems_of
+from topicalign.review.runs import Runs
 from training.wordllama_start import lower_case_model
 
 # A word that few documents use may be a name, and would tell of them.
@@ -51,7 +52,7 @@ def choose_pairs(stems: list[str], documents: Sequence[ta.Document]) -> Vocabula
     """The pairs that the most documents use."""
     single = Vocabulary(stems, np.zeros(0, np.int64))
     keys = [
-        np.unique(single.pair_keys(single.stem_ids([d.body[:_SAMPLED_CHARACTERS]])[0]))
+        np.unique(single.pair_keys(single.stem_ids(Runs([d.body[:_SAMPLED_CHARACTERS]]))[0]))
         for d in documents
     ]
     pairs, uses = np.unique(np.concatenate(keys), return_counts=True)

@@ -14,9 +14,9 @@ from topicalign.documents.document import Span
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.options import thread_count
 from topicalign.review.passages import Passages
-from topicalign.review.pieces import FOLDER, REMEMBERED, piece_splitter
+from topicalign.review.pieces import FOLDER, OPENING, SEPARATOR, piece_splitter
 
-_OPENING, _SEPARATOR = [101], [102]
+_REMEMBERED = 1 << 14  # pairs. Documents of one kind repeat each other's sentences
 # In tokens. A longer topic or passage is read in overlapping windows.
 _QUERY_WINDOW, _PASSAGE_WINDOW, _OVERLAP = 64, 160, 24
 _CONTEXT = 20  # of a heading and of a lead-in, which only set the scene
@@ -64,7 +64,7 @@ def windows(pair: Pair) -> list[tuple[Ints, Ints]]:
     inputs: list[tuple[Ints, Ints]] = []
     for query in _windows(ids(pair.query), _QUERY_WINDOW):
         for passage in _windows(ids(pair.passage), _PASSAGE_WINDOW):
-            parts = _OPENING, query, _SEPARATOR, heading, lead_in, passage, _SEPARATOR
+            parts = [OPENING], query, [SEPARATOR], heading, lead_in, passage, [SEPARATOR]
             tokens = np.concatenate(parts).astype(np.int64)
             inputs.append((tokens, (np.arange(len(tokens)) >= len(query) + 2).astype(np.int64)))
     return inputs
@@ -85,7 +85,7 @@ class CrossEncoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-        self._read = lru_cache(REMEMBERED)(self._best_window)
+        self._read = lru_cache(_REMEMBERED)(self._best_window)
         self.passes = 0
 
     def score(self, pairs: Sequence[Pair]) -> Floats:

@@ -36,7 +36,7 @@ class Reading:
 
     @cached_property
     def piece_vectors(self) -> Floats:
-        return (self.pieces or load_piece_vectors()).embed(self.passages.texts)
+        return (self.pieces or load_piece_vectors()).embed(self.encoded.runs)
 
     @cached_property
     def logits(self) -> Floats:
@@ -46,6 +46,21 @@ class Reading:
     @cached_property
     def layout(self) -> Floats:
         return layout(self.passages)[:, 1:]
+
+
+class Likeness:
+    """How a document's texts match a checklist. Both shortlist and cues rest on it.
+
+    `cosine` and `confirmed` are texts by topics, and `of_stems` the text's stems by the topics'.
+    `matched` is texts by those: from 0, up to 1 where the text has the stem or several like it.
+    """
+
+    def __init__(self, encoded: Encoded, queries: Queries) -> None:
+        self.cosine = encoded.vectors @ queries.vectors.T
+        self.confirmed = encoded.vectors @ queries.confirmed.centroids.T
+        self.of_stems = encoded.stem_directions @ queries.stems.T
+        related = np.maximum(self.of_stems - _UNRELATED, 0) / (1 - _UNRELATED)
+        self.matched = np.sqrt(np.minimum(encoded.stems_present @ related**2, 1))
 
 
 @dataclass(frozen=True)
@@ -58,7 +73,11 @@ class Shortlist:
 
 
 def cues_of(
-    reading: Reading, queries: Queries, rows: Ints | None = None, allowed: Bools | None = None
+    reading: Reading,
+    queries: Queries,
+    rows: Ints | None = None,
+    allowed: Bools | None = None,
+    likeness: Likeness | None = None,
 ) -> Shortlist:
     """The cues of each topic's `rows`, or else of the passages that its expert finds likeliest.
 
@@ -66,10 +85,9 @@ def cues_of(
     """
     passages, encoded = reading.passages, reading.encoded
     vectors, count = encoded.vectors, len(passages)
-    cosine = vectors @ queries.vectors.T
-    matched = matched_stems(encoded, queries.stems)
+    likeness = likeness or Likeness(encoded, queries)
+    cosine, matched, confirmed = likeness.cosine, likeness.matched, likeness.confirmed
     name_share = matched @ queries.name_shares
-    confirmed = vectors @ queries.confirmed.centroids.T
     logits = np.full((count, len(queries.trust)), _SILENT, np.float32)
     expanded, traits = [cosine], queries.traits
     if precedents := queries.precedents:
@@ -150,12 +168,6 @@ def _cues_of_our_vectors(reading: Reading, queries: Queries, rows: Ints) -> list
         (queries.trust * (1 - at_home))[:, None],
         np.log1p(reading.encoded.norms[rows]),
     ]
-
-
-def matched_stems(encoded: Encoded, stems: Floats) -> Floats:
-    """Texts by `stems`: from 0, up to 1 where the text has the stem or several like it."""
-    likeness = np.maximum(encoded.stem_directions @ stems.T - _UNRELATED, 0) / (1 - _UNRELATED)
-    return np.asarray(np.sqrt(np.minimum(encoded.stems_present @ likeness**2, 1)))
 
 
 def _nearest(chosen: Floats, exemplars: Exemplars) -> Floats:

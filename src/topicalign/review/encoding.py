@@ -9,11 +9,15 @@ import numpy as np
 from scipy import sparse
 
 from topicalign.numeric.arrays import Floats
+from topicalign.numeric.vectors import unit_length
 from topicalign.review.model import Model
 from topicalign.review.ngrams import Bags
+from topicalign.review.runs import Runs
 
 if TYPE_CHECKING:
     from topicalign.features.embedders.resolve import Embedder
+
+unit = unit_length
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Encoded:
     """
 
     model: Model
+    runs: Runs
     bags: Bags
     ngram_vectors: Floats
     vectors: Floats
@@ -55,21 +60,20 @@ class Encoded:
 def encode(
     texts: Sequence[str], language: str, model: Model, embedder: "Embedder | None" = None
 ) -> Encoded:
-    bags = model.vocabulary.bags(texts, language)
+    runs = Runs(texts)
+    bags = model.vocabulary.bags(runs, language)
     ngram_vectors = model.ngram_vectors(bags.ids)
     if embedder is None:
         # Roots, so that a word said five times does not drown the rest of its sentence.
         sums = bags.counts.sqrt() @ ngram_vectors
-        return Encoded(model, bags, ngram_vectors, unit(sums), np.linalg.norm(sums, axis=1))
+        norms = np.sqrt(np.einsum("ij,ij->i", sums, sums))
+        sums /= np.maximum(norms, 1e-6)[:, None]
+        return Encoded(model, runs, bags, ngram_vectors, sums, norms)
     written = [at for at, text in enumerate(texts) if text]
     found = embedder.embed([" ".join(texts[at].split()) for at in written])
     vectors = np.zeros((len(texts), found.shape[1]), np.float32)
     vectors[written] = found
-    return Encoded(model, bags, ngram_vectors, vectors, np.ones(len(texts), np.float32))
-
-
-def unit(rows: Floats) -> Floats:
-    return np.asarray(rows / np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-6)[:, None])
+    return Encoded(model, runs, bags, ngram_vectors, vectors, np.ones(len(texts), np.float32))
 
 
 def whitened(vectors: Floats, model: Model) -> Floats:

@@ -1,19 +1,19 @@
 """Texts as bags of stems and of pairs of neighbouring stems."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import blake2b
-from itertools import chain
 
 import numpy as np
 from scipy import sparse
 
 from topicalign.numeric.arrays import Ints
-from topicalign.text.words import find_words, stem_words, tidy
+from topicalign.review.runs import Ids, Lexicon, Runs
+from topicalign.text.words import find_words, stem_words
 
-_REMEMBERED_RUNS = 1 << 17
+_ROUND_A_WORD = ',.;:()[]"“”'
 _NUMBER_OR_SIGN = re.compile(r"\d[\d,./]*|[$£€%]")
 _YEAR = re.compile(r"(19|20)\d\d\b")
 
@@ -40,6 +40,12 @@ class Bags:
     ids: Ints
     counts: sparse.csr_array
 
+    @classmethod
+    def of(cls, ids: Ints, owners: Ints, n_texts: int) -> "Bags":
+        distinct, columns = np.unique(ids, return_inverse=True)
+        entries = np.ones(len(ids), np.float32), (owners.astype(np.int32), columns.astype(np.int32))
+        return cls(distinct, sparse.csr_array(entries, (n_texts, len(distinct))))
+
     @cached_property
     def present(self) -> sparse.csr_array:
         ones = np.ones_like(self.counts.data)
@@ -52,7 +58,7 @@ class Vocabulary:
     def __init__(self, stems: Sequence[str], pairs: Ints) -> None:
         self.stems, self.pairs = stems, pairs
         self._rows = dict(zip(stems, range(len(stems)), strict=True))
-        self._runs: dict[str, _RunIds] = {}
+        self._lexicons: dict[str, Lexicon] = {}
 
     def __len__(self) -> int:
         return len(self.stems) + len(self.pairs)
@@ -69,45 +75,24 @@ class Vocabulary:
         firsts = np.flatnonzero(self.pairs[at] == keys)
         return at[firsts] + len(self.stems), firsts
 
-    def stem_ids(self, texts: Sequence[str], language: str = "en") -> tuple[Ints, Ints]:
+    def stem_ids(self, runs: Runs, language: str = "en") -> tuple[Ints, Ints]:
         """Each use of a stem, in order, and the number of the text that it is in."""
-        runs = self._runs.get(language)
-        if runs is None or len(runs) > _REMEMBERED_RUNS:
-            runs = self._runs[language] = _RunIds(self._rows, language)
-        ids: list[int] = []
-        ends = [0]
-        for text in texts:
-            plain = text if text.isascii() and "-\n" not in text else tidy(text)
-            ids += chain.from_iterable(map(runs.__getitem__, plain.lower().split()))
-            ends.append(len(ids))
-        return np.array(ids, np.int64), np.repeat(np.arange(len(texts)), np.diff(ends))
+        if language not in self._lexicons:
+            self._lexicons[language] = Lexicon(partial(self._learn, language))
+        return runs.translated(self._lexicons[language])
 
-    def bags(self, texts: Sequence[str], language: str = "en") -> Bags:
-        ids, owners = self.stem_ids(texts, language)
+    def bags(self, runs: Runs, language: str = "en") -> Bags:
+        ids, owners = self.stem_ids(runs, language)
         pairs, firsts = self.pair_ids(ids)
         within = owners[firsts] == owners[firsts + 1]
-        ids, paired = np.concatenate([ids, pairs[within]]), firsts[within]
-        distinct, columns = np.unique(ids, return_inverse=True)
-        entries = np.ones(len(ids), np.float32), (np.concatenate([owners, owners[paired]]), columns)
-        return Bags(distinct, sparse.csr_array(entries, (len(texts), len(distinct))))
+        ids, owners = np.append(ids, pairs[within]), np.append(owners, owners[firsts[within]])
+        return Bags.of(ids, owners, runs.n_texts)
 
-
-class _RunIds(dict[str, tuple[int, ...]]):
-    """The ids of each run of characters between spaces, worked out when it is first met."""
-
-    def __init__(self, rows: dict[str, int], language: str) -> None:
-        self._rows, self._language = rows, language
-
-    def __missing__(self, run: str) -> tuple[int, ...]:
-        word = run.rstrip(",.;:")
-        if word != run:
-            ids = self[word]
-        else:
-            is_plain = run.isascii() and run.isalpha()
-            stems = stem_words([run], self._language) if is_plain else stems_of(run, self._language)
-            ids = tuple(self._rows[s] if s in self._rows else _digest(s) for s in stems)
-        self[run] = ids
-        return ids
+    def _learn(self, language: str, runs: list[str]) -> Iterator[Ids]:
+        words, rows = [run.strip(_ROUND_A_WORD) for run in runs], self._rows
+        for word, stem in zip(words, stem_words(words, language), strict=True):
+            stems = [stem] if word.isascii() and word.isalpha() else stems_of(word, language)
+            yield tuple([rows[s] if s in rows else _digest(s) for s in stems])
 
 
 def _digest(stem: str) -> int:

@@ -3,9 +3,10 @@
 They know more of everyday language than the review model's stems, and no word is unknown to them.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,30 +17,36 @@ from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.weights import read_weights
 from topicalign.review.encoding import unit
 from topicalign.review.model import Quantised, restored
+from topicalign.review.ngrams import Bags
+from topicalign.review.runs import Ids, Lexicon, Runs
 
 FOLDER = Path(__file__).parent / "cross-encoder-1"
-REMEMBERED = 1 << 14  # texts. Documents of one kind repeat each other's sentences
+OPENING, SEPARATOR = 101, 102
 
 
 @dataclass(frozen=True)
 class PieceVectors:
     table: Quantised
 
-    def embed(self, texts: Sequence[str]) -> Floats:
+    def embed(self, texts: Sequence[str] | Runs) -> Floats:
         """The unit sum of each text's distinct pieces."""
         ids, present = pieces_present(texts)
         return unit(present @ self.table.rows(ids))
 
 
-def pieces_present(texts: Sequence[str]) -> tuple[Ints, sparse.csr_array]:
+def pieces_present(texts: Sequence[str] | Runs) -> tuple[Ints, sparse.csr_array]:
     """The pieces that occur, and a matrix of ones: texts by those pieces."""
-    pieces = list(map(piece_splitter(), texts))
-    ids, columns = np.unique(np.concatenate(pieces), return_inverse=True)
-    entries = np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, pieces)])
-    present = sparse.csr_array(entries, (len(texts), len(ids)))
-    present.sum_duplicates()
-    present.data[:] = 1
-    return ids, present
+    runs = texts if isinstance(texts, Runs) else Runs(texts)
+    bags = Bags.of(*runs.translated(_pieces), runs.n_texts)
+    return bags.ids, bags.present
+
+
+@Lexicon
+def _pieces(runs: list[str]) -> Iterator[Ids]:
+    """Runs are in lower case, so none spells the separator."""
+    ids = piece_splitter()("[SEP]".join([*runs, ""]))
+    ends, listed = np.flatnonzero(ids == SEPARATOR).tolist(), ids.tolist()
+    return (tuple(listed[before + 1 : end]) for before, end in pairwise([-1, *ends]))
 
 
 @cache
@@ -47,7 +54,7 @@ def piece_splitter() -> Callable[[str], Ints]:
     # Imported late, since the experts' topics need no tokenizer.
     from topicalign.features.tokens.subwords import SubwordTokenizer
 
-    return lru_cache(REMEMBERED)(SubwordTokenizer.from_file(FOLDER / "tokenizer.json").ids)
+    return SubwordTokenizer.from_file(FOLDER / "tokenizer.json").ids
 
 
 @cache

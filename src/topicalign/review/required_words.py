@@ -9,6 +9,7 @@ from topicalign.checklists.topic import ListedTopic
 from topicalign.numeric.arrays import Bools
 from topicalign.review.ngrams import Vocabulary
 from topicalign.review.passages import Passages
+from topicalign.review.runs import Runs
 
 
 def allowed_passages(
@@ -18,12 +19,12 @@ def allowed_passages(
     if not any(topic.must_contain or topic.must_not_contain for topic in topics):
         return None
     texts = passages.texts[: len(passages)]
-    ids, owners = vocabulary.stem_ids(texts, language)
+    ids, owners = vocabulary.stem_ids(Runs(texts), language)
 
     def having(phrases: Sequence[str]) -> Bools:
         found = np.zeros(len(texts), bool)
         for phrase in phrases:
-            wanted = vocabulary.stem_ids([phrase], language)[0]
+            wanted = vocabulary.stem_ids(Runs([phrase]), language)[0]
             starts = np.arange(max(len(ids) - len(wanted) + 1, 0))
             for offset, stem in enumerate(wanted):
                 at = starts + offset

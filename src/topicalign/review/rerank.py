@@ -63,8 +63,9 @@ def first_cues(
     reading: Reading, queries: Queries, ranker: Floats, allowed: Bools | None = None
 ) -> tuple[Judged, Floats]:
     """The shortlist as the experts' judge sees it, and the first judge's cues."""
-    ranking = Matches(reading, queries).ranking(ranker, allowed)
-    listed = cues_of(reading, queries, ranking.rows, allowed)
+    matches = Matches(reading, queries)
+    ranking = matches.ranking(ranker, allowed)
+    listed = cues_of(reading, queries, ranking.rows, allowed, matches.likeness)
     judged = Judged(ranking.rows, listed.allowed, reading.encoded.model.judge.chances(listed.cues))
     opinion = log_odds(judged.chances[..., [RIGHT, ABSENT]])
     scores = ranking.scores[..., None]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from topicalign.numeric.arrays import Bools, Floats, Ints
-from topicalign.review.cues import Reading, matched_stems
+from topicalign.review.cues import Likeness, Reading
 from topicalign.review.queries import Queries
 
 SHORTLIST = 16
@@ -34,9 +34,9 @@ class Matches:
         present, count = encoded.stems_present, len(passages)
         ids = encoded.bags.ids[: encoded.n_stems]
         literal = present @ (ids[:, None] == queries.stem_ids).astype(np.float32)
-        soft = matched_stems(encoded, queries.stems)
-        likeness = np.maximum(encoded.stem_directions @ queries.stems.T, 0.01)
-        nearest = (present @ likeness**_POWER) ** (1 / _POWER)
+        self.likeness = likeness = Likeness(encoded, queries)
+        soft = likeness.matched
+        nearest = (present @ np.maximum(likeness.of_stems, 0.01) ** _POWER) ** (1 / _POWER)
 
         def shares(found: Floats, weights: Floats) -> Floats:
             """As in BM25, a stem counts for more the fewer of these passages have it."""
@@ -52,12 +52,12 @@ class Matches:
         self._with_context = around @ soft_shares
         wordings, confirmed = queries.piece_vectors
         self._by_text = [
-            encoded.vectors @ queries.vectors.T,
+            likeness.cosine,
             reading.piece_vectors @ wordings.T,
             literal @ shares(literal, rare),
             soft @ soft_shares,
             nearest @ shares(soft, np.sqrt(queries.name_shares + queries.description_shares)),
-            encoded.vectors @ queries.confirmed.centroids.T,
+            likeness.confirmed,
         ]
         self._taught = reading.piece_vectors @ confirmed.T
         self._taught_heading = encoded.vectors @ queries.headings.centroids.T

@@ -28,9 +28,11 @@ _KATAKANA = "\u30a1-\u30fa\u30fc\u31f0-\u31ff\uff66-\uff9f"
 _THAI_LAO_KHMER_BURMESE = "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3"
 UNSPACED_SCRIPTS = _HAN + _HIRAGANA + _KATAKANA + _THAI_LAO_KHMER_BURMESE
 _UNSEEN = "\u00ad\u200c\u200d\u2060\ufeff"
-_WRAP = r"[-\u2010\u00ad][^\S\n\r]*[\n\r]\s*"
+_HYPHEN, _LINE_END = "[-\u2010\u00ad]", r"[^\S\n\r]*[\n\r]\s*"
+_WRAP = _HYPHEN + _LINE_END
 
-_WRAPPED = re.compile(rf"(?<=[^\W\d_]){_WRAP}(?=([^\W\d_]))")
+# The hyphen comes first, since a pattern that opens by looking behind is tried at every character.
+_WRAPPED = re.compile(rf"{_HYPHEN}(?<=[^\W\d_].){_LINE_END}(?=([^\W\d_]))")
 _PLAIN_WORD_OR_END = re.compile(f"{RUN_END}|[a-z][a-z0-9]*+|(?<![0-9])[0-9]++[a-z][a-z0-9]*+")
 # A plain run is printable ASCII with no apostrophe.
 _NOT_PLAIN = re.compile(f"{RUN_END}([!-&(-~]*+[^{RUN_END}]++)")

@@ -5,8 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from topicalign.documents.document import Document, Span
-from topicalign.review.answers.asking import Asked, stems_of
+from topicalign.review.answers.asking import Asked
 from topicalign.review.answers.candidates import ValueCandidate
+from topicalign.text.words import title_stems
 
 _CHANGED = "amended|varied|modified|revised|changed|replaced|superseded|restated|deleted"
 _MOVED = "increased|reduced|decreased|extended|shortened"
@@ -40,7 +41,7 @@ def amends(wording: str, figures: Sequence[ValueCandidate], asked: Asked, clause
     """Whether it is of the value's clause or topic. Its `figures` are those that differ."""
     if any(_is_within(clause, cited) or _is_within(cited, clause) for cited in _cited(wording)):
         return bool(figures) or "deleted" in wording
-    is_named = bool(asked.name) and asked.name <= {*stems_of(wording)}
+    is_named = bool(asked.name) and asked.name <= title_stems(wording, "en")
     is_role = asked.kind != "date" and any(figure.has_role for figure in figures)
     return bool(figures) and (is_named or (is_role and not asked.is_size))
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from topicalign.checklists.topic import ListedTopic
 from topicalign.review.answers.roles import Role, role_asked, roles_of
 from topicalign.text.values import Kind
-from topicalign.text.words import content_flags, find_words, stem_words
+from topicalign.text.words import content_flags, find_words, stem_words, title_stems
 
 _FLOORS = re.compile(r"(?i)minim|least|floor|insur|cover|uptime|availab|commit")
 _CEILINGS = re.compile(r"(?i)\bcap|maxim|ceiling|\bmost\b|\blimit|liabil")
@@ -38,7 +38,7 @@ class Asked:
     @property
     def is_own_date(self) -> bool:
         """Whether it asks for the date of the document itself, and not of something in it."""
-        return self.role_name == "made" and self.name <= {*stems_of(_OWN_DATE)}
+        return self.role_name == "made" and self.name <= title_stems(_OWN_DATE, "en")
 
     @property
     def role_name(self) -> str:
@@ -53,7 +53,7 @@ def asked_by(topic: ListedTopic, kind: Kind) -> Asked:
     def telling_stems(wording: str) -> frozenset[str]:
         # In "Renewal term", "term" would point to the first term.
         words = (w for w in wording.split() if not any(other.asked.search(w) for other in others))
-        return frozenset(stems_of(" ".join(words))) - {""}
+        return title_stems(" ".join(words), "en")
 
     name = telling_stems(topic.name)
     description = telling_stems(" ".join((topic.description, *topic.examples)))

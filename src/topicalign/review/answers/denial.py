@@ -5,6 +5,7 @@ import re
 from topicalign.checklists.topic import ListedTopic
 from topicalign.review.answers.asking import stems_of
 from topicalign.review.answers.phrases import phrase
+from topicalign.text.words import title_stems
 
 _WORDS_NEAR = 6
 
@@ -20,4 +21,4 @@ def denies(topic: ListedTopic, passage: str) -> bool:
             near += stems_of(re.split("[,;.]", passage[found.end() :])[0])[:_WORDS_NEAR]
     for found in phrase("denies_last").finditer(passage):
         near += stems_of(re.split("[,;]", passage[: found.start()])[-1])[-_WORDS_NEAR:]
-    return bool(near) and bool({*near} & {*stems_of(topic.name)} - {""})
+    return not title_stems(topic.name, "en").isdisjoint(near)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from topicalign.review.answers.asking import Asked, stems_of
+from topicalign.review.answers.asking import Asked
 from topicalign.review.answers.candidates import ValueCandidate
 from topicalign.review.answers.phrases import has, opens, phrase
 from topicalign.review.answers.wording import picks_greater
 from topicalign.text.values import Figure, IncomparableError, order
+from topicalign.text.words import title_stems
 
 _NEAR = 60
 
@@ -70,7 +71,7 @@ def _is_aggregate(candidate: ValueCandidate) -> bool:
     return opens("aggregate_after", mention.after) or has("aggregate_before", mention.before)
 
 
-def _names(candidate: ValueCandidate) -> list[set[str]]:
+def _names(candidate: ValueCandidate) -> list[frozenset[str]]:
     """The stems of what the figure is called before it, and of what it is for after it."""
     mention = candidate.mention
     is_named_after = mention.kind == "number" or opens("purposes", mention.after)
@@ -78,7 +79,7 @@ def _names(candidate: ValueCandidate) -> list[set[str]]:
         phrase("own_name").search(mention.before),
         phrase("own_purpose").match(mention.after) if is_named_after else None,
     )
-    return [{*stems_of(phrase("no_name").sub("", n[1]))} - {""} if n else set() for n in found]
+    return [title_stems(phrase("no_name").sub("", n[1]) if n else "", "en") for n in found]
 
 
 def _are_joined(one: ValueCandidate, other: ValueCandidate) -> bool:

@@ -1,0 +1,50 @@
+"""Texts as runs of characters between spaces. They are read once, for both tables of vectors."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count
+
+import numpy as np
+
+from topicalign.numeric.arrays import Ints
+from topicalign.text.words import tidy
+
+_REMEMBERED = 1 << 17
+
+Ids = tuple[int, ...]
+
+
+class Lexicon:
+    """The ids that each run stands for. `learn` gives those of the runs that are new."""
+
+    def __init__(self, learn: Callable[[list[str]], Iterable[Ids]]) -> None:
+        self._learn = learn
+        self._known: dict[str, Ids] = {}
+
+    def ids(self, runs: Sequence[str]) -> list[Ids]:
+        # Forgotten by replacing it, since another thread may be reading it.
+        self._known = known = self._known if len(self._known) < _REMEMBERED else {}
+        if new := [run for run in runs if run not in known]:
+            known.update(zip(new, self._learn(new), strict=True))
+        return list(map(known.__getitem__, runs))
+
+
+class Runs:
+    """In plain Python, since loading a kernel would take longer than reviewing a few documents."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        split = [tidy(text).lower().split() for text in texts]
+        self.n_texts = len(texts)
+        self._owners = np.repeat(np.arange(len(texts)), list(map(len, split)))
+        self._uses = np.fromiter(map(numbers.__getitem__, chain.from_iterable(split)), np.int64)
+        self._distinct = list(numbers)
+
+    def translated(self, lexicon: Lexicon) -> tuple[Ints, Ints]:
+        """Each use of an id, in order, and the number of the text that it is in."""
+        by_run = lexicon.ids(self._distinct)
+        ids = np.fromiter(chain.from_iterable(by_run), np.int64)
+        sizes = np.fromiter(map(len, by_run), np.int64)
+        lengths = sizes[self._uses]
+        shifts = np.repeat(sizes.cumsum()[self._uses] - lengths.cumsum(), lengths)
+        return ids[np.arange(len(shifts)) + shifts], np.repeat(self._owners, lengths)
