@@ -8,8 +8,6 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from uuid import uuid4
 
-import fsspec
-
 from topicalign.atomic import PRIVATE_FILE, PRIVATE_FOLDER, replacing
 from topicalign.documents.locations import LocalFile, locate
 from topicalign.errors import OptionError, TopicAlignError, unwritable, without_secrets
@@ -35,6 +33,8 @@ class Destination:
     """The file, and a hidden folder beside it that holds its parts until it is whole."""
 
     def __init__(self, name: str) -> None:
+        import fsspec
+
         self.name = without_secrets(name)
         self._suffix = PurePosixPath(name).suffix.lower()
         if self._suffix not in SUFFIXES:
