@@ -30,6 +30,11 @@ class OptionError(TopicAlignError):
     """An option that is wrong whatever the input. The command line exits with status 2."""
 
 
+class NoDocumentsError(TopicAlignError):
+    def __str__(self) -> str:
+        return "There are no documents to work on. Give one at least."
+
+
 class UnreadableError(TopicAlignError):
     """One file that cannot be read. `cause` says why and what to do."""
 

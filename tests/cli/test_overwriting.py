@@ -121,6 +121,31 @@ def test_empty_files_and_earlier_outputs_are_replaced_but_not_once_edited(run):
         assert_refused(run, f"align docs {flag} {OUTPUTS[flag]}", OUTPUTS[flag])
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda data: data.replace(b",missing,", b",covered,", 1),
+        lambda data: data.replace(b",,,", b",,ask the agent,", 1),
+        lambda data: data[: data.rindex(b"\r\ndocs/") + 2],
+        lambda data: data.replace(b"False", b"FALSE"),
+    ],
+    ids=["a verdict", "a note", "the last row deleted", "saved by a spreadsheet"],
+)
+def test_a_table_is_not_replaced_after_an_edit_within_its_own_columns(run, edit):
+    command = "review docs --ask Pets --no-rerank --csv o.csv"
+    assert [run(command).status for _ in range(2)] == [0, 0]
+    Path("o.csv").write_bytes(edit(Path("o.csv").read_bytes()))
+    assert_refused(run, command, "o.csv")
+
+
+@pytest.mark.parametrize("command", ["align", "review --ask Rent", "shared"])
+def test_it_is_said_that_no_document_could_be_read(run, command):
+    Path("bad.txt").write_bytes(bytes(range(256)))
+    outcome = run(f"{command} bad.txt --skip-unreadable --json")
+    assert (outcome.status, outcome.out) == (1, "")
+    assert "error: No document could be read" in outcome.err
+
+
 @pytest.mark.parametrize(("name", "status"), [("c.toml", 0), ("c.xlsx", 0), ("c.csv", 2)])
 def test_a_checklist_that_may_have_been_edited_is_replaced_only_by_itself(run, name, status):
     assert [run(f"checklists nda --save {name}").status for _ in range(2)] == [0, 0]

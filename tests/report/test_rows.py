@@ -3,6 +3,7 @@ import csv
 import pandas as pd
 
 from report.built import HOSTILE, RENT, build, hostile, leases
+from topicalign.report.grid.rows import is_unedited_csv
 
 
 def read_csv(alignment, folder):
@@ -42,7 +43,7 @@ def test_unspaced_scripts_count_a_word_a_character():
 
 def test_csv_holds_the_coverage_rows_in_an_encoding_that_excel_recognises(tmp_path):
     rows = read_csv(leases(), tmp_path)
-    assert [list(row) for row in rows] == [list(row) for row in leases().coverage_rows()]
+    assert [list(row) for row in rows] == [[*row, "checksum"] for row in leases().coverage_rows()]
     assert (rows[0]["citation"], rows[0]["text"]) == ("§1, p. 1", RENT)
     assert (tmp_path / "grid.csv").read_bytes().startswith(b"\xef\xbb\xbfdocument,")
 
@@ -56,3 +57,15 @@ def test_no_csv_field_opens_a_formula(tmp_path):
 def test_csv_with_no_rows_keeps_its_header(tmp_path):
     assert read_csv(build([], {"a": []}), tmp_path) == []
     assert "verdict" in pd.read_csv(tmp_path / "grid.csv").columns
+
+
+def test_a_csv_with_any_text_is_known_to_be_unedited(tmp_path):
+    long = build(["Rent"], {"a": [("Rent", "Rent\r is\n due. " * 20_000)]})
+    for alignment in hostile(), long, build([], {"a": []}):
+        alignment.write_csv(tmp_path / "grid.csv")
+        assert is_unedited_csv((tmp_path / "grid.csv").read_bytes())
+
+
+def test_a_document_with_only_unread_parts_gets_a_caution():
+    alignment = build([], {"a": []}, facts={"a": {"unread_parts": ("an attachment",)}})
+    assert "Some parts of 1 document could not be read." in alignment._repr_html_()

@@ -8,7 +8,7 @@ from topicalign import progress
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.options import Ocr
-from topicalign.errors import TopicAlignError, warn
+from topicalign.errors import NoDocumentsError, warn
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import Embedder
@@ -25,7 +25,7 @@ def gather(
         _itself, documents, jobs=workers.jobs, client=workers.client, language=language, ocr=ocr
     )
     if not (gathered := list(read)):
-        raise TopicAlignError("There are no documents to work on. Give one at least.")
+        raise NoDocumentsError
     return gathered
 
 

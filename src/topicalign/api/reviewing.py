@@ -16,7 +16,7 @@ from topicalign.corrections.loading import CorrectionsLike
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.options import Ocr, ocr_options
-from topicalign.errors import TopicAlignError, UnreadableError, warn
+from topicalign.errors import NoDocumentsError, UnreadableError, warn
 from topicalign.execution.mapping import map_documents
 from topicalign.execution.skipping import unreadable_to
 from topicalign.execution.workers import Workers
@@ -119,7 +119,7 @@ def whole_review(reviewed: Sequence[Reviewed], plan: ReviewPlan) -> Review:
     account = plan.account(reviewed)
     refuse_any([*plan.problems, *account.problems()])
     if not reviewed:
-        raise TopicAlignError("There are no documents to work on. Give one at least.")
+        raise NoDocumentsError
     for note in account.notes():
         warn(note)
     result = plan.result(reviewed, account)

@@ -4,7 +4,6 @@ In `--save-model */lease.txt`, a shell makes the first document the output. Each
 before the long work, and again as it is written, since someone may have saved it meanwhile.
 """
 
-import csv
 import os
 import re
 import sys
@@ -214,18 +213,9 @@ def _is_redline(stream: IO[bytes]) -> bool:
 
 
 def _is_table(stream: IO[bytes]) -> bool:
-    """It has our columns, and none that someone has added."""
-    from topicalign.report.grid.rows import COVERAGE_COLUMNS
+    from topicalign.report.grid.rows import is_unedited_csv
 
-    header = next(
-        csv.reader(stream.read(_HEAD).decode("utf-8-sig", "replace").splitlines()[:1]), []
-    )
-    own = [name for name in header if not name.startswith("metadata.")]
-    return (
-        own[:3] == ["document", "topic", "label"]
-        and "nearest_text" in own
-        and (set(own) <= set(COVERAGE_COLUMNS))
-    )
+    return is_unedited_csv(stream.read())
 
 
 def _is_stream(stream: IO[bytes]) -> bool:

@@ -26,7 +26,7 @@ from topicalign.documents.ocr.options import Ocr, ocr_options
 from topicalign.documents.refusals import all_at_once
 from topicalign.documents.sources import ReadOptions, Source, iter_sources
 from topicalign.documents.tables import TABLE_READERS
-from topicalign.errors import OptionError, TopicAlignError, UnreadableError
+from topicalign.errors import NoDocumentsError, OptionError, TopicAlignError, UnreadableError
 from topicalign.execution.mapping import Entry, entries, map_documents
 from topicalign.execution.skipping import MOST_HELD, unreadable_to
 from topicalign.results.passages import Skipped
@@ -160,7 +160,12 @@ class Inputs:
                 list(map_documents(lambda _: None, sources))
             self.finish()
         with unreadable_to(self._skip if self.skips else None):
-            result = analyse(sources)
+            try:
+                result = analyse(sources)
+            except NoDocumentsError:
+                if self._errors:
+                    raise nothing_read() from None
+                raise
         if len(result.documents) == (getattr(result, "template", None) is not None):
             raise nothing_read()
         return replace(result, skipped=tuple(Skipped(e.path, e.cause) for e in self._errors))

@@ -88,7 +88,7 @@ class PageText:
     def to_data(self, passages: Sequence[object]) -> dict[str, Any]:
         """Call it last: it gives the markup of the passages that have been asked for."""
         edges = self.units(chain([0], *hard_wraps(self.text)))
-        caveats = _caveats(self._document)
+        caveats = reading_caveats(self._document)
         return without_blanks(
             {
                 "brief": None if self._brief == self._name else self._brief,
@@ -115,7 +115,7 @@ def page_texts(documents: Sequence[Shown]) -> list[PageText]:
     ]
 
 
-def _caveats(document: Shown) -> list[tuple[str, str]]:
+def reading_caveats(document: Shown) -> list[tuple[str, str]]:
     """How its text may fall short of its file: a word or two for the grid, and a sentence."""
     unread = [page_list(document.unread_pages)] if document.unread_pages else []
     caveats = []

@@ -8,7 +8,7 @@ from rich.text import Text
 from topicalign.documents.ocr.notes import ocr_notes
 from topicalign.report.notebook import view
 from topicalign.report.phrases import excerpt
-from topicalign.report.reader import page_texts, reader_page
+from topicalign.report.reader import page_texts, reader_page, reading_caveats
 from topicalign.report.shell import render, write_page
 from topicalign.report.terminal.text import (
     Display,
@@ -71,13 +71,11 @@ def _label(segment: Segment) -> str:
 
 
 def segmentation_html(segmentation: Segmentation) -> str:
-    unread = ", ".join(map(str, segmentation.unread_pages))
     return view(
         "segmentation",
         title=segmentation.id,
         tally=counted(len(segmentation.segments), "segment"),
-        notes=[f"Pages that could not be read: {unread}."] * bool(unread)
-        + ocr_notes([segmentation]),
+        notes=[sentence for _, sentence in reading_caveats(segmentation)],
         rows=segmentation.segments,
         label=_label,
     )

@@ -1,9 +1,12 @@
 """A grid as flat rows, for data frames, and as a CSV file that is safe to open in a spreadsheet."""
 
 import csv
+import io
 import json
 import os
+from collections.abc import Iterable, Sequence
 from typing import Any
+from zlib import crc32
 
 from topicalign.atomic import replacing
 from topicalign.report.grid.cells import ShownRow, citations, shown_rows
@@ -83,7 +86,7 @@ def _coverage_columns(row: ShownRow, id: str, cell: Cell) -> dict[str, Any]:
     }
 
 
-COVERAGE_COLUMNS = tuple(_coverage_columns(ShownRow(0, "", {}), "", Cell("empty")))
+_COVERAGE_COLUMNS = tuple(_coverage_columns(ShownRow(0, "", {}), "", Cell("empty")))
 
 
 def _metadata_columns(grid: Grid) -> dict[str, dict[str, Any]]:
@@ -96,15 +99,33 @@ def _metadata_columns(grid: Grid) -> dict[str, dict[str, Any]]:
 
 
 def write_csv(grid: Grid, path: str | os.PathLike[str]) -> None:
+    """The last column has a checksum of all the others, by which an edit is noticed."""
     rows = coverage_rows(grid)
+    table = [list(rows[0] if rows else _COVERAGE_COLUMNS)]
+    table += (list(map(_field, row.values())) for row in rows)
+    with replacing(path) as draft:
+        draft.write_bytes(_sealed(table))
+
+
+def is_unedited_csv(data: bytes) -> bool:
+    text = data.decode("utf-8-sig", "replace")
+    if not text.startswith("document,topic,label,"):
+        return False
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    return data == _sealed([row[:-1] for row in csv.reader(io.StringIO(text, newline=""))])
+
+
+def _sealed(table: Sequence[Sequence[object]]) -> bytes:
+    header, *rows = table
+    checksum = f"crc-{crc32(_as_csv(table)):08x}"
+    return _as_csv([[*header, "checksum"], *([*row, checksum] for row in rows)])
+
+
+def _as_csv(table: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows(table)
     # Excel reads a file as UTF-8 only if it has a byte order mark.
-    with (
-        replacing(path) as draft,
-        draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
-    ):
-        writer = csv.writer(file)
-        writer.writerow(rows[0] if rows else COVERAGE_COLUMNS)
-        writer.writerows(map(_field, row.values()) for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
 def _field(value: object) -> object:
