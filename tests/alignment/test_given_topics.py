@@ -1,5 +1,5 @@
 import pytest
-from samples import FIRE, PETS, RENT, topic_of, verdicts
+from samples import FIRE, PETS, RENT, cuts, topic_of, verdicts
 
 import topicalign as ta
 
@@ -105,6 +105,41 @@ def test_a_template_finds_its_clauses_in_other_words(leases):
     assert verdicts(result.topic("Pets")) == ["covered", "missing", "covered", "covered", "covered"]
     assert topic_of(result, 1, "RIGHT OF ACCESS") == result.topic("Entry by Landlord").id
     assert topic_of(result, 1, "carry a policy") is None
+
+
+def test_a_result_against_a_template_depends_on_no_other_document(leases, tmp_path):
+    form, *others = leases
+    together = ta.align(others, template=form, rerank=False)
+    together.model.save(tmp_path / "form.topics")
+    applied = ta.TopicModel.load(tmp_path / "form.topics").apply(others, rerank=False)
+    for at, lease in enumerate(others):
+        alone = ta.align([lease], template=form, rerank=False)
+        assert cuts(alone.documents[1]) == cuts(together.documents[1 + at])
+        assert cuts(alone.documents[1]) == cuts(applied.documents[at])
+
+
+def test_an_added_clause_is_one_row_however_many_parts_it_has():
+    paragraphs = "\n\n".join((PETS, FIRE, "Glaciers retreat as summers warm."))
+    parts = {
+        "Bees": "Hives are opened in spring, under smoke.",
+        "Boats": "Reef the sails in a gale.",
+    }
+    changed = CLAUSES | {
+        "Service": CLAUSES["Service"] | {"House rules": paragraphs},
+        "Hobbies": parts,
+    }
+    result = ta.align([contract(changed)], template=contract(), rerank=False)
+    added = [result.document(row.document).segments[row.segment].text for row in result.unmatched]
+    assert len(added) == 2 and paragraphs in added[0]
+    assert all(text in added[1] for text in parts.values())
+
+
+def test_a_paragraph_under_another_heading_answers_to_its_clause():
+    changed = {section: dict(clauses) for section, clauses in CLAUSES.items()}
+    del changed["General"]["Publicity"]
+    changed["Service"]["Support"] += "\n\nNo press release may show the customer's name or logo."
+    result = ta.align([contract(changed)], template=contract(), rerank=False)
+    assert topic_of(result, 1, "No press release") == result.topic("Publicity").id
 
 
 def test_an_unlisted_clause_that_two_versions_have_is_not_missing():

@@ -24,6 +24,7 @@ from training.alignment.pair_models import fit_matching
 from training.alignment.regrouping import fit_regrouping
 from training.alignment.saved_topics import saved_cases
 from training.alignment.shapes import with_asides
+from training.alignment.templates import fit_clauses
 from training.wordllama_start import UntunedEmbedder
 
 SMALL_GROUPS, LARGE_GROUPS = 480, 110
@@ -73,7 +74,8 @@ def better_discovery(fitted: Parameters, fresh: Sequence[Group]) -> Parameters:
 def fit_given(runs: Sequence[chains.Discovering], parameters: Parameters) -> Parameters:
     """The chains for a template, a checklist and saved topics; then confidence, for them all."""
     cases = [run.case for run in runs]
-    templated = [chains.templated(case, parameters) for case in cases[::2] if not case.is_large]
+    parameters, pairs = fit_clauses(cases, parameters)
+    templated = [one.given() for one in pairs]
     named = [run for run in runs if run.case.group.genre in (*checklists.LEGAL, "article", "paper")]
     parameters = replace(parameters, legal=checklists.fit_legal([run.case for run in named]))
     listed = [chains.listed(c, parameters) for c in cases if c.group.genre in checklists.LEGAL]

@@ -29,15 +29,13 @@ def fit_confidence(
     finished = []
     for run in runs:
         seeds, labelling, _ = run.run(parameters)
-        finished.append((run.case, seeds, labelling, run.case.meanings(labelling.members), 0))
-    finished += [
-        (g.case, g.seeds, g.labeller(weights), g.meanings, g.first) for g, weights in given
-    ]
+        finished.append((run.case, seeds, labelling, run.case.meanings(labelling.members)))
+    finished += [(g.case, g.seeds, g.labeller(weights), g.meanings) for g, weights in given]
     rows = []
-    for case, seeds, labelling, meanings, first in finished:
+    for case, seeds, labelling, meanings in finished:
         topics = decode(case.units, labelling)
         right, told = case.rightness(topics, meanings)
-        if len(meanings) and len(at := first + np.flatnonzero(told[first:])):
+        if len(meanings) and len(at := np.flatnonzero(told)):
             evidence = confidence_evidence(case.units, labelling, seeds, topics)
             rows.append(Rows.picked(evidence, at, right[at], len(at) ** -0.5))
     return fit_linear(rows)

@@ -1,6 +1,7 @@
 """A group of labelled documents, as the pipeline's stages take it, and the score of a result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.stats import entropy
 from topicalign.alignment.auto.units import Units, make_units
 from topicalign.alignment.findings import NO_TOPIC
 from topicalign.features.embedders.resolve import Embedder
-from topicalign.features.extract import extract
+from topicalign.features.extract import Features, extract
 from training.alignment.groups import Group
 from training.alignment.labelled import is_listed
 from training.alignment.shapes import as_document
@@ -21,16 +22,20 @@ CLAUSE_SENTENCES = 4
 class Case:
     """`gold` numbers each sentence's label, or is `UNKNOWN`. `listed` marks the trusted ones."""
 
-    def __init__(self, group: Group, embedder: Embedder) -> None:
+    def __init__(self, group: Group, embedder: Embedder, features: Sequence[Features] = ()) -> None:
         self.group, self.embedder = group, embedder
-        documents = [as_document(text, f"d{at}") for at, text in enumerate(group.texts)]
-        self.features = [extract(document, embedder) for document in documents]
+        documents = (as_document(text, f"d{at}") for at, text in enumerate(group.texts))
+        self.features = features or [extract(document, embedder) for document in documents]
         self.units = make_units(self.features, embedder)
         labels = [line.label for text in group.texts for line in text]
         self.labels = [label for label in dict.fromkeys(labels) if label]
         numbers = {label: number for number, label in enumerate(self.labels)}
         self.gold = np.array([numbers.get(label, UNKNOWN) for label in labels])
         self.listed = np.array([is_listed(label) for label in labels])
+
+    def part(self, chosen: slice) -> "Case":
+        group = replace(self.group, texts=self.group.texts[chosen])
+        return Case(group, self.embedder, self.features[chosen])
 
     @property
     def is_large(self) -> bool:
@@ -56,6 +61,13 @@ class Case:
         table = np.zeros((len(self.features), len(self.labels) + 1), bool)
         table[self.owners, self.gold] = True
         return table
+
+    @cached_property
+    def unit_weights(self) -> np.ndarray:
+        """By which a short clause counts nearly as much as a long one."""
+        cells = self.units.owners * (len(self.labels) + 1) + self.gold_of(self.units)[0] + 1
+        sizes = np.sqrt(self.units.sizes)
+        return sizes / np.bincount(cells, sizes)[cells] ** 0.75
 
     def meanings(self, members: np.ndarray) -> np.ndarray:
         """The label that most of each topic's sentences have. `members` is units by topics."""

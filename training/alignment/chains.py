@@ -18,8 +18,6 @@ from topicalign.alignment.auto.parameters import ChainWeights, Parameters
 from topicalign.alignment.auto.seeding.checklist import Checklist
 from topicalign.alignment.auto.seeding.discovery import Discovery
 from topicalign.alignment.auto.seeding.seeds import Seeds, one_hot
-from topicalign.alignment.auto.seeding.template import Template
-from topicalign.alignment.template_topics import TemplateTopics
 from topicalign.checklists.topic import ListedTopic
 from topicalign.numeric.regression import Linear
 from topicalign.review.verdict import Reviewer
@@ -62,7 +60,7 @@ class Discovering:
         self.case, self.seeding = case, Discovery(n_topics)
         self.boundaries = boundary_odds(case.units, parameters.boundary)
         self.matches = match_passages(case.units, self.boundaries, parameters)
-        self.collection = Collection.of(case.units, self.boundaries, self.seeds(parameters).members)
+        self.collection = Collection.of(case.units, self.seeds(parameters))
 
     def seeds(self, parameters: Parameters) -> Seeds:
         return self.seeding.grouped(self.case.units, self.matches, self.boundaries, parameters)
@@ -93,19 +91,18 @@ def tune_discovery(runs: Sequence[Discovering], parameters: Parameters, trials: 
 
 @dataclass(frozen=True)
 class Given:
-    """A case whose topics are given, with the label that each `means`. Units from `first` count."""
+    """A case whose topics are given, with the label that each `means`."""
 
     case: Case
     seeds: Seeds
     meanings: np.ndarray
     labeller: Callable[[ChainWeights], Labelling]
-    first: int = 0
 
     def accuracy(self, weights: ChainWeights) -> float:
         units = self.case.units
         right, told = self.case.rightness(decode(units, self.labeller(weights)), self.meanings)
-        weight = (told * np.sqrt(units.sizes))[self.first :]
-        return 100 * right[self.first :] @ weight / max(weight.sum(), 1)
+        weight = told * self.case.unit_weights
+        return 100 * right @ weight / max(weight.sum(), 1e-6)
 
 
 def tune_given(cases: Sequence[Given], name: str, trials: int) -> ChainWeights:
@@ -114,19 +111,8 @@ def tune_given(cases: Sequence[Given], name: str, trials: int) -> ChainWeights:
 
 
 def from_seeds(case: Case, seeds: Seeds, meanings: np.ndarray) -> Given:
-    collection = Collection.of(case.units, seeds.boundaries, seeds.members)
+    collection = Collection.of(case.units, seeds)
     return Given(case, seeds, meanings, lambda w: refine(collection, replace(seeds, weights=w)))
-
-
-def templated(case: Case, parameters: Parameters) -> Given:
-    """The first document is the template, with a topic for each of its labelled sections."""
-    own = case.units.documents[0]
-    gold = case.gold_of(case.units)[0][own]
-    opens = np.flatnonzero(np.diff(gold, prepend=-9))
-    topics = TemplateTopics(case.units.starts[opens], [""] * len(opens), [None] * len(opens))
-    boundaries = boundary_odds(case.units, parameters.boundary)
-    seeds = Template(topics).seed(case.units, boundaries, parameters)
-    return replace(from_seeds(case, seeds, gold[opens]), first=own.stop)
 
 
 def checklist_for(case: Case, is_legal: bool = False) -> tuple[Checklist, np.ndarray]:
@@ -162,5 +148,10 @@ def applied(
     scoring: Scoring, case: Case, meanings: list[str | None], weights: ChainWeights
 ) -> Given:
     nothing = np.zeros_like(scoring.closeness)
-    seeds = Seeds(nothing, nothing, scoring.seen.boundaries, weights)
+    seeds = Seeds(
+        nothing,
+        nothing if scoring.prior is None else scoring.prior,
+        scoring.seen.boundaries,
+        weights,
+    )
     return Given(case, seeds, case.numbers_of(meanings), lambda w: label(scoring, w))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from topicalign.alignment.auto.boundaries import boundary_odds
+from topicalign.alignment.auto.hmm.labelling import Scoring
 from topicalign.alignment.auto.learned import LearnedTopics, query_evidence
 from topicalign.alignment.auto.parameters import Parameters
 from topicalign.features.embedders.resolve import Embedder
@@ -28,10 +29,13 @@ class Saved:
     meanings: list[str | None]
     new: Case
 
+    def scoring(self) -> Scoring:
+        units = self.new.units
+        return self.topics.scoring(units, boundary_odds(units, self.topics.parameters.boundary))
+
     def given(self) -> chains.Given:
-        units, parameters = self.new.units, self.topics.parameters
-        scoring = self.topics.scoring(units, boundary_odds(units, parameters.boundary))
-        return chains.applied(scoring, self.new, self.meanings, parameters.applied)
+        weights = self.topics.parameters.applied
+        return chains.applied(self.scoring(), self.new, self.meanings, weights)
 
     def query_rows(self) -> Iterator[Rows]:
         """The opening words of a section stand for a query."""

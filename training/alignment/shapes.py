@@ -220,3 +220,16 @@ def with_asides(text: Text, chance: Random) -> Text:
                 max(len(host) - 1, 1 + bool(host[0].heading)), Line(prose[0].text, prose[0].label)
             )
     return joined(pieces)
+
+
+def tucked(text: Text, chance: Random) -> Text:
+    """Some subjects lose their section, and keep a paragraph of it under another's heading."""
+    pieces = parts(text)
+    for _ in range(1 + len(pieces) // 6 if len(pieces) > 3 else 0):
+        gone = pieces.pop(chance.randrange(len(pieces)))
+        host = max(chance.sample(pieces, 2), key=len)
+        prose = [Line(x.text, x.label) for x in gone if not x.heading and len(x.text) > 40]
+        places = [at for at in range(2, len(host)) if host[at].opens_paragraph] + [len(host)]
+        at = chance.choice([at for at in places if not host[at - 1].heading] or [len(host)])
+        host[at:at] = joined([prose[: chance.randint(1, 3)]])
+    return joined(pieces)

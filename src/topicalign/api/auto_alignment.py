@@ -49,7 +49,7 @@ def align_by_own_method(
     copies = collection.distinct(documents[first:], cells[first:])
     copies = [[first + at for at in same] for same in copies]
     distinct, cells = [documents[at] for at, *_ in copies], [cells[at] for at, *_ in copies]
-    size = collection.sample_size(distinct)
+    size = 0 if first else collection.sample_size(distinct)
     features = features_of(distinct[:size], vectors, workers)
     worded = [number for number, one in enumerate(features) if one.terms.is_content.any()]
     sample = [copies[number] for number in worded]
@@ -66,11 +66,13 @@ def align_by_own_method(
     outlines = [found.get(at) or collection.without_topics(d) for at, d in enumerate(documents)]
     grid = assemble(documents, outlines, solution.topics.names)
     grid = with_extents(reviewed, grid) if reviewed else grid
+    firsts = ((documents[at], outlines[at]) for at, *_ in copies)
+    wordless = [d for d, outline in firsts if outline == collection.without_topics(d)]
     notes = (
         *grid.notes,
         *language_notes(documents),
-        *wordless_notes([one.document for one in features if not one.terms.is_content.any()]),
-        *([_SAMPLED.format(size)] if unseen else []),
+        *wordless_notes(wordless),
+        *([_SAMPLED.format(size)] if unseen and not first else []),
     )
     return Alignment.of(
         grid,
@@ -111,10 +113,10 @@ def _solve(
     options: AlignOptions,
     embedder: Embedder,
 ) -> Solution:
-    """A template's outline comes before those of the `features`."""
+    """A template is learnt from alone, so that no document's result depends on another."""
     parameters, same_order = shipped_parameters(), options.order == "same"
     if options.template is not None:
-        features = [extract(options.template, embedder), *features]
+        features = [extract(options.template, embedder)]
     is_legal = bool(options.checklist) and are_legal([f.document for f in features], parameters)
     seeding = (
         Checklist(options.checklist, embedder, cells, is_legal)
@@ -128,7 +130,12 @@ def _solve(
     else:
         width = embedder.embed(["topic"]).shape[1]
         solution = Solution(unlearned(seeding.names or [], width, parameters), [])
-    topics = replace(solution.topics, checklist=options.checklist, is_legal=is_legal)
+    topics = replace(
+        solution.topics,
+        checklist=options.checklist,
+        is_legal=is_legal,
+        is_template=options.template is not None,
+    )
     return replace(solution, topics=topics)
 
 

@@ -59,6 +59,7 @@ class _Header:
     stems: list[str]
     checklist: tuple[ListedTopic, ...] | None = None
     is_legal: bool = False
+    is_template: bool = False
     descriptions: list[str] | None = None
 
 
@@ -75,6 +76,7 @@ def write_model(model: SavedModel, path: str | os.PathLike[str]) -> None:
         # A topic's source is a path on this machine.
         topics.checklist and tuple(replace(t, source="the model") for t in topics.checklist),
         topics.is_legal,
+        topics.is_template,
     )
     arrays = vars(topics.profiles) | {
         "whitener": topics.whitener,
@@ -145,7 +147,9 @@ def _restored(header: _Header, archive: zipfile.ZipFile) -> SavedModel:
         arrays["support"] = np.full(count, _FORMAT_1_SUPPORT, np.float32)
         arrays["unplaced"] = _array(archive, "strictness") / _FORMAT_1_STRICTEST
     else:
-        parameters = msgspec.json.decode(archive.read("parameters.json"), type=Parameters)
+        # A stage that the file is too old to know takes today's parameters.
+        saved = json.loads(archive.read("parameters.json"))
+        parameters = msgspec.convert(encoded(shipped_parameters()) | saved, Parameters)
     arrays |= {name: _array(archive, name) for name in shapes if name not in arrays}
     if wrong := [name for name, shape in shapes.items() if arrays[name].shape != shape]:
         raise ValueError(f"{wrong[0]} has the wrong shape")
@@ -162,6 +166,7 @@ def _restored(header: _Header, archive: zipfile.ZipFile) -> SavedModel:
         header.order == "same",
         _checklist(header),
         header.is_legal or header.descriptions is not None,
+        header.is_template,
     )
     # Release 0.1 had wordllama's vectors. Ours were tuned from those, and stand in for them.
     if header.embedder == "wordllama" or (header.version, header.embedder) == (1, DEFAULT):

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from topicalign.alignment.auto.hmm.labelling import Labelling, decode
-from topicalign.alignment.auto.seeding.seeds import Seeds, one_hot
+from topicalign.alignment.auto.seeding.seeds import CERTAIN, Seeds, one_hot
 from topicalign.alignment.auto.units import Units
 from topicalign.alignment.findings import NO_TOPIC, renumbered
 from topicalign.numeric.arrays import Bools, Floats, Ints
@@ -28,9 +28,10 @@ class Assignment:
     def opens_unmatched(self) -> Bools:
         """Whether each unit opens a passage with no topic."""
         loose = self.topics == NO_TOPIC
-        return np.asarray(
-            loose & (self.units.is_first | ~np.roll(loose, 1) | (self.boundaries > 0))
-        )
+        whole = _unmatched_sections(self.units, loose)
+        is_open = (whole == 0) & (self.boundaries > 0) | (whole != np.roll(whole, 1))
+        is_open = np.where(abs(self.boundaries) == CERTAIN, self.boundaries > 0, is_open)
+        return np.asarray(loose & (self.units.is_first | ~np.roll(loose, 1) | is_open))
 
     @cached_property
     def rows(self) -> Ints:
@@ -41,6 +42,23 @@ class Assignment:
     @property
     def n_rows(self) -> int:
         return self.n_topics + int(self.opens_unmatched.sum())
+
+
+def _unmatched_sections(units: Units, loose: Bools) -> Ints:
+    """For each unit, the outermost section around it in which no unit has a topic, or 0.
+
+    Such a section is one passage, however many paragraphs and subsections it has.
+    """
+    sections = units.sentences.sections
+    levels = [units.sections]
+    while levels[-1].any():
+        levels.append(sections.parents[levels[-1]])
+    is_parted = sections.is_catch_all.copy()
+    is_parted[np.array(levels)[:, ~loose]] = is_parted[0] = True
+    whole = np.zeros(len(units), np.int64)
+    for around in levels:
+        whole = np.where(is_parted[around], whole, around)
+    return whole
 
 
 def assign_given(

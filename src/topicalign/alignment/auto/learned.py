@@ -11,6 +11,7 @@ from topicalign.alignment.auto.coverage.second_look import Targets, keyword_matr
 from topicalign.alignment.auto.hmm.labelling import Scoring
 from topicalign.alignment.auto.hmm.profiles import PLACES, Contribution, Profiles, observe
 from topicalign.alignment.auto.hmm.refinement import Collection
+from topicalign.alignment.auto.matching.clauses import clause_evidence
 from topicalign.alignment.auto.parameters import Parameters
 from topicalign.alignment.auto.seeding.seeds import one_hot
 from topicalign.alignment.auto.units import Units
@@ -20,7 +21,7 @@ from topicalign.checklists.topic import ListedTopic
 from topicalign.features.extract import Features
 from topicalign.numeric.arrays import Floats
 from topicalign.numeric.regression import Evidence
-from topicalign.numeric.vectors import unit_length
+from topicalign.numeric.vectors import log_odds, logistic, unit_length
 
 # Only the stems that tell most are kept, which bounds the size of a saved model.
 MOST_STEMS = 20_000
@@ -32,6 +33,7 @@ class LearnedTopics:
 
     `centred` is each topic's direction before whitening, and `sizes` its usual length in
     sentences. `is_legal` says that the cells of the `checklist` bind its extents.
+    `is_template` says that the topics are the clauses of one document.
     """
 
     names: Sequence[Name]
@@ -46,6 +48,7 @@ class LearnedTopics:
     same_order: bool = False
     checklist: tuple[ListedTopic, ...] | None = None
     is_legal: bool = False
+    is_template: bool = False
 
     @cached_property
     def _stem_numbers(self) -> dict[str, int]:
@@ -57,7 +60,11 @@ class LearnedTopics:
         numbers = np.array([known.get(stem, -1) for stem in units.sentences.terms.stems])
         nothing = np.zeros((len(units), len(self.names)), np.float32)
         seen = observe(units, boundaries, self.whitener, numbers)
-        return Scoring(seen, self.profiles, Contribution(*[nothing] * 4), prior)
+        scoring = Scoring(seen, self.profiles, Contribution(*[nothing] * 4), prior)
+        if not self.is_template:
+            return scoring
+        odds = self.parameters.clause.odds(clause_evidence(scoring, self.sizes))
+        return replace(scoring, prior=log_odds(logistic(odds)))
 
     def targets(self, stems: Sequence[str]) -> Targets:
         """For a second look at documents whose stems these are."""

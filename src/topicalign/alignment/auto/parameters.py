@@ -44,6 +44,7 @@ class Parameters:
     linking: Linear
     seeded: ChainWeights
     regrouping: Regrouping
+    clause: Perceptron
     templated: ChainWeights
     legal: Linear
     listed: ChainWeights

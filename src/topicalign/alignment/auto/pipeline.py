@@ -60,7 +60,7 @@ def align_documents(
     units = seeding.cut(make_units(features, embedder))
     boundaries = boundary_odds(units, parameters.boundary)
     seeds = seeding.seed(units, boundaries, parameters)
-    collection = Collection.of(units, seeds.boundaries, seeds.members)
+    collection = Collection.of(units, seeds, seeding.vocabulary(units))
     labelling = refine(collection, seeds)
     found = assign(units, labelling, seeds, seeding, goal, parameters)
     describer = describer_of(units)
@@ -125,5 +125,6 @@ class Applier:
         if listed and listed.is_legal:
             return units, listed.from_evidence(units, boundaries, parameters)
         nothing = np.zeros((len(units), len(topics.names)), np.float32)
-        seeds = Seeds(nothing, nothing, boundaries, parameters.applied)
+        weights = parameters.templated if topics.is_template else parameters.applied
+        seeds = Seeds(nothing, nothing, boundaries, weights)
         return units, listed.bound(units, seeds) if listed else seeds

@@ -19,6 +19,8 @@ NEGLIGIBLE = 1e-3
 # Taking out a document's subject can make unrelated passages look alike. Their plain cosine is
 # then below this.
 ON_SUBJECT = 0.2
+# Log odds against a boundary, past which they may count for less: a paragraph can stray anywhere.
+_FIRM = 2.0
 _FORBIDDEN = -1e4
 
 
@@ -84,6 +86,7 @@ class Scoring:
         count = opening.shape[1]
         yield "opening", np.column_stack([opening, np.zeros(len(opening), np.float32)])
         yield "boundary", self.seen.boundaries[:, None]
+        yield "firm_boundary", np.minimum(self.seen.boundaries[:, None] + _FIRM, 0)
         yield "topics", np.log([count + 1], dtype=np.float32)
         yield "no_topic", np.asarray(np.arange(count + 1) == count, np.float32)
 

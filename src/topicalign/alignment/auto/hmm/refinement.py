@@ -32,9 +32,9 @@ class Collection:
     vocabulary: Vocabulary
 
     @classmethod
-    def of(cls, units: Units, boundaries: Floats, members: Floats) -> "Collection":
-        vocabulary = shared_vocabulary(units)
-        seen = observe(units, boundaries, whitening(units, members), vocabulary.numbers)
+    def of(cls, units: Units, seeds: Seeds, vocabulary: Vocabulary | None = None) -> "Collection":
+        vocabulary = vocabulary or shared_vocabulary(units)
+        seen = observe(units, seeds.boundaries, whitening(units, seeds.members), vocabulary.numbers)
         return cls(seen, vocabulary)
 
     def scoring(self, members: Floats, prior: Floats | None) -> Scoring:

@@ -131,6 +131,6 @@ def found_rows(units: Units, boundaries: Floats, parameters: Parameters) -> Ints
     topics = np.full(len(units), NO_TOPIC)
     if units.n_documents > 1:
         seeds = Discovery().seed(units, boundaries, parameters)
-        topics = decode(units, refine(Collection.of(units, boundaries, seeds.members), seeds))
+        topics = decode(units, refine(Collection.of(units, seeds), seeds))
     rows = Assignment(units, topics, topics.max() + 1, np.ones(len(units), "f4"), boundaries).rows
     return np.asarray(np.unique(rows, return_inverse=True)[1])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topicalign.alignment.auto.hmm.profiles import Observations
+from topicalign.alignment.auto.hmm.profiles import Observations, Vocabulary, shared_vocabulary
 from topicalign.alignment.auto.parameters import ChainWeights, Parameters
 from topicalign.alignment.auto.units import Units
 from topicalign.alignment.findings import Name
@@ -46,6 +46,9 @@ class Seeding(ABC):
     def cut(self, units: Units) -> Units:
         """The units, with any further cuts that this seeding needs."""
         return units
+
+    def vocabulary(self, units: Units) -> Vocabulary:
+        return shared_vocabulary(units)
 
     @abstractmethod
     def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds: ...
