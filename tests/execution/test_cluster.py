@@ -13,7 +13,8 @@ from samples import FIRE, PETS, RENT
 
 import topicalign as ta
 from topicalign.cli import main
-from topicalign.execution.mapping import map_documents
+from topicalign.execution.mapping import Corpus
+from topicalign.execution.workers import Workers
 
 TEXTS = [f"{RENT} {(PETS, FIRE)[n % 2]} Signed on day {n}." for n in range(60)]
 LOCAL = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
@@ -54,7 +55,7 @@ def test_the_work_is_sent_once(client):
             sent.append(self)
             return attrgetter, ("id",)
 
-    assert len(list(map_documents(Work(), TEXTS, client=client))) == len(TEXTS)
+    assert len(list(Corpus(TEXTS, Workers(client=client)).map(Work()))) == len(TEXTS)
     assert len(sent) == 1
 
 
@@ -75,7 +76,7 @@ def test_a_worker_that_dies_holding_a_batch_changes_nothing(client, tmp_path):
             os._exit(1)
         return document.text
 
-    assert list(map_documents(work, TEXTS, client=client)) == TEXTS
+    assert list(Corpus(TEXTS, Workers(client=client)).map(work)) == TEXTS
     assert died.exists()
 
 
@@ -85,7 +86,7 @@ def test_work_that_the_cluster_cannot_load_names_the_remedy(client):
             return import_module, ("installed_only_on_the_client",)
 
     with pytest.raises(ta.TopicAlignError, match=r"installed_only_on_the_client.*Install the same"):
-        list(map_documents(Work(), TEXTS, client=client))
+        list(Corpus(TEXTS, Workers(client=client)).map(Work()))
 
 
 def test_a_closed_client_is_an_error(client):

@@ -12,8 +12,9 @@ import topicalign as ta
 from topicalign import progress
 from topicalign.errors import OptionError
 from topicalign.execution import batches
-from topicalign.execution.mapping import map_documents
+from topicalign.execution.mapping import Corpus
 from topicalign.execution.skipping import unreadable_to
+from topicalign.execution.workers import Workers
 
 
 @pytest.fixture
@@ -56,7 +57,7 @@ def test_without_a_handler_one_error_names_every_bad_file(folder):
 def test_the_handler_is_the_one_in_force_at_the_call(folder):
     errors = []
     with unreadable_to(errors.append):
-        results = map_documents(lambda document: document.id, folder)
+        results = Corpus(folder).map(lambda document: document.id)
     assert (len(list(results)), len(errors)) == (4, 2)
 
 
@@ -76,7 +77,7 @@ def test_warnings_notices_and_errors_arrive_in_order(jobs):
         pytest.warns(ta.TopicAlignWarning, match="Odd"),
         pytest.raises(ta.TopicAlignError, match="Bad"),
     ):
-        seen.extend(map_documents(work, ["Text."] * 60, jobs=jobs, task="Trying"))
+        seen.extend(Corpus(["Text."] * 60, Workers(jobs)).map(work, "Trying"))
     assert [id for id, _ in seen] == [str(n) for n in range(40)]
     assert (os.getpid() in {pid for _, pid in seen}) == (jobs == 1)
     assert (listener.tasks, set(listener.notices)) == ([("Trying", 60)], {"Busy."})
@@ -84,7 +85,7 @@ def test_warnings_notices_and_errors_arrive_in_order(jobs):
 
 def test_an_endless_input_is_read_only_a_little_ahead():
     taken = count()
-    results = map_documents(lambda d: d.id, (f"Text {n}." for n in taken), jobs=2)
+    results = Corpus((f"Text {n}." for n in taken), Workers(2)).map(lambda d: d.id)
     assert len(list(islice(results, 2000))) == 2000
     assert next(taken) <= 2000 + 2 * batches.BATCHES_PER_WORKER * batches.LARGEST_BATCH
 
@@ -105,13 +106,13 @@ def test_a_fault_in_the_input_comes_after_the_results_before_it():
 
 def test_a_process_that_dies_is_an_error_and_no_hang():
     with pytest.raises(ta.TopicAlignError, match="worker process died"):
-        list(map_documents(lambda _: os._exit(1), ["Text."], jobs=2))
+        list(Corpus(["Text."], Workers(2)).map(lambda _: os._exit(1)))
 
 
 def test_work_that_cannot_be_sent_says_so():
     lock = threading.Lock()
     with pytest.raises(ta.TopicAlignError, match="cannot be sent"):
-        list(map_documents(lambda _: lock.locked(), ["Text."], jobs=2))
+        list(Corpus(["Text."], Workers(2)).map(lambda _: lock.locked()))
 
 
 @pytest.mark.parametrize("killed", [False, True])

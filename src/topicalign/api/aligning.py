@@ -13,7 +13,7 @@ from topicalign.alignment.sun.settings import PaperSettings
 from topicalign.api.align_options import AlignOptions
 from topicalign.api.auto_alignment import align_by_own_method
 from topicalign.api.consulting import Consultation, asker_for
-from topicalign.api.gathering import gather, language_notes
+from topicalign.api.gathering import language_notes
 from topicalign.api.grids import Alignment
 from topicalign.api.model import relabelled, review_plan
 from topicalign.api.reviewing import review_all
@@ -22,6 +22,7 @@ from topicalign.corrections.loading import CorrectionsLike
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, DocumentsLike, as_document
 from topicalign.documents.ocr.options import ocr_options
+from topicalign.execution.mapping import Corpus
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
 from topicalign.features.embedders.static import TRAINED
@@ -92,6 +93,7 @@ def align(
         paper,
     )
     workers = Workers(jobs, client)
+    corpus = Corpus(documents, workers, language, scans)
     if checklist is None:
         refuse("without a checklist, whose topics they name", corrections=corrections is not None)
     if method != "auto":
@@ -101,14 +103,14 @@ def align(
             cache=cache is not None,
             llm=llm is not None,
         )
-        return _as_published(gather(documents, language, workers, scans), options)
+        return _as_published(corpus.read(), options)
     vectors = load_embedder(TRAINED if embedder is None else embedder, cache)
     plan = (
         review_plan(options.checklist, corrections, vectors, rerank) if options.checklist else None
     )
     asker = asker_for(llm, cache, plan)
-    given = gather(documents, language, workers, scans)
-    reviewed = review_all(given, plan, workers) if plan else None
+    given = corpus.read()
+    reviewed = review_all(Corpus(given, workers), plan) if plan else None
     found = align_by_own_method(given, options, vectors, workers, reviewed)
     if asker is None:
         return found

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TypeVar
@@ -15,11 +14,8 @@ from topicalign import progress
 from topicalign.checklists.topic import ListedTopic
 from topicalign.corrections.fields import refuse_any
 from topicalign.documents.document import Document
-from topicalign.documents.given import DocumentsLike
-from topicalign.documents.ocr.options import Ocr
-from topicalign.documents.sources import as_sources
 from topicalign.errors import OptionError, UnreadableError, warn
-from topicalign.execution.mapping import Entry, entries, outcomes
+from topicalign.execution.mapping import Corpus, Entry, outcomes
 from topicalign.execution.skipping import without_unreadable
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import CacheLike
@@ -34,20 +30,51 @@ from topicalign.text.plurals import counted
 
 AnyGrid = TypeVar("AnyGrid", bound=Grid)
 Item = TypeVar("Item")
-# A document's grid, and the problems of its corrections.
-GridWork = Callable[[Document], tuple[Grid, list[str]]]
 
 BATCH = 50  # a stream's documents that are announced and asked about together
 _CAUSES = 3
 
 
 @dataclass(frozen=True)
-class Pending:
-    """What a worker makes of one document of a stream."""
+class Checked:
+    """One document's grid. A stream names its corrections' `problems` at its end."""
 
     grid: Grid
-    problems: list[str]
-    case: Case
+    problems: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Checker:
+    """Fixed rows, ready for any documents. `blank` has the rows, and `work` fills them for one."""
+
+    work: Callable[[Document], Checked]
+    blank: Grid
+    plan: ReviewPlan | None
+    asker: Asker | None
+
+    def consultation(self, workers: Workers) -> "Consultation | None":
+        return Consultation(self.asker, workers, self.plan, self.blank.rows) if self.asker else None
+
+    def whole(self, corpus: Corpus, make: Callable[[Corpus], AnyGrid]) -> AnyGrid:
+        """The grid that `make` gives, with its open cells settled."""
+        if not (consultation := self.consultation(corpus.workers)):
+            return make(corpus)
+        consultation.learn(documents := corpus.read())
+        return consultation.whole(make(Corpus(documents, corpus.workers)), documents)
+
+    def each(self, corpus: Corpus, task: str) -> Iterator[Grid]:
+        """A grid a document. Those that can be gone through twice give a sample first."""
+        refuse_any(self.plan.problems if self.plan else ())
+        if not (consultation := self.consultation(corpus.workers)):
+            return _warned(corpus.map(self.work, task))
+
+        def consulted() -> Iterator[Checked | UnreadableError]:
+            if can_be_read_twice(corpus.documents):
+                consultation.learn_from(corpus.entries())
+            yield from consultation.outcomes(self.work, corpus.entries())
+
+        return _warned(without_unreadable(consulted()))
 
 
 def asker_for(llm: LLMLike, cache: CacheLike, plan: ReviewPlan | None) -> Asker | None:
@@ -70,26 +97,28 @@ class Consultation:
         self, asker: Asker, workers: Workers, plan: ReviewPlan | None, rows: Sequence[Row] = ()
     ) -> None:
         self._asker, self._workers, self._plan = asker, workers, plan
-        self._triage = Triage([_as_topic(row) for row in rows])
         if plan:
             self._triage = Triage(plan.topics, plan.vectors, plan.merged.standing, plan.rerank)
+        else:
+            self._triage = Triage([ListedTopic(row.label, ", ".join(row.keywords)) for row in rows])
 
     def learn(self, documents: Iterable[Document]) -> None:
         """In a large collection a fixed sample is asked about first, and its answers teach."""
-        self._learn(fixed_sample(documents))
-
-    def _learn(self, sample: Sequence[Document]) -> None:
-        if sample and self._plan and not self._plan.problems:
-            made = self._workers.map(partial(_sampled, self._plan, self._triage), sample)
+        if not self._plan or self._plan.problems:
+            return
+        with catch_warnings(action="ignore"):  # a stream's second pass gives them
+            sample = fixed_sample(documents)
+        if sample:
+            plan, triage = self._plan, self._triage  # workers are sent these, and not the asker
+            made = self._workers.map(lambda d: triage.case(d, plan.review(d).cells), sample)
             cases = list(progress.track(made, "Reviewing a sample", len(sample)))
             self._triage = self._triage.taught_by(cases, self._settled(cases))
 
     def whole(self, grid: AnyGrid, documents: Sequence[Document], label: bool = False) -> AnyGrid:
         """Labels are asked for last, so that no document's words reach another's cells by them."""
         asked = [document for document in documents if document.id != grid.template]
-        made = self._workers.map(
-            partial(_case, self._triage), [(d, _column(grid, d.id)) for d in asked]
-        )
+        triage, columns_now = self._triage, [(d, _column(grid, d.id)) for d in asked]
+        made = self._workers.map(lambda pair: triage.case(*pair), columns_now)
         cases = list(progress.track(made, "Choosing passages", len(asked)))
         columns = dict(zip((d.id for d in asked), self._settled(cases), strict=True))
         result = self._with_columns(grid, columns)
@@ -108,41 +137,30 @@ class Consultation:
             warn(note)
         return replace(result, notes=(*notes, *failures))
 
-    def each(
-        self, work: GridWork, documents: DocumentsLike, language: str | None, ocr: Ocr | None
-    ) -> Iterator[Grid]:
-        """A grid a document. Those that can be gone through twice give a sample first."""
-        listed = partial(entries, partial(as_sources, documents, language, ocr=ocr))
-
-        def settled_outcomes() -> Iterator[tuple[Grid, list[str]] | UnreadableError]:
-            if can_be_read_twice(documents):
-                self.learn_from(listed())
-            yield from self.outcomes(work, listed())
-
-        return _warned(without_unreadable(settled_outcomes()))
-
     def learn_from(self, listed: Iterable[Entry]) -> None:
         """A pass of its own over a stream, which holds only the sample."""
-        if self._plan:
-            read = outcomes(lambda document: document, listed, self._workers, "Reading")
-            with catch_warnings(action="ignore"):  # the second pass gives them
-                sample = fixed_sample(each for each in read if isinstance(each, Document))
-            self._learn(sample)
+        read = outcomes(lambda document: document, listed, self._workers, "Reading")
+        self.learn(each for each in read if isinstance(each, Document))
 
     def outcomes(
-        self, work: GridWork, listed: Iterable[Entry], total: int | None = None
-    ) -> Iterator[tuple[Grid, list[str]] | UnreadableError]:
+        self, work: Callable[[Document], Checked], listed: Iterable[Entry], total: int | None = None
+    ) -> Iterator[Checked | UnreadableError]:
         """One item an entry, in order. Workers review and choose passages; this process asks."""
-        prepare = partial(_pending, work, self._triage)
-        pending = outcomes(prepare, listed, self._workers, "Checking", total)
-        for batch in _batches(pending):
-            columns = iter(self._settled([e.case for e in batch if isinstance(e, Pending)]))
+        triage = self._triage
+
+        def prepared(document: Document) -> tuple[Checked, Case]:
+            checked = work(document)
+            return checked, triage.case(document, _column(checked.grid, document.id))
+
+        for batch in _batches(outcomes(prepared, listed, self._workers, "Checking", total)):
+            columns = iter(self._settled([each[1] for each in batch if isinstance(each, tuple)]))
             for each in batch:
                 if isinstance(each, UnreadableError):
                     yield each
                 else:
-                    column = {each.case.document.id: next(columns)}
-                    yield self._with_columns(each.grid, column), each.problems
+                    checked, case = each
+                    grid = self._with_columns(checked.grid, {case.document.id: next(columns)})
+                    yield replace(checked, grid=grid)
 
     def _settled(self, cases: Sequence[Case]) -> list[list[Cell]]:
         asked = [(at, prompt) for at, case in enumerate(cases) for prompt in case.prompts]
@@ -184,14 +202,14 @@ def can_be_read_twice(documents: object) -> bool:
     return isinstance(documents, Sized)
 
 
-def _warned(stream: Iterable[tuple[Grid, list[str]]]) -> Iterator[Grid]:
-    problems = []
-    for grid, found in stream:
-        problems += found
-        failures = failure_notes(Counter(grid.llm_errors))
-        for note in (*(grid.notes if grid.corrections else ()), *failures):
+def _warned(stream: Iterable[Checked]) -> Iterator[Grid]:
+    problems: list[str] = []
+    for checked in stream:
+        problems += checked.problems
+        failures = failure_notes(Counter(checked.grid.llm_errors))
+        for note in (*checked.warnings, *failures):
             warn(note)
-        yield replace(grid, notes=(*grid.notes, *failures))
+        yield replace(checked.grid, notes=(*checked.grid.notes, *failures))
     refuse_any(problems)
 
 
@@ -206,25 +224,8 @@ def failure_notes(causes: Counter[str], noun: str = "cell") -> list[str]:
     ]
 
 
-def _as_topic(row: Row) -> ListedTopic:
-    return ListedTopic(row.label, ", ".join(row.keywords))
-
-
 def _column(grid: Grid, id: str) -> list[Cell]:
     return [row.coverage[id] for row in grid.rows]
-
-
-def _case(triage: Triage, reviewed: tuple[Document, Sequence[Cell]]) -> Case:
-    return triage.case(*reviewed)
-
-
-def _sampled(plan: ReviewPlan, triage: Triage, document: Document) -> Case:
-    return triage.case(document, plan.review(document).cells)
-
-
-def _pending(work: GridWork, triage: Triage, document: Document) -> Pending:
-    grid, problems = work(document)
-    return Pending(grid, problems, triage.case(document, _column(grid, document.id)))
 
 
 def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:

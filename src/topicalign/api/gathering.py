@@ -1,4 +1,4 @@
-"""Reading a collection, and what the functions on collections warn of."""
+"""Embedding a collection, and what the functions on collections warn of."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,31 +6,13 @@ from functools import partial
 
 from topicalign import progress
 from topicalign.documents.document import Document
-from topicalign.documents.given import DocumentsLike
-from topicalign.documents.ocr.options import Ocr
-from topicalign.errors import NoDocumentsError, warn
-from topicalign.execution.mapping import map_documents
+from topicalign.errors import warn
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.features.extract import Features, extract
 
 _NAMED = 5
-
-
-def gather(
-    documents: DocumentsLike, language: str | None, workers: Workers, ocr: Ocr | None = None
-) -> list[Document]:
-    read = map_documents(
-        _itself, documents, jobs=workers.jobs, client=workers.client, language=language, ocr=ocr
-    )
-    if not (gathered := list(read)):
-        raise NoDocumentsError
-    return gathered
-
-
-def _itself(document: Document) -> Document:
-    return document
 
 
 def features_of(

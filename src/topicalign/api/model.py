@@ -6,27 +6,24 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topicalign.alignment.assembly import assemble, merged, with_extents
 from topicalign.alignment.auto.learned import LearnedTopics, topic_probabilities
 from topicalign.alignment.auto.pipeline import Applier
-from topicalign.api.consulting import Consultation, asker_for
-from topicalign.api.gathering import gather
+from topicalign.api.consulting import Checked, Checker, asker_for
 from topicalign.api.grids import Alignment
-from topicalign.api.reviewing import alone, one_by_one, whole_review
+from topicalign.api.reviewing import alone, whole_review
 from topicalign.checklists.builtin import NAMES, builtin_checklist
 from topicalign.checklists.topic import ListedTopic
-from topicalign.corrections.fields import refuse_any
 from topicalign.corrections.file import spare_corrections
 from topicalign.corrections.loading import CorrectionsLike
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike, as_document
-from topicalign.documents.ocr.options import Ocr, ocr_alone, ocr_options
+from topicalign.documents.ocr.options import ocr_alone, ocr_options
 from topicalign.errors import TopicAlignError, UnreadableError, warn
-from topicalign.execution.mapping import map_documents
+from topicalign.execution.mapping import Corpus
 from topicalign.execution.skipping import unreadable_to
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.centring import without_background
@@ -112,25 +109,9 @@ class TopicModel:
         `llm` settles doubtful cells as in `review`, so a large folder's sample teaches the rest.
         `ocr` reads scans too, and `cache` is a folder that keeps what it read, and the replies.
         """
-        plan, workers = self._plan(corrections, rerank), Workers(jobs, client)
-        asker = asker_for(llm, cache, plan)
-        scans = ocr_options(ocr, cache) if asker else ocr_alone(ocr, cache)
-        if asker is None:
-            return self._whole(self._applied(documents, plan, workers, language, scans), plan)
-        given = gather(documents, language, workers, scans)
-        consultation = Consultation(asker, workers, plan, blank_rows(self))
-        consultation.learn(given)
-        found = self._whole(self._applied(given, plan, workers, None, None), plan)
-        return consultation.whole(found, given)
-
-    def _whole(
-        self, applied: Iterator[tuple[Reviewed | None, Grid]], plan: ReviewPlan | None
-    ) -> Alignment:
-        found = list(applied)
-        grid = merged([own for _, own in found] or [assemble([], [], self._topics.names)])
-        if plan and found:
-            grid = with_extents(whole_review([own for own, _ in found if own], plan), grid)
-        return self._finished(grid)
+        checker = checker_of(self, corrections, rerank, llm, cache)
+        scans = ocr_options(ocr, cache) if checker.asker else ocr_alone(ocr, cache)
+        return apply_all(Corpus(documents, Workers(jobs, client), language, scans), self, checker)
 
     def apply_each(
         self,
@@ -147,19 +128,11 @@ class TopicModel:
         cache: CacheLike = None,
     ) -> Iterator[Alignment]:
         """Like `apply`, but lazily and in bounded memory: one result a document."""
-        plan, workers = self._plan(corrections, rerank), Workers(jobs, client)
-        refuse_any(plan.problems if plan else [])
+        checker = checker_of(self, corrections, rerank, llm, cache)
+        scans = ocr_options(ocr, cache) if checker.asker else ocr_alone(ocr, cache)
+        corpus = Corpus(documents, Workers(jobs, client), language, scans)
         with unreadable_to(on_unreadable):
-            if asker := asker_for(llm, cache, plan):
-                consultation = Consultation(asker, workers, plan, blank_rows(self))
-                work, scans = partial(applied_alone, self, plan), ocr_options(ocr, cache)
-                return map(self._finished, consultation.each(work, documents, language, scans))
-            found = self._applied(documents, plan, workers, language, ocr_alone(ocr, cache))
-        if plan is None:
-            return (self._finished(grid) for _, grid in found)
-        cells, extents = tee(found)
-        reviews = one_by_one((own for own, _ in cells if own), plan)
-        return map(self._finished, map(with_extents, reviews, (grid for _, grid in extents)))
+            return map(self._finished, checker.each(corpus, "Applying"))
 
     def classify(self, text: str, *, language: str | None = None) -> list[TopicScore]:
         """The topics of a short text, such as a search query, the likeliest first.
@@ -183,24 +156,6 @@ class TopicModel:
             self._plans[rerank] = review_plan(self._topics.checklist, None, self.embedder, rerank)
         return self._plans[rerank]
 
-    def _applied(
-        self,
-        documents: DocumentsLike,
-        plan: ReviewPlan | None,
-        workers: Workers,
-        language: str | None,
-        ocr: Ocr | None,
-    ) -> Iterator[tuple[Reviewed | None, Grid]]:
-        return map_documents(
-            partial(_apply, self._applier, plan),
-            documents,
-            jobs=workers.jobs,
-            client=workers.client,
-            language=language,
-            ocr=ocr,
-            task="Applying",
-        )
-
     def _finished(self, grid: Grid) -> Alignment:
         settings = {
             **grid.settings,
@@ -220,13 +175,28 @@ def review_plan(
     return ReviewPlan(checklist, corrections, own, None, rerank)
 
 
-def plan_of(model: TopicModel, corrections: CorrectionsLike, rerank: bool) -> ReviewPlan | None:
-    return model._plan(corrections, rerank)
+def checker_of(
+    model: TopicModel,
+    corrections: CorrectionsLike = None,
+    rerank: bool = True,
+    llm: LLMLike = None,
+    cache: CacheLike = None,
+) -> Checker:
+    plan, names = model._plan(corrections, rerank), enumerate(model._topics.names)
+    rows = plan.rows if plan else [Row(id, n.label, {}, keywords=n.keywords) for id, n in names]
+    work = partial(_applied_alone, model._applier, plan)
+    return Checker(work, Grid(tuple(rows), ()), plan, asker_for(llm, cache, plan))
 
 
-def blank_rows(model: TopicModel) -> list[Row]:
-    names = enumerate(model._topics.names)
-    return [Row(id, name.label, {}, keywords=name.keywords) for id, name in names]
+def apply_all(corpus: Corpus, model: TopicModel, checker: Checker) -> Alignment:
+    def applied(corpus: Corpus) -> Alignment:
+        found = list(corpus.map(partial(_apply, model._applier, checker.plan), "Applying"))
+        grid = merged([own for _, own in found] or [assemble([], [], model._topics.names)])
+        if checker.plan and found:
+            grid = with_extents(whole_review([own for own, _ in found if own], checker.plan), grid)
+        return model._finished(grid)
+
+    return checker.whole(corpus, applied)
 
 
 def relabelled(model: TopicModel, labels: Sequence[str]) -> TopicModel:
@@ -234,15 +204,12 @@ def relabelled(model: TopicModel, labels: Sequence[str]) -> TopicModel:
     return TopicModel(replace(model._topics, names=tuple(names)), model.embedder)
 
 
-def applied_alone(
-    model: TopicModel, plan: ReviewPlan | None, document: Document
-) -> tuple[Grid, list[str]]:
-    """For the command line's stream: a document's grid, and its corrections' problems."""
-    reviewed, grid = _apply(model._applier, plan, document)
+def _applied_alone(applier: Applier, plan: ReviewPlan | None, document: Document) -> Checked:
+    reviewed, extents = _apply(applier, plan, document)
     if not (plan and reviewed):
-        return grid, []
-    cells, problems = alone(reviewed, plan)
-    return with_extents(cells, grid), problems
+        return Checked(extents)
+    checked = alone(reviewed, plan)
+    return replace(checked, grid=with_extents(checked.grid, extents))
 
 
 def _apply(

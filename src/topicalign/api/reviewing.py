@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from topicalign.api.consulting import Consultation, asker_for
-from topicalign.api.gathering import gather
+from topicalign.api.consulting import Checked, Checker, asker_for
 from topicalign.api.grids import Review
 from topicalign.checklists.checklist import ChecklistLike
 from topicalign.corrections.accounting import report_absent
 from topicalign.corrections.fields import refuse_any
 from topicalign.corrections.loading import CorrectionsLike
-from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
-from topicalign.documents.ocr.options import Ocr, ocr_options
+from topicalign.documents.ocr.options import ocr_options
 from topicalign.errors import NoDocumentsError, UnreadableError, warn
-from topicalign.execution.mapping import map_documents
+from topicalign.execution.mapping import Corpus
 from topicalign.execution.skipping import unreadable_to
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
@@ -59,9 +56,9 @@ def review(
         jobs: How many processes read and review. -1 starts one a core.
         client: A `dask.distributed.Client`, whose cluster then does that work.
     """
-    workers, scans = Workers(jobs, client), ocr_options(ocr, cache)
+    corpus = Corpus(documents, Workers(jobs, client), language, ocr_options(ocr, cache))
     plan = ReviewPlan(checklist, corrections, embedder, cache, rerank)
-    return review_all(documents, plan, workers, language, scans, asker_for(llm, cache, plan))
+    return review_all(corpus, plan, asker_for(llm, cache, plan))
 
 
 def review_each(
@@ -84,32 +81,23 @@ def review_each(
     `on_unreadable` receives each unreadable file's error. Without it, one `UnreadableError` names
     them all after the last result. So does one error for all quotes that are not in their texts.
     """
-    workers, scans = Workers(jobs, client), ocr_options(ocr, cache)
+    corpus = Corpus(documents, Workers(jobs, client), language, ocr_options(ocr, cache))
     plan = ReviewPlan(checklist, corrections, embedder, cache, rerank)
-    refuse_any(plan.problems)
+    checker = reviewer(plan, asker_for(llm, cache, plan))
     with unreadable_to(on_unreadable):
-        if asker := asker_for(llm, cache, plan):
-            consultation, work = Consultation(asker, workers, plan), partial(reviewed_alone, plan)
-            return map(Review.of, consultation.each(work, documents, language, scans))
-        return one_by_one(_reviewed(documents, plan, workers, language, scans), plan)
+        return map(Review.of, checker.each(corpus, "Reviewing"))
 
 
-def review_all(
-    documents: DocumentsLike,
-    plan: ReviewPlan,
-    workers: Workers,
-    language: str | None = None,
-    ocr: Ocr | None = None,
-    asker: Asker | None = None,
-) -> Review:
-    if asker:
-        given, consultation = (
-            gather(documents, language, workers, ocr),
-            Consultation(asker, workers, plan),
-        )
-        consultation.learn(given)
-        return consultation.whole(review_all(given, plan, workers), given)
-    return whole_review(list(_reviewed(documents, plan, workers, language, ocr)), plan)
+def review_all(corpus: Corpus, plan: ReviewPlan, asker: Asker | None = None) -> Review:
+    def reviewed(corpus: Corpus) -> Review:
+        return whole_review(list(corpus.map(plan.review, "Reviewing")), plan)
+
+    return reviewer(plan, asker).whole(corpus, reviewed)
+
+
+def reviewer(plan: ReviewPlan, asker: Asker | None) -> Checker:
+    blank = Grid(tuple(plan.rows), ())
+    return Checker(lambda document: alone(plan.review(document), plan), blank, plan, asker)
 
 
 def whole_review(reviewed: Sequence[Reviewed], plan: ReviewPlan) -> Review:
@@ -127,40 +115,6 @@ def whole_review(reviewed: Sequence[Reviewed], plan: ReviewPlan) -> Review:
     return Review.of(result, notes=(*result.notes, *notes))
 
 
-def _reviewed(
-    documents: DocumentsLike,
-    plan: ReviewPlan,
-    workers: Workers,
-    language: str | None,
-    ocr: Ocr | None,
-) -> Iterator[Reviewed]:
-    return map_documents(
-        plan.review,
-        documents,
-        jobs=workers.jobs,
-        client=workers.client,
-        language=language,
-        ocr=ocr,
-        task="Reviewing",
-    )
-
-
-def reviewed_alone(plan: ReviewPlan, document: Document) -> tuple[Grid, list[str]]:
-    return alone(plan.review(document), plan)
-
-
-def alone(reviewed: Reviewed, plan: ReviewPlan) -> tuple[Grid, list[str]]:
-    """One document's grid, and its corrections' problems, which a stream names at its end."""
+def alone(reviewed: Reviewed, plan: ReviewPlan) -> Checked:
     account = plan.account([reviewed])
-    return plan.result([reviewed], account), account.problems()
-
-
-def one_by_one(stream: Iterable[Reviewed], plan: ReviewPlan) -> Iterator[Review]:
-    problems = []
-    for reviewed in stream:
-        account = plan.account([reviewed])
-        problems += account.problems()
-        for note in account.notes():
-            warn(note)
-        yield Review.of(plan.result([reviewed], account))
-    refuse_any(problems)
+    return Checked(plan.result([reviewed], account), account.problems(), account.notes())

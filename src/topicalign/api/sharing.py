@@ -14,13 +14,14 @@ from topicalign.alignment.shared.overlap import connected_groups, sharing_pairs,
 from topicalign.alignment.sun.fit import fit_shared
 from topicalign.alignment.sun.settings import SHARED_THRESHOLD, PaperSettings
 from topicalign.api.align_options import check_method
-from topicalign.api.gathering import features_of, gather, language_notes, wordless_notes
+from topicalign.api.gathering import features_of, language_notes, wordless_notes
 from topicalign.api.results import SharedTopics
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.notes import ocr_notes
 from topicalign.documents.ocr.options import ocr_options
 from topicalign.errors import OptionError
+from topicalign.execution.mapping import Corpus
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.centring import without_background
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
@@ -64,7 +65,7 @@ def find_shared(
     if method != "auto":
         refuse(f"with method {method}", embedder=embedder is not None, cache=cache is not None)
     vectors, workers = without_background(load_embedder(embedder, cache)), Workers(jobs)
-    given = gather(documents, language, workers, ocr_options(ocr, cache))
+    given = Corpus(documents, workers, language, ocr_options(ocr, cache)).read()
     groups, notes = collection.distinct(given), language_notes(given) + ocr_notes(given)
     ocr_pages = tuple(document.ocr_pages for document in given)
     if method == "auto":

@@ -12,8 +12,9 @@ from topicalign.chunking.sizes import SizeLike
 from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.options import ocr_options
 from topicalign.errors import UnreadableError
-from topicalign.execution.mapping import map_documents
+from topicalign.execution.mapping import Corpus
 from topicalign.execution.skipping import unreadable_to
+from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
 
 if TYPE_CHECKING:
@@ -65,14 +66,6 @@ def segment_many(
         model=model,
         paper=paper,
     )
-    work = partial(segment_document, options=options)
+    corpus = Corpus(documents, Workers(jobs, client), language, ocr_options(ocr, cache))
     with unreadable_to(on_unreadable):
-        return map_documents(
-            work,
-            documents,
-            jobs=jobs,
-            client=client,
-            language=language,
-            ocr=ocr_options(ocr, cache),
-            task="Segmenting",
-        )
+        return corpus.map(partial(segment_document, options=options), "Segmenting")

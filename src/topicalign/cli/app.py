@@ -5,13 +5,11 @@ from typing import Annotated
 import typer
 
 from topicalign import __version__
-from topicalign.cli.commands.align import align
-from topicalign.cli.commands.apply import apply
 from topicalign.cli.commands.checklists import checklists
 from topicalign.cli.commands.compare import compare
 from topicalign.cli.commands.evaluate import evaluate
+from topicalign.cli.commands.grids import align, apply, review
 from topicalign.cli.commands.mcp import mcp
-from topicalign.cli.commands.review import review
 from topicalign.cli.commands.segment import segment
 from topicalign.cli.commands.serve import serve
 from topicalign.cli.commands.shared import shared

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass, fields, is_dataclass
+from dataclasses import asdict, dataclass, is_dataclass
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Annotated, Any
@@ -56,10 +56,6 @@ Compact = Annotated[
     bool, switch("--compact", "Print JSON with short quotes, and without the documents.", OUTPUT)
 ]
 Html = Annotated[str | None, flag("Write a page that works offline.", "FILE", OUTPUT)]
-Corrections = Annotated[
-    list[str] | None, flag("A corrections file or an edited workbook; may be repeated.", "FILE")
-]
-NoRerank = Annotated[bool, switch("--no-rerank", "Leave out the cross-encoder, for speed.")]
 Output = Annotated[
     str | None, flag("Write a record a document, to .jsonl or .parquet.", "FILE", OUTPUT)
 ]
@@ -162,26 +158,30 @@ class Paper:
 
 def with_groups(command: Callable[..., int]) -> Callable[..., int]:
     """The same command as typer must see it: each dataclass parameter spread into its fields."""
-    parameters = _parameters(command)
-    groups: dict[str, Any] = {
-        p.name: p.annotation for p in parameters if is_dataclass(p.annotation)
-    }
 
     @wraps(command)
     def spread(**flags: Any) -> int:
-        _given.set(dict(flags))
-        for name, group in groups.items():
-            flags[name] = group(**{field.name: flags.pop(field.name) for field in fields(group)})
-        return command(**flags)
+        _given.set(flags)
+        status: int = _called(command, flags)
+        return status
 
-    flat = [
-        inner.replace(kind=Parameter.KEYWORD_ONLY)
-        for p in parameters
-        for inner in (_parameters(p.annotation) if p.name in groups else [p])
-    ]
+    flat = [p.replace(kind=Parameter.KEYWORD_ONLY) for p in _flags_of(command)]
     spread.__signature__ = Signature(flat)  # type: ignore[attr-defined]
     spread.__annotations__ = {p.name: p.annotation for p in flat}
     return spread
+
+
+def _flags_of(function: Any) -> Iterator[Parameter]:
+    for p in _parameters(function):
+        yield from _flags_of(p.annotation) if is_dataclass(p.annotation) else [p]
+
+
+def _called(function: Any, flags: dict[str, Any]) -> Any:
+    arguments = {
+        p.name: _called(p.annotation, flags) if is_dataclass(p.annotation) else flags[p.name]
+        for p in _parameters(function)
+    }
+    return function(**arguments)
 
 
 def _parameters(function: Callable[..., Any]) -> list[Parameter]:

@@ -27,7 +27,7 @@ from topicalign.documents.refusals import all_at_once
 from topicalign.documents.sources import ReadOptions, Source, iter_sources
 from topicalign.documents.tables import TABLE_READERS
 from topicalign.errors import NoDocumentsError, OptionError, TopicAlignError, UnreadableError
-from topicalign.execution.mapping import Entry, entries, map_documents
+from topicalign.execution.mapping import Corpus, Entry, entries
 from topicalign.execution.skipping import MOST_HELD, unreadable_to
 from topicalign.results.passages import Skipped
 
@@ -157,7 +157,7 @@ class Inputs:
                 self._skip(entry)
         if self._errors and not self.skips:
             with unreadable_to(self._skip):  # read the rest, to name every bad file at once
-                list(map_documents(lambda _: None, sources))
+                list(Corpus(sources).map(lambda _: None))
             self.finish()
         with unreadable_to(self._skip if self.skips else None):
             try:

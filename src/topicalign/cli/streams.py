@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,7 +16,6 @@ from topicalign.cli.guard import check_replaceable
 from topicalign.cli.inputs import Inputs, expanded, nothing_read
 from topicalign.corrections.accounting import report_absent
 from topicalign.corrections.fields import refuse_any
-from topicalign.documents.document import Document
 from topicalign.documents.locations import locate, walk
 from topicalign.errors import UnreadableError
 from topicalign.execution.destination import Destination, PartsRemovedError, encoded
@@ -26,38 +24,28 @@ from topicalign.execution.records import Record, error_in, grid_records, skipped
 from topicalign.execution.resuming import PART_RECORDS, Parts, stamp
 from topicalign.execution.workers import Workers
 from topicalign.results.grid import Cell, Grid
-from topicalign.review.plan import ReviewPlan
 from topicalign.text.plurals import counted
 
 if TYPE_CHECKING:
-    from topicalign.api.consulting import GridWork
-    from topicalign.llm.asking import Asker
+    from topicalign.api.consulting import Checked, Checker
 
 # Gives one outcome an entry. It is told how many there are, if that is known.
 Outcomes = Callable[[Iterable[Entry], int | None], Iterator[Record | UnreadableError]]
 
 
 def stream_to(
-    output: str,
-    work: Callable[[Document], Record],
-    task: str,
-    inputs: Inputs,
-    workers: Workers,
-    read: object = None,
-    instead: Outcomes | None = None,
+    output: str, task: str, inputs: Inputs, outcomes_of: Outcomes, read: object = None
 ) -> Iterator[Record]:
     """Give each readable document's record. The file appears once all have been taken.
 
-    `read` is whatever `work` has read from the files that flags name, since they may be pipes.
-    `instead` takes the place of `work`, where documents are not done one by one.
+    `read` is whatever the work has read from the files that flags name, since they may be pipes.
     """
     parts = Parts(Destination(output), _recipe(task, read))
     done, problems = 0, []
 
     def make(listed: Iterable[Entry]) -> Iterator[Record]:
         left = total - done if (total := inputs.count()) else None
-        made = instead(listed, left) if instead else outcomes(work, listed, workers, task, left)
-        for outcome in made:
+        for outcome in outcomes_of(listed, left):
             yield skipped_record(outcome) if isinstance(outcome, UnreadableError) else outcome
 
     try:
@@ -98,34 +86,28 @@ def _recipe(task: str, read: object) -> str:
 
 
 def stream_grid(
-    output: str,
-    work: "GridWork",
-    blank: Grid,
-    plan: ReviewPlan | None,
-    gate: Gate,
-    inputs: Inputs,
-    workers: Workers,
-    asker: "Asker | None",
+    output: str, checker: "Checker", gate: Gate, inputs: Inputs, workers: Workers
 ) -> Status:
-    """`review` or `apply` in bounded memory. `blank` has the rows, and no document."""
-    from topicalign.api.consulting import Consultation, can_be_read_twice, failure_notes
+    """`review` or `apply` in bounded memory."""
+    from topicalign.api.consulting import can_be_read_twice, failure_notes
 
-    def consulted(listed: Iterable[Entry], total: int | None) -> Iterator[Record | UnreadableError]:
-        assert asker is not None
-        consultation = Consultation(asker, workers, plan, blank.rows)
+    plan, work = checker.plan, checker.work
+
+    def records(listed: Iterable[Entry], total: int | None) -> Iterator[Record | UnreadableError]:
+        if not (consultation := checker.consultation(workers)):
+            return outcomes(lambda d: _record(work(d)), listed, workers, "Checking", total)
         if can_be_read_twice(list(map(Path, inputs.paths))):
             consultation.learn_from(inputs.stream())
-        for outcome in consultation.outcomes(work, listed, total):
-            yield outcome if isinstance(outcome, UnreadableError) else _as_record(*outcome)
+        settled = consultation.outcomes(work, listed, total)
+        return (each if isinstance(each, UnreadableError) else _record(each) for each in settled)
 
     refuse_any(plan.problems if plan else [])
     corrections = plan.merged.corrections if plan else ()
     corrected = {c.document for c in corrections} | {c.digest for c in corrections}
     read = plan and (plan.topics, [correction.to_dict() for correction in corrections])
-    required, findings, seen = gate.required(blank), set[str](), {}
-    instead = consulted if asker else None
-    alone, failures = partial(_record, work), Counter[str]()
-    for record in stream_to(output, alone, "Checking", inputs, workers, read, instead):
+    required, findings, seen = gate.required(checker.blank), set[str](), {}
+    failures = Counter[str]()
+    for record in stream_to(output, "Checking", inputs, records, read):
         saved = {cell["id"]: cell for cell in (*record["topics"], *record["subtopics"])}
         failures.update(filter(None, (cell["llm_error"] for cell in saved.values())))
         if corrected & {record["id"], record["digest"]}:
@@ -139,15 +121,12 @@ def stream_grid(
     return gate.status(findings, inputs.status == Status.FILES_SKIPPED or bool(failures))
 
 
-def _record(work: "GridWork", document: Document) -> Record:
-    return _as_record(*work(document))
-
-
-def _as_record(grid: Grid, problems: list[str]) -> Record:
+def _record(checked: "Checked") -> Record:
     """A record with problems is only ever a saved part, since they stop the file being written."""
-    for note in grid.notes:
+    for note in checked.grid.notes:
         progress.notice(f"warning: {note}")
-    return next(grid_records(grid)) | ({"problems": problems} if problems else {})
+    problems = {"problems": checked.problems} if checked.problems else {}
+    return next(grid_records(checked.grid)) | problems
 
 
 def write_records(grid: Grid, output: str) -> None:

@@ -1,14 +1,12 @@
 """Applying one function to each of any number of documents."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from topicalign import progress
 from topicalign.documents.document import Document
@@ -16,12 +14,9 @@ from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.options import Ocr
 from topicalign.documents.refusals import OnUnreadable
 from topicalign.documents.sources import Source, as_sources
-from topicalign.errors import UnreadableError
+from topicalign.errors import NoDocumentsError, UnreadableError
 from topicalign.execution.skipping import without_unreadable
 from topicalign.execution.workers import Workers
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 Result = TypeVar("Result")
 
@@ -29,32 +24,37 @@ Result = TypeVar("Result")
 Entry = Source | UnreadableError
 
 
-def map_documents(
-    work: Callable[[Document], Result],
-    documents: DocumentsLike,
-    *,
-    jobs: int = 1,
-    client: Client | None = None,
-    language: str | None = None,
-    ocr: Ocr | None = None,
-    task: str = "Reading",
-) -> Iterator[Result]:
-    """Lazily give `work(document)` for each document, in order and in bounded memory.
+@dataclass(frozen=True)
+class Corpus:
+    """Documents as they were given, with where they are worked on and how they are read."""
 
-    Files are read where the work is done. An unreadable file has no result, so never pair results
-    with inputs by position: it goes to the handler of `skipping.unreadable_to` or, with none,
-    into one error for all such files, raised after the last result.
-    """
-    listed = entries(partial(as_sources, documents, language, ocr=ocr))
-    return without_unreadable(
-        outcomes(work, listed, Workers(jobs, client), task, _count(documents))
-    )
+    documents: DocumentsLike
+    workers: Workers = field(default_factory=Workers)
+    language: str | None = None
+    ocr: Ocr | None = None
 
+    def map(self, work: Callable[[Document], Result], task: str = "Reading") -> Iterator[Result]:
+        """Lazily give `work(document)` for each document, in order and in bounded memory.
 
-def _count(documents: DocumentsLike) -> int | None:
-    if isinstance(documents, Sequence) and not any(isinstance(d, PathLike) for d in documents):
-        return len(documents)
-    return None  # a path may hold any number
+        Files are read where the work is done. An unreadable file has no result, so never pair
+        results with inputs by position: it goes to the handler of `unreadable_to` or, with none,
+        into one error for all such files, raised after the last result.
+        """
+        return without_unreadable(outcomes(work, self.entries(), self.workers, task, self._count()))
+
+    def read(self) -> list[Document]:
+        if not (documents := list(self.map(lambda document: document))):
+            raise NoDocumentsError
+        return documents
+
+    def entries(self) -> Iterator[Entry]:
+        return entries(partial(as_sources, self.documents, self.language, ocr=self.ocr))
+
+    def _count(self) -> int | None:
+        given = self.documents
+        if isinstance(given, Sequence) and not any(isinstance(each, PathLike) for each in given):
+            return len(given)
+        return None  # a path may hold any number
 
 
 def entries(list_sources: Callable[[OnUnreadable], Iterator[Source]]) -> Iterator[Entry]:

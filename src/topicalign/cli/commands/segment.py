@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from topicalign.options import refuse
 
 if TYPE_CHECKING:
     from topicalign.cli.inputs import Inputs
-    from topicalign.documents.document import Document
+    from topicalign.execution.mapping import Entry
     from topicalign.execution.records import Record
     from topicalign.results.segmentation import Segmentation
 
@@ -89,15 +90,13 @@ def segment(
         else:
             from topicalign.cli.streams import stream_to
 
-            for _ in stream_to(
-                results.output, partial(_record, work), "Segmenting", inputs, workers
-            ):
-                pass
+            def records(
+                listed: Iterable[Entry], total: int | None
+            ) -> Iterator[Record | UnreadableError]:
+                return outcomes(lambda d: work(d).to_dict(), listed, workers, "Segmenting", total)
+
+            deque(stream_to(results.output, "Segmenting", inputs, records), maxlen=0)
     return inputs.status
-
-
-def _record(work: Callable[[Document], Segmentation], document: Document) -> Record:
-    return work(document).to_dict()
 
 
 def _present(outcomes: Iterable[Outcome], inputs: Inputs, results: Results) -> None:

@@ -101,7 +101,7 @@ def _metadata_columns(grid: Grid) -> dict[str, dict[str, Any]]:
 def write_csv(grid: Grid, path: str | os.PathLike[str]) -> None:
     """The last column has a checksum of all the others, by which an edit is noticed."""
     rows = coverage_rows(grid)
-    table = [list(rows[0] if rows else _COVERAGE_COLUMNS)]
+    table: list[list[object]] = [list(rows[0] if rows else _COVERAGE_COLUMNS)]
     table += (list(map(_field, row.values())) for row in rows)
     with replacing(path) as draft:
         draft.write_bytes(_sealed(table))

@@ -65,6 +65,7 @@ class StateFiles:
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
+        self.suggested: Sequence[ListedTopic] = ()
         self._seen: object = None
         self._state = State()
 
@@ -79,7 +80,7 @@ class StateFiles:
                 self._state = replace(self._state, problems=(str(error),))
         return self._state
 
-    def add(self, topics: Sequence[ListedTopic], suggested: Sequence[ListedTopic]) -> None:
+    def add(self, topics: Sequence[ListedTopic]) -> None:
         """A topic that is there already gains the other's answer and rule, if it has none."""
 
         def added(text: str) -> str:
@@ -93,22 +94,20 @@ class StateFiles:
                 raise TopicAlignError(f"{CHECKLIST} is laid out otherwise. Add the topic there.")
             return text
 
-        self._change_checklist(added, suggested)
+        self._change_checklist(added)
         self._move(REMOVED, CORRECTIONS, [topic.name for topic in topics])
 
-    def remove(self, names: Sequence[str], suggested: Sequence[ListedTopic]) -> None:
+    def remove(self, names: Sequence[str]) -> None:
         def removed(text: str) -> str:
             for name in names:
                 text = checklist_text.without(text, _find(text, name).name)
             return text
 
-        removed(self._checklist(suggested))
+        removed(self._checklist(self._bytes(CHECKLIST)))
         self._move(CORRECTIONS, REMOVED, names)
-        self._change_checklist(removed, suggested)
+        self._change_checklist(removed)
 
-    def edit(
-        self, was: Mapping[str, Any], now: Mapping[str, Any], suggested: Sequence[ListedTopic]
-    ) -> None:
+    def edit(self, was: Mapping[str, Any], now: Mapping[str, Any]) -> None:
         """`was` and `now` are a topic's form, as the user found it and left it."""
         name, new_name = was["name"], listed_topic(now["name"], None, "checklist").name
         changes = {key: now[key] for key in now if key != "name" and now[key] != was.get(key)}
@@ -117,7 +116,7 @@ class StateFiles:
             text = checklist_text.with_keys(text, name, changes)
             return text if new_name == name else checklist_text.renamed(text, name, new_name)
 
-        text = self._checklist(suggested)
+        text = self._checklist(self._bytes(CHECKLIST))
         topic = _find(text, name)
         if any(form_of(topic).get(key) != was.get(key) for key in changes):
             raise TopicAlignError("The topic was changed elsewhere meanwhile. Open it again.")
@@ -132,11 +131,11 @@ class StateFiles:
         except TopicAlignError as error:
             raise without_place(error) from None
         if not (is_renamed and own):
-            self._change_checklist(edited, suggested)
+            self._change_checklist(edited)
             return
-        self._change_checklist(lambda text: checklist_text.with_topics(text, [result]), suggested)
+        self._change_checklist(lambda text: checklist_text.with_topics(text, [result]))
         self._change_lines(CORRECTIONS, lambda lines: [_retitled(n, name, new_name) for n in lines])
-        self._change_checklist(lambda text: edited(checklist_text.without(text, new_name)), ())
+        self._change_checklist(lambda text: edited(checklist_text.without(text, new_name)))
 
     def correct(self, seen: Sequence[Correction], made: Sequence[Correction]) -> None:
         """Put `made` in place of `seen`. A line that the user has not seen stays, and may clash."""
@@ -161,14 +160,12 @@ class StateFiles:
             self._change_lines(target, lambda old: [*old, *(n for n in moved if n not in old)])
             self._change_lines(source, lambda old: [n for n in old if n not in moved])
 
-    def _checklist(self, suggested: Sequence[ListedTopic]) -> str:
-        return _checklist_text(self._bytes(CHECKLIST), suggested)
+    def _checklist(self, data: bytes | None) -> str:
+        return checklist_text.with_topics("", self.suggested) if data is None else _text(data)
 
-    def _change_checklist(
-        self, change: Callable[[str], str], suggested: Sequence[ListedTopic]
-    ) -> None:
+    def _change_checklist(self, change: Callable[[str], str]) -> None:
         def changed(data: bytes | None) -> str:
-            text = _checklist_text(data, suggested)
+            text = self._checklist(data)
             _topics(text)
             _topics(text := change(text))
             return text
@@ -209,7 +206,7 @@ def without_place(error: TopicAlignError) -> TopicAlignError:
 
 
 def _state_of(checklist: bytes | None, corrections: bytes | None) -> State:
-    topics = None if checklist is None else _topics(_checklist_text(checklist, ()))
+    topics = None if checklist is None else _topics(_text(checklist))
     with blamed_on(CORRECTIONS):
         entries = list(line_entries(corrections or b"", CORRECTIONS))
     if not topics:
@@ -231,9 +228,7 @@ def _faults(topics: Sequence[ListedTopic], corrections: Sequence[Correction]) ->
     return ()
 
 
-def _checklist_text(data: bytes | None, suggested: Sequence[ListedTopic]) -> str:
-    if data is None:
-        return checklist_text.with_topics("", suggested)
+def _text(data: bytes) -> str:
     with blamed_on(CHECKLIST):
         return decode(data) if data.strip() else ""
 

@@ -63,21 +63,21 @@ def application(session: Session) -> Starlette:
         except TopicAlignError as error:
             raise without_place(error) from None
         with session.changing() as files:
-            files.add(topics, session.suggested)
+            files.add(topics)
 
     def add_builtin(body: Builtin) -> None:
         with session.changing() as files:
-            files.add(as_checklist(body.name), session.suggested)
+            files.add(as_checklist(body.name))
 
     def remove(body: Names) -> None:
         with session.changing() as files:
-            files.remove(body.names, session.suggested)
+            files.remove(body.names)
 
     def edit(body: Edit) -> None:
         if not ("name" in body.was and "name" in body.now):
             raise TopicAlignError("A topic needs its name.")
         with session.changing() as files:
-            files.edit(body.was, body.now, session.suggested)
+            files.edit(body.was, body.now)
 
     def correct(body: Correcting) -> None:
         session.correct(body.document, body.topic, body.seen, body.made)

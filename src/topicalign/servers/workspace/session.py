@@ -56,7 +56,6 @@ class Session:
         self.state = State()
         self.tasks = {"reading": "Reading the folder"}
         self.failures: dict[str, str] = {}
-        self.suggested: Sequence[ListedTopic] = ()
         self._files = StateFiles(folder)
         self._plans = 0  # rises whenever the work in hand may no longer be what is wanted
         self._scanned_at = 0.0
@@ -119,7 +118,7 @@ class Session:
             raise TopicAlignError(problems[0].partition(": ")[2])
         with self.changing() as files:
             if self.state.topics is None:
-                files.add([row.topic], self.suggested)
+                files.add([row.topic])
             if topic not in self.rows:
                 raise TopicAlignError(f"The checklist no longer has the topic {topic!r}.")
             files.correct(old, new)
@@ -155,12 +154,12 @@ class Session:
                 if not is_current():
                     return
                 if self.state.topics is None:
-                    self.suggested = topics
+                    files.suggested = topics
                     self._replan()
                 elif is_wanted and not topics:
                     raise TopicAlignError("The documents have no topic in common. Type one.")
                 elif is_wanted:
-                    files.add(topics, ())
+                    files.add(topics)
 
         self._begin("topics", "Finding the folder's topics", find)
 
@@ -252,7 +251,7 @@ class Session:
     def _replan(self) -> None:
         """Keep each row whose topic and corrections are as they were."""
         self._disturb()
-        topics = self.suggested if self.state.topics is None else self.state.topics
+        topics = self._files.suggested if self.state.topics is None else self.state.topics
         own: dict[str, list[Correction]] = defaultdict(list)
         for each in following_texts(
             self.state.corrections, {d.id: d.digest for d in self.documents}
