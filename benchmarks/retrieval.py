@@ -23,7 +23,7 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 from measuring import print_table
 
 import topicalign as ta
-from topicalign.chunking.sizes import size_function
+from topicalign.chunking.budget import size_function
 from topicalign.features.embedders.resolve import load_embedder
 
 MODEL = "Xenova/all-MiniLM-L6-v2"

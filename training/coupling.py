@@ -8,8 +8,7 @@ from scipy.optimize import minimize
 from topicalign.coupling import context, roles
 from topicalign.coupling.lexicon import build_lexicon
 from topicalign.coupling.links import Links, competing_odds, joined
-from topicalign.coupling.terms import collect_terms
-from topicalign.coupling.words import lemma_of
+from topicalign.coupling.terms import collect_terms, lemma_of
 from topicalign.documents.given import as_document
 from topicalign.features.embedders.resolve import load_embedder
 from topicalign.numeric.weights import write_weights

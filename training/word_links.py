@@ -4,7 +4,7 @@ import random
 import re
 from collections import Counter
 
-from topicalign.coupling.words import lemma_of
+from topicalign.coupling.terms import lemma_of
 from topicalign.text.words import stop_words
 from training import gold
 

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from topicalign.api.reviewing import review as review
     from topicalign.api.reviewing import review_each as review_each
     from topicalign.api.segmenting import segment as segment
+    from topicalign.api.segmenting import segment_many as segment_many
     from topicalign.api.sharing import find_shared as find_shared
-    from topicalign.api.streaming import segment_many as segment_many
     from topicalign.documents.document import Document as Document
     from topicalign.errors import TopicAlignError as TopicAlignError
     from topicalign.errors import TopicAlignWarning as TopicAlignWarning
@@ -56,7 +56,7 @@ _HOMES = {
     "review": "api.reviewing",
     "review_each": "api.reviewing",
     "segment": "api.segmenting",
-    "segment_many": "api.streaming",
+    "segment_many": "api.segmenting",
 }
 
 if not TYPE_CHECKING:

@@ -7,7 +7,7 @@ from samples import FIRE, PETS, RENT, assert_tiles, encoding
 from tokenizers import Tokenizer
 
 import topicalign as ta
-from topicalign.chunking.sizes import size_function
+from topicalign.chunking.budget import size_function
 
 pytestmark = pytest.mark.filterwarnings("ignore::topicalign.TopicAlignWarning")
 

@@ -11,7 +11,7 @@ from samples import FIRE, PETS, RENT
 
 import topicalign as ta
 from topicalign.coupling import custom_similarity, terms
-from topicalign.coupling.nearest import nearest_pairs
+from topicalign.coupling.links import nearest_pairs
 
 LEASES = Path(__file__).parents[2] / "examples/leases"
 LESSEE = RENT.replace("tenant", "lessee")

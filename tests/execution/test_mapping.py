@@ -11,9 +11,8 @@ from samples import FIRE, PETS, RENT
 import topicalign as ta
 from topicalign import progress
 from topicalign.errors import OptionError
-from topicalign.execution import batches
-from topicalign.execution.mapping import Corpus
-from topicalign.execution.skipping import unreadable_to
+from topicalign.execution import workers
+from topicalign.execution.mapping import Corpus, unreadable_to
 from topicalign.execution.workers import Workers
 
 
@@ -87,7 +86,7 @@ def test_an_endless_input_is_read_only_a_little_ahead():
     taken = count()
     results = Corpus((f"Text {n}." for n in taken), Workers(2)).map(lambda d: d.id)
     assert len(list(islice(results, 2000))) == 2000
-    assert next(taken) <= 2000 + 2 * batches.BATCHES_PER_WORKER * batches.LARGEST_BATCH
+    assert next(taken) <= 2000 + 2 * workers.BATCHES_PER_WORKER * workers.LARGEST_BATCH
 
 
 def test_a_fault_in_the_input_comes_after_the_results_before_it():
@@ -96,9 +95,9 @@ def test_a_fault_in_the_input_comes_after_the_results_before_it():
             return 2
 
         def submit(self, batch):
-            return lambda: batches.run_batch(abs, batch)
+            return lambda: workers.run_batch(abs, batch)
 
-    results = batches.in_order(InProcess(), (-6 // n for n in (3, 2, 1, 0, 1)))
+    results = workers.in_order(InProcess(), (-6 // n for n in (3, 2, 1, 0, 1)))
     assert list(islice(results, 3)) == [2, 3, 6]
     with pytest.raises(ZeroDivisionError):
         next(results)

@@ -1,9 +1,6 @@
 """Aligning the topics of several documents."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from topicalign.alignment import collection
 from topicalign.alignment.assembly import assemble
@@ -23,15 +20,12 @@ from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentLike, DocumentsLike, as_document
 from topicalign.documents.ocr.options import ocr_options
 from topicalign.execution.mapping import Corpus
-from topicalign.execution.workers import Workers
+from topicalign.execution.workers import Client, Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
 from topicalign.features.embedders.static import TRAINED
 from topicalign.features.tokens.counts import count_terms
 from topicalign.llm.asking import LLMLike
 from topicalign.options import refuse
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 
 def align(

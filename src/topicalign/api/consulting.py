@@ -15,8 +15,7 @@ from topicalign.checklists.topic import ListedTopic
 from topicalign.corrections.fields import refuse_any
 from topicalign.documents.document import Document
 from topicalign.errors import OptionError, UnreadableError, warn
-from topicalign.execution.mapping import Corpus, Entry, outcomes
-from topicalign.execution.skipping import without_unreadable
+from topicalign.execution.mapping import Corpus, Entry, outcomes, without_unreadable
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import CacheLike
 from topicalign.llm.asking import Asker, LLMLike

@@ -1,25 +1,27 @@
 """Coupling the terms of two texts, or of two documents' passages on one topic."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from topicalign.api.grids import Alignment
 from topicalign.api.results import TermMap
-from topicalign.coupling.custom_similarity import SimilarityFunction, function_similarity
+from topicalign.coupling.custom_similarity import (
+    SimilarityFunction,
+    Thesaurus,
+    function_similarity,
+    read_entries,
+)
 from topicalign.coupling.graph import Graph
 from topicalign.coupling.methods import DEFAULT_SEED, Settings, cluster
 from topicalign.coupling.similarity import own_similarity
 from topicalign.coupling.term_map import Workings, term_map
 from topicalign.coupling.terms import collect_terms
-from topicalign.coupling.thesaurus import Thesaurus, read_entries
 from topicalign.documents.document import Document, Span
 from topicalign.documents.given import DocumentLike, as_document
 from topicalign.documents.ocr.options import ocr_options
@@ -28,9 +30,6 @@ from topicalign.features.embedders.cache import remembering
 from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
 from topicalign.options import refuse
 from topicalign.progress import track
-
-if TYPE_CHECKING:
-    from topicalign.api.grids import Alignment
 
 SimilarityLike = SimilarityFunction | str | os.PathLike[str] | None
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from topicalign.alignment.assembly import assemble, merged, with_extents
 from topicalign.alignment.auto.learned import LearnedTopics, topic_probabilities
@@ -23,9 +22,8 @@ from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike, as_document
 from topicalign.documents.ocr.options import ocr_alone, ocr_options
 from topicalign.errors import TopicAlignError, UnreadableError, warn
-from topicalign.execution.mapping import Corpus
-from topicalign.execution.skipping import unreadable_to
-from topicalign.execution.workers import Workers
+from topicalign.execution.mapping import Corpus, unreadable_to
+from topicalign.execution.workers import Client, Workers
 from topicalign.features.embedders.centring import without_background
 from topicalign.features.embedders.probes import MODEL_PROBE
 from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
@@ -36,9 +34,6 @@ from topicalign.model.file import SavedModel, read_model, write_model
 from topicalign.options import refuse
 from topicalign.results.grid import Grid, Row
 from topicalign.review.plan import Reviewed, ReviewPlan
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ class SharedTopics(shared.SharedTopics):
     """The result of `find_shared`."""
 
     def _repr_html_(self) -> str:
-        from topicalign.report.notebook import shared_html
+        from topicalign.report.shared import shared_html
 
         return shared_html(self)
 
@@ -82,7 +82,7 @@ class TermMap(terms.TermMap):
     def write_html(self, path: str | os.PathLike[str]) -> None:
         """Write the similarity matrix and both texts as one page that works offline."""
         from topicalign.coupling.term_map import similarity_matrix
-        from topicalign.report.terms.page import write_terms_page
+        from topicalign.report.terms import write_terms_page
 
         if self._workings is None:
             raise TopicAlignError("A restored term map lacks its texts. Couple them again.")
@@ -90,6 +90,6 @@ class TermMap(terms.TermMap):
         write_terms_page(self, similarity_matrix(self._workings), path)
 
     def _repr_html_(self) -> str:
-        from topicalign.report.terms.page import terms_html
+        from topicalign.report.terms import terms_html
 
         return terms_html(self)

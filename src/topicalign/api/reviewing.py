@@ -1,9 +1,6 @@
 """Asking each document about each topic of a checklist."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from topicalign.api.consulting import Checked, Checker, asker_for
 from topicalign.api.grids import Review
@@ -14,16 +11,12 @@ from topicalign.corrections.loading import CorrectionsLike
 from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.options import ocr_options
 from topicalign.errors import NoDocumentsError, UnreadableError, warn
-from topicalign.execution.mapping import Corpus
-from topicalign.execution.skipping import unreadable_to
-from topicalign.execution.workers import Workers
+from topicalign.execution.mapping import Corpus, unreadable_to
+from topicalign.execution.workers import Client, Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
 from topicalign.llm.asking import Asker, LLMLike
 from topicalign.results.grid import Grid
 from topicalign.review.plan import Reviewed, ReviewPlan
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 
 def review(

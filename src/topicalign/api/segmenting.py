@@ -1,25 +1,26 @@
-"""Splitting one document by topic."""
+"""Splitting documents by topic, each on its own."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from topicalign.api.results import Segmentation
-from topicalign.chunking.budget import checked_budget
+from topicalign.chunking.budget import SizeLike, checked_budget
 from topicalign.chunking.context import overlap
-from topicalign.chunking.cuts import Cuts, cut_before, main_topics
-from topicalign.chunking.fitting import cut_to_fit
-from topicalign.chunking.sizes import SizeLike
+from topicalign.chunking.fitting import Cuts, cut_before, cut_to_fit, main_topics
 from topicalign.chunking.units import sentence_ranges
 from topicalign.documents.document import Document
-from topicalign.documents.given import DocumentLike, as_document
+from topicalign.documents.given import DocumentLike, DocumentsLike, as_document
 from topicalign.documents.ocr.options import ocr_options
-from topicalign.errors import OptionError, warn
+from topicalign.errors import OptionError, UnreadableError, warn
+from topicalign.execution.mapping import Corpus, unreadable_to
+from topicalign.execution.workers import Client, Workers
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
 from topicalign.features.extract import extract
 from topicalign.features.tokens.counts import count_terms
@@ -84,9 +85,55 @@ def segment(
         model=model,
         paper=paper,
     )
-    return segment_document(
-        as_document(document, language=language, ocr=ocr_options(ocr, cache)), options
+    read = as_document(document, language=language, ocr=ocr_options(ocr, cache))
+    return segment_document(read, options)
+
+
+def segment_many(
+    documents: DocumentsLike,
+    *,
+    n_segments: int | None = None,
+    method: str = "auto",
+    detail: float = 1.0,
+    min_size: int | None = None,
+    max_size: int | None = None,
+    size: SizeLike = len,
+    overlap: int = 0,
+    embedder: EmbedderLike = None,
+    cache: CacheLike = None,
+    model: ModelLike = None,
+    language: str | None = None,
+    ocr: bool = False,
+    paper: PaperSettings | None = None,
+    on_unreadable: Callable[[UnreadableError], object] | None = None,
+    jobs: int = 1,
+    client: Client | None = None,
+) -> Iterator[Segmentation]:
+    """Like `segment`, for each of many documents: lazily, in order and in bounded memory.
+
+    Args:
+        documents: The `Path` of a folder or a table, or any iterable of documents.
+        on_unreadable: Receives each unreadable file's error. Without it, one `UnreadableError`
+            names them all, after the last result.
+        jobs: How many processes read and segment. -1 starts one a core.
+        client: A `dask.distributed.Client`, whose cluster then does that work.
+    """
+    options = SegmentOptions(
+        n_segments=n_segments,
+        method=method,
+        detail=detail,
+        min_size=min_size,
+        max_size=max_size,
+        size=size,
+        overlap=overlap,
+        embedder=embedder,
+        cache=cache,
+        model=model,
+        paper=paper,
     )
+    corpus = Corpus(documents, Workers(jobs, client), language, ocr_options(ocr, cache))
+    with unreadable_to(on_unreadable):
+        return corpus.map(partial(segment_document, options=options), "Segmenting")
 
 
 class SegmentOptions:

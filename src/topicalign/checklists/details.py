@@ -1,21 +1,16 @@
 """Checks a topic's keys and their values, as a mapping, a table's row or TOML gives them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import Decimal
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from topicalign.checklists.questions import answer_asked, yes_or_no
-from topicalign.checklists.topic import KEYS, ListedTopic
+from topicalign.checklists.topic import KEYS, Answer, ListedTopic
 from topicalign.errors import TopicAlignError
-
-if TYPE_CHECKING:
-    from topicalign.checklists.topic import Answer
-    from topicalign.text.values import Kind
+from topicalign.text.values import Kind
 
 ANSWERS: dict[str, Answer | None] = {
     "duration": "duration", "date": "date", "amount": "amount", "percent": "percent",

@@ -1,20 +1,27 @@
-"""The best cuts that fit: size limits inside the search, and a check of the finished chunks."""
+"""Where a document is cut, and the best cuts that fit.
 
-from dataclasses import replace
+Size limits work inside the search, and the finished chunks are checked.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from topicalign.chunking.budget import Budget
-from topicalign.chunking.cuts import Cuts
+from topicalign.chunking.context import Contexts
 from topicalign.chunking.packing import cut_appeal, pack
 from topicalign.chunking.ruler import Ruler
 from topicalign.chunking.units import Seam, find_units, refine
-from topicalign.documents.document import Document
+from topicalign.documents.document import Document, Span
 from topicalign.errors import TopicAlignError
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import extract
 from topicalign.features.keywords import segment_keywords
+from topicalign.features.tokens.counts import Terms
 from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.segmentation.auto import find_starts
 from topicalign.segmentation.limits import Limits
@@ -25,6 +32,43 @@ SEAM_COSTS = {Seam.SENTENCE: 0, Seam.LINE: 3, Seam.PHRASE: 120, Seam.SPACE: 160,
 TOPIC_BONUS = 1000.0
 # Each search after the first at least doubles its margin, so this many exhaust any limit.
 MOST_SEARCHES = 40
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """Chunk `k` is the text from `bounds[k]` to `bounds[k + 1]`; the lists have an item a chunk.
+
+    `by_topic` says whether the chunk would start there without size limits.
+    """
+
+    bounds: Ints
+    keywords: list[tuple[str, ...]]
+    contexts: list[str]
+    by_topic: list[bool]
+
+
+def cut_before(starts: Ints, document: Document, terms: Terms, budget: Budget) -> Cuts:
+    """The cuts before these sentences, where no size limit had a say."""
+    positions = [0, *(document.sentences[start][0] for start in starts[1:].tolist())]
+    contexts = Contexts(document, budget)
+    return Cuts(
+        np.array([*positions, len(document.text)]),
+        segment_keywords(terms, starts),
+        [contexts.at(position)[0] for position in positions],
+        [True] * len(positions),
+    )
+
+
+def main_topics(bounds: Ints, passages: Sequence[tuple[Span, int | None]]) -> list[int | None]:
+    """A topic for each stretch between `bounds`. `passages` tile the same text."""
+    starts = [span[0] for span, _ in passages]
+    topics = []
+    for start, end in pairwise(bounds.tolist()):
+        held: Counter[int | None] = Counter()
+        for span, topic in passages[bisect_right(starts, start) - 1 : bisect_left(starts, end)]:
+            held[topic] += min(span[1], end) - max(span[0], start)
+        topics.append(max(held, key=held.__getitem__, default=None))
+    return topics
 
 
 def cut_to_fit(

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topicalign.chunking.budget import Budget
-from topicalign.chunking.sizes import Size
+from topicalign.chunking.budget import Budget, Size
 from topicalign.chunking.units import Unit
 from topicalign.numeric.arrays import Ints
 

@@ -3,6 +3,6 @@
 Commands import what they need when they run, so that `--help` loads no numba and no model.
 """
 
-from topicalign.cli.running import main
+from topicalign.cli.app import main
 
 __all__ = ["main"]

@@ -27,8 +27,7 @@ from topicalign.documents.refusals import all_at_once
 from topicalign.documents.sources import ReadOptions, Source, iter_sources
 from topicalign.documents.tables import TABLE_READERS
 from topicalign.errors import NoDocumentsError, OptionError, TopicAlignError, UnreadableError
-from topicalign.execution.mapping import Corpus, Entry, entries
-from topicalign.execution.skipping import MOST_HELD, unreadable_to
+from topicalign.execution.mapping import MOST_HELD, Corpus, Entry, entries, unreadable_to
 from topicalign.results.passages import Skipped
 
 Result = TypeVar("Result", Alignment, Review, SharedTopics)

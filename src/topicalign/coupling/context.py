@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topicalign.coupling.lexicon import MAX_SENTENCE_WORDS, Lexicon
-from topicalign.coupling.links import Links, joined, matched, weighed
-from topicalign.coupling.nearest import nearest_pairs
+from topicalign.coupling.links import Links, joined, matched, nearest_pairs, weighed
 from topicalign.numeric.arrays import Bools, Floats
 from topicalign.numeric.weights import load_weights
 

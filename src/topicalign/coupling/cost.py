@@ -9,8 +9,7 @@ from heapq import heappop, heappush
 
 import numpy as np
 
-from topicalign.coupling.disjoint_sets import root
-from topicalign.coupling.graph import Clustering, Graph
+from topicalign.coupling.graph import Clustering, Graph, root
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.compiled import kernel
 

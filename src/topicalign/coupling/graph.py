@@ -1,4 +1,4 @@
-"""The bipartite graph of two texts' terms, and what a clustering of it looks like."""
+"""The bipartite graph of two texts' terms, its clusterings, and their disjoint sets."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,6 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.compiled import kernel
 
 # An edge is faint for a term below this share of the term's best similarity.
 _FAINT = 1 / 3
@@ -83,3 +84,27 @@ class Clustering:
     level: float
     merges: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     scores: Floats = field(default_factory=lambda: np.zeros(0))
+
+
+@kernel
+def root(parent: Ints, node: int) -> int:
+    """The node that stands for the set of `node`. Halves the path on the way."""
+    while parent[node] != node:
+        parent[node] = parent[parent[node]]
+        node = parent[node]
+    return node
+
+
+@kernel
+def spanning_edges(left: Ints, right: Ints, n_nodes: int) -> Ints:
+    """Kruskal's algorithm: the edges that join two clusters, when taken in the order given."""
+    parent = np.arange(n_nodes)
+    joining = np.empty(n_nodes, np.int64)
+    count = 0
+    for edge in range(len(left)):
+        a, b = root(parent, left[edge]), root(parent, right[edge])
+        if a != b:
+            parent[a] = b
+            joining[count] = edge
+            count += 1
+    return joining[:count]

@@ -5,8 +5,7 @@ import numpy as np
 from topicalign.coupling.context import link_words
 from topicalign.coupling.graph import Graph
 from topicalign.coupling.lexicon import Lexicon, Side, build_lexicon
-from topicalign.coupling.links import Links, joined, summed
-from topicalign.coupling.nearest import nearest_pairs
+from topicalign.coupling.links import Links, joined, nearest_pairs, summed
 from topicalign.coupling.roles import link_roles
 from topicalign.coupling.terms import TextTerms
 from topicalign.features.embedders.resolve import Embedder

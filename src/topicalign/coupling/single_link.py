@@ -1,7 +1,6 @@
 """Single link (Marx et al., section 3): join the clusters of the most similar two terms."""
 
-from topicalign.coupling.disjoint_sets import spanning_edges
-from topicalign.coupling.graph import Clustering, Graph
+from topicalign.coupling.graph import Clustering, Graph, spanning_edges
 
 
 def single_link(graph: Graph, threshold: float | None = None) -> Clustering:

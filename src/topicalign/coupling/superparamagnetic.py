@@ -6,8 +6,7 @@ from each other and the heat that melts them, neighbours in one cluster keep the
 
 import numpy as np
 
-from topicalign.coupling.disjoint_sets import root
-from topicalign.coupling.graph import Clustering, Graph
+from topicalign.coupling.graph import Clustering, Graph, root
 from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.numeric.compiled import kernel
 

@@ -6,8 +6,7 @@ the typical partition joins the edges whose ends were together in most of the ru
 
 import numpy as np
 
-from topicalign.coupling.disjoint_sets import root, spanning_edges
-from topicalign.coupling.graph import Clustering, Graph
+from topicalign.coupling.graph import Clustering, Graph, root, spanning_edges
 from topicalign.numeric.arrays import Ints
 from topicalign.numeric.compiled import kernel
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from topicalign import progress
 from topicalign.errors import OptionError, TopicAlignError, missing_extra
-from topicalign.execution.batches import Finished, packed, run_batch
+from topicalign.execution.workers import Finished, packed, run_batch
 
 try:
     import distributed

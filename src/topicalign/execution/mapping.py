@@ -1,8 +1,9 @@
-"""Applying one function to each of any number of documents."""
+"""Applying one function to each of any number of documents, some of which cannot be read."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import partial
 from os import PathLike
@@ -12,16 +13,20 @@ from topicalign import progress
 from topicalign.documents.document import Document
 from topicalign.documents.given import DocumentsLike
 from topicalign.documents.ocr.options import Ocr
-from topicalign.documents.refusals import OnUnreadable
+from topicalign.documents.refusals import OnUnreadable, all_at_once
 from topicalign.documents.sources import Source, as_sources
 from topicalign.errors import NoDocumentsError, UnreadableError
-from topicalign.execution.skipping import without_unreadable
 from topicalign.execution.workers import Workers
+from topicalign.options import check_function
 
 Result = TypeVar("Result")
 
 # A document to read, or what kept one from being listed.
 Entry = Source | UnreadableError
+
+MOST_HELD = 1000  # then the work ends early, so that a stream of bad input cannot fill memory
+
+_handler: ContextVar[OnUnreadable | None] = ContextVar("on_unreadable", default=None)
 
 
 @dataclass(frozen=True)
@@ -101,3 +106,36 @@ def _outcome(work: Callable[[Document], Result], entry: Entry) -> Result | Unrea
     except UnreadableError as error:
         return UnreadableError(error.path, error.cause)  # a traceback would hold the file's bytes
     return work(document)
+
+
+@contextmanager
+def unreadable_to(handler: OnUnreadable | None) -> Iterator[None]:
+    """Let work that starts in this block go on past unreadable files, telling `handler`."""
+    check_function("on_unreadable", handler)
+    token = _handler.set(handler)
+    try:
+        yield
+    finally:
+        _handler.reset(token)
+
+
+def without_unreadable(outcomes: Iterable[Result | UnreadableError]) -> Iterator[Result]:
+    # The handler is taken now, since the results may be asked for after its block has ended.
+    return _results(outcomes, _handler.get())
+
+
+def _results(
+    outcomes: Iterable[Result | UnreadableError], handler: OnUnreadable | None
+) -> Iterator[Result]:
+    held: list[UnreadableError] = []
+    for outcome in outcomes:
+        if not isinstance(outcome, UnreadableError):
+            yield outcome
+        elif handler:
+            handler(outcome)
+        else:
+            held.append(outcome)
+            if len(held) == MOST_HELD:
+                break
+    if held:
+        raise all_at_once(held)

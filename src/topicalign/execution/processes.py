@@ -15,7 +15,7 @@ from loky.backend import get_context
 
 from topicalign import progress
 from topicalign.errors import TopicAlignError
-from topicalign.execution.batches import Finished, packed, run_batch
+from topicalign.execution.workers import Finished, packed, run_batch
 
 _THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")
 _WORKER_ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in _THREAD_LIMITS} | {

@@ -1,15 +1,11 @@
 """The record that a stream holds for each document, and its line of JSON."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from topicalign.errors import UnreadableError
 from topicalign.results.codec import FORMAT
-
-if TYPE_CHECKING:
-    from topicalign.results.grid import Grid, Row
+from topicalign.results.grid import Grid, Row
 
 Record = dict[str, Any]
 

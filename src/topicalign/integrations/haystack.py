@@ -6,8 +6,7 @@ from inspect import isroutine
 from typing import Any, Self
 
 from topicalign.api.segmenting import ModelLike
-from topicalign.chunking.budget import check_sizes
-from topicalign.chunking.sizes import SizeLike
+from topicalign.chunking.budget import SizeLike, check_sizes
 from topicalign.errors import TopicAlignError, missing_extra
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
 from topicalign.integrations.chunker import DEFAULT_MAX_SIZE, Chunk, Chunker, unsavable

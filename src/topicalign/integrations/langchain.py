@@ -1,10 +1,11 @@
 """A LangChain text splitter."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
-
+from topicalign.api.segmenting import ModelLike
+from topicalign.chunking.budget import SizeLike
 from topicalign.errors import OptionError, missing_extra
+from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
 from topicalign.integrations.chunker import DEFAULT_MAX_SIZE, Chunker
 from topicalign.options import check_count
 
@@ -13,11 +14,6 @@ try:
     from langchain_text_splitters import TextSplitter
 except ImportError as error:
     raise ImportError(str(missing_extra("langchain", "TopicTextSplitter"))) from error
-
-if TYPE_CHECKING:
-    from topicalign.api.segmenting import ModelLike
-    from topicalign.chunking.sizes import SizeLike
-    from topicalign.features.embedders.resolve import CacheLike, EmbedderLike
 
 __all__ = ["TopicTextSplitter"]
 

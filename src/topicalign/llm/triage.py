@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from heapq import nsmallest
-from typing import TYPE_CHECKING
 
 from topicalign.checklists.topic import ListedTopic
 from topicalign.corrections.record import Correction, Rejected
 from topicalign.documents.digest import content_digest
 from topicalign.documents.document import Document
+from topicalign.features.embedders.resolve import Embedder
 from topicalign.llm.prompt import prompt_within, prompts
 from topicalign.llm.settling import Case
 from topicalign.results.grid import Cell
@@ -22,9 +22,6 @@ from topicalign.review.rules import rule_in_words
 from topicalign.review.scoring import Scorer
 from topicalign.review.value import Answerer
 from topicalign.review.verdict import Reviewer
-
-if TYPE_CHECKING:
-    from topicalign.features.embedders.resolve import Embedder
 
 # Ten reviewed documents teach most of what can be taught, and each half of the sample has ten.
 SAMPLE = 20
@@ -53,7 +50,7 @@ class Triage:
     """
 
     topics: Sequence[ListedTopic]
-    embedder: "Embedder | None" = None
+    embedder: Embedder | None = None
     corrections: Sequence[Correction] = ()
     rerank: bool = True
     halves: Sequence[Sequence[Correction]] = ()

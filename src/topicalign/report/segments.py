@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from rich.text import Text
 
 from topicalign.documents.ocr.notes import ocr_notes
-from topicalign.report.notebook import view
 from topicalign.report.phrases import excerpt
 from topicalign.report.reader import page_texts, reader_page, reading_caveats
-from topicalign.report.shell import render, write_page
-from topicalign.report.terminal.text import (
+from topicalign.report.shell import render, view, write_page
+from topicalign.report.terminal import (
     Display,
     column,
     flowed,

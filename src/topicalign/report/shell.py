@@ -1,4 +1,4 @@
-"""The frame of every HTML page: one file, with nothing to fetch."""
+"""The frame of a notebook's view, and of every HTML page: one file, with nothing to fetch."""
 
 import json
 import os
@@ -11,11 +11,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topicalign.atomic import replacing
+from topicalign.report.phrases import excerpt
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 _HERE = Path(__file__).parent
+
+# A notebook keeps its outputs, so a view stays small however large the result.
+_MOST_ROWS = 60
+_MOST_COLUMNS = 10
 
 
 def page(
@@ -83,3 +88,14 @@ def _embeddable_json(data: object) -> str:
     """Only "</" and "<!" can end or derail a script element."""
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     return re.sub("<(?=[/!])", r"\\u003c", text)
+
+
+def view(name: str, **values: object) -> str:
+    """Small static HTML, for notebooks and for readers whose viewer runs no script."""
+    return render(
+        f"assets/notebook/{name}.html",
+        most_rows=_MOST_ROWS,
+        most_columns=_MOST_COLUMNS,
+        excerpt=excerpt,
+        **values,
+    )

@@ -20,7 +20,7 @@ def checklists(
     from topicalign.checklists.builtin import CAVEAT, NAMES, builtin_checklist
     from topicalign.checklists.writer import write_topics
     from topicalign.cli.guard import check_outputs, write_files
-    from topicalign.report.terminal.checklists import catalogue, contents
+    from topicalign.report.terminal import catalogue, contents
 
     if name is None:
         if save is not None:

@@ -41,7 +41,7 @@ def evaluate(
     """Score a method against documents whose segments are known."""
     from topicalign import evaluation, iter_documents
     from topicalign.cli.inputs import expanded
-    from topicalign.report.terminal.scores import scores
+    from topicalign.report.terminal import scores
 
     settings = paper.settings(trial.method)
     for index, path in enumerate(expanded(paths)):

@@ -25,7 +25,7 @@ def shared(
 ) -> int:
     """Find which documents are about the same things."""
     from topicalign.cli.inputs import Inputs
-    from topicalign.report.terminal.groups import groups
+    from topicalign.report.shared import groups
 
     inputs = Inputs(paths, reading, cache=vectors.cache)
     run = partial(

@@ -1,15 +1,14 @@
 """The redline page, and a notebook's view: the new version, with its unchanged text folded."""
 
-from __future__ import annotations
-
 import os
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from topicalign.documents.document import Span
 from topicalign.report.comparison import summary
 from topicalign.report.comparison.redline import (
     Run,
@@ -19,14 +18,10 @@ from topicalign.report.comparison.redline import (
     redline,
     shortened,
 )
-from topicalign.report.notebook import view
 from topicalign.report.phrases import excerpt
-from topicalign.report.shell import page, render, write_page
+from topicalign.report.shell import page, render, view, write_page
 from topicalign.results.comparison import ComparedDocument, Comparison, Edit
 from topicalign.text.plurals import counted
-
-if TYPE_CHECKING:
-    from topicalign.documents.document import Span
 
 _WORD = re.compile(r"\w")
 _NAMED_HEADINGS = 4

@@ -1,19 +1,15 @@
 """A comparison's text as runs of kept, deleted and inserted words, for every display."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from topicalign.documents.document import Span
 from topicalign.documents.structure.markup import with_characters
-
-if TYPE_CHECKING:
-    from topicalign.documents.document import Span
-    from topicalign.results.comparison import Change, ComparedDocument, Comparison, Edit
+from topicalign.results.comparison import Change, ComparedDocument, Comparison, Edit
 
 _SPACE = re.compile(r"\s+")
 _BREAK = re.compile(r" *\n[ \n]*")

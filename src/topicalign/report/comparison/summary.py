@@ -1,20 +1,15 @@
 """The words in which every display sums up a comparison."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from topicalign.documents.citation import clause_range
+from topicalign.documents.document import Span
 from topicalign.report.comparison.redline import one_line, seen_from
 from topicalign.report.names import short_ids
+from topicalign.results.comparison import Change, ComparedDocument, Comparison, Highlight
 from topicalign.text.plurals import counted
-
-if TYPE_CHECKING:
-    from topicalign.documents.document import Span
-    from topicalign.results.comparison import Change, ComparedDocument, Comparison, Highlight
 
 _ADDRESS = re.compile(r"://|www\.|@")
 # In the order of the summary.

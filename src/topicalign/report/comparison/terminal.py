@@ -8,7 +8,7 @@ from rich.text import Text
 from topicalign.documents.refusals import printable
 from topicalign.report.comparison import summary
 from topicalign.report.comparison.redline import WDIFF_MARKS, Run, one_side, redline, shortened
-from topicalign.report.terminal.text import Display, column, notes, plain, table
+from topicalign.report.terminal import Display, column, notes, plain, table
 from topicalign.results.comparison import Change, Comparison
 
 _CONTEXT_WORDS = 10

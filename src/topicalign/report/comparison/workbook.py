@@ -1,17 +1,13 @@
 """The workbook of a comparison: a row for each change, what matters most, and the facts."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from topicalign.report.comparison import summary
 from topicalign.report.comparison.redline import Run, one_side
 from topicalign.report.sheet import Box, Sheet, add_about, text_box, written_book
-
-if TYPE_CHECKING:
-    from topicalign.results.comparison import Change, Comparison
+from topicalign.results.comparison import Change, Comparison
 
 _STYLES = {"kept": "plain", "deleted": "deleted", "inserted": "inserted"}
 _CHANGE_COLUMNS = {

@@ -7,7 +7,7 @@ from topicalign.documents.ocr.notes import ocr_notes
 from topicalign.documents.refusals import page_list
 from topicalign.report.grid import cells
 from topicalign.report.names import short_ids
-from topicalign.report.notebook import view
+from topicalign.report.shell import view
 from topicalign.results.grid import Grid, Row
 from topicalign.text.plurals import counted
 from topicalign.version import __version__

@@ -32,7 +32,7 @@ from topicalign.report.grid.cells import (
 from topicalign.report.grid.terminal_table import MOST_GRID_DOCUMENTS, Form, Line, Mark, draw_grid
 from topicalign.report.grid.wording import CLOSE, Pair, likeness
 from topicalign.report.phrases import excerpt, unwrapped
-from topicalign.report.terminal.text import (
+from topicalign.report.terminal import (
     Display,
     column,
     flowed,

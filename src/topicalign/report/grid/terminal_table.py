@@ -13,7 +13,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from topicalign.documents.refusals import printable
-from topicalign.report.terminal.text import COLUMN_GAP, Display, column, plain, table
+from topicalign.report.terminal import COLUMN_GAP, Display, column, plain, table
 
 MOST_GRID_DOCUMENTS = 12  # as many marked columns as fit in 80 characters
 LEAST_LABEL_WIDTH = 20

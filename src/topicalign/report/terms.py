@@ -1,23 +1,29 @@
-"""A term map as a page, with the picture of Marx et al., and as a table for notebooks."""
-
-from __future__ import annotations
+"""Coupled terms: in a terminal, in a notebook, and as a page with the picture of Marx et al."""
 
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from topicalign.documents.document import Span
 from topicalign.documents.structure.draft import blank_out
 from topicalign.report.names import short_ids
 from topicalign.report.phrases import unwrapped
 from topicalign.report.shell import page, render, write_page
-from topicalign.results.terms import Level, SimilarityMatrix
+from topicalign.report.terminal import (
+    Display,
+    column,
+    listed,
+    notes,
+    number_column,
+    plain,
+    table,
+)
+from topicalign.results.terms import Level, SimilarityMatrix, Term, TermMap
 from topicalign.text.plurals import counted
 
-if TYPE_CHECKING:
-    from topicalign.results.terms import TermMap
+MOST_WORDS = 60
 
 _LEVEL_NAMES = {
     "cost": "alpha",
@@ -29,6 +35,35 @@ _SCRIPTS = ("page/dom.js", "terms/model.js", "terms/texts.js", "terms/matrix.js"
 _MOST_ROWS = 60
 # Only a caller's own similarity gives more cells than this. The faintest are then left blank.
 _MOST_CELLS = 300_000
+
+
+def couples(terms: TermMap) -> Display:
+    """Differing words come first, since words that both texts use tell a reader little."""
+    names = short_ids(terms.documents)
+    left, right = (names[id] for id in terms.documents)
+    differing = [couple for couple in terms.couples if couple.differs]
+    yield plain(f"{counted(len(differing), 'couple')} of differing words", "bold")
+    if differing:
+        drawn = table(number_column("Strength"), column(left), column(right))
+        for couple in differing:
+            sides = (plain(_words(side)) for side in (couple.left, couple.right))
+            drawn.add_row(f"{couple.strength:.2f}", *sides)
+        yield ""
+        yield drawn
+    shared = [term for couple in terms.couples if not couple.differs for term in couple.left]
+    for title, rest in (
+        ("In both", shared),
+        (f"Uncoupled in {left}", terms.uncoupled.left),
+        (f"Uncoupled in {right}", terms.uncoupled.right),
+    ):
+        if rest:
+            yield ""
+            yield plain(f"{title}: {_words(rest)}")
+    yield from notes(terms.notes)
+
+
+def _words(terms: Iterable[Term]) -> str:
+    return listed([term.term for term in terms], most=MOST_WORDS)
 
 
 def terms_html(terms: TermMap) -> str:

@@ -1,9 +1,10 @@
-"""What `shared` prints."""
+"""What `find_shared` found: in a terminal and in a notebook."""
 
 from rich.padding import Padding
 
 from topicalign.report.names import short_ids
-from topicalign.report.terminal.text import Display, listed, notes, percent, plain
+from topicalign.report.shell import view
+from topicalign.report.terminal import Display, listed, notes, percent, plain
 from topicalign.results.shared import SharedTopics
 from topicalign.text.plurals import counted
 
@@ -36,3 +37,15 @@ def groups(shared: SharedTopics) -> Display:
             yield plain(f"In no group: {listed(alone, most=MOST_NAMES)}")
         yield plain("Each group's closest pairs are listed with their overlap.", "dim")
     yield from notes(shared.notes)
+
+
+def shared_html(shared: SharedTopics) -> str:
+    return view(
+        "shared",
+        title=counted(len(shared.documents), "document"),
+        tally=f"{counted(len(shared.pairs), 'pair')} with shared topics",
+        notes=[*shared.notes, *(f"Skipped {file.path}: {file.cause}" for file in shared.skipped)],
+        rows=shared.groups,
+        keywords=shared.keywords,
+        names=short_ids(shared.documents),
+    )

@@ -1,8 +1,10 @@
-"""`topicalign serve`."""
+"""`topicalign serve` and `mcp`."""
 
+import signal
 import warnings
 import webbrowser
 from contextlib import suppress
+from importlib.util import find_spec
 from threading import Thread
 from typing import Annotated
 
@@ -11,7 +13,7 @@ import typer
 from topicalign.cli import flags
 from topicalign.cli.console import Status, say
 from topicalign.cli.flags import flag, switch
-from topicalign.errors import TopicAlignWarning
+from topicalign.errors import TopicAlignWarning, missing_extra
 
 
 def serve(
@@ -33,4 +35,21 @@ def serve(
     warnings.simplefilter("once", TopicAlignWarning)  # a row is worked out many times
     with suppress(KeyboardInterrupt):
         server.run()
+    return Status.DONE
+
+
+def mcp(
+    folder: Annotated[str, typer.Argument(metavar="FOLDER", help="Nothing else is read.")],
+) -> int:
+    """Give an agent read-only tools for a folder, by MCP on standard input and output."""
+    if find_spec("mcp") is None:
+        raise missing_extra("mcp", "topicalign mcp")
+    from topicalign.servers.folder import Folder
+    from topicalign.servers.mcp.server import FolderServer
+
+    server = FolderServer(Folder(folder))
+    # There is nothing to save, and unwinding would wait for the thread that reads standard input.
+    for stop in signal.SIGINT, signal.SIGTERM:
+        signal.signal(stop, signal.SIG_DFL)
+    server.run()
     return Status.DONE

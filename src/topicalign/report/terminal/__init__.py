@@ -1,1 +1,0 @@
-"""Results as text for a terminal. Each module gives renderables, and prints nothing."""

@@ -1,1 +1,0 @@
-"""Coupled terms: in a terminal, and as a page."""
