@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, fields, replace
 from importlib.resources import files
 from itertools import cycle
-from random import Random
 from statistics import mean
 
 from threadpoolctl import threadpool_limits
@@ -23,7 +22,6 @@ from training.alignment.labelled import families
 from training.alignment.pair_models import fit_matching
 from training.alignment.regrouping import fit_regrouping
 from training.alignment.saved_topics import saved_cases
-from training.alignment.shapes import with_asides
 from training.alignment.templates import fit_clauses
 from training.wordllama_start import UntunedEmbedder
 
@@ -42,8 +40,7 @@ def untrained() -> Parameters:
     values = {key: first for key, (first, _) in chains.starts(*chains.DISCOVERY).items()}
     blank = Parameters(*[Linear({})] * len(fields(Parameters)))
     blank = replace(blank, regrouping=Regrouping(Linear({}), Linear({}), 0, 0, 0))
-    never = Linear({"bias": -99})
-    return replace(chains.with_discovery(blank, values), screen=never)
+    return chains.with_discovery(blank, values)
 
 
 def discovering(cases: Sequence[Case], parameters: Parameters) -> list[chains.Discovering]:
@@ -94,15 +91,6 @@ def fit_given(runs: Sequence[chains.Discovering], parameters: Parameters) -> Par
     )
 
 
-def fit_coverage(runs: Sequence[chains.Discovering], parameters: Parameters) -> Parameters:
-    chance = Random(0)
-    groups = (run.case.group for run in runs[::4] if run.case.group.genre != "digests")
-    planted = [replace(g, texts=[with_asides(text, chance) for text in g.texts]) for g in groups]
-    return calibration.fit_verdicts(
-        [*runs[1::2], *discovering(as_cases(planted), parameters)], parameters
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -118,7 +106,7 @@ def main() -> None:
     if not options.afresh:
         parameters = better_discovery(parameters, draw_groups(labelled, *FRESH_GROUPS, seed=7))
     runs = discovering(cases, parameters)
-    parameters = fit_coverage(runs, fit_given(runs, parameters))
+    parameters = fit_given(runs, parameters)
     write_weights(asdict(parameters), files("topicalign.alignment.auto"))
     print(f"Fitted on {len(groups)} groups in {time.process_time():.0f} seconds.")
 

@@ -209,19 +209,6 @@ def chain(*shapes: Shape) -> Shape:
     return chained
 
 
-def with_asides(text: Text, chance: Random) -> Text:
-    """Some subjects lose their section, and keep one sentence in the middle of another."""
-    pieces = parts(text)
-    for _ in range(1 + len(pieces) // 8 if len(pieces) > 3 else 0):
-        gone = pieces.pop(chance.randrange(len(pieces)))
-        host = max(chance.sample(pieces, 2), key=len)
-        if prose := [line for line in gone if not line.heading and len(line.text) > 40]:
-            host.insert(
-                max(len(host) - 1, 1 + bool(host[0].heading)), Line(prose[0].text, prose[0].label)
-            )
-    return joined(pieces)
-
-
 def tucked(text: Text, chance: Random) -> Text:
     """Some subjects lose their section, and keep a paragraph of it under another's heading."""
     pieces = parts(text)

@@ -1,10 +1,9 @@
 """A method's findings as a grid."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from topicalign.alignment.findings import NO_TOPIC, Absence, Extent, Name, Outline
+from topicalign.alignment.findings import NO_TOPIC, Extent, Name, Outline
 from topicalign.documents.document import Document
 from topicalign.results.grid import (
     DOUBTFUL_BELOW,
@@ -14,51 +13,46 @@ from topicalign.results.grid import (
     GridDocument,
     Row,
     Unmatched,
-    Verdict,
-    surest_first,
 )
 from topicalign.results.passages import Passage, place
 
 
 def assemble(
-    documents: Sequence[Document], outlines: Sequence[Outline], names: Sequence[Name]
+    documents: Sequence[Document],
+    outlines: Sequence[Outline],
+    names: Sequence[Name],
+    subtopics: Sequence[Name] = (),
 ) -> Grid:
-    pairs = list(zip(documents, outlines, strict=True))
-    aligned = tuple(_aligned(document, outline.extents) for document, outline in pairs)
-    columns = {
-        own.id: _cells(document, own.segments, outline, len(names))
-        for own, (document, outline) in zip(aligned, pairs, strict=True)
-    }
-    topics = (
+    pairs, every = list(zip(documents, outlines, strict=True)), [*names, *subtopics]
+    columns = {d.id: outline.cells or _by_extents(d, outline, len(every)) for d, outline in pairs}
+    rows = tuple(
         Row(
             number,
             name.label,
             {id: column[number] for id, column in columns.items()},
             name.group,
             keywords=name.keywords,
+            parent=name.parent,
         )
-        for number, name in enumerate(names)
+        for number, name in enumerate(every)
     )
-    unmatched = (
-        Unmatched(document.id, number, extent.label, _elsewhere(documents, extent.elsewhere))
-        for document, outline in pairs
-        for number, extent in outline.unplaced.items()
+    return Grid(
+        rows[: len(names)],
+        tuple(_aligned(document, outline.extents) for document, outline in pairs),
+        unmatched=tuple(_unmatched(pairs)),
+        subtopics=rows[len(names) :],
     )
-    return Grid(tuple(topics), aligned, unmatched=tuple(unmatched))
 
 
 def merged(parts: Sequence[Grid]) -> Grid:
     """One grid from several over the same topics."""
-    topics = (
-        replace(
-            row,
-            coverage={id: c for part in parts for id, c in part.topics[row.id].coverage.items()},
-        )
-        for row in parts[0].topics
-    )
-    return Grid(
-        tuple(topics),
-        tuple(document for part in parts for document in part.documents),
+    rows = [
+        replace(same[0], coverage={id: c for row in same for id, c in row.coverage.items()})
+        for same in zip(*(part.rows for part in parts), strict=True)
+    ]
+    return replace(
+        parts[0].with_rows(rows),
+        documents=tuple(document for part in parts for document in part.documents),
         unmatched=tuple(passage for part in parts for passage in part.unmatched),
     )
 
@@ -102,52 +96,36 @@ def _aligned(document: Document, extents: Sequence[Extent]) -> GridDocument:
     return GridDocument.of(document, tuple(segments))
 
 
-def _cells(
-    document: Document, segments: Sequence[AlignedSegment], outline: Outline, n_topics: int
-) -> list[Cell]:
+def _unmatched(pairs: Sequence[tuple[Document, Outline]]) -> Iterator[Unmatched]:
+    passages = [(d.id, *each) for d, outline in pairs for each in outline.unplaced.items()]
+    were_sought = any(outline.elsewhere for _, outline in pairs)
+    for at, (owner, number, name) in enumerate(passages):
+        others = ((d, outline) for d, outline in pairs if d.id != owner)
+        cells = (
+            (d.id, outline.elsewhere[at] if outline.elsewhere else _empty(d))
+            for d, outline in others
+        )
+        coverage = dict(cells) if were_sought or len(pairs) == 1 else None
+        yield Unmatched(owner, number, name.label, coverage)
+
+
+def _by_extents(document: Document, outline: Outline, n_rows: int) -> list[Cell]:
+    """The cells of a document that was not asked."""
     if not outline.extents:
-        return [_empty(document)] * n_topics
-    extents = defaultdict(list)
-    for segment in segments:
-        extents[segment.topic].append(segment)
-    return [
-        _covered(extents[topic])
-        if topic in extents
-        else _absent(document, outline.absences.get(topic, Absence()))
-        for topic in range(n_topics)
-    ]
+        return [_empty(document)] * n_rows
+    # What went unread may hold the topic.
+    extents, absent = outline.by_topic(), Cell("missing", None, document.is_partly_read)
+    return [extent_cell(document, extents[k]) if k in extents else absent for k in range(n_rows)]
 
 
-def _elsewhere(
-    documents: Sequence[Document], absences: dict[int, Absence] | None
-) -> dict[str, Cell] | None:
-    if absences is None:
-        return None
-    return {documents[at].id: _absent(documents[at], absences[at]) for at in sorted(absences)}
-
-
-def _covered(extents: Sequence[AlignedSegment]) -> Cell:
-    confidence = max((e.confidence for e in extents if e.confidence is not None), default=None)
-    return Cell("covered", confidence, _is_low(confidence), surest_first(extents))
+def extent_cell(document: Document, extents: Sequence[Extent]) -> Cell:
+    """Its evidence is the extents, the surest first."""
+    ranked = sorted(extents, key=lambda extent: -(extent.confidence or 0))
+    confidence = ranked[0].confidence
+    evidence = tuple(Passage(**place(document, extent.first, extent.end)) for extent in ranked)
+    is_doubtful = confidence is not None and confidence < DOUBTFUL_BELOW
+    return Cell("covered", confidence, is_doubtful, evidence)
 
 
 def _empty(document: Document) -> Cell:
     return Cell("empty", doubtful=document.is_partly_read)
-
-
-def _absent(document: Document, absence: Absence) -> Cell:
-    if not document.body or document.body.isspace():
-        return _empty(document)
-    nearest = None
-    if absence.nearest:
-        first, end = absence.nearest
-        span = document.sentences[first][0], document.sentences[end - 1][1]
-        nearest = Passage(**place(document, first, end, span))
-    # What went unread may hold the topic.
-    doubtful = _is_low(absence.confidence) or document.is_partly_read
-    verdict: Verdict = "mentioned" if absence.mentioned else "missing"
-    return Cell(verdict, absence.confidence, doubtful, nearest=nearest)
-
-
-def _is_low(confidence: float | None) -> bool:
-    return confidence is not None and confidence < DOUBTFUL_BELOW

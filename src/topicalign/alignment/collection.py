@@ -1,10 +1,9 @@
 """Which of the given documents a method learns from, and in what order."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from hashlib import blake2b
 
-from topicalign.alignment.findings import NO_TOPIC, Absence, Extent, Outline, Unplaced
+from topicalign.alignment.findings import NO_TOPIC, Extent, Outline
 from topicalign.documents.document import Document
 from topicalign.results.grid import Cell
 
@@ -53,22 +52,3 @@ def without_topics(document: Document) -> Outline:
     """The outline of a document that gives a method nothing to go on."""
     blank = not document.sentences or not document.body.strip()
     return Outline([] if blank else [Extent(0, len(document.sentences), NO_TOPIC)])
-
-
-def with_positions(
-    outline: Outline, positions: Sequence[Sequence[int]], own: int, total: int | None
-) -> Outline:
-    """Refer to other documents by their place among the `total` given. `own` is this one's.
-
-    `positions` has those places for each document that the method saw. With no `total`, there
-    are too many documents to refer to.
-    """
-
-    def moved(extent: Unplaced) -> Unplaced:
-        if extent.elsewhere is None or total is None:
-            return Unplaced(extent.label)
-        unseen = {at: Absence() for at in range(total) if at != own}
-        seen = {at: found for d, found in extent.elsewhere.items() for at in positions[d]}
-        return Unplaced(extent.label, unseen | seen)
-
-    return replace(outline, unplaced={at: moved(extent) for at, extent in outline.unplaced.items()})

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.results.grid import Cell
 
 NO_TOPIC = -1
 
@@ -22,36 +23,38 @@ class Extent:
 
 
 @dataclass(frozen=True)
-class Absence:
-    """The outcome of a second look for something on which a document has no extent."""
-
-    mentioned: bool = False
-    confidence: float | None = None
-    nearest: tuple[int, int] | None = None
-
-
-@dataclass(frozen=True)
 class Name:
+    """A row. `words` are those typical of its passages, and `parent` is a subtopic's topic."""
+
     label: str
     keywords: tuple[str, ...] = ()
     group: str | None = None
-
-
-@dataclass(frozen=True)
-class Unplaced:
-    """An extent with no topic: its label, and its absence from each other document, by position."""
-
-    label: str
-    elsewhere: dict[int, Absence] | None = None
+    words: str = ""
+    parent: int | None = None
 
 
 @dataclass(frozen=True)
 class Outline:
-    """One document's extents, its absences by topic, and what is unplaced by extent number."""
+    """One document's extents, and the names of those with no topic, by their numbers.
+
+    Once it has been asked, it has `cells` for the topics and subtopics, and in `elsewhere` for
+    the unmatched passages of all the documents.
+    """
 
     extents: list[Extent]
-    absences: dict[int, Absence] = field(default_factory=dict)
-    unplaced: dict[int, Unplaced] = field(default_factory=dict)
+    unplaced: dict[int, Name] = field(default_factory=dict)
+    cells: Sequence[Cell] = ()
+    elsewhere: Sequence[Cell] = ()
+
+    def by_topic(self) -> dict[int, list[Extent]]:
+        grouped: dict[int, list[Extent]] = {}
+        for extent in self.extents:
+            grouped.setdefault(extent.topic, []).append(extent)
+        return grouped
+
+    def by_sentence(self) -> Ints:
+        """Each sentence's topic."""
+        return np.repeat([e.topic for e in self.extents], [e.end - e.first for e in self.extents])
 
 
 def extents_of(

@@ -105,13 +105,13 @@ def align(
     asker = asker_for(llm, cache, plan)
     given = corpus.read()
     reviewed = review_all(Corpus(given, workers), plan) if plan else None
-    found = align_by_own_method(given, options, vectors, workers, reviewed)
+    found = align_by_own_method(given, options, vectors, workers, rerank, reviewed)
     if asker is None:
         return found
     consultation = Consultation(asker, workers, plan, found.rows)
     consultation.learn(given)
     found = consultation.whole(found, given, label=plan is None and template is None)
-    return replace(found, _model=relabelled(found.model, [row.label for row in found.topics]))
+    return replace(found, _model=relabelled(found.model, [row.label for row in found.rows]))
 
 
 def _as_published(documents: list[Document], options: AlignOptions) -> Alignment:

@@ -1,14 +1,13 @@
 """`align` by our own method: learn from all the documents or a sample, and apply to the rest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, count
 
 from topicalign import progress
 from topicalign.alignment import collection
-from topicalign.alignment.assembly import assemble, with_extents
-from topicalign.alignment.auto.coverage.outlines import MOST_CROSS_CHECKED
+from topicalign.alignment.assembly import with_extents
 from topicalign.alignment.auto.learned import unlearned
 from topicalign.alignment.auto.parameters import shipped_parameters
 from topicalign.alignment.auto.pipeline import Applier, Goal, Solution, align_documents
@@ -17,11 +16,13 @@ from topicalign.alignment.auto.seeding.discovery import Discovery, LoneDocument
 from topicalign.alignment.auto.seeding.seeds import Seeding
 from topicalign.alignment.auto.seeding.template import Template
 from topicalign.alignment.findings import Outline
+from topicalign.alignment.rows.asking import RowReviewer
+from topicalign.alignment.rows.filling import filled
 from topicalign.alignment.template_topics import template_topics
 from topicalign.api.align_options import AlignOptions, check_given_count
 from topicalign.api.gathering import features_of, language_notes, wordless_notes
 from topicalign.api.grids import Alignment
-from topicalign.api.model import TopicModel
+from topicalign.api.model import TopicModel, chosen_embedder
 from topicalign.checklists.checklist import MOST_TOPICS
 from topicalign.documents.document import Document
 from topicalign.errors import TopicAlignError
@@ -40,6 +41,7 @@ def align_by_own_method(
     options: AlignOptions,
     embedder: Embedder,
     workers: Workers,
+    rerank: bool,
     reviewed: Grid | None = None,
 ) -> Alignment:
     """`reviewed` has the cells, where the topics are a checklist's."""
@@ -62,9 +64,14 @@ def align_by_own_method(
     applied = workers.map(partial(_outline, Applier(solution.topics, vectors)), unseen)
     tracked = progress.track(applied, "Applying", len(unseen)) if unseen else ()
     rest = ((at, one) for same, one in zip(copies[size:], tracked, strict=True) for at in same)
-    found = dict(chain(_placed(solution.outlines, sample, len(documents)), rest))
+    fitted = ((at, one) for same, one in zip(sample, solution.outlines, strict=True) for at in same)
+    found = dict(chain(fitted, rest))
     outlines = [found.get(at) or collection.without_topics(d) for at, d in enumerate(documents)]
-    grid = assemble(documents, outlines, solution.topics.names)
+    reviewer = RowReviewer(
+        () if reviewed else solution.topics.names, chosen_embedder(embedder), rerank
+    )
+    places = [at for at, *_ in sample]
+    grid, topics = filled(documents, outlines, solution, places, reviewer, workers.map)
     grid = with_extents(reviewed, grid) if reviewed else grid
     firsts = ((documents[at], outlines[at]) for at, *_ in copies)
     wordless = [d for d, outline in firsts if outline == collection.without_topics(d)]
@@ -79,21 +86,12 @@ def align_by_own_method(
         settings={**grid.settings, **options.settings(), "embedder": embedder.name},
         notes=notes,
         template=documents[0].id if first else None,
-        _model=TopicModel(solution.topics, embedder),
+        _model=TopicModel(topics, embedder),
     )
 
 
 def _outline(applier: Applier, reviewed: tuple[Document, Sequence[Cell]]) -> Outline:
     return applier.outline(*reviewed)
-
-
-def _placed(
-    outlines: Sequence[Outline], copies: Sequence[Sequence[int]], total: int
-) -> Iterator[tuple[int, Outline]]:
-    checked = total if total <= MOST_CROSS_CHECKED else None
-    for same, outline in zip(copies, outlines, strict=True):
-        for at in same:
-            yield at, collection.with_positions(outline, copies, at, checked)
 
 
 def _template_first(template: Document | None, documents: list[Document]) -> list[Document]:

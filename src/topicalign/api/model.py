@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 from topicalign.alignment.assembly import assemble, merged, with_extents
 from topicalign.alignment.auto.learned import LearnedTopics, topic_probabilities
 from topicalign.alignment.auto.pipeline import Applier
+from topicalign.alignment.findings import Outline
+from topicalign.alignment.rows.asking import RowReviewer
 from topicalign.api.consulting import Checked, Checker, asker_for
 from topicalign.api.grids import Alignment
 from topicalign.api.reviewing import alone, whole_review
@@ -32,7 +35,7 @@ from topicalign.features.extract import extract
 from topicalign.llm.asking import LLMLike
 from topicalign.model.file import SavedModel, read_model, write_model
 from topicalign.options import refuse
-from topicalign.results.grid import Grid, Row
+from topicalign.results.grid import AlignedSegment, Grid
 from topicalign.review.plan import Reviewed, ReviewPlan
 
 
@@ -51,7 +54,7 @@ class TopicModel:
         self.embedder = embedder
         self._applier = Applier(topics, without_background(embedder))
         # Kept, since `segment` and the command line apply one document at a time.
-        self._plans: dict[bool, ReviewPlan] = {}
+        self._applications: dict[bool, _Application] = {}
 
     def __repr__(self) -> str:
         return f"TopicModel({len(self.labels)} topics, embedder={self.embedder.name!r})"
@@ -141,15 +144,21 @@ class TopicModel:
         scores = (TopicScore(k, self.labels[k], round(p, 4)) for k, p in enumerate(chances))
         return sorted(scores, key=lambda score: -score.probability)
 
-    def _plan(self, corrections: CorrectionsLike, rerank: bool) -> ReviewPlan | None:
-        if self._topics.checklist is None:
+    def _application(self, corrections: CorrectionsLike, rerank: bool) -> _Application:
+        if corrections is None and rerank in self._applications:
+            return self._applications[rerank]
+        topics, plan = self._topics, None
+        if topics.checklist is None:
             refuse("with topics that came from no checklist", corrections=corrections is not None)
-            return None
-        if corrections is not None:
-            return review_plan(self._topics.checklist, corrections, self.embedder, rerank)
-        if rerank not in self._plans:
-            self._plans[rerank] = review_plan(self._topics.checklist, None, self.embedder, rerank)
-        return self._plans[rerank]
+        else:
+            plan = review_plan(topics.checklist, corrections, self.embedder, rerank)
+        names, embedder = () if plan else topics.names, chosen_embedder(self.embedder)
+        found = _Application(
+            self._applier, plan, RowReviewer(names, embedder, rerank, topics.subtopics)
+        )
+        if corrections is None:
+            self._applications[rerank] = found
+        return found
 
     def _finished(self, grid: Grid) -> Alignment:
         settings = {
@@ -165,9 +174,12 @@ class TopicModel:
 def review_plan(
     checklist: Sequence[ListedTopic], corrections: CorrectionsLike, embedder: Embedder, rerank: bool
 ) -> ReviewPlan:
+    return ReviewPlan(checklist, corrections, chosen_embedder(embedder), None, rerank)
+
+
+def chosen_embedder(embedder: Embedder) -> Embedder | None:
     """Our static vectors are no choice of the user's, so `review` has its own model with them."""
-    own = None if isinstance(embedder, StaticEmbedder) else embedder
-    return ReviewPlan(checklist, corrections, own, None, rerank)
+    return None if isinstance(embedder, StaticEmbedder) else embedder
 
 
 def checker_of(
@@ -177,16 +189,16 @@ def checker_of(
     llm: LLMLike = None,
     cache: CacheLike = None,
 ) -> Checker:
-    plan, names = model._plan(corrections, rerank), enumerate(model._topics.names)
-    rows = plan.rows if plan else [Row(id, n.label, {}, keywords=n.keywords) for id, n in names]
-    work = partial(_applied_alone, model._applier, plan)
-    return Checker(work, Grid(tuple(rows), ()), plan, asker_for(llm, cache, plan))
+    application = model._application(corrections, rerank)
+    plan = application.plan
+    blank = Grid(tuple(plan.rows), ()) if plan else application.grid([], [])
+    return Checker(application, blank, plan, asker_for(llm, cache, plan))
 
 
 def apply_all(corpus: Corpus, model: TopicModel, checker: Checker) -> Alignment:
     def applied(corpus: Corpus) -> Alignment:
-        found = list(corpus.map(partial(_apply, model._applier, checker.plan), "Applying"))
-        grid = merged([own for _, own in found] or [assemble([], [], model._topics.names)])
+        found = list(corpus.map(cast(_Application, checker.work).parts, "Applying"))
+        grid = merged([own for _, own in found] or [checker.blank])
         if checker.plan and found:
             grid = with_extents(whole_review([own for own, _ in found if own], checker.plan), grid)
         return model._finished(grid)
@@ -194,27 +206,46 @@ def apply_all(corpus: Corpus, model: TopicModel, checker: Checker) -> Alignment:
     return checker.whole(corpus, applied)
 
 
+def segments_of(model: TopicModel, document: Document) -> tuple[AlignedSegment, ...]:
+    """For a caller that needs no cells."""
+    application = model._application(None, rerank=False)
+    cells = application.plan.review(document).cells if application.plan else ()
+    outline = application.applier.outline(document, cells)
+    return application.grid([document], [outline]).documents[0].segments
+
+
 def relabelled(model: TopicModel, labels: Sequence[str]) -> TopicModel:
-    names = [replace(n, label=label) for n, label in zip(model._topics.names, labels, strict=True)]
-    return TopicModel(replace(model._topics, names=tuple(names)), model.embedder)
+    """`labels` are the topics', and then the subtopics'."""
+    topics, count = model._topics, len(model.labels)
+    rows = zip((*topics.names, *topics.subtopics), labels, strict=True)
+    names = [replace(name, label=label) for name, label in rows]
+    return TopicModel(replace(topics, names=names[:count], subtopics=names[count:]), model.embedder)
 
 
-def _applied_alone(applier: Applier, plan: ReviewPlan | None, document: Document) -> Checked:
-    reviewed, extents = _apply(applier, plan, document)
-    if not (plan and reviewed):
-        return Checked(extents)
-    checked = alone(reviewed, plan)
-    return replace(checked, grid=with_extents(checked.grid, extents))
+@dataclass(frozen=True)
+class _Application:
+    """A checklist's cells come from its `plan`, and any others from the `reviewer`. It pickles."""
 
+    applier: Applier
+    plan: ReviewPlan | None
+    reviewer: RowReviewer
 
-def _apply(
-    applier: Applier, plan: ReviewPlan | None, document: Document
-) -> tuple[Reviewed | None, Grid]:
-    reviewed = plan.review(document) if plan else None
-    if reviewed and not reviewed.cells:  # the corrections have faults, so the run will fail
-        return reviewed, assemble([], [], applier.topics.names)
-    outline = applier.outline(document, reviewed.cells if reviewed else ())
-    return reviewed, assemble([document], [outline], applier.topics.names)
+    def __call__(self, document: Document) -> Checked:
+        reviewed, extents = self.parts(document)
+        if not (self.plan and reviewed):
+            return Checked(extents)
+        checked = alone(reviewed, self.plan)
+        return replace(checked, grid=with_extents(checked.grid, extents))
+
+    def parts(self, document: Document) -> tuple[Reviewed | None, Grid]:
+        reviewed = self.plan.review(document) if self.plan else None
+        if reviewed and not reviewed.cells:  # the corrections have faults, so the run will fail
+            return reviewed, self.grid([], [])
+        outline = self.applier.outline(document, reviewed.cells if reviewed else ())
+        return reviewed, self.grid([document], [self.reviewer.asked(document, outline)])
+
+    def grid(self, documents: list[Document], outlines: list[Outline]) -> Grid:
+        return assemble(documents, outlines, self.applier.topics.names, self.reviewer.subtopics)
 
 
 def _without_private_examples(topics: LearnedTopics) -> LearnedTopics:

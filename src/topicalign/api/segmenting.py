@@ -257,7 +257,7 @@ def build_segments(document: Document, cuts: Cuts, options: SegmentOptions) -> I
 def _topics(document: Document, cuts: Cuts, model: TopicModel | None) -> list[int | None]:
     if model is None:
         return [None] * len(cuts.contexts)
-    from topicalign.api.model import checker_of
+    from topicalign.api.model import segments_of
 
-    passages = checker_of(model, rerank=False).work(document).grid.documents[0].segments
+    passages = segments_of(model, document)
     return main_topics(cuts.bounds, [(passage.span, passage.topic) for passage in passages])

@@ -45,6 +45,7 @@ class _Topic:
     keywords: tuple[str, ...]
     stems: list[str]
     group: str | None
+    words: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class _Header:
     checklist: tuple[ListedTopic, ...] | None = None
     is_legal: bool = False
     is_template: bool = False
+    subtopics: tuple[Name, ...] = ()
     descriptions: list[str] | None = None
 
 
@@ -71,12 +73,13 @@ def write_model(model: SavedModel, path: str | os.PathLike[str]) -> None:
         VERSION,
         model.embedder,
         "same" if topics.same_order else "free",
-        [_Topic(name.label, name.keywords, list(stems), name.group) for name, stems in named],
+        [_Topic(n.label, n.keywords, list(stems), n.group, n.words) for n, stems in named],
         list(topics.stems),
         # A topic's source is a path on this machine.
         topics.checklist and tuple(replace(t, source="the model") for t in topics.checklist),
         topics.is_legal,
         topics.is_template,
+        tuple(topics.subtopics),
     )
     arrays = vars(topics.profiles) | {
         "whitener": topics.whitener,
@@ -153,8 +156,10 @@ def _restored(header: _Header, archive: zipfile.ZipFile) -> SavedModel:
     arrays |= {name: _array(archive, name) for name in shapes if name not in arrays}
     if wrong := [name for name, shape in shapes.items() if arrays[name].shape != shape]:
         raise ValueError(f"{wrong[0]} has the wrong shape")
+    if any(name.parent not in (None, *range(count)) for name in header.subtopics):
+        raise ValueError("a subtopic is under no topic of its own")
     topics = LearnedTopics(
-        [Name(topic.label, topic.keywords, topic.group) for topic in header.topics],
+        [Name(topic.label, topic.keywords, topic.group, topic.words) for topic in header.topics],
         [topic.stems for topic in header.topics],
         header.stems,
         Profiles(*(arrays[field.name] for field in fields(Profiles))),
@@ -167,6 +172,7 @@ def _restored(header: _Header, archive: zipfile.ZipFile) -> SavedModel:
         _checklist(header),
         header.is_legal or header.descriptions is not None,
         header.is_template,
+        header.subtopics,
     )
     # Release 0.1 had wordllama's vectors. Ours were tuned from those, and stand in for them.
     if header.embedder == "wordllama" or (header.version, header.embedder) == (1, DEFAULT):

@@ -152,12 +152,14 @@ class Unmatched(Plain):
     """A passage with no topic: segment number `segment` of `document`.
 
     `coverage` holds the other documents' verdicts on it, or None in a large collection.
+    `subtopic` is the id of one that says the same, and is shown in its place.
     """
 
     document: str
     segment: int
     label: str
     coverage: Mapping[str, Cell] | None = field(repr=False)
+    subtopic: int | None = None
 
 
 @dataclass(frozen=True, repr=False)

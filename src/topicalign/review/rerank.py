@@ -91,16 +91,21 @@ def _traits(reading: Reading, queries: Queries) -> Floats:
 
 
 def read_likeliest(
-    first: Judged, reading: Reading, queries: Queries, model: CrossEncoder
+    first: Judged,
+    reading: Reading,
+    queries: Queries,
+    model: CrossEncoder,
+    to_read: Bools | None = None,
 ) -> tuple[Judged, Floats]:
     """Each topic's likeliest passages with their assent, and the second judge's cues."""
     at = np.arange(len(first.rows))[:, None], first.likeliest(MOST_READ)
     rows, allowed = first.rows[at], first.allowed[at]
     allowed[:, 1:] &= first.chances[at][:, 1:, RIGHT] >= _HOPELESS
     wordings = [topic.wording for topic in queries.topics]
-    pairs = [pair_of(wordings[t], reading.passages, rows[t, p]) for t, p in np.argwhere(allowed)]
+    read = allowed if to_read is None else allowed & to_read[:, None]
+    pairs = [pair_of(wordings[t], reading.passages, rows[t, p]) for t, p in np.argwhere(read)]
     scores = np.full((*rows.shape, 2), log_odds(np.zeros(1)), np.float32)
-    scores[allowed] = model.score(pairs)
+    scores[read] = model.score(pairs)
     relevance, assent = np.moveaxis(scores, -1, 0)
     opinion = log_odds(first.chances[at][..., [RIGHT, ABSENT]])
     joint = relevance + opinion[..., 0]

@@ -83,21 +83,13 @@ class Scorer:
         embedder: "Embedder | None" = None,
         lessons: Sequence[Lesson] | None = None,
         rerank: bool = True,
-        experts_only: bool = False,
     ) -> None:
-        self._experts_only = experts_only
         self._topics, self._embedder, self._rerank = topics, embedder, rerank
         self._lessons = [lesson_of(topic) for topic in topics] if lessons is None else lessons
         self._prepared: dict[str, list[_Block]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scorer, (
-            self._topics,
-            self._embedder,
-            self._lessons,
-            self._rerank,
-            self._experts_only,
-        )
+        return Scorer, (self._topics, self._embedder, self._lessons, self._rerank)
 
     def read(self, document: Document) -> Reading:
         """What `judge` needs of a document. It serves any scorer with the same embedder."""
@@ -107,18 +99,27 @@ class Scorer:
         encoded = encode(passages.texts, document.language, load_model(), embedder)
         return Reading(passages, encoded, embedder is None)
 
-    def judge(self, document: Document, reading: Reading | None = None) -> list[Judgement]:
-        """One judgement a topic. A topic has no candidate if no passage can be its evidence."""
+    def judge(
+        self, document: Document, reading: Reading | None = None, extents: Bools | None = None
+    ) -> list[Judgement]:
+        """One judgement a topic. A topic has no candidate if no passage can be its evidence.
+
+        `extents` is passages by topics. A topic that has some is known to be there, so it only
+        chooses among them, and the cross-encoder is spared.
+        """
         reading = reading or self.read(document)
         judgements = [Judgement((), 1.0)] * len(self._topics)
         for block in self._blocks(document.language) if len(reading.passages) else ():
             topics, vocabulary = block.queries.topics, reading.encoded.model.vocabulary
             allowed = allowed_passages(reading.passages, topics, document.language, vocabulary)
-            is_general = self._experts_only or not reading.is_ours
-            if is_general or (block.has_experts and is_at_home(reading)):
+            to_read = np.full(len(topics), self._rerank)
+            if extents is not None:
+                is_open = ~extents[:, block.places].any(axis=0)
+                allowed, to_read = extents[:, block.places] | is_open, to_read & is_open
+            if not reading.is_ours or (block.has_experts and is_at_home(reading)):
                 judged = _by_experts(reading, block.queries, allowed)
             else:
-                judged = _unfamiliar(reading, block.queries, allowed, self._rerank)
+                judged = _unfamiliar(reading, block.queries, allowed, to_read)
             for place, judgement in zip(
                 block.places, _listed(judged, reading.passages), strict=True
             ):
@@ -176,16 +177,19 @@ def _by_experts(reading: Reading, queries: Queries, allowed: Bools | None) -> Ju
     return Judged(listed.passages, listed.allowed, judge.chances(listed.cues))
 
 
-def _unfamiliar(reading: Reading, queries: Queries, allowed: Bools | None, rerank: bool) -> Judged:
+def _unfamiliar(
+    reading: Reading, queries: Queries, allowed: Bools | None, to_read: Bools
+) -> Judged:
     judges = load_judges()
+    is_subject = np.array([topic.answer != "yes/no" for topic in queries.topics])
     by_experts, cues = first_cues(reading, queries, judges.ranker, allowed)
     judged, experts = replace(by_experts, chances=judges.first.chances(cues)), by_experts.chances
-    if rerank:
+    if to_read.any():
         experts = np.take_along_axis(experts, judged.likeliest(MOST_READ)[..., None], 1)
-        read, cues = read_likeliest(judged, reading, queries, load_cross_encoder())
-        judged = replace(read, chances=judges.second.chances(cues))
+        read, cues = read_likeliest(judged, reading, queries, load_cross_encoder(), to_read)
+        chances = np.where(to_read[:, None, None], judges.second.chances(cues), read.chances)
+        judged = replace(read, chances=chances)
     # The topic may be an expert's in other words, and the router gives the chance of that.
-    is_subject = np.array([topic.answer != "yes/no" for topic in queries.topics])
     trust = (queries.trust * is_subject * is_at_home(reading))[:, None, None]
     return replace(judged, chances=trust * experts + (1 - trust) * judged.chances)
 

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from topicalign.checklists.topic import ListedTopic
@@ -79,7 +80,7 @@ class Reviewer:
         judgement: Judgement,
         taught: TaughtAnswers | None = None,
     ) -> Cell:
-        cell = _cell(document, judgement)
+        cell = cell_of(document, judgement)
         if topic.answer != "yes/no" or not cell.evidence:
             return cell
         yes = judgement.candidates[0].yes
@@ -134,11 +135,12 @@ def _shown(cell: Cell) -> object:
     return cell.evidence and cell.evidence[0].span, cell.value
 
 
-def _cell(document: Document, judgement: Judgement) -> Cell:
-    def passage(candidate: Candidate) -> Passage:
-        at = candidate.sentence
-        return Passage(**place(document, at, at + 1, candidate.span))
+def passage_of(document: Document, candidate: Candidate) -> Passage:
+    return Passage(**place(document, candidate.sentence, candidate.sentence + 1, candidate.span))
 
+
+def cell_of(document: Document, judgement: Judgement) -> Cell:
+    passage = partial(passage_of, document)
     if judgement.is_covered:
         best, *others = judgement.candidates[:MOST_EVIDENCE]
         evidence = tuple(map(passage, [best, *(c for c in others if c.chance > _LIKELY)]))

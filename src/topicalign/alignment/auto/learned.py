@@ -1,4 +1,4 @@
-"""Stage 7. Topics as they are kept after a fit: for the second look, new documents and queries."""
+"""Stage 7. Topics as they are kept after a fit: for new documents and queries."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from topicalign.alignment.auto.assignment import Assignment
-from topicalign.alignment.auto.coverage.second_look import Targets, keyword_matrix
 from topicalign.alignment.auto.hmm.labelling import Scoring
 from topicalign.alignment.auto.hmm.profiles import PLACES, Contribution, Profiles, observe
 from topicalign.alignment.auto.hmm.refinement import Collection
@@ -49,6 +48,7 @@ class LearnedTopics:
     checklist: tuple[ListedTopic, ...] | None = None
     is_legal: bool = False
     is_template: bool = False
+    subtopics: Sequence[Name] = ()
 
     @cached_property
     def _stem_numbers(self) -> dict[str, int]:
@@ -66,20 +66,6 @@ class LearnedTopics:
         odds = self.parameters.clause.odds(clause_evidence(scoring, self.sizes))
         return replace(scoring, prior=log_odds(logistic(odds)))
 
-    def targets(self, stems: Sequence[str]) -> Targets:
-        """For a second look at documents whose stems these are."""
-        index = {stem: number for number, stem in enumerate(stems)}
-        ranked = [[index.get(stem, -1) for stem in row] for row in self.keyword_stems]
-        support = self.profiles.support
-        return Targets(
-            self.names,
-            self.centred,
-            unit_length(self.profiles.subjects),
-            keyword_matrix(ranked, len(stems)),
-            np.maximum(self.sizes, 1),
-            (support + 1) / (support.max(initial=0) + 1),
-        )
-
 
 def learn_topics(
     collection: Collection,
@@ -95,7 +81,7 @@ def learn_topics(
     worth = profiles.stem_weights * profiles.stem_counts.sum(axis=1)
     kept = np.sort(np.argsort(-worth, kind="stable")[: min(MOST_STEMS, int((worth > 0).sum()))])
     names = [
-        Name(own.label or name.label, name.keywords, own.group)
+        replace(name, label=own.label or name.label, group=own.group)
         for own, name in zip(given or described.names, described.names, strict=True)
     ]
     return LearnedTopics(
@@ -144,4 +130,7 @@ def query_evidence(topics: LearnedTopics, text: Features) -> Evidence:
     # The fitted documents' common subject tells no topic from another.
     common = unit_length(topics.centre[None])[0]
     yield "meaning", topics.centred @ (direction - (direction @ common) * common)
-    yield "keywords", topics.targets(text.terms.stems).keywords.sum(axis=0)
+    # The keywords' weights fall with their rank, and sum to about 1.
+    stems = set(text.terms.stems)
+    found = (enumerate(stem in stems for stem in row) for row in topics.keyword_stems)
+    yield "keywords", np.array([sum(0.6 * hit / (rank + 2) for rank, hit in row) for row in found])

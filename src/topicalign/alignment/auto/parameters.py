@@ -53,9 +53,6 @@ class Parameters:
     claimed: ChainWeights
     applied: ChainWeights
     confidence: Linear
-    screen: Linear
-    mention: Linear
-    absence: Linear
     query: Linear
 
 

@@ -12,10 +12,10 @@ from topicalign.alignment.auto.assignment import (
     with_own_topics,
 )
 from topicalign.alignment.auto.boundaries import boundary_odds
-from topicalign.alignment.auto.coverage.outlines import outline_documents, with_unmatched
 from topicalign.alignment.auto.hmm.labelling import Labelling, label
 from topicalign.alignment.auto.hmm.refinement import Collection, refine
 from topicalign.alignment.auto.learned import LearnedTopics, learn_topics
+from topicalign.alignment.auto.outlines import outline_documents
 from topicalign.alignment.auto.parameters import Parameters
 from topicalign.alignment.auto.seeding.checklist import Checklist
 from topicalign.alignment.auto.seeding.seeds import Seeding, Seeds
@@ -24,6 +24,7 @@ from topicalign.alignment.collection import without_topics
 from topicalign.alignment.findings import Outline
 from topicalign.alignment.keywords import members_of
 from topicalign.alignment.naming import Describer
+from topicalign.alignment.wording import worded
 from topicalign.checklists.checklist import MOST_TOPICS
 from topicalign.documents.document import Document
 from topicalign.features.embedders.resolve import Embedder
@@ -47,6 +48,7 @@ class Solution:
 
     topics: LearnedTopics
     outlines: list[Outline]
+    describer: Describer | None = None
 
 
 def align_documents(
@@ -64,11 +66,10 @@ def align_documents(
     labelling = refine(collection, seeds)
     found = assign(units, labelling, seeds, seeding, goal, parameters)
     describer = describer_of(units)
-    described = describer.describe(members_of(units.by_sentence(found.topics), found.n_topics))
+    described = worded(describer, members_of(units.by_sentence(found.topics), found.n_topics))
     topics = learn_topics(collection, found, described, seeding.names, parameters)
-    targets = with_unmatched(topics.targets(units.sentences.terms.stems), found, describer)
-    outlines = outline_documents(found, targets, parameters, isinstance(seeding, Checklist))
-    return Solution(replace(topics, same_order=goal.same_order), outlines)
+    outlines = outline_documents(found, describer)
+    return Solution(replace(topics, same_order=goal.same_order), outlines, describer)
 
 
 def assign(
@@ -111,9 +112,7 @@ class Applier:
             scoring = topics.scoring(units, seeds.boundaries, seeds.prior)
             labelling = label(scoring, seeds.weights, seeds.allowed)
         found = assign_given(units, labelling, seeds, parameters.confidence, topics.same_order)
-        targets = topics.targets(units.sentences.terms.stems)
-        targets = with_unmatched(targets, found, describer_of(units))
-        return outline_documents(found, targets, parameters, bool(topics.checklist))[0]
+        return outline_documents(found, describer_of(units))[0]
 
     def _seeded(self, units: Units, cells: Sequence[Cell]) -> tuple[Units, Seeds]:
         topics, parameters = self.topics, self.topics.parameters

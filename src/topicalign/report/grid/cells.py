@@ -70,7 +70,7 @@ def shown_rows(grid: Grid, unfinished: Sequence[Row] = ()) -> list[ShownRow]:
         return shown(Row(-1, unmatched.label, cells), {owner: [segment]}, owner)
 
     topics = [shown(row, extents[row.id], None) for row in (*nested(grid.rows), *unfinished)]
-    return topics + list(map(unmatched_row, grid.unmatched))
+    return topics + [unmatched_row(u) for u in grid.unmatched if u.subtopic is None]
 
 
 def nested(rows: Sequence[Row]) -> list[Row]:

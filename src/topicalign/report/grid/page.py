@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
+from itertools import count
 from typing import Any
 
 from topicalign.corrections.record import FORMAT, NO_VALUE, WITHDRAWN
@@ -51,7 +52,11 @@ def grid_data(grid: Grid, wordings: Sequence[RowWording], couples: Couples) -> d
     texts = {text.id: text for text in page_texts(grid.documents)}
     rows = [row_data(wording, texts, couples) for wording in wordings]
     numbers: dict[object, int] = {row.id: n for n, row in enumerate(cells.nested(grid.rows))}
-    numbers |= {(u.document, u.segment): n for n, u in enumerate(grid.unmatched, len(numbers))}
+    own_rows = count(len(numbers))
+    for u in grid.unmatched:
+        numbers[u.document, u.segment] = (
+            next(own_rows) if u.subtopic is None else numbers[u.subtopic]
+        )
     documents = []
     for document in grid.documents:
         text = texts[document.id]

@@ -1,1 +1,0 @@
-"""What each document covers, mentions and lacks, and how sure that is."""

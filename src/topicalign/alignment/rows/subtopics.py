@@ -1,0 +1,185 @@
+"""Subjects that several documents share, be they a section in one and a sentence in another.
+
+Each sentence and each heading is a seed, and draws its nearest passage from every document.
+Seeds are then chosen by maximal marginal relevance: the documents answer them well, and they are
+unlike the topics and each other.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from topicalign.alignment.findings import NO_TOPIC, Name, Outline
+from topicalign.alignment.keywords import members_of
+from topicalign.alignment.naming import Describer
+from topicalign.alignment.rows.asking import RowReviewer
+from topicalign.alignment.titles import is_catch_all
+from topicalign.alignment.wording import worded
+from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.vectors import unit_length
+from topicalign.review.cues import Reading
+
+MOST_SUBTOPICS = 24
+# The sample: so many documents, or fewer once it has the passages.
+_MOST_DOCUMENTS, _FEWEST_DOCUMENTS, _ENOUGH_PASSAGES = 12, 5, 3000
+_MOST_SEEDS, _REFINED = 1200, 300
+# These were chosen on the model-labelled folders in `training/rerank/labels`.
+_CONTEXT, _NEIGHBOURS = 0.3, 0.2  # what a heading or lead-in, and a neighbour, add to a passage
+_UNRELATED = 0.25  # the cosine up to which a passage is no answer to a seed
+_FULL_SENTENCE = 6  # stems. Shorter passages match by accident
+_BLOCK = 4096
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """The passages of all its documents. Document `d` has `bounds[d]` to `bounds[d + 1]`."""
+
+    vectors: Floats
+    bounds: Ints
+    handicaps: Floats
+
+    def nearest(self, seeds: Floats) -> tuple[Ints, Floats]:
+        """Seeds by documents: the nearest passage, and its cosine."""
+        shape = len(seeds), len(self.bounds) - 1
+        best, scores = np.zeros(shape, np.int64), np.full(shape, -np.inf, np.float32)
+        for document, end in enumerate(self.bounds[1:].tolist()):
+            for start in range(self.bounds[document], end, _BLOCK):
+                block = slice(start, min(start + _BLOCK, end))
+                own = seeds @ self.vectors[block].T - self.handicaps[block]
+                is_better = own.max(axis=1) > scores[:, document]
+                best[is_better, document] = start + own.argmax(axis=1)[is_better]
+                scores[:, document] = np.maximum(scores[:, document], own.max(axis=1))
+        return best, scores + self.handicaps[best]
+
+
+def find_subtopics(
+    describer: Describer, outlines: Sequence[Outline], reviewer: RowReviewer
+) -> list[Name]:
+    """`outlines` are those of the describer's documents."""
+    readings = _read_sample(describer, reviewer)
+    if len(readings) < 2:
+        return []
+    placed = [(describer.terms.bounds[d], outlines[d], r.passages) for d, r in readings.items()]
+    sentences = np.concatenate([first + np.array(p.sentences) for first, _, p in placed])
+    topics = np.concatenate([outline.by_sentence()[p.sentences] for _, outline, p in placed])
+    groups = _shared_subjects(list(readings.values()), topics)
+    members = sparse.lil_array((len(groups), describer.terms.bounds[-1]), dtype=np.float32)
+    for row, group in enumerate(groups):
+        members[row, sentences[group]] = 1
+    described = worded(describer, members.tocsr(), [name.label for name in reviewer.names])
+    named = zip(described.names, described.chances, strict=True)
+    return [name for name, chance in named if chance > 0]
+
+
+def _read_sample(describer: Describer, reviewer: RowReviewer) -> dict[int, Reading]:
+    readings: dict[int, Reading] = {}
+    for number, document in enumerate(describer.documents[:_MOST_DOCUMENTS]):
+        passages = sum(len(reading.passages) for reading in readings.values())
+        if len(readings) >= _FEWEST_DOCUMENTS and passages >= _ENOUGH_PASSAGES:
+            break
+        if len((reading := reviewer.read(document)).passages):
+            readings[number] = reading
+    # English has other vectors than the other languages have, so the larger side is kept.
+    is_ours = 2 * sum(reading.is_ours for reading in readings.values()) >= len(readings)
+    return {number: reading for number, reading in readings.items() if reading.is_ours == is_ours}
+
+
+def _shared_subjects(readings: Sequence[Reading], topics: Ints) -> list[Ints]:
+    """Each subject's passages, the best subject first. Takes O(passages), with seeds bounded."""
+    texts = [_text_vectors(reading) for reading in readings]
+    sample = _sample_of(readings, texts)
+    seeds, owners, sections = _seeds(readings, texts, sample)
+    nearest, cosines = sample.nearest(seeds)
+    cosines[np.arange(len(seeds)), owners] = 0
+    worth = np.maximum(cosines, 0).mean(axis=1)
+    kept = np.argsort(-worth, kind="stable")[:_REFINED]
+    # What the other documents say tells the subject from the seed's own turns of phrase.
+    pull = np.maximum(cosines[kept] - _UNRELATED, 0)
+    drawn = np.einsum("sd,sdk->sk", pull, sample.vectors[nearest[kept]])
+    subjects = unit_length(seeds[kept] / 2 + drawn)
+    centroids = unit_length(members_of(topics, topics.max(initial=NO_TOPIC) + 1) @ sample.vectors)
+    chosen = list(_most_marginal(subjects, worth[kept] * pull.any(axis=1), centroids))
+    groups = []
+    for seed, passages in zip(kept[chosen], sample.nearest(subjects[chosen])[0], strict=True):
+        vectors = sample.vectors[passages]
+        kinship = np.sort(vectors @ vectors.T, axis=1)[:, -3:-1].mean(axis=1)
+        is_member = kinship >= min(_KIN, np.sort(kinship)[-2])
+        groups.append(np.union1d(passages[is_member], sections[seed]))
+    return groups
+
+
+_KIN = 0.35
+
+
+def _text_vectors(reading: Reading) -> Floats:
+    """Of passages and titles. In English two tables of vectors make up for each other's gaps."""
+    if not reading.is_ours:
+        return reading.encoded.vectors
+    return unit_length(np.hstack([reading.encoded.vectors, reading.piece_vectors]))
+
+
+def _sample_of(readings: Sequence[Reading], texts: Sequence[Floats]) -> _Sample:
+    parts, sizes = [], []
+    for reading, own in zip(readings, texts, strict=True):
+        passages = reading.passages
+        context = _CONTEXT * (own[passages.heading] + own[passages.lead_in])
+        context += _NEIGHBOURS * (own[passages.before] + own[passages.after])
+        parts.append(unit_length(own[: len(passages)] + context))
+        sizes.append(np.diff(reading.encoded.stems_present.indptr)[: len(passages)])
+    # What a document's passages all share is its style, and what the sample's share is its kind.
+    vectors = np.vstack([part - part.mean(axis=0) / 2 for part in parts])
+    shortfall = np.maximum(1 - np.concatenate(sizes) / _FULL_SENTENCE, 0)
+    return _Sample(
+        unit_length(vectors - 0.8 * vectors.mean(axis=0)),
+        np.cumsum([0, *map(len, parts)]),
+        (shortfall / 10).astype(np.float32),
+    )
+
+
+def _seeds(
+    readings: Sequence[Reading], texts: Sequence[Floats], sample: _Sample
+) -> tuple[Floats, Ints, list[Ints]]:
+    """Each seed's vector, document and passages. Headings come first, and fill half at most."""
+    headed = []
+    for number, reading in enumerate(readings):
+        passages, first = reading.passages, sample.bounds[number]
+        by_title = members_of(passages.heading, len(passages.texts))
+        for title in np.unique(passages.heading).tolist():
+            section = by_title.indices[by_title.indptr[title] : by_title.indptr[title + 1]]
+            text = passages.texts[title]
+            if text and not is_catch_all(text) and 2 * len(section) < len(passages):
+                headed.append((texts[number][title], number, first + section))
+    headed = [headed[at] for at in _spread(len(headed), _MOST_SEEDS // 2)]
+    lone = _spread(len(sample.vectors), _MOST_SEEDS - len(headed))
+    titles = [
+        title + unit_length(sample.vectors[section].sum(axis=0, keepdims=True))[0]
+        for title, _, section in headed
+    ]
+    owners = np.searchsorted(sample.bounds, lone, side="right") - 1
+    return (
+        unit_length(np.vstack([*titles, sample.vectors[lone]])),
+        np.array([*(number for _, number, _ in headed), *owners], np.int64),
+        [*(section for _, _, section in headed), *lone[:, None]],
+    )
+
+
+def _spread(count: int, most: int) -> Ints:
+    """The numbers below `count`, or `most` of them at even steps."""
+    return np.linspace(0, count - 1, min(count, most)).astype(np.int64)
+
+
+def _most_marginal(subjects: Floats, worth: Floats, topics: Floats) -> Iterator[int]:
+    """A subtopic lies within its topic, so it may be much liker that than another subtopic."""
+
+    def novelty(cosines: Floats, alike: float, same: float) -> Floats:
+        return np.asarray(np.clip((same - cosines) / (same - alike), 0, 1))
+
+    free = novelty((subjects @ topics.T).max(axis=1, initial=0), 0.7, 0.85)
+    for _ in range(MOST_SUBTOPICS):
+        best = int((worth * free).argmax())
+        if worth[best] * free[best] <= 0:
+            return
+        yield best
+        free = np.minimum(free, novelty(subjects @ subjects[best], 0.35, 0.7))
