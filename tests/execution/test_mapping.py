@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 import warnings
 from itertools import count, islice
 
@@ -13,7 +14,7 @@ from topicalign import progress
 from topicalign.errors import OptionError
 from topicalign.execution import workers
 from topicalign.execution.mapping import Corpus, unreadable_to
-from topicalign.execution.workers import Workers
+from topicalign.execution.workers import AS_NEEDED, Workers
 
 
 @pytest.fixture
@@ -82,6 +83,21 @@ def test_warnings_notices_and_errors_arrive_in_order(jobs):
     assert (listener.tasks, set(listener.notices)) == ([("Trying", 60)], {"Busy."})
 
 
+def test_unasked_helpers_join_only_long_work_and_keep_its_order(monkeypatch):
+    def work(number):
+        time.sleep(0.002)
+        return number, os.getpid()
+
+    monkeypatch.setattr(Workers, "processes", 2)
+    assert list(Workers(AS_NEEDED).map(work, range(9))) == [(n, os.getpid()) for n in range(9)]
+    results, pids = Workers(AS_NEEDED).map(work, range(30_000)), []
+    while len(set(pids)) < 2 or pids[-1] != os.getpid():  # until this one has worked again
+        number, pid = next(results)
+        assert number == len(pids)
+        pids.append(pid)
+    results.close()
+
+
 def test_an_endless_input_is_read_only_a_little_ahead():
     taken = count()
     results = Corpus((f"Text {n}." for n in taken), Workers(2)).map(lambda d: d.id)
@@ -118,7 +134,7 @@ def test_work_that_cannot_be_sent_says_so():
 def test_a_script_needs_no_main_guard_and_no_worker_outlives_it(tmp_path, killed):
     (script := tmp_path / "script.py").write_text(
         "import os\n"
-        "from topicalign.execution.workers import Workers\n"
+        "from topicalign.execution.workers import AS_NEEDED, Workers\n"
         "squares = Workers(2).map(lambda n: n * n, range(99))\n"
         "print(*(next(squares) for _ in range(4)), flush=True)\n" + "os._exit(0)\n" * killed
     )

@@ -96,6 +96,8 @@ def _own_the_process() -> None:
     # Loading numba makes so many lasting objects that collecting them is much of a short run.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+    # Our matrices are small, and idle BLAS threads spin on the cores that other processes need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _run(arguments: list[str]) -> int:

@@ -50,7 +50,10 @@ Detail = Annotated[float, flag("Above 1 for finer topics, below 1 for coarser on
 TopicCount = Annotated[int | None, flag("The most topics. Left out, the count is found.", "N")]
 Language = Annotated[str | None, flag("Such as de. Left out, it is detected.", "CODE", READING)]
 Ocr = Annotated[bool, switch("--ocr", "Read scans and pictures too. It is slow.", READING)]
-Jobs = Annotated[int, flag("Work in N processes; -1 starts one a core.", "N", SCALING)]
+Jobs = Annotated[
+    int | None,
+    flag("Work in N processes. Left out, long work spreads over the cores.", "N", SCALING),
+]
 Json = Annotated[bool, switch("--json", "Print the result as JSON.", OUTPUT)]
 Compact = Annotated[
     bool, switch("--compact", "Print JSON with short quotes, and without the documents.", OUTPUT)
@@ -111,9 +114,15 @@ class LanguageModel:
         return LLM(self.llm or "", **{name.removeprefix("llm_"): v for name, v in given.items()})
 
 
+def processes(jobs: int | None) -> int:
+    from topicalign.execution.workers import AS_NEEDED
+
+    return AS_NEEDED if jobs is None else jobs
+
+
 @dataclass(frozen=True)
 class Scaling:
-    jobs: Jobs = 1
+    jobs: Jobs = None
     scheduler: Annotated[str | None, flag("Work on a Dask cluster.", "ADDRESS", SCALING)] = None
 
     @contextmanager
@@ -121,9 +130,11 @@ class Scaling:
         from topicalign.execution.workers import Workers
 
         if self.scheduler is None:
-            yield Workers(self.jobs)
+            yield Workers(processes(self.jobs))
             return
-        refuse("with --scheduler, whose cluster has its own workers", jobs=self.jobs != 1)
+        refuse(
+            "with --scheduler, whose cluster has its own workers", jobs=self.jobs not in (None, 1)
+        )
         from topicalign.execution.cluster import connected
 
         with connected(self.scheduler) as client:

@@ -16,7 +16,7 @@ from topicalign.documents.ocr.options import Ocr
 from topicalign.documents.refusals import OnUnreadable, all_at_once
 from topicalign.documents.sources import Source, as_sources
 from topicalign.errors import NoDocumentsError, UnreadableError
-from topicalign.execution.workers import Workers
+from topicalign.execution.workers import AS_NEEDED, Workers
 from topicalign.options import check_function
 
 Result = TypeVar("Result")
@@ -85,7 +85,7 @@ def outcomes(
     total: int | None = None,
 ) -> Iterator[Result | UnreadableError]:
     """Exactly one item an entry: its result, or why it could not be read."""
-    if total and (spare := workers.processes // total) > 1:
+    if total and workers.jobs != AS_NEEDED and (spare := workers.processes // total) > 1:
         listed = (_with_threads(entry, spare) for entry in listed)
     with closing(workers.map(partial(_outcome, work), listed)) as results:
         yield from progress.track(results, task, total)

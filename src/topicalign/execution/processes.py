@@ -4,6 +4,7 @@ import gc
 import os
 import pickle
 import signal
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
@@ -22,6 +23,7 @@ _WORKER_ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in _THREAD_LIMI
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"  # a model loaded after the first batch is no leak
 }
 _NOTICE_SECONDS = 0.25
+_QUEUED = 3  # batches for each helper, which must last while this process is busy with one
 _DIED = (
     "A worker process died, most likely for lack of memory. "
     "Run again with fewer jobs, or without the largest documents."
@@ -73,12 +75,12 @@ def _run(batch: list[Any]) -> Finished:
 
 
 class _ProcessPool:
-    def __init__(self, jobs: int, work: bytes) -> None:
+    def __init__(self, jobs: int, work: Callable[[Any], Any]) -> None:
         self._jobs = jobs
         self._notices = get_context().SimpleQueue()
         self._given: set[str] = set()
         lifeline, self._held_end = get_context().Pipe(duplex=False)
-        arguments = work, self._notices, lifeline
+        arguments = packed(work), self._notices, lifeline
         self.executor = loky.ProcessPoolExecutor(
             jobs, initializer=_start, initargs=arguments, env=_WORKER_ENVIRONMENT
         )
@@ -101,10 +103,44 @@ class _ProcessPool:
                 return finished
 
 
+class _HelpedPool(_ProcessPool):
+    """This process works too, and so never waits for the others to start."""
+
+    def __init__(self, helpers: int, work: Callable[[Any], Any]) -> None:
+        super().__init__(helpers, work)
+        self._work = work
+        self._started = self.executor.submit(_run, [])
+        self._sent: list[Any] = []
+        self._unclaimed: deque[tuple[list[Any], list[Any]]] = deque()
+
+    def size(self) -> int:
+        return self._jobs + 1
+
+    def submit(self, batch: list[Any]) -> Callable[[], Finished]:
+        claim: list[Any] = []  # gains the batch's future, once some process takes it
+        self._unclaimed.append((batch, claim))
+        return partial(self._work_until, claim)
+
+    def _work_until(self, awaited: list[Any]) -> Finished:
+        while self._unclaimed and not (awaited and awaited[0].done()):
+            batch, claim = self._unclaimed.popleft()
+            self._hand_out()
+            claim.append(own := loky.Future())
+            own.set_result(run_batch(self._work, batch))
+        return self._wait(awaited[0])
+
+    def _hand_out(self) -> None:
+        self._sent = [future for future in self._sent if not future.done()]
+        while self._started.done() and self._unclaimed and len(self._sent) < _QUEUED * self._jobs:
+            batch, claim = self._unclaimed.popleft()
+            claim.append(self.executor.submit(_run, batch))
+            self._sent += claim
+
+
 @contextmanager
-def process_pool(jobs: int | None, work: Callable[[Any], Any]) -> Iterator[_ProcessPool]:
-    """`jobs` processes, or one a core, each sent `work` once."""
-    pool = _ProcessPool(jobs or loky.cpu_count(), packed(work))
+def process_pool(jobs: int, work: Callable[[Any], Any], helped: bool) -> Iterator[_ProcessPool]:
+    """`jobs` processes, each sent `work` once. If `helped`, this one is among them."""
+    pool = _HelpedPool(jobs - 1, work) if helped else _ProcessPool(jobs, work)
     try:
         yield pool
     except loky.process_executor.TerminatedWorkerError as error:

@@ -1,6 +1,5 @@
 """Where work is done. Items go to other processes in batches, and results come back in order."""
 
-import os
 import pickle
 import threading
 import time
@@ -9,17 +8,21 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import cached_property
+from itertools import chain, islice
 from numbers import Integral
 from typing import Any, Protocol, TypeVar
 
 from topicalign.errors import OptionError, TopicAlignError
-from topicalign.options import refuse
+from topicalign.options import refuse, thread_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 ALL_CORES = -1
+AS_NEEDED = -2  # the command line's default
+MOST_UNASKED = 8  # processes, since each holds the models
+SECONDS_ALONE = 0.3  # after the first item, which loads them. Shorter work needs no help
 
 BATCH_SECONDS = 0.2  # long enough to hide the cost of sending, short enough to share out the end
 LARGEST_BATCH = 64  # bounds memory where long documents follow very short ones
@@ -44,7 +47,7 @@ class Workers:
 
     def __post_init__(self) -> None:
         whole = isinstance(self.jobs, Integral) and not isinstance(self.jobs, bool)
-        if not whole or not (self.jobs >= 1 or self.jobs == ALL_CORES):
+        if not whole or not (self.jobs >= 1 or self.jobs in (ALL_CORES, AS_NEEDED)):
             raise OptionError(
                 f"jobs must be a whole number of at least 1, or -1 for all, not {self.jobs!r}."
             )
@@ -53,10 +56,15 @@ class Workers:
             if not hasattr(self.client, "nthreads"):
                 raise OptionError(f"client must be a dask.distributed.Client, not {self.client!r}.")
 
-    @property
+    @cached_property
     def processes(self) -> int:
         """How many work on this machine."""
-        return (os.cpu_count() or 1) if self.jobs == ALL_CORES else self.jobs
+        if self.jobs >= 1:
+            return self.jobs
+        import loky
+
+        cores: int = loky.cpu_count()  # a container's share, where it has one
+        return cores if self.jobs == ALL_CORES else min(cores, thread_count(), MOST_UNASKED)
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result]:
         """Give each item's result in order. Closing the generator stops the workers."""
@@ -64,13 +72,27 @@ class Workers:
             from topicalign.execution.cluster import ClusterPool
 
             yield from in_order(ClusterPool(self.client, work), items)
-        elif self.jobs != 1:
-            from topicalign.execution.processes import process_pool
-
-            with process_pool(None if self.jobs == ALL_CORES else self.jobs, work) as pool:
-                yield from in_order(pool, items)
-        else:
+        elif self.jobs == 1:
             yield from map(work, items)
+        elif self.jobs != AS_NEEDED:
+            yield from self._in_processes(work, items)
+        else:
+            remaining, spent = iter(items), 0.0
+            for number, item in enumerate(remaining):
+                if spent > SECONDS_ALONE and self.processes > 1:
+                    yield from self._in_processes(work, chain([item], remaining))
+                    return
+                start, result = time.perf_counter(), work(item)
+                spent += (time.perf_counter() - start) * bool(number)
+                yield result
+
+    def _in_processes(
+        self, work: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
+        from topicalign.execution.processes import process_pool
+
+        with process_pool(self.processes, work, helped=self.jobs == AS_NEEDED) as pool:
+            yield from in_order(pool, items)
 
 
 @dataclass

@@ -20,7 +20,7 @@ def shared(
     json: flags.Json = False,
     reading: flags.Reading,
     vectors: flags.Vectors,
-    jobs: flags.Jobs = 1,
+    jobs: flags.Jobs = None,
     paper: flags.Paper,
 ) -> int:
     """Find which documents are about the same things."""
@@ -36,7 +36,7 @@ def shared(
         embedder=vectors.embedder,
         cache=vectors.cache,
         paper=paper.settings(method),
-        jobs=jobs,
+        jobs=flags.processes(jobs),
     )
     result = inputs.analysed(run)
     if json:
