@@ -83,6 +83,28 @@ def test_a_hidden_slide_is_left_out(tmp_path):
     assert document.has_hidden_text
 
 
+@pytest.mark.parametrize("suffix", ["odp", "pptx"])
+def test_slides_are_read_as_they_are_shown(suffix):
+    """LibreOffice saved these. They have a hidden slide, notes and transparent words too."""
+    with pytest.warns(ta.TopicAlignWarning, match="white words, such as 'White on paper"):
+        (document,) = ta.read(CASES / f"concealed.{suffix}")
+    shown = ["Rent", "The rent is £900 a month.", "White on paper.", "White on navy."]
+    assert document.text.split("\n\n") == shown and document.has_hidden_text
+
+
+@pytest.mark.filterwarnings("ignore:.*white words")
+@pytest.mark.parametrize("suffix", ["odp", "pptx"])
+def test_words_in_the_colour_of_their_shape_stay_out(tmp_path, suffix):
+    parts = {k: v.replace(b"000080", b"ffffff") for k, v in parts_of(f"concealed.{suffix}").items()}
+    assert "navy" not in read(tmp_path / f"a.{suffix}", zipped(parts))[0].text
+
+
+def test_white_words_in_an_rtf_table_are_quoted(tmp_path):
+    cell = r"\trowd\clcbpat1\cellx99\intbl\cf1 Caf\'e9 is free\cell\row"
+    with pytest.warns(ta.TopicAlignWarning, match="white words, such as 'Café is free'"):
+        read(tmp_path / "a.rtf", rf"{{\rtf1{{\colortbl;\red255\green255\blue255;}}{cell}}}")
+
+
 def test_a_book_obeys_its_style_sheet_and_names_what_it_lacks(tmp_path):
     parts = parts_of("cleaning.epub")
     parts["OEBPS/styles/stylesheet.css"] = "p { display: none }"
@@ -148,7 +170,8 @@ def test_safaris_archive_and_a_filing_in_plain_text(tmp_path):
 
 
 def test_what_a_style_hides_in_an_old_word_file_stays_out():
-    (document,) = ta.read(CASES / "hidden-by-style.doc")
+    with pytest.warns(ta.TopicAlignWarning, match="white words, such as 'White on a dark"):
+        (document,) = ta.read(CASES / "hidden-by-style.doc")
     assert document.has_hidden_text
     assert document.text.split("\n\n") == [
         "The rent is £900 a month.",
@@ -183,9 +206,84 @@ def test_a_page_that_leaves_out_its_end_tags_is_whole(tmp_path):
 
 def test_what_a_sheet_at_another_address_may_hide(tmp_path):
     path = tmp_path / "terms.html"
-    page = f"<link rel=stylesheet href=site.css><p>{RENT}<p>{FIRE}<p>{RENT}<p {{}}>{PETS}"
-    assert PETS not in read(path, page.format("class=d-none"))[0].text
-    for shown in 'class="hidden md:block"', "class=hero style=color:#fff":
-        assert PETS in read(path, page.format(shown))[0].text
-    with pytest.warns(UserWarning, match="white text"):
-        assert PETS in read(path, page.format("style=color:#fff"))[0].text
+    page = f"<link rel=stylesheet href=//127.0.0.1/site.css?key=1><p>{RENT}<p {{}}>{PETS}"
+    with pytest.warns(UserWarning, match="sheet //127.0.0.1/site.css, so"):
+        assert PETS not in read(path, page.format("class=d-none"))[0].text
+        for shown in 'class="hidden md:block"', "style=color:#fff":
+            assert PETS in read(path, page.format(shown))[0].text
+
+
+@pytest.mark.filterwarnings("error:.*could not apply")
+@pytest.mark.parametrize("suffix", ["html", "mhtml", "webarchive", "epub"])
+def test_a_sheet_that_is_at_hand_hides_with_those_that_it_imports(tmp_path, suffix):
+    files = {
+        "text/a.html": "<html><link rel='Preload StyleSheet' href='../my%20css/a.css?v=2'>"
+        "<link rel=stylesheet media=print href=print.css>"
+        f"<p>{RENT}<p class=x>{PETS}<p class=y>{FIRE}</html>",
+        "my css/a.css": "\ufeff.y { color: var(--ink) } /* p { display: none } */ @import 'b.css';",
+        "my css/b.css": "@import url(a.css); :root { --ink: hsl(0 0% 100%) }"
+        "@layer a { @media print { p { display: none } } @media screen { .x { display: none } } }",
+    }
+    urls = ["text/a.html", "my%20css/a.css?v=2", "my%20css/b.css"]
+    saved = [
+        (f"https://a.example/{x}", y.encode()) for x, y in zip(urls, files.values(), strict=True)
+    ]
+    saved.append(("https://a.example/my%20css/a.css", saved[1][1]))
+    if suffix == "html":
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_text(content, "utf-8")
+        (document,) = ta.read(tmp_path / "text/a.html")
+    else:
+        (document,) = read(tmp_path / f"a.{suffix}", ARCHIVES[suffix](files, saved))
+    assert (document.text, document.has_hidden_text) == (RENT, True)
+
+
+def as_mhtml(_, saved):
+    message = EmailMessage()
+    for url, content in saved:
+        kind = "html" if url.endswith("html") else "css"
+        message.add_related(
+            content, "text", kind, headers=[f"Content-Location: {url}"], disposition="inline"
+        )
+    return message.as_bytes()
+
+
+def as_webarchive(_, saved):
+    page, *rest = ({"WebResourceURL": url, "WebResourceData": data} for url, data in saved)
+    return plistlib.dumps({"WebMainResource": page, "WebSubresources": rest})
+
+
+def as_epub(files, _):
+    package = '<p><item id="a" href="text/a.html"/><itemref idref="a"/></p>'
+    return zipped(files | {"META-INF/container.xml": '<rootfile full-path="p"/>', "p": package})
+
+
+ARCHIVES = {"mhtml": as_mhtml, "webarchive": as_webarchive, "epub": as_epub}
+
+
+@pytest.mark.parametrize(
+    "text", ["Rent: £950", "Fee: €20", "Café", "It’s “due”", "Czynsz to 950 zł miesięcznie"]
+)
+def test_one_short_line_in_a_windows_encoding(tmp_path, text):
+    forms = {
+        "txt": "{}",
+        "csv": 'id,text\r\n1,"{}"\r\n',
+        "eml": "To: ann@example.org\r\n\r\n{}",
+        "htm": "<p>{}</p>",
+        "html": "<html><body><p>{}</p></body></html>",
+    }
+    for suffix, form in forms.items():
+        content = form.format(text).encode("cp1250" if "ł" in text else "cp1252")
+        assert read(tmp_path / f"a.{suffix}", content)[0].text == text
+
+
+def test_an_email_gives_the_charset_of_each_part(tmp_path):
+    message = mail("Rent", "")
+    message.set_content("Ł950", charset="cp1250")
+    message.add_attachment("text\nŁ950", "csv", "cp1250", filename="a.csv")
+    message.add_attachment(
+        "£950".encode(), "text", "plain", filename="a.txt", params={"charset": "us-ascii"}
+    )
+    texts = [x.text.strip() for x in read(tmp_path / "a.eml", message.as_bytes())]
+    assert texts == ["Rent\n\nŁ950", "Ł950", "£950"]

@@ -1,6 +1,7 @@
 """What a PDF's page shows is what is read, however the page was made."""
 
 import random
+import re
 import textwrap
 import warnings
 
@@ -470,6 +471,25 @@ def test_no_damage_loses_text_in_silence(canvas, tmp_path, saved):
             assert document.text == whole.text or (document.is_partly_read and caught), start
             told += bool(document.unread_pages)
     assert told
+
+
+@pytest.mark.parametrize("filling", [b"", bytes(12), b"x" * 12, b"\xf1\x08" * 6, None])
+def test_damage_to_a_fonts_widths_marks_the_pages_in_that_font(canvas, tmp_path, filling):
+    registerFont(TTFont("Vera", "Vera.ttf"))
+    for font in "Helvetica", "Vera":
+        canvas.setFont(font, 10)
+        canvas.drawString(72, 700, "The tenant pays the rent.")
+        canvas.showPage()
+    assert not canvas.read().is_partly_read
+    data = (tmp_path / "a.pdf").read_bytes()
+    at = data.index(b"/Widths") + 20
+    end = at + 12
+    if filling is None:  # the table keeps its form, but every width is nought
+        end = data.index(b"]", at)
+        filling = re.sub(rb"\d", b"0", data[at:end])
+    (tmp_path / "a.pdf").write_bytes(data[:at] + filling + data[end:])
+    with pytest.warns(ta.TopicAlignWarning, match="damaged"):
+        assert 2 in ta.read(tmp_path / "a.pdf")[0].unread_pages
 
 
 @pytest.mark.filterwarnings("ignore:.*do not show")

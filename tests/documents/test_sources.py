@@ -275,6 +275,37 @@ def test_a_stray_quote_costs_only_its_own_row():
     assert ["line 12: has a stray" in str(error) for error in errors] == [True]
 
 
+@pytest.mark.parametrize("closed_at", [12, 50])
+@pytest.mark.parametrize("form", ["{n},{text}", "{text};{n}", "k{n}, {text}, Ann", "{n}\t{text}"])
+def test_so_does_one_that_a_later_row_closes(form, closed_at):
+    texts = {11: '"Row 11', closed_at: 'A nail of 5"'}
+    rows = [form.format(n=n, text=texts.get(n, f"Row {n}")) for n in range(1, 101)]
+    write("t.csv", "\n".join([form.format(n="ey", text="text"), *rows]))
+    errors = []
+    found = [document.text for document in ta.read("t.csv", on_unreadable=errors.append)]
+    assert len(found) + len(errors) == 100 and 'A nail of 5"' in found
+    assert ["line 12: has a stray" in str(e) for e in errors] == [True] * ("\t" not in form)
+
+
+def test_in_one_column_it_is_told_with_its_lines():
+    write("t.csv", 'text\nOne\n"Two\nThree\nA nail of 5"\nFive')
+    with pytest.warns(ta.TopicAlignWarning, match="t.csv: lines 3 to 5: are read as one cell"):
+        ta.read("t.csv")
+
+
+@pytest.mark.parametrize("form", ['{n},"{text}"', '"{text}",{n}', 'Ann,"{text}"', '{n},"{text}",4'])
+def test_a_cell_of_several_lines_is_still_one_cell(form):
+    texts = [
+        "Dear Ann,\nthanks, bye",
+        "It is\n1,000 a month",
+        "good,fast\nok,cheap",
+        "Flat\n12, High St",
+    ]
+    rows = [form.format(n=n, text=text) for n, text in enumerate(texts)]
+    write("t.csv", "\n".join([form.format(n="n", text="text"), *rows]))
+    assert [document.text for document in ta.read("t.csv")] == texts
+
+
 def test_endless_input_and_long_texts_are_refused_by_name(monkeypatch):
     class Endless(io.RawIOBase):
         def read(self, size):

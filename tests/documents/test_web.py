@@ -40,6 +40,9 @@ def read(tmp_path):
         ".x { color: transparent }",
         "div { background: rgb(0, 0, 128) } .x { color: navy }",
         ".x { background: black }",
+        ".x { color: floralwhite; background: #fffaf0 }",
+        ".x { position: absolute; clip: rect(0, 0, 0, 0) }",
+        ".x { transform: scale(0) }",
     ],
 )
 def test_what_a_style_sheet_hides_is_left_out_and_told(read, css):
@@ -56,13 +59,18 @@ def test_what_a_style_sheet_hides_is_left_out_and_told(read, css):
         "div { visibility: hidden; font-size: 0 } .x { visibility: visible; font-size: 12px }",
         ".x { opacity: 0; transition: opacity 1s }",
         "div { background: #123 } .x { color: white }",
-        "div { background: url(a.png) } .x { color: white }",
         ".x::before, .x:nonsense { display: none }",
     ],
 )
 def test_what_a_style_sheet_shows_is_kept(read, css):
     document = read(f'<div><p class="x">{CLAUSE}</p></div>', css)
     assert CLAUSE in document.body and not document.has_hidden_text
+
+
+def test_white_words_on_a_picture_are_read_and_quoted(read):
+    with pytest.warns(ta.TopicAlignWarning, match="white words, such as 'You waive"):
+        css = "div { background: url(a.png) } .x { color: white }"
+        assert CLAUSE in read(f'<div><p class="x">{CLAUSE}</p></div>', css).body
 
 
 @pytest.mark.parametrize("tag", ["aside", "div class=share", "div id=sidebar", "p class=noprint"])
@@ -101,6 +109,8 @@ def host():
         "/t.csv": f'id,text\na,"{RENT}"\nb,"{PETS}"\n'.encode(),
         "/t.parquet": parquet.getvalue(),
     }
+    files["/pl.html"] = "<meta charset=utf-8><p>Ł950".encode("cp1250")
+    files["/pl.txt"], files["/pl.csv"] = "Ł950".encode("cp1250"), "text\nŁ950".encode("cp1250")
     files["/terms/"] = files["/terms"]
 
     class Handler(BaseHTTPRequestHandler):
@@ -108,6 +118,8 @@ def host():
             content = files.get(self.path.partition("?")[0])
             self.send_response(200 if content else 403)
             self.send_header("Content-Length", str(len(content or b"")))
+            if self.path.startswith("/pl."):
+                self.send_header("Content-Type", 'text/plain; charset="windows-1250"')
             self.end_headers()
             self.wfile.write(content or b"")
 
@@ -126,6 +138,11 @@ def test_a_url_gives_the_page_that_it_names_and_a_table_its_rows(host):
     assert [d.id for d in ta.read(f"http://{host}/docs/")] == [f"http://{host}/docs/a.txt"]
     assert [d.id for d in ta.read(f"http://{host}/t.csv?sig=a.b")] == ["a", "b"]
     assert [d.text for d in ta.read(f"http://{host}/t.parquet?sig=x")] == [RENT]
+
+
+def test_a_servers_charset_is_heeded(host):
+    urls = [f"http://{host}/pl.{suffix}" for suffix in ("html", "txt", "csv")]
+    assert [document.text for document in ta.read(urls)] == ["Ł950"] * 3
 
 
 def test_no_secret_reaches_an_id_or_an_error(host):

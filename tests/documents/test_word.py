@@ -260,6 +260,12 @@ def test_what_is_seen(read, content, text, is_hidden):
     assert (document.text, document.has_hidden_text) == (text, is_hidden)
 
 
+def test_white_words_on_a_picture_are_read_and_quoted(read):
+    picture = "<r><drawing><anchor xmlns=\"urn:drawing\" behindDoc='1'/></drawing></r>"
+    with pytest.warns(ta.TopicAlignWarning, match="white words, such as 'No pets'"):
+        assert read(p(picture) + p(r("No pets", WHITE))).text == "No pets"
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [

@@ -17,6 +17,8 @@ from topicalign.documents.refusals import ContentError, blamed_on
 _STREAM_SAMPLE = 4 * MEGABYTE  # a table is streamed, so its start must show its encoding
 _WIPED = bytes(32)
 _WIDEST_CHARACTER = 4  # bytes
+# A line or two may fit several encodings about equally. The commonest then gets this head start.
+_COMMONEST, _HEAD_START = "Windows-1252", 0.02
 _SAVE_AS_UTF8 = "mixes encodings, or is damaged or cut off. Save it again as UTF-8."
 _TOO_LARGE = f"is over the limit of {LARGEST_DOCUMENT // MEGABYTE} MB for one document. Split it."
 
@@ -71,20 +73,34 @@ def too_large() -> ContentError:
     return ContentError(_TOO_LARGE)
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, charset: str | None = None) -> str:
+    """`charset` is what a server or an email says of the data."""
     try:
-        return io.TextIOWrapper(io.BytesIO(data), _encoding(data)).read().removeprefix("\ufeff")
+        text = io.TextIOWrapper(io.BytesIO(data), _encoding(data, charset)).read()
+        return text.removeprefix("\ufeff")
     except UnicodeError:
         raise ContentError(_SAVE_AS_UTF8) from None
 
 
-def decode_document(data: bytes) -> str:
+def decode_document(data: bytes, charset: str | None) -> str:
     """Like `decode`, for a file that is all text, which must be within the limits."""
     if len(data) > LONGEST_TEXT * (
         1 if data.isascii() and b"\0" not in data else _WIDEST_CHARACTER
     ):
         raise _too_long()
-    return check_length(decode(data))
+    return check_length(decode(data, charset))
+
+
+class Labelled(io.BufferedReader):
+    """A stream that came with a `charset`, from a server or in an email."""
+
+    def __init__(self, stream: Any, charset: str | None) -> None:
+        super().__init__(stream)
+        self.charset = charset
+
+
+def charset_of(stream: IO[bytes]) -> str | None:
+    return stream.charset if isinstance(stream, Labelled) else None
 
 
 def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:
@@ -110,10 +126,10 @@ class _Resumed(io.RawIOBase):
 
 def decode_lines(stream: IO[bytes]) -> Iterator[str]:
     """The lines of a stream of any size."""
-    sample, stream = peek(stream, _STREAM_SAMPLE)
-    encoding = _encoding(sample)
+    sample, whole = peek(stream, _STREAM_SAMPLE)
+    encoding = _encoding(sample, charset_of(stream))
     try:
-        with io.TextIOWrapper(stream, encoding) as text:
+        with io.TextIOWrapper(whole, encoding) as text:
             while line := text.readline(LARGEST_DOCUMENT + 1):
                 check_size(len(line))
                 yield line.removeprefix("\ufeff")
@@ -121,14 +137,21 @@ def decode_lines(stream: IO[bytes]) -> Iterator[str]:
         raise ContentError(_SAVE_AS_UTF8) from None
 
 
-def _encoding(data: bytes) -> str:
+def _encoding(data: bytes, charset: str | None) -> str:
     import chardet
 
-    encoding = chardet.detect(
+    named = _codec_named(charset)
+    guesses = chardet.detect_all(
         data,
+        ignore_threshold=True,
         prefer_superset=True,
         max_bytes=len(data) or 1,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        encoding_era=chardet.EncodingEra.ALL if named else chardet.EncodingEra.MODERN_WEB,
+        include_encodings=named and (named, "utf-8", "utf-8-sig", "utf-16"),
+        no_match_encoding=named or _COMMONEST,
+    )
+    encoding = max(
+        guesses, key=lambda x: x["confidence"] + _HEAD_START * (x["encoding"] == _COMMONEST)
     )["encoding"]
     if encoding is None:
         raise ContentError(
@@ -136,4 +159,12 @@ def _encoding(data: bytes) -> str:
             "email, captions or a table."
         )
     # chardet calls ASCII Windows-1252, but what follows an ASCII start is far likelier UTF-8.
-    return "utf-8" if data.isascii() and encoding.lower() == "windows-1252" else encoding
+    return "utf-8" if data.isascii() and encoding == _COMMONEST else encoding
+
+
+def _codec_named(charset: str | None) -> str | None:
+    """Programs say ASCII or UTF-8 of anything, and Latin-1 of Windows-1252."""
+    from chardet.registry import lookup_encoding
+
+    name = lookup_encoding(charset) if charset else None
+    return None if name in ("ascii", "utf-8") else "cp1252" if name == "iso8859-1" else name

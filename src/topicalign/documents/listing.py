@@ -22,7 +22,7 @@ from topicalign.documents.refusals import (
 from topicalign.documents.tables import TABLE_READERS, table_suffix
 from topicalign.documents.tables.columns import Columns, Row
 from topicalign.documents.tables.frames import frame_rows, is_frame
-from topicalign.errors import TopicAlignError, UnreadableError
+from topicalign.errors import TopicAlignError, UnreadableError, warn
 
 STANDARD_INPUT = "-"
 _INPUT_HEAD = 1024
@@ -82,8 +82,8 @@ class Listing:
             self._report(error)
             return
         yield self.claim(file.name, file)
-        for name, data in attached:
-            yield from self._of_file(HeldFile(f"{file.name}/{name}", data), depth + 1)
+        for name, data, charset in attached:
+            yield from self._of_file(HeldFile(f"{file.name}/{name}", data, charset), depth + 1)
 
     def _of_standard_input(self) -> Iterator[Listed]:
         head, stream = peek(sys.stdin.buffer, _INPUT_HEAD)
@@ -129,7 +129,7 @@ class Listing:
         return self._ids.claim(id, written=bool(written_at), where=written_at), content
 
 
-def _attachments(file: File, depth: int) -> list[tuple[str, bytes]]:
+def _attachments(file: File, depth: int) -> list[tuple[str, bytes, str | None]]:
     from topicalign.documents.formats.mail import attachments
 
     with blamed_on(file.name), file.open() as stream:
@@ -148,6 +148,9 @@ def _records(
                 try:
                     if isinstance(row, ContentError):
                         raise row
+                    if isinstance(row, str):
+                        warn(printable(f"{name}: {place}: {row}"))
+                        continue
                     yield place, check_record(columns.rename(row))
                 except ContentError as error:
                     yield place, unreadable(name, f"{place}: {error}")

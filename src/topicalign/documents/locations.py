@@ -5,14 +5,15 @@ import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from tarfile import TarError
 from typing import IO, Any
+from urllib.parse import urlsplit
 from zipfile import BadZipFile
 
-from topicalign.documents.decoding import peek
+from topicalign.documents.decoding import Labelled, peek, read_bytes
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError, OnUnreadable, blamed_on
 from topicalign.errors import TopicAlignError, UnreadableError, without_secrets
@@ -60,6 +61,25 @@ class LocalFile:
     def real_name(self) -> str:
         return str(self.path.resolve())
 
+    def linked(self, address: str) -> bytes | None:
+        """The file at a `file:` address, unless that is on another machine or drive."""
+        from urllib.request import url2pathname
+
+        own, other = urlsplit(self.path.as_uri()), urlsplit(address)
+        if other[:2] != own[:2]:
+            return None
+        host = f"//{own.netloc}" if own.netloc else ""
+        file = replace(self, path=Path(url2pathname(host + other.path)))
+        with suppress(OSError, ValueError, ContentError):
+            if (
+                file.path.anchor == self.path.anchor
+                and file.names() is None
+                and file.path.is_file()
+            ):
+                with file.open() as stream:
+                    return read_bytes(stream)
+        return None
+
 
 @dataclass(frozen=True)
 class HeldFile:
@@ -67,13 +87,14 @@ class HeldFile:
 
     name: str
     data: bytes
+    charset: str | None = None
 
     @property
     def suffix(self) -> str:
         return _suffix(self.name)
 
     def open(self) -> IO[bytes]:
-        return io.BytesIO(self.data)
+        return Labelled(io.BytesIO(self.data), self.charset)
 
 
 @dataclass(frozen=True)
@@ -96,7 +117,8 @@ class RemoteFile:
         options = {"block_size": 0} if _WEB.match(self.url) else {}
         # An archive closes with its file system, which must therefore outlive the stream.
         with self._resolved() as (system, path), system.open(path, "rb", **options) as stream:
-            yield peek(stream, 0)[1] if options else stream
+            # fsspec keeps the server's response as `r`, and has no other way to its charset.
+            yield Labelled(peek(stream, 0)[1], stream.r.charset) if options else stream
 
     def names(self) -> list[str] | None:
         if _WEB.match(self.url) and not self._is_index():

@@ -6,16 +6,14 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from topicalign.documents.decoding import read_bytes
+from topicalign.documents.decoding import charset_of, read_bytes
 from topicalign.documents.document import Document
-from topicalign.documents.formats import read_file
+from topicalign.documents.formats import MAIL, Context, read_file
 from topicalign.documents.listing import Content, Listing
+from topicalign.documents.locations import LocalFile
 from topicalign.documents.ocr.options import Ocr
 from topicalign.documents.records import Record
-from topicalign.documents.refusals import (
-    OnUnreadable,
-    blamed_on,
-)
+from topicalign.documents.refusals import OnUnreadable, blamed_on
 from topicalign.documents.tables.columns import Columns
 from topicalign.documents.tables.frames import is_frame
 from topicalign.errors import OptionError, TopicAlignError, UnreadableError
@@ -56,7 +54,10 @@ class Source:
         with blamed_on(content.name):
             with content.open() as stream:
                 data = read_bytes(stream)
-            return read_file(data, content.suffix, self.id, self.language, self.ocr)
+            context = Context(charset_of(stream), self.ocr, content.suffix == MAIL)
+            if isinstance(content, LocalFile):
+                context = replace(context, address=content.path.as_uri(), files=content.linked)
+            return read_file(data, content.suffix, self.id, self.language, context)
 
 
 def _raise(error: UnreadableError) -> NoReturn:

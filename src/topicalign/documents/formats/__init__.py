@@ -1,6 +1,9 @@
 """One reader for each format, and the choice among them. A reader turns bytes into a `Draft`."""
 
 import re
+from codecs import BOM_UTF8
+from collections.abc import Callable
+from dataclasses import dataclass
 from importlib import import_module
 
 from topicalign.documents.decoding import check_length
@@ -45,29 +48,33 @@ _BINARY = {
     "picture": "a picture",
     "word": "a Word document or another zip archive",
 }
-_OFFICE = ("epub", "office", "word")
+_OFFICE = {"epub", "office", "word"}
 # Many programs give a web page or a text these names, since Word opens it all the same.
 _LOOSE = (".doc", ".rtf")
 _SCANNED = ("pdf", "picture")  # the readers that may need OCR
 _HEAD, _QUOTED = 1024, 60
-_BOM = b"\xef\xbb\xbf"
 MAIL = ".eml"  # its attachments are listed as documents of their own
 
 
+@dataclass(frozen=True)
+class Context:
+    """What a reader is told beside a file's bytes."""
+
+    charset: str | None = None  # as a server, an email or an archive gives it
+    ocr: Ocr | None = None
+    are_attachments_listed: bool = False
+    address: str = ""  # which the file's links are relative to
+    files: Callable[[str], bytes | None] = lambda _: None  # what is at hand, by address
+
+
 def read_file(
-    data: bytes, suffix: str, id: str, language: str | None, ocr: Ocr | None = None
+    data: bytes, suffix: str, id: str, language: str | None, context: Context
 ) -> Document:
-    data = data.removeprefix(_BOM) if data.startswith(_BOM + b"{\\rtf") else data
-    name = _choose_reader(data, suffix)
-    reader = import_module(f"{__name__}.{name}")
-    if name == "mail":
-        draft = reader.read(data, with_attachments_listed=suffix == MAIL)
-    else:
-        draft = reader.read(data, ocr) if name in _SCANNED else reader.read(data)
+    draft = import_module(f"{__name__}.{_choose_reader(data, suffix)}").read(data, context)
     check_length(draft.text)
     document = assemble(draft, id, language, {})
     if unread := draft.unread_pages:
-        cause = "even by OCR." if ocr else f"probably scanned. {how_to_read_scans()}"
+        cause = "even by OCR." if context.ocr else f"probably scanned. {how_to_read_scans()}"
         warn(f"{printable(id)}: no text could be read on {page_list(unread)}, {cause}")
     if damaged := draft.damaged_pages:
         warn(
@@ -81,8 +88,14 @@ def read_file(
         )
     if draft.perhaps_hidden:
         warn(
-            printable(f"{id}: has white text, such as {draft.perhaps_hidden[:_QUOTED]!r}. ")
-            + "It was read, but may not show. Check in a browser."
+            printable(f"{id}: has white words, such as {draft.perhaps_hidden[:_QUOTED]!r}, ")
+            + "on a picture or a fill that may hide them. They were read. Check that they show."
+        )
+    if draft.missing_sheet:
+        warn(
+            printable(f"{id}: could not apply the style sheet {draft.missing_sheet}, ")
+            + "so words that it hides may have been read. "
+            "To be sure, save the page complete, or as a web archive."
         )
     if parts := document.unread_parts:
         warn(
@@ -93,13 +106,13 @@ def read_file(
 
 
 def _choose_reader(data: bytes, suffix: str) -> str:
-    head = data[:_HEAD].removeprefix(_BOM)
+    head = data[:_HEAD].removeprefix(BOM_UTF8)
     named = _READERS.get(suffix)
     found = next((name for name, start in _SIGNATURES.items() if re.match(start, head)), None)
     if found == "word":
         found = _zipped_format(data)
-    if found == "edgar" or (found in _OFFICE and named in _OFFICE) or head.startswith(b"{\\rtf"):
-        return found or "office"
+    if found and (found == "edgar" or {found, named} <= _OFFICE or head.startswith(rb"{\rtf")):
+        return found
     if suffix in _LOOSE and head and found not in _SCANNED:
         return found or "text"
     if named and found in _BINARY and found != named:

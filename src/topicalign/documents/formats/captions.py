@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from topicalign.documents.decoding import decode_document
 from topicalign.documents.document import Cue
+from topicalign.documents.formats import Context
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft, Paragraph
 from topicalign.documents.structure.turns import NAME, seconds
@@ -40,11 +41,11 @@ class _Line(NamedTuple):
     voice: str | None
 
 
-def read(data: bytes) -> Draft:
+def read(data: bytes, context: Context) -> Draft:
     draft = Draft("", [])
     parts: list[str] = []
     length, speaker = 0, None
-    lines = list(_new_lines(_captions(decode_document(data))))
+    lines = list(_new_lines(_captions(decode_document(data, context.charset))))
     names = [label["name"] for line in lines if (label := _SPEAKER.match(line.text))]
     has_labels = len(names) > len(set(names))  # a lone "Remember:" is no speaker
     for previous, line in zip([None, *lines], lines, strict=False):

@@ -2,7 +2,7 @@
 
 import re
 
-from topicalign.documents.formats import html, text
+from topicalign.documents.formats import Context, html, text
 from topicalign.documents.structure.draft import Draft
 from topicalign.documents.structure.writer import Writer
 
@@ -16,7 +16,7 @@ _LAYOUT_TAG = re.compile(rb"</?(?:TABLE|CAPTION|S|C|FN)>")  # of filings in plai
 _HEAD = 4096
 
 
-def read(data: bytes) -> Draft:
+def read(data: bytes, context: Context) -> Draft:
     writer, unread = Writer(), []
     for part in data.split(b"<DOCUMENT>")[1:]:
         head, _, rest = part.partition(b"<TEXT>")
@@ -28,9 +28,10 @@ def read(data: bytes) -> Draft:
         if _ENCODED.match(content):
             unread.append(f"the encoded file {named}")
         elif _WEB_PAGE.search(content, 0, _HEAD):
-            writer.include(html.read(content))
+            writer.include(html.read(content, context))
         else:
-            writer.include(text.read(_LAYOUT_TAG.sub(lambda tag: b" " * len(tag[0]), content)))
+            plain = _LAYOUT_TAG.sub(lambda tag: b" " * len(tag[0]), content)
+            writer.include(text.read(plain, context))
         if not is_whole:
             unread.append(f"the end of {named}, which is cut off")
     draft = writer.draft()

@@ -1,17 +1,16 @@
 """E-books: their web pages, in the order of the spine."""
 
 import posixpath
-from functools import partial
-from urllib.parse import unquote
+from urllib.parse import quote, unquote, urlsplit
 
-from topicalign.documents.formats import html
+from topicalign.documents.formats import Context, html
 from topicalign.documents.formats.archives import DAMAGED, Archive
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
 from topicalign.documents.structure.writer import Writer
 
 
-def read(data: bytes) -> Draft:
+def read(data: bytes, _: Context) -> Draft:
     book, writer = Archive(data), Writer()
     roots = book.xml("META-INF/container.xml").iter("{*}rootfile")
     name = next((root.get("full-path", "") for root in roots), "")
@@ -23,19 +22,19 @@ def read(data: bytes) -> Draft:
         raise ContentError(DAMAGED)
     if any(unquote(part.get("URI", "")) in pages for part in locked):
         raise ContentError("is locked against copying. Get a copy without the lock.")
+
+    def file_at(address: str) -> bytes | None:
+        return book.read(unquote(urlsplit(address).path).lstrip("/"))
+
     lost = []
     for page in pages:
         content = book.read(page) or b""
-        writer.include(html.read(content, files=partial(_file, book, page)))
+        writer.include(html.read(content, Context(address=quote(page), files=file_at)))
         if b"/html>" not in content.replace(b"\0", b"").lower():
             lost.append(f"all of its part {page}")
     draft = writer.draft()
     draft.unread_parts += lost
     return draft
-
-
-def _file(book: Archive, page: str, address: str) -> bytes | None:
-    return book.read(_beside(page, address))
 
 
 def _beside(name: str, address: str) -> str:

@@ -4,14 +4,16 @@ import email
 import email.policy
 import mimetypes
 import re
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from email.errors import InvalidBase64LengthDefect
 from email.message import EmailMessage
+from functools import partial
 from typing import Any
+from urllib.parse import unquote
 
-from topicalign.documents.decoding import decode
-from topicalign.documents.formats import html, text
+from topicalign.documents.formats import Context, html, text
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
@@ -29,35 +31,42 @@ _NO_DOCUMENT = (
 )
 
 
-def read(data: bytes, *, with_attachments_listed: bool = False) -> Draft:
+def read(data: bytes, context: Context) -> Draft:
     writer = Writer()
     with _parsed(data) as message:
         headers = {name: str(message[name]) for name in _HEADERS if name in message}
         is_mail = "to" in headers or "@" in headers.get("from", "")
         if is_mail and "subject" in headers:
             writer.paragraph([Run(headers["subject"])], 1)
-        files = {str(part["content-location"]): part for part in message.walk()}
-        files |= {
-            f"cid:{part['content-id']}".replace("<", "").rstrip(">"): part
-            for part in message.walk()
-        }
+        files = partial(_file_at, _by_address(message))
         parts = list(_parts(message, 0))
         for part in filter(_is_body, parts):
             content, charset = _content(part), part.get_content_charset()
             if part.get_content_subtype() == "html":
-                page = html.read(
-                    content, charset, lambda at: _content(files[at]) if at in files else None
-                )
-                writer.include(page)
+                address = _address(part) or _address(message)
+                writer.include(html.read(content, Context(charset, address=address, files=files)))
             else:
-                writer.include(text.read_string(_decoded(content, charset)))
+                writer.include(text.read(content, Context(charset)))
         draft = writer.draft()
-        if not with_attachments_listed:
+        if not context.are_attachments_listed:
             draft.unread_parts += [f"the attachment {_name(x)}" for x in parts if not _is_body(x)]
         if _is_damaged(message, parts) or _is_cut_off(message, data):
             draft.unread_parts.append("a part that is damaged or cut off")
     draft.metadata = headers if is_mail else {}
     return draft
+
+
+def _address(part: EmailMessage) -> str:
+    return "".join(str(part.get("content-location", "")).split())  # a long one is folded
+
+
+def _by_address(message: EmailMessage) -> dict[str, EmailMessage]:
+    parts = {f"cid:{str(part['content-id']).strip('<> ')}": part for part in message.walk()}
+    return parts | {unquote(_address(part)): part for part in message.walk()}
+
+
+def _file_at(parts: Mapping[str, EmailMessage], address: str) -> bytes | None:
+    return None if (part := parts.get(unquote(address))) is None else _content(part)
 
 
 def _is_damaged(message: EmailMessage, parts: list[EmailMessage]) -> bool:
@@ -82,16 +91,17 @@ def _is_cut_off(message: EmailMessage, data: bytes) -> bool:
     return encoding == "quoted-printable" and b"=" in body[-2:]
 
 
-def attachments(data: bytes) -> list[tuple[str, bytes]]:
-    """The name and the content of each."""
+def attachments(data: bytes) -> list[tuple[str, bytes, str | None]]:
+    """The name, the content and the charset of each."""
     with _parsed(data) as message:
-        return [(_name(part), _content(part)) for part in _parts(message, 0) if not _is_body(part)]
+        parts = (part for part in _parts(message, 0) if not _is_body(part))
+        return [(_name(part), _content(part), part.get_content_charset()) for part in parts]
 
 
 @contextmanager
 def _parsed(data: bytes) -> Iterator[EmailMessage]:
     try:
-        start = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+        start = data.removeprefix(BOM_UTF8).lstrip()
         yield email.message_from_bytes(start, policy=email.policy.default)
     except RecursionError:
         raise ContentError(f"nests over {DEEPEST_NESTING} parts deep. Save it as PDF.") from None
@@ -148,11 +158,3 @@ def _content(part: Any) -> bytes:
         part.get_payload(0).as_bytes() if part.is_multipart() else part.get_payload(decode=True)
     )
     return bytes(content or b"")
-
-
-def _decoded(content: bytes, charset: str | None) -> str:
-    try:  # what calls itself Latin-1 is Windows-1252, as in a browser
-        found = content.decode("cp1252" if charset == "iso-8859-1" else charset or "ascii")
-    except (LookupError, ValueError):
-        return decode(content)
-    return found.replace("\r\n", "\n")

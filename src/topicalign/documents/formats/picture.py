@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from topicalign.documents.ocr.options import Ocr, how_to_read_scans
+from topicalign.documents.formats import Context
+from topicalign.documents.ocr.options import how_to_read_scans
 from topicalign.documents.ocr.scans import (
     check_pixels,
     draft_with_scans,
@@ -24,8 +25,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-def read(data: bytes, ocr: Ocr | None) -> Draft:
-    if ocr is None:
+def read(data: bytes, context: Context) -> Draft:
+    if context.ocr is None:
         raise ContentError(f"is a picture, so it has no text to read. {how_to_read_scans()}")
     from PIL import Image
 
@@ -36,7 +37,7 @@ def read(data: bytes, ocr: Ocr | None) -> Draft:
             file.seek(number - 1)
             check_pixels(file.size, number)
     sheets = {number: Sheet() for number in numbers}
-    return draft_with_scans(data, sheets, numbers, partial(_page, file), ocr)
+    return draft_with_scans(data, sheets, numbers, partial(_page, file), context.ocr)
 
 
 def _page(file: Image, number: int) -> Image:

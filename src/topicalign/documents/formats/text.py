@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from topicalign.documents.decoding import decode_document
 from topicalign.documents.document import Page
+from topicalign.documents.formats import Context
 from topicalign.documents.formats.markdown_blocks import Blocks, find_blocks, shows_markdown
 from topicalign.documents.structure import furniture
 from topicalign.documents.structure.draft import Draft, blank_out
@@ -23,8 +24,8 @@ _OTHER_LINE_ENDS = ("\r", "\f", "\v", "\x85", "\u2028", "\u2029")
 _FORM_FEED = re.compile("\f")
 
 
-def read(data: bytes) -> Draft:
-    return read_string(decode_document(data))
+def read(data: bytes, context: Context) -> Draft:
+    return read_string(decode_document(data, context.charset))
 
 
 def read_string(text: str, *, is_markdown: bool = False) -> Draft:

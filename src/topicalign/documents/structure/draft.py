@@ -32,7 +32,8 @@ class Draft:
     comments: list[Span] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     has_hidden_text: bool = False
-    perhaps_hidden: str = ""  # words that were kept, though the page may not show them
+    perhaps_hidden: str = ""  # white words that were kept, though their ground is not known
+    missing_sheet: str = ""  # the address of a style sheet that might have hidden words
     edition: int = 0
     is_markdown: bool = False
     pages: list[Page] = field(default_factory=list)

@@ -46,6 +46,10 @@ _LONGEST_TITLE = 100
 _SHORTEST_BROKEN_LINE = 30  # characters; a shorter one may be a title or a form's field
 
 
+def has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
 def ends_with_stop(text: str) -> bool:
     bare = text.rstrip(CLOSERS)
     return bool(bare) and bare[-1] in STOPS

@@ -95,17 +95,14 @@ class Writer:
     ) -> None:
         """A table whose cells were read as drafts, which may have more to tell than their text."""
         for cell in cells:
-            self._draft.unread_parts += cell.unread_parts
-            self._draft.has_hidden_text |= cell.has_hidden_text
+            self._take_remarks(cell)
             for link in cell.links:
                 self.link(cell.text[slice(*link.span)], link.target)
         self.table(rows, has_header)
 
     def include(self, draft: Draft) -> None:
         """Add what another writer or reader has made: a table's cell, or an embedded file."""
-        self._draft.unread_parts += draft.unread_parts
-        self._draft.has_hidden_text |= draft.has_hidden_text
-        self._draft.perhaps_hidden = self._draft.perhaps_hidden or draft.perhaps_hidden
+        self._take_remarks(draft)
         if not draft.paragraphs:
             return
         marker, self.marker = self.marker, ""
@@ -127,6 +124,13 @@ class Writer:
     def code(self, text: str) -> None:
         if text.strip():
             self._add(text.strip(), "code")
+
+    def _take_remarks(self, draft: Draft) -> None:
+        own = self._draft
+        own.unread_parts += draft.unread_parts
+        own.has_hidden_text |= draft.has_hidden_text
+        own.perhaps_hidden = own.perhaps_hidden or draft.perhaps_hidden
+        own.missing_sheet = own.missing_sheet or draft.missing_sheet
 
     def _open(self, text: str, bold_length: int, level: int) -> None:
         marker, self.marker = self.marker, ""

@@ -7,8 +7,8 @@ from typing import Any
 
 from topicalign.documents.refusals import ContentError
 
-# Where a row is, such as "line 3", and its cells or what is wrong with it.
-Row = tuple[str, Mapping[Any, Any] | ContentError]
+# Where a row is, such as "line 3", and its cells, what is wrong with it, or a warning about it.
+Row = tuple[str, Mapping[Any, Any] | ContentError | str]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """CSV as spreadsheets save it: with any usual separator, and perhaps a title above the header."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
@@ -13,6 +14,10 @@ from topicalign.documents.tables.columns import Columns, Row
 from topicalign.text.separators import NO_SEPARATOR, Rows, find_separator
 
 _HEADER_SEARCH = 30  # lines of titles and notes that may stand above a header
+_FEWEST_ROWS_OF_WORDS = 3  # a line or two of hasty prose may have a comma with no space after it
+_MAY_BE_ROWS = (
+    "are read as one cell, since quotes enclose them. If they are rows, remove the first quote."
+)
 
 
 def csv_rows(stream: IO[bytes], columns: Columns) -> Iterator[Row]:
@@ -21,19 +26,69 @@ def csv_rows(stream: IO[bytes], columns: Columns) -> Iterator[Row]:
     top = list(islice(lines, _HEADER_SEARCH))
     skipped, separator, header = _find_header(top, columns)
     columns.check(header)
-    for line, cells in _records(chain(top[skipped:], lines), separator, skipped + 1):
+    layout = _Layout(separator, header, is_spaced=f"{separator} " in top[skipped - 1])
+    has_wrapped = False
+    for line, cells in _records(chain(top[skipped:], lines), layout, skipped + 1):
         if isinstance(cells, ContentError):
             yield f"line {line}", cells
-        elif any(cell.strip() for cell in cells) or len(cells) == len(header) == 1:
+            continue
+        # In one column any line could be a row, and only a closing inch mark is a sign.
+        if len(header) == 1 and not has_wrapped and (breaks := cells[0].count("\n")):
+            has_wrapped = True
+            if cells[0][-1].isdigit():
+                yield f"lines {line} to {line + breaks}", _MAY_BE_ROWS
+        if any(cell.strip() for cell in cells) or len(cells) == len(header) == 1:
             yield f"line {line}", _csv_row(header, cells)
 
 
+class _Layout:
+    """What a table's rows look like, which tells them from the lines of one long cell."""
+
+    def __init__(self, separator: str, header: Sequence[str], *, is_spaced: bool) -> None:
+        self.separator, self.width = separator, len(header)
+        self.last_row: Sequence[str] = ()
+        # In prose a space follows a comma, unless that is in a number or ends the line.
+        in_prose = "" if is_spaced or separator == "\t" else "(?! )"
+        in_number = r"(?!(?<=\d,)\d|$)" if self.width == 2 else ""
+        self._cut = re.compile(re.escape(separator) + in_prose + in_number)
+
+    def holds_rows(self, cells: Sequence[str]) -> bool:
+        """Whether a stray quote that a later row closes has made one cell of the rows between."""
+        return self.width > 1 and any(
+            self._are_rows(cell, column, self.last_row or cells)
+            for column, cell in enumerate(cells)
+            if "\n" in cell
+        )
+
+    def _are_rows(self, cell: str, column: int, model: Sequence[str]) -> bool:
+        first, *inner, last = cell.split("\n")
+        # The start of the last row and the end of the first would make one row together.
+        lines = [self._cut.split(line) for line in (*inner, f"{last} {first}") if line.strip()]
+        kinds = {at: _kind(x) for at, x in enumerate(model[: self.width]) if at != column}
+        rows = sum(
+            len(line) == self.width
+            and all(
+                not (kind and line[at]) or kind == _kind(line[at]) for at, kind in kinds.items()
+            )
+            for line in lines
+        )
+        is_telling = self.width > 2 or self.separator == "\t" or set(kinds.values()) - {"words", ""}
+        return rows * 2 > len(lines) and rows >= (1 if is_telling else _FEWEST_ROWS_OF_WORDS)
+
+
+def _kind(cell: str) -> str:
+    if any(map(str.isdigit, cell)):
+        return "code" if any(map(str.isalpha, cell)) else "number"
+    return "words" if cell.strip() else ""
+
+
 def _records(
-    lines: Iterator[str], separator: str, line: int
+    lines: Iterator[str], layout: _Layout, line: int
 ) -> Iterator[tuple[int, list[str] | ContentError]]:
     """The cells of each record, and its first line. After a fault, the next line is tried."""
     taken: list[str] = []
     put_back: deque[str] = deque()
+    separator = layout.separator
 
     def feed() -> Iterator[str]:
         while text := put_back.popleft() if put_back else next(lines, ""):
@@ -45,6 +100,10 @@ def _records(
             for cells in csv.reader(
                 feed(), delimiter=separator, skipinitialspace=True, strict=True
             ):
+                if len(taken) > 1 and layout.holds_rows(cells):
+                    raise csv.Error(f"it would join the rows down to line {line + len(taken) - 1}")
+                if len(cells) == layout.width:
+                    layout.last_row = cells
                 if taken[0].strip() not in ("", "```"):  # a chat program fences what it writes
                     yield line, cells
                 line += len(taken)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import IO, Any
 
-from topicalign.documents.decoding import decode, decode_lines, read_bytes
+from topicalign.documents.decoding import charset_of, decode, decode_lines, read_bytes
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.tables.columns import Columns, Row
 
@@ -22,7 +22,7 @@ def jsonl_rows(stream: IO[bytes], _: Columns) -> Iterator[Row]:
 
 
 def json_rows(stream: IO[bytes], _: Columns) -> Iterator[Row]:
-    text = decode(read_bytes(stream))
+    text = decode(read_bytes(stream), charset_of(stream))
     if _is_json_record(text.partition("\n")[0]):
         return _json_lines(text.split("\n"))
     value = _parse_json(text)

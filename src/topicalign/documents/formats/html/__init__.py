@@ -1,17 +1,19 @@
 """Web pages: what a reader sees of the body, without the site around it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 from turbohtml import Document, Element, Text
 
 from topicalign.documents.decoding import wiped_parts
 from topicalign.documents.digest import EDITION
+from topicalign.documents.formats import Context
 from topicalign.documents.formats.html.body import keep_the_body
 from topicalign.documents.formats.html.ending import is_cut_off
 from topicalign.documents.formats.html.pages import bridge_pages
 from topicalign.documents.formats.html.parsing import parse_page
+from topicalign.documents.formats.html.sheets import Sheets
 from topicalign.documents.formats.html.styles import UNSTYLED, look_of
 from topicalign.documents.formats.html.unseen import remove_unseen
 from topicalign.documents.formats.text import read_string
@@ -21,8 +23,6 @@ from topicalign.documents.structure.draft import Draft
 from topicalign.documents.structure.labels import find_label
 from topicalign.documents.structure.tables import Grid, write_prose_table
 from topicalign.documents.structure.writer import LINE_BREAK, Run, Writer, list_marker
-
-Files = Callable[[str], bytes | None]
 
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset((
@@ -36,21 +36,17 @@ _NUMBER = re.compile(r"\s*(?:\d+(?:\.\d+)+\.?|\d+\.|\(\w{1,4}\))")
 _FRAMES = "iframe, frame, object, embed"
 _DOCUMENT_ADDRESS = re.compile(r"\.(?:pdf|docx?|txt)\b|^(?!\w+:|//).*\.x?html?\b", re.I)
 _LIST_STYLE = re.compile(r"list-style(?:-type)?: ?(lower|upper)-(alpha|latin|roman)")
+_MOST_SOUGHT = 1000
 _MOSTLY = 0.8
 _SHORT_PAGE = 500  # characters; with fewer, a frame is what the page is there to show
 
 
-def read(data: bytes, encoding: str | None = None, files: Files | None = None) -> Draft:
-    """`files` gives what an archive holds at an address, so that its style sheets count too."""
-    page = parse_page(data, encoding)
-    for link in page.select("link[rel=stylesheet][href]") if files else ():
-        if files and (css := files(link.attr("href") or "")) is not None:
-            link.tag = "style"
-            link.attrs.pop("rel")
-            link.set_text(css.decode(errors="replace"))
+def read(data: bytes, context: Context) -> Draft:
+    page = parse_page(data, context.charset)
+    sheets = Sheets(page, context)
     has_scripts = page.select_one("script") is not None
     body = page.select_one("body") or Element("body")
-    conceals, white = remove_unseen(page, body)
+    unseen = remove_unseen(page, body, sheets)
     margins = keep_the_body(body)
     unread = _take_out_frames(page, body)
     draft = _read_body(body)
@@ -61,13 +57,12 @@ def read(data: bytes, encoding: str | None = None, files: Files | None = None) -
     if garbled := draft.text.count("\ufffd"):
         unread.append(f"{garbled} of its characters, which are not valid {page.encoding}")
     draft.unread_parts += unread + wiped_parts(data)
-    draft.has_hidden_text, draft.edition = conceals, EDITION
     draft.add_margins(margins)
-    # Where most of a page is white, its paper is dark.
-    if (kept := [x for x in white if x in draft.text]) and 2 * sum(map(len, kept)) < len(
-        draft.text
-    ):
-        draft.perhaps_hidden = kept[0]
+    draft.edition, draft.missing_sheet = EDITION, sheets.missing
+    # A site's menus are often white, and have gone by now.
+    white = (" ".join(words.split()) for words in unseen.white[:_MOST_SOUGHT])
+    unseen.white = list(islice((words for words in white if words in draft.text), 1))
+    unseen.tell(draft)
     return draft
 
 

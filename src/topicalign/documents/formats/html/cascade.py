@@ -3,21 +3,25 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 
+from tinycss2.color4 import Color, parse_color
 from turbohtml import Document, Element, Text
-from turbohtml.cssom import ComputedStyle, StyleDeclaration, StyleSheet, computed_style
+from turbohtml.cssom import StyleDeclaration, StyleSheet, computed_style
 
-from topicalign.documents.formats.colours import BLACK, WHITE, Colour, are_alike, from_hexadecimal
+from topicalign.documents.formats.colours import (
+    BLACK,
+    WHITE,
+    Colour,
+    Unseen,
+    are_alike,
+    from_hexadecimal,
+    shows_on,
+)
+from topicalign.documents.formats.html.sheets import Sheets
 from topicalign.documents.formats.html.styles import look_of
 
-# The cascade passes over at-rules, so those that hold on a wide screen are unwrapped.
-_ON_A_SCREEN = re.compile(
-    r"@(?:media(?![^{]*(?:max-|print|speech|prefers|forced|portrait|\bnot\b|width ?<))"
-    r"|layer|supports)[^{};]*+\{((?:[^{}]++\{[^{}]*+\})*+)\s*\}"
-)
-_SHORTHAND = re.compile(r"(?<![\w-])background\s*:")  # which the cascade does not expand
 _NOTHING = r"(?:0|0?\.0++)(?:p[xt]|r?em|%)?"
 _TINY = re.compile(rf"{_NOTHING}|(?:1|0?\.\d+)p[xt]")
 _FAR_OFF = re.compile(r"-(?:\d{4,}|999)(?:px|r?em)")
@@ -25,38 +29,33 @@ _MAY_HIDE = re.compile(
     rf"display: ?none|visibility: ?(?:hidden|collapse)|-(?:\d{{4,}}|999)(?:px|r?em)"
     rf"|(?:opacity|height|width): ?{_NOTHING}(?![\w.%])|font-size: ?(?:{_TINY.pattern})(?![\w.%])"
 )
+# The cascade does not know these properties, so a rule that has one is taken at its word.
+_CLIPPED = re.compile(
+    r"clip: ?rect\((?:[01](?:px)?[, ]*){4}\)|clip-path: ?(?:inset\((?:50|100)%\)|circle\(0\w*\))"
+    r"|content-visibility: ?hidden|(?<![\w-])font: ?0(?:px)?[/ ]"
+    r"|transform: ?scale[xy]?\(0(?:, ?0)?\)(?!.*(?:transition|animation))"
+)
 _NOT_DISPLAYED = re.compile(r"display: ?none(?!.*display)", re.IGNORECASE)
 _MARKS = re.compile(r"line-through|vertical-align: ?super")
 _MOVES = re.compile(r"transition|animation|transform")
 _INK = re.compile(r"(?<![\w-])color: ?([^;!]++)")
 _GROUND = re.compile(r"background(?:-color)?: ?([^;!]++)")
-_RGB = re.compile(r"rgba?\( ?(\d+)[, ]+(\d+)[, ]+(\d+) ?(?:[,/] ?([\d.]+) ?)?\)")
-_NAMES = {
-    "white": WHITE, "black": BLACK, "canvastext": BLACK, "red": (255, 0, 0), "blue": (0, 0, 255),
-    "yellow": (255, 255, 0), "green": (0, 128, 0), "gray": (128, 128, 128), "grey": (128, 128, 128),
-    "navy": (0, 0, 128), "silver": (192, 192, 192), "snow": (255, 250, 250),
-    "whitesmoke": (245, 245, 245), "ghostwhite": (248, 248, 255), "ivory": (255, 255, 240),
-}  # fmt: skip
 # These mean the same in the common frameworks, unless another class shows it on a wide screen.
 _HIDING_CLASSES = {"hidden", "hide", "is-hidden", "d-none", "invisible"}
 _SHOWN_AGAIN = re.compile(
     r"\b(?:sm|md|lg|\d?x+l)[:-](?:block|flex|inline|grid|table|contents|visible)"
 )
+_LONGEST_COLOUR = 60  # characters
 _CLASS = re.compile(r"\.([\w-]+)")
-_MAY_BE_PAINTED = "header, footer, nav, a, button, th, " + ", ".join(
-    f"[class*={name} i]" for name in ("bg", "background", "dark", "hero", "banner", "cover", "btn")
-)
 _CLEAR = re.compile(r"transparent|none|rgba\(.*[,/] ?0(?:\.0+)? ?\)|#(?:\w{6}00|\w{3}0)")
 
 
-def apply_styles(page: Document, body: Element) -> tuple[bool, list[str]]:
-    """Turn styles into tags and `hidden`. Take out invisible words, and say if there were any.
-
-    Give also the words that are invisible unless a sheet at another address colours the paper.
-    """
+def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) -> None:
+    """Turn styles into tags and `hidden`, and take out invisible words."""
     for font in body.select("font[color]"):
         font.attrs["style"] = f"color:{font.attr('color')};{font.attr('style') or ''}"
-    rules = list(_rules(page))
+    rules = [(x.selector_text, x.style.text.lower()) for x in StyleSheet(sheets.css).rules]
+    body.insert_before(Element("style", None, [Text(sheets.css)]))  # where the cascade looks
     styled: dict[str, list[Element]] = defaultdict(list)
     for element in (body, *body.select("[style]")):
         styled[element.attr("style") or ""].append(element)
@@ -77,23 +76,18 @@ def apply_styles(page: Document, body: Element) -> tuple[bool, list[str]]:
             doubted += [(element, style) for element in _selected(body, selector)]
         if mark := _MARKS.search(style):
             marked += [(element, look_of(mark[0])) for element in _selected(body, selector)]
-    paper = None if page.select_one("link[rel=stylesheet]") else WHITE
-    unseen: list[Text] = []
-    white: list[str] = []
-    seen: set[Element] = set()
-    with suppress(ValueError, RecursionError):  # selectors that are too costly to match
+    invisible: dict[Element, list[Text]] = {}
+    try:
         for element, style in doubted:
-            if _is_hidden(computed_style(element), may_fade_in=bool(_MOVES.search(style))):
+            if _is_hidden(element, style):
                 hidden.append(element)
-            elif element not in seen:
-                owners = [x for x in (element, *element.select("*")) if x not in seen]
-                seen.update(owners)
-                unseen += [text for owner in owners for text in _unseen_texts(owner, paper)]
-                if paper is None:
-                    plain = (owner for owner in owners if not owner.closest(_MAY_BE_PAINTED))
-                    white += [text.data for x in plain for text in _unseen_texts(x, WHITE)]
-        if paper is None:
-            hidden += _hidden_by_convention(body, [selector for selector, _ in rules])
+            elif element not in invisible:
+                owners = (x for x in (element, *element.select("*")) if x not in invisible)
+                invisible |= {x: _invisible_texts(x, sheets, unseen) for x in owners}
+    except (ValueError, RecursionError):  # selectors that are too costly to match
+        sheets.missing = sheets.missing or "within the page"
+    if sheets.missing:
+        hidden += _hidden_by_convention(body, [selector for selector, _ in rules])
     for element, look in marked:
         if look.is_struck and element != body:
             element.tag = "s"
@@ -101,10 +95,8 @@ def apply_styles(page: Document, body: Element) -> tuple[bool, list[str]]:
             element.tag = "sup"
     for element in hidden:
         element.attrs["hidden"] = ""
-    has_words = any(character.isalnum() for text in unseen for character in text.data)
-    for text in unseen:
+    for text in chain(*invisible.values()):
         text.replace_with(Text(" "))
-    return has_words, white
 
 
 def _hidden_by_convention(body: Element, selectors: list[str]) -> Iterator[Element]:
@@ -114,16 +106,6 @@ def _hidden_by_convention(body: Element, selectors: list[str]) -> Iterator[Eleme
         for element in body.select(", ".join(f".{name}" for name in names)):
             if not (_SHOWN_AGAIN.search(element.attr("class") or "") or element.attr("style")):
                 yield element
-
-
-def _rules(page: Document) -> Iterator[tuple[str, str]]:
-    for sheet in page.select("style"):
-        if sheet.attr("media") == "print" or sheet.closest("noscript, template"):
-            sheet.extract()
-            continue
-        css = _SHORTHAND.sub("background-color:", _ON_A_SCREEN.sub(r"\1", sheet.text))
-        sheet.set_text(css)
-        yield from ((rule.selector_text, rule.style.text.lower()) for rule in StyleSheet(css).rules)
 
 
 def _selected(body: Element, selector: str) -> list[Element]:
@@ -145,36 +127,48 @@ def _suspect_styles(styles: set[str], grounds: set[Colour]) -> set[str]:
             for ink in _INK.findall(style)
         )
 
-    return {style for style in styles if _MAY_HIDE.search(style) or may_conceal(style)}
+    return {
+        style
+        for style in styles
+        if _MAY_HIDE.search(style) or _CLIPPED.search(style) or may_conceal(style)
+    }
 
 
-def _is_hidden(style: ComputedStyle, *, may_fade_in: bool) -> bool:
+def _is_hidden(element: Element, rule: str) -> bool:
+    style = computed_style(element)
+
     def is_nothing(*names: str) -> bool:
         return any(re.fullmatch(_NOTHING, style[name]) for name in names)
 
     offsets = ["text-indent", "margin-left", *["left", "top"] * (style["position"] != "static")]
     return (
         style["display"].lower() == "none"
+        or bool(_CLIPPED.search(rule))
         or any(_FAR_OFF.fullmatch(style[name]) for name in offsets)
-        or (is_nothing("opacity") and not may_fade_in)
+        or (is_nothing("opacity") and not _MOVES.search(rule))
         or (style["overflow-y"] == "hidden" and is_nothing("height", "max-height", "width"))
     )
 
 
-def _unseen_texts(element: Element, paper: Colour | None) -> list[Text]:
-    """The element's own words, if what it inherits or sets makes them invisible."""
+def _invisible_texts(element: Element, sheets: Sheets, unseen: Unseen) -> list[Text]:
     texts = [node for node in element if isinstance(node, Text) and node.data.strip()]
     if not texts or element.tag in ("script", "style"):
         return []
+    shows = _shows(element, None if sheets.missing else WHITE)
+    if shows is None and sheets.missing:  # which has a warning of its own
+        return []
+    return [text for text in texts if unseen.hides(text.data, shows)]
+
+
+def _shows(element: Element, paper: Colour | None) -> bool | None:
+    """Whether its own words can be seen, by what it inherits or sets."""
     style = computed_style(element)
     if style["visibility"].lower() in ("hidden", "collapse") or _TINY.fullmatch(style["font-size"]):
-        return texts
-    ink, ground = style["color"].lower(), _behind(element, paper)
-    if ground is None:
-        return []
-    return (
-        texts if _CLEAR.fullmatch(ink) or ((own := _colour(ink)) and are_alike(own, ground)) else []
-    )
+        return False
+    ground = _behind(element, paper)
+    if _CLEAR.fullmatch(style["color"].lower()):
+        return None if ground is None else False  # a gradient may be cut to the letters
+    return shows_on(_colour(style["color"]), ground)
 
 
 def _behind(element: Element, paper: Colour | None) -> Colour | None:
@@ -196,9 +190,12 @@ def _behind(element: Element, paper: Colour | None) -> Colour | None:
 
 @lru_cache(maxsize=1024)
 def _colour(value: str) -> Colour | None:
+    """None for what is not opaque, or not plain red, green and blue."""
     value = value.strip().lower()
-    if rgb := _RGB.fullmatch(value):
-        return (int(rgb[1]), int(rgb[2]), int(rgb[3])) if rgb[4] in (None, "1") else None
-    digits = value.removeprefix("#")
-    doubled = "".join(digit * 2 for digit in digits) if len(digits) == len("fff") else digits
-    return _NAMES.get(value) or from_hexadecimal(doubled)
+    if colour := BLACK if value == "canvastext" else from_hexadecimal(value.removeprefix("#")):
+        return colour
+    found = parse_color(value) if len(value) < _LONGEST_COLOUR else None
+    if not isinstance(found, Color) or found.alpha < 1 or found.space not in ("srgb", "hsl", "hwb"):
+        return None
+    red, green, blue = (round(255 * min(x or 0, 1)) for x in found.to("srgb").coordinates)
+    return red, green, blue

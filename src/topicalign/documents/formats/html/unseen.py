@@ -5,7 +5,9 @@ import re
 
 from turbohtml import Document, Element, Text
 
+from topicalign.documents.formats.colours import Unseen
 from topicalign.documents.formats.html.cascade import apply_styles
+from topicalign.documents.formats.html.sheets import Sheets
 from topicalign.documents.structure.writer import raised
 
 _NO_TEXT = (
@@ -31,12 +33,10 @@ _TYPED = (None, "text", "number", "date", "email", "tel", "url", "time", "month"
 _OVERLAY = "[role=dialog], [class*=modal i], [class*=cookie i], [id*=cookie i]"
 
 
-def remove_unseen(page: Document, body: Element) -> tuple[bool, list[str]]:
-    """Say whether the page conceals wording, and not just the menus and pop-ups of its site.
-
-    Give also the sentences that are kept though white, since the paper's colour is unknown.
-    """
-    conceals, white = apply_styles(page, body)
+def remove_unseen(page: Document, body: Element, sheets: Sheets) -> Unseen:
+    """The menus and pop-ups of a site go too, but do not count as hidden text."""
+    unseen = Unseen()
+    apply_styles(page, body, sheets, unseen)
     for element in body.select(f"textarea, input, select, sup, {_NOTE_LINKS}"):
         _show_as_text(element)
     body.remove(_NO_TEXT)
@@ -49,13 +49,13 @@ def remove_unseen(page: Document, body: Element) -> tuple[bool, list[str]]:
                 element.attrs.pop("hidden", None)
                 element.attrs.pop("aria-hidden", None)
             elif element.matches(_HIDDEN) and len(element.text) <= most:
-                if not (conceals or element.closest(f"nav, {_OVERLAY}")):
-                    conceals = bool(SENTENCE.search(element.text))
+                if not (unseen.has_hidden_text or element.closest(f"nav, {_OVERLAY}")):
+                    unseen.has_hidden_text = bool(SENTENCE.search(element.text))
                 element.extract()
     for button in body.select("button"):
         if not button.closest(_HEADINGS) and _opens_text(button):
             button.tag = "summary"
-    return conceals, [" ".join(text.split()) for text in white if SENTENCE.search(text)]
+    return unseen
 
 
 def _show_as_text(element: Element) -> None:

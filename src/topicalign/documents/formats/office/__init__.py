@@ -4,10 +4,12 @@ It gives hidden and deleted words like any others, so each format is first made 
 its pages show.
 """
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 
 import anydoc
 
+from topicalign.documents.formats import Context
 from topicalign.documents.formats.archives import DAMAGED
 from topicalign.documents.formats.office import doc, opendocument, rtf, slides
 from topicalign.documents.formats.office.shown import MARGINS_FOLLOW, Shown
@@ -33,7 +35,8 @@ _NUMBERING = {
 }
 
 
-def read(data: bytes) -> Draft:
+def read(data: bytes, _: Context) -> Draft:
+    data = data.removeprefix(BOM_UTF8)  # which an editor may have put before RTF
     kind = anydoc.format_from_bytes(data)
     if kind not in _AS_SHOWN:
         raise ContentError(_refusal(data, kind))
@@ -56,7 +59,7 @@ def read(data: bytes) -> Draft:
     draft = reader.draft_of(blocks[:end])
     lines = [*shown.margins, *reader.draft_of(blocks[end + 1 :]).text.splitlines()]
     draft.add_margins(map(without_page_label, lines))
-    draft.has_hidden_text = shown.has_hidden_text
+    shown.unseen.tell(draft)
     draft.unread_parts += shown.unread_parts
     if any(not asset.media_type.startswith("image/") for asset in document.assets):
         draft.unread_parts.append("an embedded file")

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 import olefile
 
 from topicalign.documents.formats.archives import DAMAGED
+from topicalign.documents.formats.colours import Unseen
 from topicalign.documents.formats.office.doc_styles import Property, Style, properties, read_styles
 from topicalign.documents.formats.office.shown import Shown
 from topicalign.documents.refusals import LOCKED, ContentError
@@ -46,9 +47,9 @@ def as_shown(data: bytes) -> Shown:
             if _number(main, _VERSION, "H") < _WORD_97:
                 raise ContentError("is from Word 95 or before. Save it as .docx.")
             table = file.openstream("1Table" if flags & _HAS_SECOND_TABLE else "0Table").read()
-            conceals = _take_out_unseen(main, table)
+            unseen = _take_out_unseen(main, table)
             file.write_stream("WordDocument", bytes(main))
-            return Shown(copy.getvalue(), conceals, _margins(main, table))
+            return Shown(copy.getvalue(), unseen, _margins(main, table))
     except ContentError:
         raise
     except (OSError, ValueError, IndexError, struct.error):
@@ -98,14 +99,13 @@ def _styled_runs(
             yield max(start, first), min(end, last), chain, own
 
 
-def _take_out_unseen(main: bytearray, table: bytes) -> bool:
-    """Say whether any words were concealed."""
+def _take_out_unseen(main: bytearray, table: bytes) -> Unseen:
     paragraphs = _pages(_part(main, table, _PARAGRAPH_PAGES))
     shaded = [(a, b) for a, b, at in paragraphs if _MAY_BE_SHADED.search(main, at, at + _PAGE)]
     narrow = [
         (at, at + last - first) for first, last, at, width in _pieces(main, table) if width == 1
     ]
-    conceals = False
+    unseen = Unseen()
     swaps: set[int] = set()
     for start, end, styles, own in _styled_runs(main, table):
         values = _resolved([*(x for style in styles for x in style.of_letters), *own])
@@ -113,30 +113,28 @@ def _take_out_unseen(main: bytearray, table: bytes) -> bool:
             values.get(_COLOUR) == _WHITE
             and values.get(_EXACT_COLOUR, b"\xff" * 3)[:3] == b"\xff" * 3
         )
-        unseen = [code for code in _SWITCHES if values.get(code) == _ON]
-        if is_white and not (
-            values.keys() & {_MARKER, *_SHADINGS}
+        is_shaded = is_white and (
+            bool(values.keys() & {_MARKER, *_SHADINGS})
             or any(a < end and start < b for a, b in shaded)
             or any(_MAY_BE_SHADED.search(style.of_paragraphs) for style in styles)
-        ):
-            unseen.append(_COLOUR)
-        if values.get(_MARKER) == _BLACK and values.get(_COLOUR, b"\0") in (b"\0", _BLACK):
-            unseen.append(_MARKER)
-        is_told = bool({_HIDDEN, _COLOUR, _MARKER} & set(unseen))
-        conceals |= is_told and re.search(rb"\w", main[start:end]) is not None
-        places = {x.code: x.place for x in own}
-        if _DELETED in unseen:
+        )
+        is_blacked = values.get(_MARKER) == _BLACK and values.get(_COLOUR, b"\0") in (b"\0", _BLACK)
+        is_hidden = values.get(_HIDDEN) == _ON or is_blacked or (is_white and not is_shaded)
+        if values.get(_DELETED) == _ON:
+            places = {x.code: x.place for x in own}
             swaps.update(places[code] for code in (_DELETED, _STRUCK) if code in places)
-        elif unseen:
-            is_narrow = any(a <= start < b for a, b in narrow)
-            main[start:end] = _wiped(
-                bytes(main[start:end]), "latin-1" if is_narrow else "utf-16-le"
-            )
+        elif is_hidden or is_shaded or values.get(_DOUBLE_STRUCK) == _ON:
+            encoding = "latin-1" if any(a <= start < b for a, b in narrow) else "utf-16-le"
+            words = main[start:end].decode(encoding, "replace")
+            if values.get(_DOUBLE_STRUCK) == _ON or unseen.hides(
+                words, False if is_hidden else None
+            ):
+                main[start:end] = _wiped(bytes(main[start:end]), encoding)
         elif values.get(_POSITION) == _RAISED:
             main[start:end] = _raised(bytes(main[start:end]))
     for at in swaps:  # only now, since runs share their properties
         struct.pack_into("<HB", main, at, _STRUCK, 1)
-    return conceals
+    return unseen
 
 
 def _resolved(looks: list[Property]) -> dict[int, bytes]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from lxml import etree
 
 from topicalign.documents.formats.archives import Archive, Element
-from topicalign.documents.formats.colours import are_alike, from_hexadecimal
-from topicalign.documents.formats.office.shown import Shown, has_words
+from topicalign.documents.formats.colours import Unseen, from_hexadecimal, shows_on
+from topicalign.documents.formats.office.shown import Shown
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import LOCKED, ContentError
 from topicalign.documents.structure.furniture import COUNTER
@@ -17,6 +17,8 @@ _MARGINS = [
     f"{{*}}{part}{side}" for part in ("header", "footer") for side in ("", "-left", "-first")
 ]
 _KEPT = {"color", "display", "visibility", "text-position", "use-window-font-color"}
+_KEPT |= {"fill", "fill-color"}
+_FLOATING = ("}frame", "}custom-shape")
 
 Look = dict[str, str]  # a style's properties, by their names without a prefix
 
@@ -31,42 +33,45 @@ def as_shown(data: bytes) -> Shown:
     pages = (_attributes(page) for page in common.iter("{*}page-layout-properties"))
     paper = next(filter(None, (page.get("background-color") for page in pages)), "#ffffff")
     page = {"ground": paper if is_text else ""}
-    conceals = _Styles(common, content).apply(content, page)
+    unseen = Unseen()
+    _Styles(unseen, common, content).apply(content, page)
     margins = list(common.iter(*_MARGINS))
-    styles = _Styles(common)
+    styles = _Styles(unseen, common)
     for margin in margins:
-        conceals |= styles.apply(margin, page)
+        styles.apply(margin, page)
     lines = [
         line for x in margins if _attributes(x).get("display") != "false" for line in _lines(x)
     ]
-    return Shown(archive.packed_with({"content.xml": content}), conceals, lines)
+    return Shown(archive.packed_with({"content.xml": content}), unseen, lines)
 
 
 class _Styles:
-    def __init__(self, *parts: Element) -> None:
+    def __init__(self, unseen: Unseen, *parts: Element) -> None:
+        self._unseen = unseen
         styles = (style for part in parts for style in part.iter("{*}style"))
         self._elements = {_attributes(style).get("name"): style for style in styles}
         self._looks: dict[str | None, Look] = {}
 
-    def apply(self, element: Element, outer: Look) -> bool:
-        """Empty what cannot be seen, and raise what is raised. Say whether words were emptied."""
+    def apply(self, element: Element, outer: Look) -> None:
+        """Empty what cannot be seen, and raise what is raised."""
         own = _attributes(element)
-        look = outer | self._look(own.get("style-name"), 0) if own else outer
+        # What floats may stand on anything, unless it has a fill of its own.
+        look = outer | {"ground": ""} if str(element.tag).endswith(_FLOATING) else outer
+        look = look | self._look(own.get("style-name"), 0) if own else look
         if own.get("display") == "none" or own.get("is-hidden") == "true":
             look = look | {"display": "none"}
-        elif etree.QName(element).localname in ("text-box", "custom-shape"):
-            look = look | {"ground": ""}
-        is_unseen = _is_unseen(look)
+        shows = _shows(look)
         is_raised = (
             look.get("text-position", "0")[0] in "s123456789" and "sub" not in look["text-position"]
         )
-        conceals = False
-        if is_unseen or is_raised:
+        if not shows or is_raised:
             for node, place in (element, "text"), *((child, "tail") for child in element):
-                if text := getattr(node, place):
-                    conceals |= is_unseen and has_words(text)
-                    setattr(node, place, " " if is_unseen else raised(text))
-        return any([conceals, *(self.apply(child, look) for child in element.iterchildren("*"))])
+                if (text := getattr(node, place)) and self._unseen.hides(text, shows):
+                    setattr(node, place, " ")
+                elif text and is_raised:
+                    setattr(node, place, raised(text))
+        for child in element.iterchildren("*"):
+            self.apply(child, look)
 
     def _look(self, name: str | None, depth: int) -> Look:
         if (style := self._elements.get(name)) is None or depth > DEEPEST_NESTING:
@@ -74,24 +79,26 @@ class _Styles:
         if name not in self._looks:
             look = dict(self._look(_attributes(style).get("parent-style-name"), depth + 1))
             for properties in map(_attributes, style):
+                if "color" in properties:  # a fill has an opacity too
+                    look |= {"use-window-font-color": "", "opacity": properties.get("opacity", "")}
                 look |= {key: properties[key] for key in properties.keys() & _KEPT}
-                ground = properties.get("background-color", "transparent")
-                if properties.get("fill", "none") != "none":
-                    look["ground"] = properties.get("fill-color", "") * (
-                        properties["fill"] == "solid"
-                    )
-                elif ground != "transparent":
+                if (ground := properties.get("background-color", "transparent")) != "transparent":
                     look["ground"] = ground
+                elif (fill := look.get("fill", "none")) != "none":
+                    look["ground"] = look.get("fill-color", "") if fill == "solid" else ""
+                elif "fill" in properties:
+                    look.pop("ground", None)
             self._looks[name] = look
         return self._looks[name]
 
 
-def _is_unseen(look: Look) -> bool:
+def _shows(look: Look) -> bool | None:
     if look.get("display") == "none" or look.get("visibility") == "hidden":
-        return True
+        return False
+    if look.get("opacity") == "0%":
+        return False
     ink, ground = (from_hexadecimal(look.get(key, "")[1:]) for key in ("color", "ground"))
-    is_automatic = look.get("use-window-font-color") == "true"
-    return bool(ink and ground and not is_automatic and are_alike(ink, ground))
+    return look.get("use-window-font-color") == "true" or shows_on(ink, ground)
 
 
 def _attributes(element: Element) -> Look:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from topicalign.documents.decoding import wiped_parts
 from topicalign.documents.formats.archives import DAMAGED
-from topicalign.documents.formats.colours import BLACK, WHITE, Colour, are_alike
+from topicalign.documents.formats.colours import BLACK, WHITE, Colour, Unseen, shows_on
 from topicalign.documents.formats.office.shown import MARGINS_FOLLOW, Shown
 from topicalign.documents.limits import DEEPEST_XML
 from topicalign.documents.refusals import ContentError
@@ -21,6 +21,7 @@ _TEXT = re.compile(
     rb"(?P<control>\\(?!u-?\d|[lr](?:dbl)?quote|e[mn]dash|bullet)[a-zA-Z]++(?:-?\d++)? ?|\\\*)"
     rb"|\\[a-z]++(?:-?\d++)? ?|\\?[^\\]++|\\"
 )
+_BYTE = re.compile(rb"\\'([0-9a-fA-F]{2})")
 _NOT_ASCII = re.compile("[^\0-\x7f]+")
 _COLOUR_TABLE = re.compile(rb"\\colortbl([^{}]*)")
 _RGB = re.compile(rb"\\red(\d+) ?\\green(\d+) ?\\blue(\d+)")
@@ -38,10 +39,10 @@ class _State:
     is_margin: bool = False
 
     @property
-    def is_concealed(self) -> bool:
+    def shows(self) -> bool | None:
         ink = self.ink or (self.marker and BLACK)
         ground = self.marker or self.shading or (None if self.may_be_shaded else WHITE)
-        return self.is_hidden or bool(ink and ground and are_alike(ink, ground))
+        return not self.is_hidden and shows_on(ink, ground)
 
     def take(self, word: bytes, number: int, colour: Colour | None, has_shaded_cells: bool) -> None:
         match word:
@@ -75,16 +76,16 @@ def as_shown(data: bytes) -> Shown:
     lost = [] if b"\\bin" in data else wiped_parts(data)
     body: list[bytes] = []
     margins: list[bytes] = []
-    states, position, conceals = [_State()], 0, False
+    states, position, unseen = [_State()], 0, Unseen()
     while token := _TOKEN.search(data, position):
         state, word, end = states[-1], token[1], token.end()
         out, between = margins if state.is_margin else body, data[position : token.start()]
         is_escape = word is None and len(token[0]) > 1
         between += token[0] * is_escape
-        if between and (state.is_deleted or state.is_concealed):
-            kept = _TEXT.sub(lambda part: part["control"] or b"{}", between)
-            conceals |= not state.is_deleted and kept.count(b"{}") > 0 and _has_words(between)
-            between = kept
+        if between and (
+            state.is_deleted or (not state.shows and unseen.hides(_words(between), state.shows))
+        ):
+            between = _TEXT.sub(lambda part: part["control"] or b"{}", between)
         elif state.is_raised:
             between = _TEXT.sub(_raised, between)
         out.append(between)
@@ -96,7 +97,7 @@ def as_shown(data: bytes) -> Shown:
             states.pop()
             if len(states) == 1:
                 follow = b"\\par\\pard\\plain{\\uc0\\u%d }\\par " % ord(MARGINS_FOLLOW)
-                return Shown(b"".join([*body, follow, *margins, b"}"]), conceals, (), lost)
+                return Shown(b"".join([*body, follow, *margins, b"}"]), unseen, (), lost)
             if state.is_margin and not states[-1].is_margin:
                 margins.append(b"\\par}")
                 out = body
@@ -128,10 +129,11 @@ def _escaped(text: str) -> bytes:
     return b"{\\uc0%s}" % b"".join(b"\\u%d " % unit for (unit,) in units)
 
 
-def _has_words(rtf: bytes) -> bool:
+def _words(rtf: bytes) -> str:
     """A style's name, which ends with a semicolon, is none."""
     text = b"".join(part[0] for part in _TEXT.finditer(rtf) if not part["control"]).strip()
-    return any(chr(code).isalnum() for code in text) and not text.endswith(b";")
+    text = _BYTE.sub(lambda byte: bytes([int(byte[1], 16)]), text)
+    return "" if text.endswith(b";") else text.decode("latin-1")
 
 
 def _raised(part: re.Match[bytes]) -> bytes:

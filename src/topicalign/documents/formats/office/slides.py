@@ -1,11 +1,10 @@
 """PowerPoint as the audience sees it: without hidden slides and shapes, or the speaker's notes."""
 
 import re
-from collections.abc import Iterator
 
 from topicalign.documents.formats.archives import Archive, Element
-from topicalign.documents.formats.colours import WHITE, Colour, are_alike, from_hexadecimal
-from topicalign.documents.formats.office.shown import Shown, has_words
+from topicalign.documents.formats.colours import WHITE, Colour, Unseen, from_hexadecimal, shows_on
+from topicalign.documents.formats.office.shown import Shown
 from topicalign.documents.structure.writer import raised
 
 _SLIDE = re.compile(r"ppt/(slides|notesslides)/[^/]+\.xml")
@@ -14,7 +13,7 @@ _GROUNDS = ("{*}pic", "{*}bgPr", "{*}blipFill", "{*}gradFill", "{*}style", "{*}t
 
 
 def as_shown(data: bytes) -> Shown:
-    archive, conceals = Archive(data), False
+    archive, unseen = Archive(data), Unseen()
     parts = {name: archive.xml(name) for name in archive.names() if _SLIDE.fullmatch(name)}
     templates = [archive.xml(name) for name in archive.names() if _TEMPLATE.fullmatch(name)]
     themes = [archive.xml(name) for name in archive.names() if name.startswith("ppt/theme/theme")]
@@ -34,15 +33,15 @@ def as_shown(data: bytes) -> Shown:
             if (text := run.find("{*}t")) is None or not text.text:
                 continue
             look = run.find("{*}rPr")
-            if is_off or _is_hidden(run) or (look is not None and _is_concealed(look, paper)):
-                conceals |= has_words(text.text)
+            shows = False if is_off or _is_hidden(run) else look is None or _shows(look, paper)
+            if unseen.hides(text.text, shows):
                 text.text = ""
             elif look is not None and look.get("baseline", "0")[0] not in "-0":
                 text.text = raised(text.text)
     listed = list(archive.xml("ppt/presentation.xml").iterfind("{*}sldIdLst/*"))
     found = [x for name, x in parts.items() if name.startswith("ppt/slides") and len(x)]
     unread = ["a slide that the file has lost"] * (len(found) < len(listed))
-    return Shown(archive.packed_with(parts), conceals, margins, unread)
+    return Shown(archive.packed_with(parts), unseen, margins, unread)
 
 
 def _is_bare(slide: Element) -> bool:
@@ -56,25 +55,24 @@ def _is_bare(slide: Element) -> bool:
 
 
 def _is_hidden(run: Element) -> bool:
-    return any(name.get("hidden") in ("1", "true") for name in _shape_names(run))
+    shapes = run.iterancestors("{*}sp", "{*}grpSp", "{*}graphicFrame")
+    names = (name for shape in shapes for name in shape.iterfind("*/{*}cNvPr"))
+    return any(name.get("hidden") in ("1", "true") for name in names)
 
 
-def _shape_names(run: Element) -> Iterator[Element]:
-    for shape in run.iterancestors("{*}sp", "{*}grpSp", "{*}graphicFrame"):
-        yield from shape.iterfind("*/{*}cNvPr")
-
-
-def _is_concealed(look: Element, paper: Colour | None) -> bool:
+def _shows(look: Element, paper: Colour | None) -> bool | None:
     is_clear = (
         look.find("{*}noFill") is not None
         or look.find("{*}solidFill/*/{*}alpha[@val='0']") is not None
     )
     if is_clear:
-        return look.find("{*}ln/{*}solidFill") is None
+        return look.find("{*}ln/{*}solidFill") is not None
     colour = look.find("{*}solidFill/*")
     if colour is None or len(colour):
-        return False
-    ink = WHITE if colour.get("val") == "bg1" else from_hexadecimal(colour.get("val"))
+        return True
     own = next(look.iterancestors("{*}sp"), look).find("{*}spPr/{*}solidFill/*")
-    ground = paper if own is None or len(own) else from_hexadecimal(own.get("val"))
-    return ink is not None and ground is not None and are_alike(ink, ground)
+    if own is not None and not len(own) and own.attrib == colour.attrib:  # one colour of the theme
+        return False
+    is_light = colour.get("val") in ("bg1", "lt1", "white") or colour.get("lastClr") == "FFFFFF"
+    ink = WHITE if is_light else from_hexadecimal(colour.get("val"))
+    return shows_on(ink, paper if own is None or len(own) else from_hexadecimal(own.get("val")))

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from topicalign.documents.formats import Context
 from topicalign.documents.formats.pdf.annotations import find_annotations, form_of
 from topicalign.documents.formats.pdf.sheets import Reading, read_page
 from topicalign.documents.formats.pdf.streams import is_plainly_sound
-from topicalign.documents.ocr.options import Ocr
 from topicalign.documents.ocr.scans import check_pixels, draft_with_scans, working_scale
 from topicalign.documents.refusals import LOCKED, ContentError, page_list
 from topicalign.documents.structure.draft import Draft
@@ -23,18 +23,17 @@ if TYPE_CHECKING:
 _PDFIUM = threading.RLock()  # it is not safe in two threads, even on different files
 
 
-def read(data: bytes, ocr: Ocr | None) -> Draft:
+def read(data: bytes, context: Context) -> Draft:
     with _opened(data) as pdf, form_of(pdf) as form:
         damaged, unread_parts, has_layers = _inspect(data, pdf)
-        found = [_read_page(pdf, index, form, has_layers) for index in range(len(pdf))]
-        readings = [reading or Reading() for reading in found]
+        readings = [_read_page(pdf, index, form, has_layers) for index in range(len(pdf))]
         unread_parts += _unread_parts(pdf, readings)
-    damaged |= {n for n, x in enumerate(found, 1) if x is None}
+    damaged |= {n for n, x in enumerate(readings, 1) if x.is_damaged}
     sheets = {number: reading.sheet for number, reading in enumerate(readings, 1)}
     scanned = [n for n, reading in enumerate(readings, 1) if reading.needs_ocr]
     if damaged and not any(sheet.rows for sheet in sheets.values()):
         raise ContentError("is damaged, and no page of it can be read. Fetch it again.")
-    draft = draft_with_scans(data, sheets, scanned, partial(_draw, data), ocr)
+    draft = draft_with_scans(data, sheets, scanned, partial(_draw, data), context.ocr)
     draft.damaged_pages, draft.unread_parts = sorted(damaged), unread_parts
     draft.has_hidden_text = any(reading.has_hidden_text for reading in readings)
     return draft
@@ -49,12 +48,12 @@ def _inspect(data: bytes, pdf: pdfium.PdfDocument) -> tuple[set[int], list[str],
     return inspect(data, len(pdf))
 
 
-def _read_page(pdf: pdfium.PdfDocument, index: int, form: Any, has_layers: bool) -> Reading | None:
+def _read_page(pdf: pdfium.PdfDocument, index: int, form: Any, has_layers: bool) -> Reading:
     try:
         with closing(pdf[index]) as page:
             return read_page(page, find_annotations(page, form), has_layers=has_layers)
     except pdfium.PdfiumError:
-        return None
+        return Reading(is_damaged=True)
 
 
 def _draw(data: bytes, number: int) -> "Image":

@@ -7,13 +7,19 @@ import io
 import logging
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import pikepdf
 from pikepdf import Array, Dictionary, Stream
 
-from topicalign.documents.formats.pdf.streams import CHECKED_FILTERS, WIPED, Streams, is_garbled
+from topicalign.documents.formats.pdf.streams import (
+    CHECKED_FILTERS,
+    WIPED,
+    Streams,
+    fonts_with_broken_widths,
+    is_garbled,
+)
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError
 
@@ -34,6 +40,7 @@ _LOSS = re.compile(
     "not found in file|unknown token|unexpected|as null|invalid|EOF|fake key|prematurely"
     "|too many errors|not a stream|error decoding|unable to recover|not a dictionary|non-dictionary"
 )
+_LISTED = re.compile(rb"\n(\d{10}) \d{5} n")  # in a cross-reference table
 _ERRORS = (pikepdf.PikepdfError, ValueError, RuntimeError, TypeError)
 
 # qpdf's complaints are reported in our own words, and must not reach the terminal too.
@@ -81,7 +88,14 @@ class _Checker:
         self._streams = Streams()
         self._known: dict[int, bool] = {}
         table = pdf.get_xref_table()
-        self._wiped = set(_wiped_objects(data, table))
+        places = sorted(
+            (entry.offset or 0, key[0]) for key, entry in table.items() if entry.type == 1
+        )
+        self._harmed = {
+            *_wiped_objects(data, places),
+            *_shortened_objects(data, places),
+            *fonts_with_broken_widths(data),
+        }
         packed = {
             key[0]: entry.obj_stream_number or 0 for key, entry in table.items() if entry.type == 2
         }
@@ -103,10 +117,10 @@ class _Checker:
         entries = (
             [x for x in notes if isinstance(x, Dictionary)] if isinstance(notes, Array) else []
         )
-        return is_sound and not any(map(self._is_wiped, entries))
+        return is_sound and not any(map(self._is_harmed, entries))
 
-    def _is_wiped(self, note: Any) -> bool:
-        return note.objgen[0] in self._wiped and note.get("/Subtype") != "/Link"
+    def _is_harmed(self, note: Any) -> bool:
+        return note.objgen[0] in self._harmed and note.get("/Subtype") != "/Link"
 
     def _is_sound(self, item: Any, depth: int) -> bool:
         if not isinstance(item, Dictionary | Stream | Array) or depth > DEEPEST_NESTING:
@@ -120,7 +134,7 @@ class _Checker:
         if is_stream and item.get("/Subtype") == "/Image":
             return True
         try:
-            is_sound = self._decodes(item) if is_stream else number not in self._wiped
+            is_sound = self._decodes(item) if is_stream else number not in self._harmed
             parts = list(_parts(item))
             is_sound &= not self._has_lost_something()
         except _ERRORS as error:
@@ -165,12 +179,21 @@ def _parts(item: Any) -> Iterator[tuple[Any, type]]:
                 yield named, Dictionary
 
 
-def _wiped_objects(data: bytes, table: dict[tuple[int, int], Any]) -> Iterator[int]:
+def _wiped_objects(data: bytes, places: Sequence[tuple[int, int]]) -> Iterator[int]:
     """Zeros are white space to a parser, so that it may not notice what they have replaced."""
-    if runs := [run.span() for run in WIPED.finditer(data)]:
-        places = sorted((entry.offset, key[0]) for key, entry in table.items() if entry.type == 1)
-        for start, end in runs:
-            first, last = (bisect_right(places, (at, 0)) for at in (start, end))
-            for offset, number in places[max(0, first - 1) : last]:
-                if offset >= start or data.find(b"endobj", offset, start) < 0:
-                    yield number
+    for run in WIPED.finditer(data):
+        first, last = (bisect_right(places, (at, 0)) for at in run.span())
+        for offset, number in places[max(0, first - 1) : last]:
+            if offset >= run.start() or data.find(b"endobj", offset, run.start()) < 0:
+                yield number
+
+
+def _shortened_objects(data: bytes, places: Sequence[tuple[int, int]]) -> list[int]:
+    """Where bytes were cut out, all later objects lie before the places that the file lists."""
+    listed = {int(offset) for offset in _LISTED.findall(data)}
+    moved = [at for at, (offset, _) in enumerate(places) if offset not in listed]
+    if not (listed and moved and moved[0]):
+        return []
+    shift = max(listed) - places[-1][0]
+    is_cut = shift > 0 and all(offset + shift in listed for offset, _ in places[moved[0] :])
+    return [places[moved[0] - 1][1]] if is_cut else []

@@ -29,6 +29,8 @@ _ACCENTS = {ord(accent): normalize("NFKD", accent)[-1] for accent in "¨¯´¸˘
 _ACCENTS |= {ord("ˆ"): "\u0302", ord("ˇ"): "\u030c"}
 _FIRST_IDEOGRAPH = 0x2E80
 _WIDEST_LETTER = 0.9  # of the height of its box
+_NO_WIDTH = 0.02  # ems
+_IS_PLAIN = np.array([chr(code).isalnum() for code in range(128)])
 _LETTER, _SPACE, _NOTHING = range(3)
 
 
@@ -39,6 +41,7 @@ class Letters:
     codes: NDArray[np.uint32]
     indices: NDArray[np.intp]  # in PDFium's text
     objects: NDArray[np.uint64]  # the address of the object that draws it
+    fonts: NDArray[np.uint64]
     boxes: NDArray[np.float32]  # left, bottom, right and top, with the room around the ink
     origins: NDArray[np.float64]  # of its object, so on its baseline
     sizes: NDArray[np.float64]
@@ -116,6 +119,7 @@ def find_letters(text: int) -> Letters:
         codes,
         indices,
         objects,
+        np.array(fonts, np.uint64)[owner],
         boxes,
         filled("FPDFText_GetCharOrigin", firsts, 2, np.float64, text).take(owner, axis=0),
         sizes.round(1)[owner],
@@ -130,6 +134,24 @@ def find_letters(text: int) -> Letters:
     is_unmapped = np.array(each("FPDFText_HasUnicodeMapError", firsts, text)) == 1
     is_drawn &= _mark_unknown(letters, text, is_unmapped[owner], is_unnamed[owner])
     return letters.only(is_drawn & _put_accents_on(letters))
+
+
+def lack_widths(letters: Letters, text: int) -> bool:
+    """Whether a font gives some letter no width. PDFium then reads "1000" as "10"."""
+    codes, indices = letters.codes, letters.indices
+    is_plain = _IS_PLAIN[np.minimum(codes, len(_IS_PLAIN) - 1)]
+    is_pair = is_plain[:-1] & is_plain[1:] & (np.diff(indices) == 1) & ~changes(letters.objects)[1:]
+    pairs = np.flatnonzero(is_pair)
+    # One use of each letter of each font will do.
+    pairs = pairs[np.unique((letters.fonts[pairs] << 7) + codes[pairs], return_index=True)[1]]
+    both = np.concatenate([indices[pairs], indices[pairs] + 1])
+    own, following = np.split(filled("FPDFText_GetCharOrigin", both.tolist(), 2, float, text), 2)
+    is_stuck = np.abs(following - own).sum(axis=1) < _NO_WIDTH * letters.sizes[pairs]
+    for index in indices[pairs[is_stuck]].tolist():
+        ink, next_ink = filled("FPDFText_GetCharBox", [index, index + 1], 4, float, text)
+        if (ink != next_ink).any():  # the letters of a ligature have one place and one box
+            return True
+    return False
 
 
 def changes(values: NDArray[Any]) -> Mask:

@@ -13,9 +13,10 @@ from topicalign.documents.formats.pdf.annotations import Annotations, is_blank, 
 from topicalign.documents.formats.pdf.bulk import address
 from topicalign.documents.formats.pdf.concealment import SMALL_PICTURE, find_concealed
 from topicalign.documents.formats.pdf.drawings import Box, Drawings, area, find_drawings
-from topicalign.documents.formats.pdf.letters import UNKNOWN, Letters, find_letters
+from topicalign.documents.formats.pdf.letters import UNKNOWN, Letters, find_letters, lack_widths
 from topicalign.documents.formats.pdf.pieces import Rules, Setting
 from topicalign.documents.pages.lines import Line, Row, Rule, Sheet, as_shown, rows_of
+from topicalign.documents.structure.wording import has_words
 
 _LEAST_ON_A_PAGE = 200  # characters; a scan with fewer has only a stamp or a caption to read
 _MARGIN = 0.1  # of the page's height, where courts and signing services stamp a scan
@@ -36,6 +37,7 @@ class Reading:
     has_stamped_text: bool = False
     has_unknown_letters: bool = False
     has_hidden_text: bool = False
+    is_damaged: bool = False
 
 
 def read_page(page: pdfium.PdfPage, annotations: Annotations, *, has_layers: bool) -> Reading:
@@ -47,8 +49,9 @@ def read_page(page: pdfium.PdfPage, annotations: Annotations, *, has_layers: boo
             concealed = find_concealed(
                 page, address(text.raw), letters, drawings, annotations.covers, has_layers
             )
-            reading.has_hidden_text = any(map(str.isalnum, letters.words(concealed)))
+            reading.has_hidden_text = has_words(letters.words(concealed))
             letters = letters.only(~concealed)
+            reading.is_damaged = lack_widths(letters, address(text.raw))
     unknown = np.count_nonzero(letters.codes == UNKNOWN)
     if unknown * 2 > len(letters):
         reading.needs_ocr = True

@@ -3,22 +3,29 @@
 import base64
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from topicalign.documents.decoding import check_unpacked
 from topicalign.documents.limits import LARGEST_UNPACKED, MEGABYTE
 
-WIPED = re.compile(b"\0" * 32 + b"\0*+")
+_WIPED = bytes(32)
+WIPED = re.compile(_WIPED + b"\0*+")
 _TEXT_BYTES = bytes([9, 10, 12, 13, *range(32, 127)])
 _MAY_BE_BINARY = re.compile(rb"(?s)\((?:\\.|[^\\()])*+\)|%[^\r\n]*+|\bID\s.*?\sEI\b")
 _TEXTUAL = re.compile(rb"(?:\A|[\s)>\]])(?:BT|ET|T[jJf]|begincmap|endcmap)\s")
 _MOST_STRAY_BYTES = 24
+_OBJECT_HEAD = 200  # bytes, with room for a comment
 _UNFINISHED = b"\0\0\xff\xff"  # how a stream ends whose writer flushed it, but did not close it
 _START = re.compile(rb"stream(?<!endstream)\r?\n")
 _FILTER = re.compile(rb"/(\w+Decode)\b")
 _LENGTH = re.compile(rb"/Length\s+(\d++)(?!\s+\d+\s+R)")
 _NUMBER_OBJECT = re.compile(rb"obj\s+(\d+)\s+endobj")
 _PICTURE = re.compile(rb"/Subtype\s*/Image")
+_OBJECT = re.compile(rb"(?<!\d)(\d{1,10})\s++\d++\s++obj\s*+")
+_WIDTHS = re.compile(rb"/W(?:idths)?(?=[\s\[])\s*+(?:(\d{1,10})\s++\d++\s++R|(?=\[))")
+_NUMBERS = re.compile(rb"\[((?:[\d\s.+R-]++|null|\[[\d\s.+-]*+\])*+)\]\s*+(?:/|>>|%|\Z)")
+_BLANKED = re.compile(rb"\S {32}")
+_RANGE = re.compile(rb"/(?:First|Last)Char\s++(\d{1,5})\s*+[/>]")
 _NEEDS_A_PARSER = (b"/OCProperties", b"/Encrypt")
 CHECKED_FILTERS = (["FlateDecode"], ["ASCII85Decode", "FlateDecode"])
 
@@ -66,6 +73,22 @@ def _has_stray_bytes(data: bytes) -> bool:
     return len(stray) > _MOST_STRAY_BYTES or bool(WIPED.search(data) and b"EI" not in data)
 
 
+def fonts_with_broken_widths(data: bytes) -> Iterator[int]:
+    """Their objects' numbers. Such a table has no checksum, and without it letters go missing."""
+    parts = ((_OBJECT.search(part, 0, _OBJECT_HEAD), part) for part in data.split(b"endobj"))
+    objects = {int(head[1]): part[head.end() :] for head, part in parts if head}
+    for number, font in objects.items():
+        if font.startswith(b"<<") and b"/BaseFont" in font and (key := _WIDTHS.search(font)):
+            table = objects.get(int(key[1])) if key[1] else font[key.end() :]
+            if table is None:  # it is packed in a stream
+                continue
+            widths, ends = _NUMBERS.match(table), sorted(map(int, _RANGE.findall(font)))
+            # Some writers leave out the last.
+            least = ends[1] - ends[0] if len(ends) == 2 else 0
+            if not widths or len(widths[1].split()) < least or _BLANKED.search(widths[1]):
+                yield number
+
+
 def is_plainly_sound(data: bytes) -> bool:
     """Whether every stream is whole, all else is text, and there are no layers."""
     streams, heads, unstated, position = Streams(), [], [], 0
@@ -93,5 +116,5 @@ def is_plainly_sound(data: bytes) -> bool:
     lengths = {
         int(number[:20]) + spare for number in _NUMBER_OBJECT.findall(rest) for spare in range(3)
     }
-    is_text = not (_has_stray_bytes(rest) or WIPED.search(rest))
+    is_text = not (_has_stray_bytes(rest) or _WIPED in rest or any(fonts_with_broken_widths(rest)))
     return is_text and lengths.issuperset(unstated) and not any(x in rest for x in _NEEDS_A_PARSER)

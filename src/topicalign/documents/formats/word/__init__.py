@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from topicalign.documents.formats import Context
 from topicalign.documents.formats.archives import Element
+from topicalign.documents.formats.colours import Unseen
 from topicalign.documents.formats.word.bindings import Bindings
 from topicalign.documents.formats.word.concealment import remove_concealed
 from topicalign.documents.formats.word.equations import write_out_equations
@@ -29,7 +31,7 @@ from topicalign.documents.structure.writer import Run, Writer, list_marker
 _PARAGRAPH, _TABLE, _ROW, _CELL, _CHUNK = (W + tag for tag in ("p", "tbl", "tr", "tc", "altChunk"))
 
 
-def read(data: bytes) -> Draft:
+def read(data: bytes, _: Context) -> Draft:
     return _Reader(data, [], 0).read()
 
 
@@ -48,7 +50,7 @@ class _Reader:
         self._chunks_read: set[str] = set()
         self._unread: list[str] = []
         self._bindings = Bindings(self._package)
-        self._has_hidden_text = False
+        self._unseen = Unseen()
 
     def read(self) -> Draft:
         body, writer = self._package.body(), Writer()
@@ -60,14 +62,14 @@ class _Reader:
             draft.add_margins(
                 line for name in self._margin_parts(body) for line in self._lines(name)
             )
-        draft.has_hidden_text |= self._has_hidden_text
+        self._unseen.tell(draft)
         return draft
 
     def _take_in(self, root: Element, name: str, *, is_margin: bool = False) -> None:
         self._unread += accept_changes(root)
         self._bindings.fill(root)
         write_out_equations(root)
-        self._has_hidden_text |= remove_concealed(root, self._styles)
+        remove_concealed(root, self._styles, self._unseen)
         addresses = self._package.addresses(name)
         self._paragraphs |= read_paragraphs(root, self._styles, addresses, is_margin=is_margin)
 
@@ -105,7 +107,7 @@ class _Reader:
     def _write_paragraph(self, paragraph: Element, writer: Writer, in_cell: bool) -> None:
         shown = self._paragraphs.pop(paragraph)
         self._pending_notes += shown.notes
-        self._has_hidden_text |= shown.has_hidden_words
+        self._unseen.has_hidden_text |= shown.has_hidden_words
         if shown.is_contents or (shown.is_hidden and not shown.runs):
             return
         runs, list_id = shown.runs, shown.list_id or shown.style.list_id
@@ -178,13 +180,13 @@ class _Reader:
             if data.startswith(b"PK") and self._depth < DEEPEST_EMBEDDING:
                 return _Reader(data, self._unpacked, self._depth + 1).read()
             if suffix in ("mht", "mhtml") or data.lstrip().startswith(b"MIME-Version"):
-                return mail.read(data.lstrip())
+                return mail.read(data, Context())
             if data.startswith(rb"{\rtf"):
-                return office.read(data)
+                return office.read(data, Context())
             if data and suffix == "txt":
-                return text.read(data)
+                return text.read(data, Context())
             if data and (suffix in ("htm", "html", "xhtml") or b"<html" in data[:1024].lower()):
-                return html.read(data)
+                return html.read(data, Context())
         except ContentError:
             pass  # named below, like a format that we do not read
         self._unread.append(f"the embedded part {name}" if name else "an embedded part")

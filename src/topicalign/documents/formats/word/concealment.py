@@ -5,7 +5,15 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 
 from topicalign.documents.formats.archives import Element
-from topicalign.documents.formats.colours import BLACK, WHITE, Colour, are_alike, from_hexadecimal
+from topicalign.documents.formats.colours import (
+    BLACK,
+    WHITE,
+    Colour,
+    Unseen,
+    are_alike,
+    from_hexadecimal,
+    shows_on,
+)
 from topicalign.documents.formats.word.package import VALUE, W, value_of
 from topicalign.documents.formats.word.styles import Styles
 
@@ -24,20 +32,16 @@ _TINY = ("0", "1", "2")  # half points
 _REACH_OF_A_SHAPE = 20  # paragraphs from the one that it is anchored in
 
 
-def remove_concealed(root: Element, styles: Styles) -> bool:
-    """Say whether any words went."""
+def remove_concealed(root: Element, styles: Styles, unseen: Unseen) -> None:
     background = root.getroottree().find(f"{W}background")
     paper = from_hexadecimal(None if background is None else background.get(f"{W}color")) or WHITE
     if not _may_conceal(root, styles, paper):
-        return False
-    has_words = False
+        return
     for run in list(root.iter(_RUN)):
         text = "".join(part.text or "" for part in run.iterchildren(f"{W}t"))
-        if text.strip() and _is_concealed(run, styles, paper):
-            has_words |= any(map(str.isalnum, text))
+        if text.strip() and unseen.hides(text, _shows(run, styles, paper)):
             for part in run.iterchildren(f"{W}t"):
                 part.text = " "
-    return has_words
 
 
 def _may_conceal(root: Element, styles: Styles, paper: Colour) -> bool:
@@ -56,23 +60,21 @@ def _may_conceal(root: Element, styles: Styles, paper: Colour) -> bool:
     )
 
 
-def _is_concealed(run: Element, styles: Styles, paper: Colour) -> bool:
+def _shows(run: Element, styles: Styles, paper: Colour) -> bool | None:
     def setting(tag: str) -> Element | None:
         found = (owner.find(f"{W}rPr/{tag}") for owner in _with_styles(run, styles))
         return next((element for element in found if element is not None), None)
 
     size, fill, colour, marker = map(setting, (_SIZE, _FILL, _COLOUR, _MARKER))
     if size is not None and size.get(VALUE) in _TINY and size.getparent() in run:
-        return True
+        return False
     if fill is not None and _is_transparent(fill):
-        return True
+        return False
     ink = None if colour is None else from_hexadecimal(colour.get(VALUE))
     if marker is not None and (ground := _ground(_MARKER, marker.attrib)):
-        return are_alike(ink or BLACK, ground)
-    if ink is None:  # Word picks a colour that shows on the shading
-        return False
-    ground = _behind(run, styles, paper)
-    return ground is not None and are_alike(ink, ground)
+        return shows_on(ink or BLACK, ground)
+    # With no colour of its own, Word picks one that shows on the shading.
+    return ink is None or shows_on(ink, _behind(run, styles, paper))
 
 
 def _with_styles(run: Element, styles: Styles) -> Iterator[Element]:

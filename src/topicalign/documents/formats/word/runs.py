@@ -30,6 +30,7 @@ from topicalign.documents.formats.word.styles import (
     heading_level,
 )
 from topicalign.documents.structure.furniture import COUNTER
+from topicalign.documents.structure.wording import has_words
 from topicalign.documents.structure.writer import LINE_BREAK, Run, raised
 
 _PARAGRAPH, _TEXT, _LINK, _RUN_STYLE = (W + name for name in ("p", "t", "hyperlink", "rStyle"))
@@ -142,7 +143,7 @@ def read_paragraphs(
             if in_instruction or not (text := element.text):
                 continue
             if look & _UNSEEN:
-                shown.has_hidden_words |= bool(look & HIDDEN) and any(map(str.isalnum, text))
+                shown.has_hidden_words |= bool(look & HIDDEN) and has_words(text)
                 continue
             if font and is_symbol_font(font):
                 text = _in_symbols(font, text)
