@@ -44,7 +44,9 @@ def marked(name="contracts"):
 
 @cache
 def warm_up():
-    return texts_of("aligned/two-sections") + marked("terms")[:2]
+    return (
+        texts_of("aligned/two-sections") + marked("terms")[:2] + texts_of("aligned/manpages-de", 1)
+    )
 
 
 def peer(name, *arguments):
@@ -111,7 +113,7 @@ def segment():
 def align():
     every = [texts_of(name, first) for name, first in corpora.ALIGNED.items()]
     fours = [texts[at : at + 4] for texts in every for at in range(0, 20, 4)]
-    warming = [warm_up()[:3], warm_up()[:100], warm_up()[100:]]
+    warming = [warm_up()[:3], warm_up()[:100], warm_up()[100:102]]
     works = (
         partial(ta.align, rerank=False),
         lambda texts: peer("ruptures_ward", texts, min(PEER_TOPICS, len(texts))),

@@ -1,7 +1,9 @@
 """Comparing two versions of a document."""
 
+import gc
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from topicalign.api.comparison_result import comparison_of, passage
@@ -48,13 +50,26 @@ def compare(
     second = as_document(new, language=language, ocr=scans, id="1")
     if second.id == first.id:
         second = replace(second, id=f"{second.id}#2")
-    versions = Version.of(_within_limit(first)), Version.of(_within_limit(second))
-    differences = find_differences(*versions)
+    with _without_collections():
+        versions = Version.of(_within_limit(first)), Version.of(_within_limit(second))
+        differences = find_differences(*versions)
     warnings = list(_warnings(*versions, differences))
     for message in warnings:
         warn(printable(message))
     notes = (*warnings, *_unread(*versions), *_oversights(versions[1], differences))
     return comparison_of(*versions, differences, notes)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Tokens and links make no garbage, but seeking it takes a share that grows with the text."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _within_limit(document: Document) -> Document:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, count, islice, pairwise
 from zlib import crc32
 
 from topicalign.comparison.version import Version
@@ -91,8 +91,10 @@ def _beside_unread(partial: Version, other: Version) -> Iterator[int]:
 
 def _recurring(version: Version, contexts: set[tuple[str, ...]]) -> Iterator[int]:
     """The middle of each place where a context occurs."""
-    windows = zip(*(version.keys[shift:] for shift in range(2 * _CONTEXT)), strict=False)
-    return (cut for cut, window in enumerate(windows, _CONTEXT) if window in contexts)
+    windows = zip(
+        *(islice(version.keys, shift, None) for shift in range(2 * _CONTEXT)), strict=False
+    )
+    return compress(count(_CONTEXT), map(contexts.__contains__, windows))
 
 
 def _own_cuts(version: Version) -> set[int]:

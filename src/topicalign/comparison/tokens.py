@@ -3,12 +3,14 @@
 import html
 import re
 import unicodedata
+from array import array
 from functools import cache, lru_cache
 
 from topicalign.documents.structure.markup import ENTITY
 from topicalign.text.words import UNSPACED_SCRIPTS, combining_marks, tidy
 
-Tokens = tuple[list[int], list[int], list[str]]
+# Positions are arrays, which the garbage collector need not walk through as a long text is read.
+Tokens = tuple["array[int]", "array[int]", list[str]]
 
 ENUMERATOR = r"\((?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5}|aa|bb|cc)\)"
 
@@ -24,7 +26,7 @@ _RAISED_OR_LOWERED = re.compile("([²³¹\u2070-\u209c]+)")
 
 def find_tokens(body: str, start: int = 0, end: int | None = None) -> Tokens:
     """Each token's start, end and form. Forms have straight quotes and one style of dash."""
-    starts, ends, forms = [], [], []
+    starts, ends, forms = array("q"), array("q"), []
     for match in _pattern(body.isascii()).finditer(body, start, len(body) if end is None else end):
         if (token := match[1]) and (form := _form(token)):
             starts.append(match.start())

@@ -1,8 +1,10 @@
 """One version of a text as a stream of tokens, with its structure in token positions."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, compress, pairwise
@@ -40,8 +42,8 @@ class Version:
     visible: Visible
     ignored: list[Span]
     body: str
-    starts: list[int]
-    ends: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
     forms: list[str]
     keys: list[str]
     numerals: dict[int, list[Numeral]] = field(default_factory=dict)
@@ -72,7 +74,7 @@ class Version:
         if items := find_inline_items(forms, references) - {len(keys) - 1}:
             numerals += [Numeral(starts[at], ends[at], forms[at][1:-1], True) for at in items]
             kept = [at not in items for at in range(len(keys))]
-            starts, ends = (list(compress(column, kept)) for column in (starts, ends))
+            starts, ends = (array("q", compress(column, kept)) for column in (starts, ends))
             forms, keys = (list(compress(column, kept)) for column in (forms, keys))
         before: dict[int, list[Numeral]] = {}
         for numeral in sorted(numerals, key=lambda numeral: numeral.start):

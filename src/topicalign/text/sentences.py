@@ -60,7 +60,7 @@ _CHARACTERS_PER_MARK = 200
 _LONGEST_SENTENCE = 2000  # longer than all but the rarest legal sentences
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WINDOW = re.compile(rf"(?:\s*+(?:[{_UNSPACED}]{{1,2}}+|[^\s{_UNSPACED}]++)){{1,14}}+")
-_PART = re.compile(r"\S.*?(?:;(?=\s)|\Z)", re.DOTALL)
+_PART = re.compile(r"\S(?:[^;]++|;(?!\s))*+;?")
 # Up to the last comma within reach, or else the last word.
 _TO_COMMA = re.compile(r"(?s)\S(?:.{0,999}(?:\Z|,(?=\s))|.{0,999}(?<=\S)(?=\s)|\S{0,999})")
 

@@ -36,7 +36,7 @@ class StaticEmbedder:
 def tokens_of(runs: Runs) -> Rows:
     """Each text's pieces. No piece spans a space, so each distinct run is tokenised on its own."""
     return runs.memory(Translation).translate(
-        runs, lambda new: pieces(tidy(new).replace("\n", " "))
+        runs, lambda new: _tokenizer().word_ids(tidy(new).replace("\n", " ").lower(), RUN_END)
     )
 
 

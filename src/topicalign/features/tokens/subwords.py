@@ -55,6 +55,16 @@ class SubwordTokenizer:
         encoded = self._encode(text, special_tokens)
         return np.array(np.from_dlpack(encoded.ids_dlpack) if _COMPILES else encoded.ids, np.int32)
 
+    def word_ids(self, words: str, end: str) -> Ints:
+        """`ids` for a SentencePiece model, of words that are each followed by the separator `end`.
+
+        On 0.x the bare model is twice as quick. It gives `end` another id, and misses "<s>".
+        """
+        if _COMPILES or "<" in words:
+            return self.ids(words)
+        marked = f"▁{words}".replace(end, f"{end}▁").replace(f"▁{end}", end)[:-1].replace(" ", "▁")
+        return np.array([token.id for token in self._tokenizer.model.tokenize(marked)], np.int32)
+
     def count(self, text: str) -> int:
         """Special tokens included."""
         return len(self._encode(text, True))

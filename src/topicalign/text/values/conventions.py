@@ -9,7 +9,7 @@ from topicalign.text.values.dates import writes_day_first
 # The currencies that are written with a bare "$" at home.
 _DOLLAR_CODES = "USD CAD AUD NZD HKD SGD TWD MXN ARS CLP COP UYU JMD TTD BBD BSD BMD KYD FJD NAD"
 _NAME_END = re.compile(
-    rf"\$(?<=[A-Za-z.]\$)|ollar|OLLAR|[Pp]eso|PESO|{'|'.join(_DOLLAR_CODES.split())}"
+    rf"\$(?<=[A-Za-z.]\$)|ollar|OLLAR|Peso|peso|PESO|{'|'.join(_DOLLAR_CODES.split())}"
 )
 _WORDS = re.compile(r"[A-Za-z.$]+")
 _DECLARED = re.compile(

@@ -27,6 +27,8 @@ _IN_DIGITS = (
     r"|(?P<first>\d\d?)(?P<sign>[-/.]| / )(?P<second>\d\d?)(?P=sign)(?P<last>\d{4}|(?<!\.)\d\d))"
     r"(?![\d/]|[.-]\d)"
 )
+# Far quicker to search a whole document for.
+_OPENS_SHORT_DATE = re.compile(r"\d(?=\d?(?:[-/.]| / )\d\d?(?:[-/.]| / )\d)")
 _MONTH_AND_YEAR = re.compile(
     r"(?<![\w/.-])(?<!No\. )(?<!/ )"
     r"(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)(?![\w/]|[.,-]\d)"
@@ -92,7 +94,8 @@ def writes_day_first(text: str) -> bool | None:
     """By dates such as 25/03/2026 if there are any, else by those such as 25 March 2026."""
     orders = {
         int(found["first"]) > 12
-        for found in _patterns()[-1].finditer(text)
+        for digit in _OPENS_SHORT_DATE.finditer(text)
+        if (found := _patterns()[-1].match(text, digit.start()))
         if found["first"] and len(set(_readings(found))) == 1 and found["first"] != found["second"]
     }
     if orders:
