@@ -1,39 +1,87 @@
-"""Each topic's most telling stems: frequent in it, rare elsewhere, used by many documents."""
+"""Each row's most telling stems: frequent in it, rare elsewhere, used by many documents."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
 from topicalign.features.tokens.vocabulary import JointTerms
-from topicalign.numeric.arrays import Bools, Ints
+from topicalign.numeric.arrays import Bools, Floats, Ints
 
 KEYWORDS = 6
 
 
-def rank_stems(
-    terms: JointTerms, members: sparse.csr_array, banned: Bools | None = None
-) -> list[list[int]]:
-    """`members` has a row a topic, and a column for each row of `terms`. In O(n log n)."""
-    counts, n_documents, n_topics = terms.counts, len(terms.bounds) - 1, members.shape[0]
-    topics, rows = members.nonzero()
-    if not len(rows):
-        return [[] for _ in range(n_topics)]
-    owners = np.searchsorted(terms.bounds, rows, side="right") - 1
-    cells, cell_of = np.unique(topics.astype(int) * n_documents + owners, return_inverse=True)
-    by_cell = _pooling(cell_of, rows, (len(cells), counts.shape[0])) @ counts
-    pool = _pooling(cells // n_documents, np.arange(len(cells)), (n_topics, len(cells)))
+@dataclass(frozen=True)
+class StemUse:
+    """An entry for each stem of each row, in order: its uses there, and by how many documents.
+
+    `documents` counts each row's documents, and `everywhere` each stem's uses in all the text.
+    """
+
+    rows: Ints
+    stems: Ints
+    uses: Floats
+    users: Floats
+    documents: Ints
+    everywhere: Floats
+    is_content: Bools
+
+    @cached_property
+    def lift(self) -> Floats:
+        rate = self.uses / np.bincount(self.rows, self.uses)[self.rows]
+        return np.asarray(rate * self.everywhere.sum() / (self.everywhere[self.stems] + 1))
+
+    @cached_property
+    def scores(self) -> Floats:
+        return np.asarray(np.sqrt(self.uses) * np.maximum(np.log(self.lift), 0.01) * self.users)
+
+    @cached_property
+    def best_scores(self) -> Floats:
+        best = np.full(len(self.documents), 0.01)
+        np.maximum.at(best, self.rows, self.scores * self.is_content[self.stems])
+        return best
+
+    def find(self, rows: Ints, stems: Ints) -> Ints:
+        """The entry of each stem in its row, or -1."""
+        keys, wanted = np.append(self.rows << 32 | self.stems, 1 << 62), rows << 32 | stems
+        at = np.searchsorted(keys, wanted)
+        return np.where(keys[at] == wanted, at, -1)
+
+    def ranked(self, banned: Bools | None = None) -> list[list[int]]:
+        """Each row's keywords. They are shared by two documents, if any are."""
+        rows, stems = self.rows, self.stems
+        allowed = (self.is_content if banned is None else self.is_content & ~banned)[stems]
+        shared = allowed & (self.users > 1)
+        kept = np.flatnonzero(shared | allowed & (np.bincount(rows, shared) == 0)[rows])
+        best = stems[kept[np.lexsort((-self.scores[kept], rows[kept]))]]
+        edges = np.searchsorted(rows[kept], np.arange(len(self.documents) + 1)).tolist()
+        return [best[first:end][:KEYWORDS].tolist() for first, end in pairwise(edges)]
+
+
+def stem_use(terms: JointTerms, members: sparse.csr_array) -> StemUse:
+    """`members` is rows by the sentences of `terms`. In O(n log n)."""
+    counts, n_documents, n_rows = terms.counts, len(terms.bounds) - 1, members.shape[0]
+    rows, sentences = members.nonzero()
+    owners = np.searchsorted(terms.bounds, sentences, side="right") - 1
+    cells, cell_of = np.unique(rows.astype(int) * n_documents + owners, return_inverse=True)
+    by_cell = _pooling(cell_of, sentences, (len(cells), counts.shape[0])) @ counts
+    pool = _pooling(cells // n_documents, np.arange(len(cells)), (n_rows, len(cells)))
     uses, users = (pool @ by_cell).sorted_indices(), (pool @ by_cell.sign()).sorted_indices()
-    stems, topic_of = uses.indices, np.repeat(np.arange(n_topics), np.diff(uses.indptr))
-    everywhere = np.bincount(counts.indices, counts.data, counts.shape[1])
-    lift = uses.data / uses.sum(axis=1)[topic_of] * everywhere.sum() / (everywhere[stems] + 1)
-    scores = np.sqrt(uses.data) * np.maximum(np.log(lift), 0.01) * users.data
-    allowed = (terms.is_content if banned is None else terms.is_content & ~banned)[stems]
-    shared = allowed & (users.data > 1)
-    kept = np.flatnonzero(shared | allowed & (np.bincount(topic_of, shared) == 0)[topic_of])
-    best = stems[kept[np.lexsort((-scores[kept], topic_of[kept]))]]
-    edges = np.searchsorted(topic_of[kept], np.arange(n_topics + 1)).tolist()
-    return [best[first:end][:KEYWORDS].tolist() for first, end in pairwise(edges)]
+    return StemUse(
+        np.repeat(np.arange(n_rows), np.diff(uses.indptr)),
+        uses.indices,
+        uses.data,
+        users.data,
+        np.diff(pool.indptr),
+        np.bincount(counts.indices, counts.data, counts.shape[1]),
+        terms.is_content,
+    )
+
+
+def rank_stems(terms: JointTerms, members: sparse.csr_array) -> list[list[int]]:
+    return stem_use(terms, members).ranked()
 
 
 def members_of(topics: Ints, count: int) -> sparse.csr_array:

@@ -1,37 +1,34 @@
-"""Labels for topics: the best of the documents' headings and the usual ones, or else keywords."""
+"""A label for each row: one of the documents' headings, or a phrase from the row's own text."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
 
 from topicalign.alignment.findings import Name
-from topicalign.alignment.keywords import rank_stems
-from topicalign.alignment.titles import is_catch_all, party_words, subject_titles
+from topicalign.alignment.keywords import StemUse, stem_use
+from topicalign.alignment.labels.candidates import Source, read_rows, shortlist
+from topicalign.alignment.labels.evidence import label_evidence
+from topicalign.alignment.labels.headings import LONGEST_LABEL
+from topicalign.alignment.labels.lexicon import shipped_model
 from topicalign.documents.document import Document
-from topicalign.documents.sections import find_sections
 from topicalign.features.embedders.resolve import load_embedder
 from topicalign.features.embedders.static import TRAINED
 from topicalign.features.extract import extract
 from topicalign.features.tokens.vocabulary import JointTerms
-from topicalign.numeric.arrays import Bools, Floats
-from topicalign.numeric.regression import Linear
-from topicalign.numeric.vectors import unit_length
+from topicalign.numeric.arrays import Floats
+from topicalign.numeric.vectors import logistic
 from topicalign.text.labels import distinct_label
 from topicalign.text.words import title_stems
 
-KEYWORDS_IN_LABEL = 3
-LONGEST_LABEL = 70
-_MODEL = Linear({"meaning": 8.2, "subject": -2.4, "share": 3.2, "bias": -3.5})
+UNTITLED = "Untitled"
 
 
 @dataclass(frozen=True)
 class Descriptions:
-    """For each topic: its name, the stems of its keywords, and the chance of a good label."""
+    """For each row: its name, the stems of its keywords, and the chance that its label is good."""
 
     names: list[Name]
     stems: list[list[int]]
@@ -47,67 +44,59 @@ class Describer:
     given: Floats | None = None
 
     def describe(self, members: sparse.csr_array, taken: Iterable[str] = ()) -> Descriptions:
-        """`members` is rows by sentences. Earlier rows choose first, and none a label `taken`."""
-        ranked, language = (
-            rank_stems(self.terms, members, self._is_party),
-            self.documents[0].language,
-        )
-        keywords = [tuple(self.terms.forms[stem] for stem in stems) for stems in ranked]
-        labels, chances = list(map(keyword_label, keywords)), np.zeros(len(ranked))
-        used = {title_stems(label, language) for label in taken}
-        subjects, common = unit_length(members @ self._vectors), self._common
-        apart = unit_length(subjects - 0.7 * np.outer(subjects @ common, common))
-        for row in range(len(ranked)):
-            own = set(members[[row]].indices.tolist())
-            shares = Counter[str]()
-            for start, sections in zip(self.terms.bounds.tolist(), self._sections, strict=False):
-                for title, first, end in sections:
-                    inside = len(own.intersection(range(start + first, start + end)))
-                    if 2 * inside >= end - first and title_stems(title, language) not in used:
-                        shares[title] += inside / len(own)
-            if shares:
-                vectors = load_embedder(TRAINED).embed(list(shares))
-                evidence = {"meaning": vectors @ apart[row], "subject": vectors @ subjects[row]}
-                odds = _MODEL.odds((evidence | {"share": np.sqrt([*shares.values()])}).items())
-                users = Counter(s for title in shares for s in title_stems(title, language))
-                odds += [3 * all(users[s] > 1 for s in title_stems(t, language)) for t in shares]
-                labels[row], chances[row] = list(shares)[odds.argmax()], expit(odds.max())
-                used.add(title_stems(labels[row], language))
-        return Descriptions(list(map(Name, labels, keywords)), ranked, chances)
+        """`members` is rows by sentences, and rows may overlap. Takes linear time.
+
+        Earlier rows choose first, and none takes the stems of another label or of one `taken`.
+        A row with no candidate left gets a keyword, or else repeats a label, with a chance of 0.
+        """
+        use, language = stem_use(self.terms, members), self._source.language
+        ranked = use.ranked(self._source.is_party)
+        used, names, chances = {title_stems(label, language) for label in taken}, [], []
+        for stems, candidates in zip(ranked, self._candidates(members, use), strict=True):
+            keywords = tuple(self.terms.forms[stem] for stem in stems)
+            label, chance = _first_free(candidates, keywords, used, language)
+            used.add(title_stems(label, language))
+            names.append(Name(label, keywords))
+            chances.append(chance)
+        return Descriptions(names, ranked, np.array(chances))
+
+    def _candidates(
+        self, members: sparse.csr_array, use: StemUse
+    ) -> list[Iterator[tuple[str, float]]]:
+        """Each row's, with their chances, the best first."""
+        model, count = shipped_model(), members.shape[0]
+        reading = read_rows(self._source, members, use, model.lexicon)
+        if not len(reading.spans[0]):
+            return [iter(())] * count
+        listed = shortlist(reading, model.chunker)
+        chances = logistic(model.ranker.odds(label_evidence(listed)))
+        order = np.lexsort((-chances, listed.rows))
+        by_row = np.split(order, np.searchsorted(listed.rows[order], np.arange(1, count)))
+        return [((listed.label(at), float(chances[at])) for at in own) for own in by_row]
 
     @cached_property
-    def _sections(self) -> list[list[tuple[str, int, int]]]:
-        """Each document's sections that have a subject and some text."""
-        return [
-            [
-                (title, section.first, section.end)
-                for title, section in zip(subject_titles(d), find_sections(d), strict=True)
-                if 0 < len(title) <= LONGEST_LABEL and not is_catch_all(title)
-                if section.end > section.first + 1
-            ]
-            for d in self.documents
-        ]
-
-    @cached_property
-    def _vectors(self) -> Floats:
-        """Always our own, which were trained to put a sentence near its heading."""
-        if self.given is not None:
-            return self.given
-        return np.concatenate([extract(d, load_embedder(TRAINED)).vectors for d in self.documents])
-
-    @cached_property
-    def _common(self) -> Floats:
-        return np.asarray(unit_length(self._vectors.sum(axis=0, keepdims=True))[0])
-
-    @cached_property
-    def _is_party(self) -> Bools | None:
-        words = frozenset().union(*map(party_words, self.documents))
-        return np.array([form in words for form in self.terms.forms]) if words else None
+    def _source(self) -> Source:
+        """Always with our own vectors, which were trained to put a sentence near its heading."""
+        if (vectors := self.given) is None:
+            embedder = load_embedder(TRAINED)
+            vectors = np.concatenate([extract(d, embedder).vectors for d in self.documents])
+        return Source(self.documents, self.terms, vectors)
 
 
-def keyword_label(keywords: Sequence[str]) -> str:
-    label = ", ".join(keywords[:KEYWORDS_IN_LABEL])[:LONGEST_LABEL] or "untitled"
-    return label[0].upper() + label[1:]
+def _first_free(
+    candidates: Iterable[tuple[str, float]],
+    keywords: Sequence[str],
+    used: set[frozenset[str]],
+    language: str,
+) -> tuple[str, float]:
+    refused = []
+    for label, chance in candidates:
+        if title_stems(label, language) not in used:
+            return label, chance
+        refused.append(label)
+    words = [word[:LONGEST_LABEL].capitalize() for word in keywords]
+    free = (word for word in words if title_stems(word, language) not in used)
+    return next(free, [*refused, *words, UNTITLED][0]), 0.0
 
 
 def distinct_names(names: Iterable[Name]) -> list[Name]:

@@ -29,6 +29,10 @@ def is_catch_all(title: str) -> bool:
     return _CATCH_ALL.fullmatch(title) is not None
 
 
+def names_company(title: str) -> bool:
+    return _COMPANY.search(title) is not None
+
+
 def tidy(title: str) -> str:
     """Without markup or a number, and not in capitals."""
     title = " ".join(_MARKUP.sub(" ", title).split())
@@ -59,6 +63,6 @@ def subject_titles(document: Document) -> list[str]:
     titles = [tidy(heading.title) for heading in document.headings]
     stems = (title_stems(title, document.language) for title in titles)
     return [
-        title if own and not (own & parties or _COMPANY.search(title)) else ""
+        title if own and not (own & parties or names_company(title)) else ""
         for title, own in zip(titles, stems, strict=True)
     ]

@@ -1,0 +1,244 @@
+"""Each row's shortlist of headings and phrases. The work on a row is bounded, whatever its size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from topicalign.alignment.keywords import StemUse
+from topicalign.alignment.labels.headings import Headings, find_headings
+from topicalign.alignment.labels.lexicon import Chunker, Lexicon
+from topicalign.alignment.labels.phrases import MOST_WORDS, find_phrases, form_scores, word_scores
+from topicalign.alignment.labels.words import Words, read_words, sums
+from topicalign.alignment.titles import party_words
+from topicalign.documents.document import Document
+from topicalign.features.tokens.vocabulary import JointTerms
+from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.regression import Evidence
+from topicalign.numeric.vectors import unit_length
+from topicalign.text.words import language_code
+
+# Of a row, so many sentences are read, and so many characters of each.
+MOST_SENTENCES, LONGEST_SENTENCE = 10, 500
+MOST_HEADINGS, MOST_SINGLE_WORDS, MOST_PHRASES = 6, 4, 8
+# So much of what all the documents are about is taken out of a row's direction.
+_COMMON = 0.7
+
+
+@dataclass(frozen=True)
+class Source:
+    """The documents, with our own vector for each sentence."""
+
+    documents: Sequence[Document]
+    terms: JointTerms
+    vectors: Floats
+
+    @cached_property
+    def language(self) -> str:
+        languages = [document.language for document in self.documents]
+        return max(dict.fromkeys(languages), key=languages.count)
+
+    @cached_property
+    def headings(self) -> Headings:
+        return find_headings(self.documents, self.terms.bounds)
+
+    @cached_property
+    def common(self) -> Floats:
+        return np.asarray(unit_length(self.vectors.sum(axis=0, keepdims=True))[0])
+
+    @cached_property
+    def stem_numbers(self) -> dict[str, int]:
+        return {stem: number for number, stem in enumerate(self.terms.stems)}
+
+    @cached_property
+    def is_party(self) -> Bools:
+        words = frozenset().union(*map(party_words, self.documents))
+        return np.fromiter(map(words.__contains__, self.terms.forms), bool)
+
+    def owners(self, sentences: Ints) -> Ints:
+        return np.searchsorted(self.terms.bounds, sentences, side="right") - 1
+
+    def openings(self, sentences: Ints) -> list[str]:
+        """The sentences' texts. A long one is cut at a comma, where it has one."""
+        owners, texts = self.owners(sentences), []
+        places = zip(owners.tolist(), (sentences - self.terms.bounds[owners]).tolist(), strict=True)
+        for owner, at in places:
+            start, end = self.documents[owner].sentences[at]
+            text = self.documents[owner].body[start : min(end, start + LONGEST_SENTENCE)]
+            is_cut = end - start > LONGEST_SENTENCE
+            texts.append(text.rpartition(", " if ", " in text else " ")[0] if is_cut else text)
+        return texts
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What is read of the rows: the texts of some sentences, and then those of some headings.
+
+    `rows` and `owners` give each text's row and document. A sentence has a rank in its row, and
+    `opens` a passage or not. Of a heading's sentences, so many are `inside` the row.
+    """
+
+    source: Source
+    members: sparse.csr_array
+    use: StemUse
+    subjects: Floats
+    apart: Floats
+    words: Words
+    rows: Ints
+    owners: Ints
+    sentences: Ints
+    ranks: Ints
+    opens: Bools
+    headings: Ints
+    inside: Floats
+
+    @cached_property
+    def telling(self) -> dict[str, Floats]:
+        """For each word, how much it tells of its text's row. 0 unless it is content."""
+        words, use = self.words, self.use
+        at = np.flatnonzero(words.is_content)
+        found = np.full(len(words.ids), -1)
+        found[at] = use.find(self.rows[words.texts[at]], words.stems[at])
+        by_entry = {
+            "lift": np.log(use.lift),
+            "uses": np.log1p(use.uses),
+            "users": use.users / use.documents[use.rows],
+            "keyword": use.scores / use.best_scores[use.rows],
+            "spread": use.uses / use.everywhere[use.stems],
+        }
+        return {name: np.append(values, 0)[found] for name, values in by_entry.items()}
+
+    @cached_property
+    def spans(self) -> tuple[Ints, Ints]:
+        """The first word and the end of each phrase, and then of each heading."""
+        words, count = self.words, len(self.ranks)
+        is_named = np.append(self.source.is_party, False)[words.stems]
+        firsts, ends = find_phrases(words, ~is_named & (words.texts < count))
+        if language_code(self.source.language) == "de":  # its nouns have capitals
+            firsts, ends = (edge[words.capitals[ends - 1] > 0] for edge in (firsts, ends))
+        starts, stops = words.edges[count:-1] + 1, words.edges[count + 1 :]
+        fit = (sums(is_named, starts, stops) == 0) & (sums(words.is_content, starts, stops) > 0)
+        return np.append(firsts, starts[fit]), np.append(ends, stops[fit])
+
+    def salience(self) -> Evidence:
+        """For each span, the evidence beside its form that it names its row."""
+        (firsts, ends), words = self.spans, self.words
+        texts, sizes = words.texts[firsts], sums(words.is_content, firsts, ends)
+        for name, values in self.telling.items():
+            total = sums(values, firsts, ends)
+            yield name, total / sizes
+            yield f"all_{name}", total
+        yield "place", np.log(firsts - words.edges[texts])
+        yield "rank", np.log1p(np.append(self.ranks, 0 * self.headings))[texts]
+        yield "opens", np.append(self.opens, 0.0 * self.headings)[texts]
+        for length in range(2, MOST_WORDS + 1):
+            yield f"{length}_words", 1.0 * (ends - firsts == length)
+
+
+def read_rows(source: Source, members: sparse.csr_array, use: StemUse, lexicon: Lexicon) -> Reading:
+    subjects, common = unit_length(members @ source.vectors), source.common
+    apart = unit_length(subjects - _COMMON * np.outer(subjects @ common, common))
+    rows, sentences, ranks, opens = _sample(source, members, apart)
+    overlap = (members @ source.headings.under.T).tocoo()
+    sizes = np.diff(source.headings.under.indptr)[overlap.col]
+    best = places_within(overlap.row, overlap.data**2 / sizes) < MOST_HEADINGS
+    headings = overlap.col[best]
+    texts = source.openings(sentences) + [source.headings.titles[at] for at in headings.tolist()]
+    return Reading(
+        source,
+        members,
+        use,
+        subjects,
+        apart,
+        read_words(texts, source.language, lexicon, source.stem_numbers),
+        np.append(rows, overlap.row[best]).astype(int),
+        np.append(source.owners(sentences), source.headings.documents[headings]),
+        sentences,
+        ranks,
+        opens,
+        headings,
+        overlap.data[best],
+    )
+
+
+def _sample(
+    source: Source, members: sparse.csr_array, apart: Floats
+) -> tuple[Ints, Ints, Ints, Bools]:
+    """The rows' most typical sentences, with the documents taking turns."""
+    rows, sentences = members.sorted_indices().nonzero()
+    is_text = ~source.headings.is_title[sentences]
+    rows, sentences = rows[is_text].astype(int), sentences[is_text]
+    cells = rows * len(source.documents) + source.owners(sentences)
+    opens = (np.diff(sentences, prepend=-2) != 1) | (np.diff(cells, prepend=-1) != 0)
+    fits = np.einsum("ij,ij->i", source.vectors[sentences], apart[rows])
+    # A passage's first sentence tends to state its subject.
+    ranks = places_within(rows, fits / 4 - places_within(cells, fits + 0.1 * opens))
+    kept = ranks < MOST_SENTENCES
+    return rows[kept], sentences[kept], ranks[kept], opens[kept]
+
+
+def places_within(groups: Ints, scores: Floats) -> Ints:
+    """Each score's place in its group, from 0 for the highest."""
+    order = np.lexsort((-scores, groups))
+    places, ordered = np.empty_like(order), groups[order]
+    places[order] = np.arange(len(order)) - np.searchsorted(ordered, ordered)
+    return places
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """A candidate is all the spans of one row that have the same stems.
+
+    `spans` numbers these among the reading's, and `candidates` gives the candidate of each.
+    A candidate is worded as its `best` span, which is a heading if it has one.
+    """
+
+    reading: Reading
+    spans: Ints
+    candidates: Ints
+    best: Ints
+    scores: Floats
+    forms: Floats
+    salience: Floats
+
+    @cached_property
+    def edges(self) -> tuple[Ints, Ints]:
+        firsts, ends = self.reading.spans
+        return firsts[self.best], ends[self.best]
+
+    @cached_property
+    def rows(self) -> Ints:
+        return np.asarray(self.reading.rows[self.reading.words.texts[self.edges[0]]])
+
+    def label(self, candidate: int) -> str:
+        reading, first = self.reading, self.edges[0][candidate]
+        heading = reading.words.texts[first] - len(reading.ranks)
+        if heading >= 0:
+            return str(reading.source.headings.titles[reading.headings[heading]])
+        return reading.words.as_label(first, self.edges[1][candidate])
+
+
+def shortlist(reading: Reading, chunker: Chunker) -> Shortlist:
+    """Of a reading that has spans."""
+    words, (firsts, ends) = reading.words, reading.spans
+    scores, texts = word_scores(words, chunker), words.texts[firsts]
+    forms, is_heading = form_scores(scores, firsts, ends), texts >= len(reading.ranks)
+    odds = forms + chunker.salience.odds(reading.salience())
+    stems = sums(words.stem_digests * words.is_content, firsts, ends) & 0xFFFFFFFF
+    groups = np.unique(reading.rows[texts] << 32 | stems, return_inverse=True)[1]
+    salience = np.log(np.bincount(groups, np.exp(odds) * ~is_heading) + 1e-9)
+    # Of headings with the same stems, the shortest words it.
+    preference = np.where(is_heading, 1000 + firsts - ends, odds)
+    highest = np.full(len(salience), -np.inf)
+    np.maximum.at(highest, groups, preference)
+    best, tops = np.empty(len(salience), int), np.flatnonzero(preference == highest[groups])[::-1]
+    best[groups[tops]] = tops
+    is_single = ends[best] - firsts[best] == 1
+    places = places_within(2 * reading.rows[texts[best]] + is_single, salience)
+    kept = is_heading[best] | (places < np.where(is_single, MOST_SINGLE_WORDS, MOST_PHRASES))
+    spans, numbers = np.flatnonzero(kept[groups]), np.cumsum(kept) - 1
+    return Shortlist(
+        reading, spans, numbers[groups[spans]], best[kept], scores, forms, salience[kept]
+    )

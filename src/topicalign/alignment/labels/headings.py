@@ -1,0 +1,77 @@
+"""The documents' headings, minor titles and lead words, with the sentences that each is over."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from topicalign.alignment.titles import is_catch_all, names_company, tidy
+from topicalign.documents.document import Document
+from topicalign.documents.sections import find_sections
+from topicalign.numeric.arrays import Bools, Ints
+from topicalign.numeric.vectors import summing
+
+LONGEST_LABEL = 70
+_FRONT_MATTER = 8  # sentences
+# After any bullet or number: bold words, a few before a colon or dash, or a very short sentence.
+_LEAD = re.compile(
+    r"[-+•*\s]{0,8}?(?:\(?\w{1,3}[.)] +)?(?:(\*\*|__)(?P<bold>[^\W\d_][^*_\n]{2,60})\1"
+    r"|(?P<plain>[^\W\d_][\w'’/-]*+(?: [\w'’/&-]++){0,3}+)(?:(?::| [-–—]|—) ?\S|\.$))"
+)
+_MARKER = re.compile(
+    r"^(?:\(\w{1,4}\) |(?:[A-Z]\.?)?\d{1,2}(?:\.\d+)*(?:\.? |\.)(?=[A-Z])"
+    r"|[IVX]{1,5} [-–] |[A-Z]\. )"
+)
+
+
+@dataclass(frozen=True)
+class Headings:
+    """`under` is headings by the documents' sentences. `is_title` marks those that only name."""
+
+    titles: list[str]
+    documents: Ints
+    is_minor: Bools
+    under: sparse.csr_array
+    is_title: Bools
+
+
+def find_headings(documents: Sequence[Document], bounds: Ints) -> Headings:
+    is_title, titles, places = np.zeros(bounds[-1], bool), [], []
+    for number, (document, start) in enumerate(zip(documents, bounds.tolist(), strict=False)):
+        major = {heading.sentence for heading in document.headings}
+        is_title[[start + at for at in major | document.minor_titles]] = True
+        sections = ((s.title, s.first, s.end, False) for s in find_sections(document))
+        for title, first, end, is_minor in (*sections, *_minor(document, major)):
+            # What stands over most of a document from its start names the document.
+            is_whole = first < _FRONT_MATTER and end - first > 0.8 * len(document.sentences)
+            if not is_whole and (title := _as_label(title)):
+                titles.append(title)
+                places.append((number, start + first, start + end, is_minor))
+    owners, firsts, ends, are_minor = np.array(places, int).reshape(-1, 4).T
+    return Headings(titles, owners, are_minor > 0, summing(firsts, ends, len(is_title)), is_title)
+
+
+def _minor(document: Document, major: set[int]) -> Iterator[tuple[str, int, int, bool]]:
+    """A minor title is over all up to the next title, and lead words over their paragraph."""
+    sentences, titles = document.sentences, major | document.minor_titles
+    for first, end in pairwise([*sorted(titles), len(sentences)]):
+        if first not in major and end > first + 1:
+            yield document.body[slice(*sentences[first])], first, end, True
+    for first, end in pairwise([*document.paragraph_starts, len(sentences)]):
+        if first not in titles and (lead := _LEAD.match(document.text, *sentences[first])):
+            title = lead["bold"] or lead["plain"]
+            is_all = end == first + 1 and lead.end() == sentences[first][1]
+            if not is_all and not title[0].islower():
+                yield title, first, end, True
+
+
+@lru_cache(maxsize=4096)
+def _as_label(title: str) -> str:
+    title = _MARKER.sub("", title.strip(" \t-+•")).strip('"“” ')
+    title = tidy(title).removesuffix(".")
+    is_unfit = len(title) > LONGEST_LABEL or is_catch_all(title) or names_company(title)
+    return "" if is_unfit else title
