@@ -58,9 +58,10 @@ class SubwordTokenizer:
     def word_ids(self, words: str, end: str) -> Ints:
         """`ids` for a SentencePiece model, of words that are each followed by the separator `end`.
 
-        On 0.x the bare model is twice as quick. It gives `end` another id, and misses "<s>".
+        On 0.x the bare model is twice as quick. It gives `end` another id, and would
+        differ on a special token such as "<s>", or on a word that has a space's sign at its end.
         """
-        if _COMPILES or "<" in words:
+        if _COMPILES or any(odd in words for odd in ("<", "▁", f" {end}")):
             return self.ids(words)
         marked = f"▁{words}".replace(end, f"{end}▁").replace(f"▁{end}", end)[:-1].replace(" ", "▁")
         return np.array([token.id for token in self._tokenizer.model.tokenize(marked)], np.int32)
