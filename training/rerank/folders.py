@@ -1,9 +1,12 @@
-"""Folders of three documents of one kind, with model-written queries and model-labelled evidence.
+"""Folders of documents of one kind, with model-written queries and model-labelled evidence.
 
-A line of `labels/part-*` is a folder. Real documents are given by corpus, id and span, with none of
-their text; model-written ones, of other kinds, stand whole. A query's marks are [document, start,
-end, label], the most telling first. The label is yes, no, relevant, or near for a passage that
-looks right and is not. A document with no evidence lacks the topic.
+A line of `labels/part-*` is a folder of three excerpts. One of `labels/whole` has four or five
+whole documents, and its first queries are the `subjects` that a reader would want as rows.
+
+Real documents are given by corpus, id and span, with none of their text; model-written ones, of
+other kinds, stand whole. A query's marks are [document, start, end, label], the most telling first.
+The label is yes, no, relevant, or near for a passage that looks right and is not. A document with
+no evidence lacks the topic.
 """
 
 import json
@@ -43,6 +46,7 @@ class Folder:
     passages: list[Passages]
     queries: list[str]
     marks: list[list[Marks]]
+    subjects: int = 0
 
     @property
     def is_real(self) -> bool:
@@ -58,6 +62,11 @@ class Folder:
 
 def parts() -> list[Path]:
     return sorted(LABELS.glob("part-*.jsonl"))
+
+
+def whole_folders() -> list[Folder]:
+    """Neither the cross-encoder nor its vectors are tuned on these."""
+    return load_folders(LABELS / "whole.jsonl")
 
 
 def load_folders(part: Path) -> list[Folder]:
@@ -86,7 +95,8 @@ def _folder(record: dict) -> Folder:
         ]
         for own in record["queries"].values()
     ]
-    return Folder(record["kind"], corpus, documents, passages, list(record["queries"]), marks)
+    queries, subjects = list(record["queries"]), record.get("subjects", 0)
+    return Folder(record["kind"], corpus, documents, passages, queries, marks, subjects)
 
 
 def marks_in(spans: list[tuple[int, int, str]], passages: Passages) -> Marks:
