@@ -81,7 +81,8 @@ def _take_out_frames(page: Document, body: Element) -> list[str]:
 
 def _read_body(body: Element) -> Draft:
     # An RFC or a licence is often plain text, wrapped in a page.
-    plain = "\n".join(block.text for block in body.select("pre:not(pre pre, :has(code))"))
+    blocks = (x for x in body.select("pre") if not x.matches("pre pre, :has(code)"))
+    plain = "\n".join(block.text for block in blocks)
     if plain.strip() and len(plain) > _MOSTLY * len(body.text):
         for block in body.select("br"):
             block.replace_with(Text("\n"))

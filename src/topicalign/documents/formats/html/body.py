@@ -32,6 +32,8 @@ _LONGEST_TEASER = 300
 _LONGEST_DATELINE = 40
 _MOST_NODES_IN_A_BOX = 12
 _MAIN = "main, [role=main]"
+_LISTS_OF_LINKS = "ul:has(a), ol:has(a)"
+_ANY = ", ".join((_AROUND, _MAY_BE_AROUND, _MARGINS, _MAIN, _TEASERS, _LISTS_OF_LINKS))
 _SHARE_OF_THE_BODY = 0.5  # an element with more of the text is the body, whatever it is called
 _SHARE_OF_LINKS = 0.9
 _FEWEST_LINKS = 2
@@ -39,11 +41,16 @@ _FEWEST_LINKS = 2
 
 def keep_the_body(body: Element) -> list[str]:
     """Clear `body` of everything else. Return the wording of its headers and footers."""
-    length = _length(body)
-    mains = body.select(_MAIN)
+    candidates = body.select(_ANY)  # one search, since each is slow in a large page
+    length = _length(body) if candidates else 0
+
+    def select(selector: str) -> list[Element]:
+        return [x for x in candidates if x.matches(selector) and x.closest("body")]
+
+    mains = select(_MAIN)
 
     def minor(selector: str) -> list[Element]:
-        found = body.select(selector)
+        found = select(selector)
         return [x for x in found if _length(x) < _SHARE_OF_THE_BODY * length or x.tag == "nav"]
 
     boxes = minor(_MAY_BE_AROUND)
@@ -57,10 +64,10 @@ def keep_the_body(body: Element) -> list[str]:
                 margins.append(element)
     if len(mains) == 1 and _length(mains[0]) > _SHARE_OF_THE_BODY * _length(body):
         _clear_around(mains[0], body)
-    for teaser in body.select(_TEASERS):
+    for teaser in select(_TEASERS):
         if _length(teaser) < _LONGEST_TEASER:
             _with_its_box(teaser, body, _LONGEST_DATELINE).extract()
-    for menu in body.select("ul:has(a), ol:has(a)"):
+    for menu in select(_LISTS_OF_LINKS):
         if _is_menu(menu):
             _with_its_box(menu, body, 0).extract()
     for menu in (menu for margin in margins for menu in margin.select("ul:has(a)")):

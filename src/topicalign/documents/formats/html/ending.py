@@ -5,9 +5,12 @@ import re
 _START = re.compile(rb"<(?:!doctype html|html|body)\b")
 _OPTIONAL_END = re.compile(rb"</(?:head|p|li|td)\s*>")
 _NEEDS_AN_END = (b"div", b"table", b"ul", b"ol", b"main", b"article", b"section", b"pre", b"script")
+_TAIL = 100  # bytes
 
 
 def is_cut_off(data: bytes) -> bool:
+    if data[-_TAIL:].rstrip().lower().endswith(b"</html>"):
+        return False
     page = data.replace(b"\0", b"").lower()  # so that UTF-16 reads as ASCII
     body = page.rfind(b"<body")
     if max(page.rfind(b"</body"), page.rfind(b"</html")) > body or not _START.search(page):

@@ -41,7 +41,7 @@ class Sheets:
         self.missing = ""
         self._files = context.files
         self._seen: set[str] = set()
-        base = page.select_one("base[href]")
+        base = page.select_one("base")
         address = _joined(context.address, "" if base is None else base.attr("href") or "")
         parts = []
         for sheet in page.select(_SHEETS):

@@ -40,9 +40,10 @@ def remove_unseen(page: Document, body: Element, sheets: Sheets) -> Unseen:
     for element in body.select(f"textarea, input, select, sup, {_NOTE_LINKS}"):
         _show_as_text(element)
     body.remove(_NO_TEXT)
-    # Some pages are hidden whole until their scripts have run.
-    most = len(body.text) * _MOST if page.select_one("script[src]") else math.inf
-    if hidden := body.select(f"{_HIDDEN}, [aria-hidden=true]"):
+    found = body.select(f"{_HIDDEN}, [aria-hidden=true], button")  # each search of a tree is slow
+    if hidden := [x for x in found if x.tag != "button" or x.matches(_HIDDEN)]:
+        # Some pages are hidden whole until their scripts have run.
+        most = len(body.text) * _MOST if page.select_one("script[src]") else math.inf
         controlled = {name for control in body.select(_CONTROLS) for name in _targets(control)}
         for element in hidden:
             if _is_panel(element, controlled):
@@ -52,8 +53,8 @@ def remove_unseen(page: Document, body: Element, sheets: Sheets) -> Unseen:
                 if not (unseen.has_hidden_text or element.closest(f"nav, {_OVERLAY}")):
                     unseen.has_hidden_text = bool(SENTENCE.search(element.text))
                 element.extract()
-    for button in body.select("button"):
-        if not button.closest(_HEADINGS) and _opens_text(button):
+    for button in found:
+        if button.tag == "button" and not button.closest(_HEADINGS) and _opens_text(button):
             button.tag = "summary"
     return unseen
 

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
@@ -20,13 +21,14 @@ from topicalign.documents.structure.draft import Draft
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_FONTS_TIMES_LETTERS = 1 << 19
 _PDFIUM = threading.RLock()  # it is not safe in two threads, even on different files
 
 
 def read(data: bytes, context: Context) -> Draft:
     with _opened(data) as pdf, form_of(pdf) as form:
         damaged, unread_parts, has_layers = _inspect(data, pdf)
-        readings = [_read_page(pdf, index, form, has_layers) for index in range(len(pdf))]
+        readings = list(_read_pages(pdf, form, has_layers))
         unread_parts += _unread_parts(pdf, readings)
     damaged |= {n for n, x in enumerate(readings, 1) if x.is_damaged}
     sheets = {number: reading.sheet for number, reading in enumerate(readings, 1)}
@@ -48,12 +50,14 @@ def _inspect(data: bytes, pdf: pdfium.PdfDocument) -> tuple[set[int], list[str],
     return inspect(data, len(pdf))
 
 
-def _read_page(pdf: pdfium.PdfDocument, index: int, form: Any, has_layers: bool) -> Reading:
-    try:
-        with closing(pdf[index]) as page:
-            return read_page(page, find_annotations(page, form), has_layers=has_layers)
-    except pdfium.PdfiumError:
-        return Reading(is_damaged=True)
+def _read_pages(pdf: pdfium.PdfDocument, form: Any, has_layers: bool) -> Iterator[Reading]:
+    known_widths = np.zeros(_FONTS_TIMES_LETTERS, bool)
+    for index in range(len(pdf)):
+        try:
+            with closing(pdf[index]) as page:
+                yield read_page(page, find_annotations(page, form), has_layers, known_widths)
+        except pdfium.PdfiumError:
+            yield Reading(is_damaged=True)
 
 
 def _draw(data: bytes, number: int) -> "Image":

@@ -37,7 +37,8 @@ def bare(name: str) -> Any:
 @cache
 def _unchecked(name: str) -> Any:
     """Twice as fast again, but it takes only small numbers and ready-made references."""
-    function = ctypes.PYFUNCTYPE(bare(name).restype)(ctypes.cast(bare(name), ctypes.c_void_p).value)  # type: ignore[arg-type]
+    result = ctypes.c_size_t if bare(name).restype is ctypes.c_void_p else bare(name).restype
+    function = ctypes.PYFUNCTYPE(result)(ctypes.cast(bare(name), ctypes.c_void_p).value or 0)
     function.argtypes = None  # type: ignore[assignment]
     return function
 
@@ -57,6 +58,8 @@ def filled(
     name: str, items: Sequence[int], width: int, kind: DTypeLike, owner: int | None = None
 ) -> NDArray[Any]:
     """What the function writes through its pointers, as a row of `width` numbers for each item."""
+    if not items:
+        return np.empty((0, width), kind)
     function, size = _unchecked(name), np.dtype(kind).itemsize
     pointers = len(bare(name).argtypes) - (2 if owner else 1)
     rows = np.empty((len(items), width), kind)

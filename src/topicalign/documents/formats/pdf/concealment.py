@@ -113,19 +113,23 @@ def _may_be_cut(
     clips = each("FPDFPageObj_GetClipPath", objects)
     by_path: dict[int, list[int]] = defaultdict(list)  # objects share a path's first segment
     boxes: dict[int, Box] = {}
+    first_segment = bare("FPDFClipPath_GetPathSegment")
     for at, count in enumerate(each("FPDFClipPath_CountPaths", clips)):
         for path in range(count):
-            key = bare("FPDFClipPath_GetPathSegment")(clips[at], path, 0)
+            key = first_segment(clips[at], path, 0)
             by_path[key].append(at)
             if key not in boxes:  # in a form, a clip is not in the page's space
                 is_nested = objects[at] in drawings.nested
                 boxes[key] = _NOWHERE if is_nested else _rectangle(clips[at], path)
-    is_cut = np.zeros(len(letters), bool)
-    for key, clipped in by_path.items():
-        is_clipped = np.zeros(len(objects), bool)
-        is_clipped[clipped] = True
-        is_cut |= is_clipped[owner] & ~letters.within(boxes[key])
-    return is_cut
+    if not boxes:
+        return np.zeros(len(letters), bool)
+    # What several clips leave of the page is one box.
+    low, high = np.full((len(objects), 2), -math.inf), np.full((len(objects), 2), math.inf)
+    clipped = np.concatenate(list(by_path.values()))
+    edges = np.repeat(list(boxes.values()), list(map(len, by_path.values())), axis=0)
+    np.maximum.at(low, clipped, edges[:, :2])
+    np.minimum.at(high, clipped, edges[:, 2:])
+    return ~letters.within((*low.T.take(owner, axis=1), *high.T.take(owner, axis=1)))
 
 
 def _rectangle(clip: int, path: int) -> Box:

@@ -2,16 +2,18 @@
 
 import ctypes
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topicalign.documents.formats.pdf.bulk import bare, each, filled
-from topicalign.documents.formats.pdf.drawings import Box, colours_on_paper
+from topicalign.documents.formats.pdf.drawings import colours_on_paper
 from topicalign.documents.formats.symbol_fonts import PRIVATE_USE, sign_of
 
 Mask = NDArray[np.bool_]
@@ -41,7 +43,7 @@ class Letters:
     codes: NDArray[np.uint32]
     indices: NDArray[np.intp]  # in PDFium's text
     objects: NDArray[np.uint64]  # the address of the object that draws it
-    fonts: NDArray[np.uint64]
+    fonts: NDArray[np.intp]  # a hash of its name
     boxes: NDArray[np.float32]  # left, bottom, right and top, with the room around the ink
     origins: NDArray[np.float64]  # of its object, so on its baseline
     sizes: NDArray[np.float64]
@@ -61,8 +63,8 @@ class Letters:
             return self
         return Letters(*(getattr(self, x.name).compress(kept, axis=0) for x in fields(self)))
 
-    def within(self, box: Box) -> Mask:
-        """Whose middle is in the box."""
+    def within(self, box: Sequence[Any]) -> Mask:
+        """Whose middle is in the box. Each of its sides may be an array, with one for each."""
         left, bottom, right, top = self.boxes.T
         x, y = (left + right) / 2, (bottom + top) / 2
         inside: Mask = (box[0] <= x) & (x <= box[2]) & (box[1] <= y) & (y <= box[3])
@@ -72,8 +74,17 @@ class Letters:
         return spelled(self.codes[chosen], self.is_after_space[chosen]).strip()
 
 
-def spelled(codes: NDArray[np.uint32], is_after_space: Mask) -> str:
-    spaced = np.insert(codes, np.flatnonzero(is_after_space), ord(" "))
+def spelled(
+    codes: NDArray[np.uint32], is_after_space: Mask, breaks: NDArray[np.intp] | None = None
+) -> str:
+    """`breaks` are the letters that open a new line."""
+    gaps = is_after_space * np.uint32(ord(" "))
+    if breaks is not None:
+        gaps[breaks] = ord("\n")
+    places = np.arange(len(codes)) + np.cumsum(gaps > 0)
+    spaced = np.empty(len(codes) + np.count_nonzero(gaps), np.uint32)
+    spaced[places - 1] = gaps  # where there is no gap, the letter before takes its place back
+    spaced[places] = codes
     return spaced.tobytes().decode("utf-32-le", "surrogatepass")
 
 
@@ -108,8 +119,10 @@ def find_letters(text: int) -> Letters:
         ]
     fonts = each("FPDFTextObj_GetFont", items)
     names = {font: _font_name(font) for font in set(fonts)}
-    looks = {font: _look(name) for font, name in names.items()}
-    is_bold, is_fixed_pitch, is_unnamed = np.array([looks[f] for f in fonts], bool).reshape(-1, 3).T
+    rows = {font: at for at, font in enumerate(names)}
+    looks = np.array(list(map(_look, names.values())), np.intp).reshape(-1, 4)
+    hashes, *switches = looks[[rows[font] for font in fonts]].T
+    is_bold, is_fixed_pitch, is_unnamed = np.array(switches, bool)
     for font in {font for font, name in names.items() if not name}:
         own = np.array(fonts) == font
         sizes[own] = _size_of_drawn_font(boxes[own[owner]], sizes[own])
@@ -119,7 +132,7 @@ def find_letters(text: int) -> Letters:
         codes,
         indices,
         objects,
-        np.array(fonts, np.uint64)[owner],
+        hashes[owner],
         boxes,
         filled("FPDFText_GetCharOrigin", firsts, 2, np.float64, text).take(owner, axis=0),
         sizes.round(1)[owner],
@@ -136,14 +149,19 @@ def find_letters(text: int) -> Letters:
     return letters.only(is_drawn & _put_accents_on(letters))
 
 
-def lack_widths(letters: Letters, text: int) -> bool:
-    """Whether a font gives some letter no width. PDFium then reads "1000" as "10"."""
-    codes, indices = letters.codes, letters.indices
-    is_plain = _IS_PLAIN[np.minimum(codes, len(_IS_PLAIN) - 1)]
-    is_pair = is_plain[:-1] & is_plain[1:] & (np.diff(indices) == 1) & ~changes(letters.objects)[1:]
-    pairs = np.flatnonzero(is_pair)
-    # One use of each letter of each font will do.
-    pairs = pairs[np.unique((letters.fonts[pairs] << 7) + codes[pairs], return_index=True)[1]]
+def lack_widths(letters: Letters, text: int, is_known: Mask) -> bool:
+    """Whether a font gives some letter no width. PDFium then reads "1000" as "10".
+
+    One use of each letter of each font will do. `is_known` records those that a file has shown.
+    """
+    codes, indices = np.minimum(letters.codes, len(_IS_PLAIN) - 1), letters.indices
+    keys = (letters.fonts * len(_IS_PLAIN) + codes) % len(is_known)
+    pairs = np.flatnonzero((_IS_PLAIN[codes] & ~is_known[keys])[:-1])
+    is_pair = _IS_PLAIN[codes[pairs + 1]] & (indices[pairs + 1] == indices[pairs] + 1)
+    pairs = pairs[is_pair & (letters.objects[pairs + 1] == letters.objects[pairs])]
+    if not len(pairs):
+        return False
+    pairs = np.array([*dict(zip(keys[pairs].tolist(), pairs.tolist(), strict=True)).values()])
     both = np.concatenate([indices[pairs], indices[pairs] + 1])
     own, following = np.split(filled("FPDFText_GetCharOrigin", both.tolist(), 2, float, text), 2)
     is_stuck = np.abs(following - own).sum(axis=1) < _NO_WIDTH * letters.sizes[pairs]
@@ -151,13 +169,14 @@ def lack_widths(letters: Letters, text: int) -> bool:
         ink, next_ink = filled("FPDFText_GetCharBox", [index, index + 1], 4, float, text)
         if (ink != next_ink).any():  # the letters of a ligature have one place and one box
             return True
+    is_known[keys[pairs]] = True
     return False
 
 
 def changes(values: NDArray[Any]) -> Mask:
     """Where a value is not the one before it."""
-    is_new = np.ones(len(values), bool)
-    is_new[1:] = values[1:] != values[:-1]
+    is_new = np.empty(len(values), bool)
+    is_new[:1], is_new[1:] = True, values[1:] != values[:-1]
     return is_new
 
 
@@ -172,7 +191,7 @@ def _places(
 
     def objects_of(chosen: Mask) -> NDArray[np.uint64]:
         found = each("FPDFText_GetTextObject", indices[chosen].tolist(), text)
-        return np.array([item or 0 for item in found] if None in found else found, np.uint64)
+        return np.array(found, np.uint64)
 
     def boxes_of(chosen: Mask | NDArray[np.intp]) -> NDArray[np.float32]:
         found = filled("FPDFText_GetLooseCharBox", indices[chosen].tolist(), 4, np.float32, text)
@@ -180,10 +199,10 @@ def _places(
 
     words, openers = np.cumsum(opens) - 1, objects_of(opens)
     objects = openers[words]
-    is_mixed = np.roll(changes(openers), -1)[words] & ~opens
+    is_mixed = np.append(openers[1:] != openers[:-1], True)[words] & ~opens
     objects[is_mixed] = objects_of(is_mixed)
     opens |= changes(objects)
-    is_end = opens | np.roll(opens, -1)
+    is_end = opens | np.append(opens[1:], True)[:count]
     ends, inner = np.flatnonzero(is_end), np.flatnonzero(~is_end)
     known, boxes = boxes_of(ends), np.empty((count, 4), np.float32)
     before = (np.cumsum(is_end) - 1)[inner]
@@ -258,8 +277,8 @@ def _font_name(font: int) -> str:
 
 
 @lru_cache(maxsize=256)
-def _look(font: str) -> tuple[bool, bool, bool]:
-    return bool(_BOLD.search(font)), bool(_FIXED_PITCH.search(font)), not font
+def _look(font: str) -> tuple[int, bool, bool, bool]:
+    return crc32(font.encode()), bool(_BOLD.search(font)), bool(_FIXED_PITCH.search(font)), not font
 
 
 def _size_of_drawn_font(boxes: NDArray[Any], sizes: NDArray[Any]) -> NDArray[Any]:

@@ -122,10 +122,7 @@ class Setting:
         return pieces
 
     def _texts(self, firsts: NDArray[np.intp], is_spaced: Mask) -> list[str]:
-        codes, spaces = self._letters.codes, np.append(False, is_spaced)
-        whole = spelled(
-            np.insert(codes, firsts[1:], ord("\n")), np.insert(spaces, firsts[1:], False)
-        )
+        whole = spelled(self._letters.codes, np.append(False, is_spaced), firsts[1:])
         texts = as_shown(whole).split("\n")
         for at in np.flatnonzero(self._is_struck[firsts]).tolist():
             texts[at] = ""
@@ -170,7 +167,9 @@ def _levels(
     rules: NDArray[Any], places: NDArray[Any], low: NDArray[Any], high: NDArray[Any]
 ) -> Iterator[tuple[list[float], NDArray[np.intp]]]:
     """Each rule whose place is within some of the ranges, and the indices of those."""
-    counts = np.sort(low).searchsorted(places) - np.sort(high).searchsorted(places, "right")
+    is_new = changes(low) | changes(high)  # the letters of a line have one range
+    lows, highs = np.sort(low[is_new]), np.sort(high[is_new])
+    counts = lows.searchsorted(places) - highs.searchsorted(places, "right")
     found: dict[float, NDArray[np.intp]] = {}
     for rule, place in zip(rules[counts > 0].tolist(), places[counts > 0].tolist(), strict=True):
         if place not in found:

@@ -13,7 +13,13 @@ from topicalign.documents.formats.pdf.annotations import Annotations, is_blank, 
 from topicalign.documents.formats.pdf.bulk import address
 from topicalign.documents.formats.pdf.concealment import SMALL_PICTURE, find_concealed
 from topicalign.documents.formats.pdf.drawings import Box, Drawings, area, find_drawings
-from topicalign.documents.formats.pdf.letters import UNKNOWN, Letters, find_letters, lack_widths
+from topicalign.documents.formats.pdf.letters import (
+    UNKNOWN,
+    Letters,
+    Mask,
+    find_letters,
+    lack_widths,
+)
 from topicalign.documents.formats.pdf.pieces import Rules, Setting
 from topicalign.documents.pages.lines import Line, Row, Rule, Sheet, as_shown, rows_of
 from topicalign.documents.structure.wording import has_words
@@ -40,7 +46,9 @@ class Reading:
     is_damaged: bool = False
 
 
-def read_page(page: pdfium.PdfPage, annotations: Annotations, *, has_layers: bool) -> Reading:
+def read_page(
+    page: pdfium.PdfPage, annotations: Annotations, has_layers: bool, known_widths: Mask
+) -> Reading:
     drawings, box = find_drawings(page), page.get_bbox()
     reading = Reading(has_stamped_text=annotations.has_stamped_text)
     with closing(page.get_textpage()) as text:
@@ -51,7 +59,7 @@ def read_page(page: pdfium.PdfPage, annotations: Annotations, *, has_layers: boo
             )
             reading.has_hidden_text = has_words(letters.words(concealed))
             letters = letters.only(~concealed)
-            reading.is_damaged = lack_widths(letters, address(text.raw))
+            reading.is_damaged = lack_widths(letters, address(text.raw), known_widths)
     unknown = np.count_nonzero(letters.codes == UNKNOWN)
     if unknown * 2 > len(letters):
         reading.needs_ocr = True
