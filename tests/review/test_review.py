@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import topicalign as ta
+from topicalign.review import passages
 from topicalign.review.background import find_precedents
 from topicalign.review.encoding import encode, unit
 from topicalign.review.model import load_model
@@ -110,6 +111,16 @@ def test_a_given_embedder_is_asked_and_used():
 
     (cell,) = cells(["Governing law"], embedder=embedder)
     assert CLAUSES["Supply"] in asked and "Ohio" in cell.evidence[0].text
+
+
+def test_a_very_long_text_is_judged_in_parts(monkeypatch):
+    monkeypatch.setattr(passages, "LONGEST_PART", 6)
+    supply, law, insurance = cells(
+        ["Supply of products", "Governing law", "Insurance"], rerank=False
+    )
+    assert supply.evidence[0].text == CLAUSES["Supply"]
+    assert (law.evidence[0].clause, law.evidence[0].text[-5:]) == ("6", "Ohio.")
+    assert insurance.verdict == "missing"
 
 
 def test_vectors_are_the_sums_over_each_text_s_stems_and_pairs():

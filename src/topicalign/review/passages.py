@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from topicalign.numeric.arrays import Ints
 # A longer sentence is cut into limbs, since a reader should see the deciding words at once.
 LONGEST_SENTENCE = 700
 _SHORTEST_LIMB = 150
+# Sentences, of about 200 pages. The arrays of so many take some 30 MB.
+LONGEST_PART = 4000
 
 _MARKER = r"(?:\(?[a-zA-Z]\)|\(?[ivxIVX]{1,5}\)|\(\d{1,2}\))"
 _LIMB = re.compile(rf"[;:,](?:\s+(?:and|or))?\s+(?={_MARKER}\s)|;\s+|,\s+(?=provided\b)")
@@ -40,8 +43,16 @@ class Passages:
         return len(self.spans)
 
 
-def find_passages(document: Document) -> Passages:
+def parts_of(document: Document) -> list[range]:
+    """Its sentences, in equal parts that are short enough to be judged at once."""
+    total = len(document.sentences)
+    count = -(-total // LONGEST_PART)
+    return [range(*ends) for ends in pairwise(total * k // count for k in range(count + 1))]
+
+
+def find_passages(document: Document, part: range | None = None) -> Passages:
     """Every sentence or limb but the headings, marked or not, and code."""
+    part = part or range(len(document.sentences))
     body, headings = document.body, {h.sentence: h for h in document.headings}
     opens_paragraph = set(document.paragraph_starts)
     # A text that is mostly in a typewriter's type is no program.
@@ -52,7 +63,7 @@ def find_passages(document: Document) -> Passages:
     links = []
     outline: list[tuple[int, int]] = []  # the level and number of each title in force
     lead_in = -1
-    for sentence, (start, end) in enumerate(document.sentences):
+    for sentence, (start, end) in enumerate(document.sentences[part.start : part.stop], part.start):
         text, heading = body[start:end], headings.get(sentence)
         if is_within((start, start + 1), code):
             continue
@@ -73,15 +84,15 @@ def find_passages(document: Document) -> Passages:
             if text.endswith((":", ":-", "—")):
                 lead_in = first
     if not spans and titles:
-        return _titles_alone(document)
+        return _titles_alone(document, part)
     return _linked([body[start:end] for start, end in spans], titles, spans, sentences, links)
 
 
-def _titles_alone(document: Document) -> Passages:
+def _titles_alone(document: Document, part: range) -> Passages:
     """A document of nothing but short lines, such as a list, has only those to show."""
-    spans = list(document.sentences)
+    spans = list(document.sentences[part.start : part.stop])
     texts = [document.body[start:end] for start, end in spans]
-    return _linked(texts, [], spans, list(range(len(spans))), [(-1, -1, -1)] * len(spans))
+    return _linked(texts, [], spans, list(part), [(-1, -1, -1)] * len(spans))
 
 
 def _limbs(body: str, start: int, end: int) -> Iterator[Span]:

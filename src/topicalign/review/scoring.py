@@ -91,9 +91,9 @@ class Scorer:
     def __reduce__(self) -> tuple[Any, ...]:
         return Scorer, (self._topics, self._embedder, self._lessons, self._rerank)
 
-    def read(self, document: Document) -> Reading:
+    def read(self, document: Document, part: range | None = None) -> Reading:
         """What `judge` needs of a document. It serves any scorer with the same embedder."""
-        passages, embedder = find_passages(document), self._embedder_for(document.language)
+        passages, embedder = find_passages(document, part), self._embedder_for(document.language)
         if not len(passages):
             embedder = None
         encoded = encode(passages.texts, document.language, load_model(), embedder)

@@ -14,7 +14,7 @@ from topicalign.results.grid import DOUBTFUL_BELOW, Cell, Value
 from topicalign.results.passages import Passage, place
 from topicalign.review.cross_encoder import pair_at
 from topicalign.review.lessons import lesson_of
-from topicalign.review.passages import Passages, find_passages
+from topicalign.review.passages import Passages, find_passages, parts_of
 from topicalign.review.question import TaughtAnswers, log_odds_of_yes
 from topicalign.review.scoring import Candidate, Judgement, Scorer, is_english
 
@@ -53,7 +53,11 @@ class Reviewer:
         """Questions have their answers. Other values, and the rules, are still to come."""
         if not document.sentences:
             return [Cell("empty", doubtful=document.is_partly_read)] * len(self._topics)
-        reading = self._scorer.read(document)
+        by_part = [self._cells_of_part(document, part) for part in parts_of(document)]
+        return [max(own, key=_presence) for own in zip(*by_part, strict=True)]
+
+    def _cells_of_part(self, document: Document, part: range) -> list[Cell]:
+        reading = self._scorer.read(document, part)
         cells = [
             self._cell(topic, document, reading.passages, found, self._answers[topic.name])
             for topic, found in zip(
@@ -129,6 +133,12 @@ class Reviewer:
         if has_questions and (foreign or not self._rerank):
             notes.append(NO_YES_OR_NO)
         return notes
+
+
+def _presence(cell: Cell) -> tuple[bool, float]:
+    """A long text says what its likeliest part says, and lacks a topic if every part does."""
+    is_covered, confidence = cell.verdict == "covered", cell.confidence or 0
+    return is_covered, confidence if is_covered else -confidence
 
 
 def _shown(cell: Cell) -> object:
