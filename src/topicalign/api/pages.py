@@ -15,6 +15,7 @@ from topicalign.results.terms import Term, TermMap
 
 # Coupling by context takes far longer than aligning, so a larger collection goes by vectors alone.
 _MOST_DOCUMENTS_IN_CONTEXT = 12
+_MOST_CHARACTERS_IN_CONTEXT = 50_000
 # More marks than this bury the text, and would make the page outgrow it.
 _MOST_COUPLES = 6
 _MOST_USES = 3
@@ -44,7 +45,9 @@ def _couples(alignment: Alignment, wordings: Sequence[RowWording]) -> Couples:
         )
     }
     spans: Iterable[Iterable[CoupleSpans]]
-    if rows and len(alignment.documents) > _MOST_DOCUMENTS_IN_CONTEXT:
+    characters = sum(len(row.text(pair.other)) for pair, row in rows.items())
+    is_crowd = len(alignment.documents) > _MOST_DOCUMENTS_IN_CONTEXT
+    if characters > (0 if is_crowd else _MOST_CHARACTERS_IN_CONTEXT):
         spans = _nearest_words(alignment, rows)
     else:
         spans = map(_unlike_words, couple_pairs(alignment, list(rows)))

@@ -9,7 +9,7 @@ import numpy as np
 from topicalign.numeric.arrays import Ints
 from topicalign.text.words import tidy
 
-_REMEMBERED = 1 << 17
+_REMEMBERED = 1 << 16  # runs, in about 12 MB
 
 Ids = tuple[int, ...]
 

@@ -34,6 +34,9 @@ class Piece(NamedTuple):
     is_heading: bool = False
     address: str = ""
 
+    def kept(self) -> "Piece":
+        return Piece(self.text, "kept", self.is_heading, self.address)
+
 
 class _Side(NamedTuple):
     """`free` indexes the words and marks that no change holds."""
@@ -74,7 +77,7 @@ def _tracked(comparison: Comparison, documents: Sequence[ComparedDocument]) -> l
     i = j = 0
     for a, b in ((old.free[a + k], new.free[b + k]) for a, b, n in blocks for k in range(n)):
         found += _between(old.pieces[i:a], new.pieces[j:b])
-        found.append(new.pieces[b]._replace(mark="kept"))
+        found.append(new.pieces[b].kept())
         i, j = a + 1, b + 1
     return [*found, *_between(old.pieces[i:], new.pieces[j:])][1:]
 
@@ -98,24 +101,32 @@ def _side(document: ComparedDocument, whole: list[Span], replaced: list[Span], m
     unchecked = [passage.span for passage in document.unchecked]
     links = [link for link in document.links if link.span[0] < link.span[1]]
     cuts = sorted({0, len(text), *(edge for span in (*whole, *replaced) for edge in span)})
-    pieces, free, end = [Piece(PARAGRAPH, mark)], [], 0
+    regions = *document.tables, *document.headings, *unchecked, *(link.span for link in links)
+    edges = sorted({*cuts, *(edge for span in regions for edge in span)})
+    pieces, free, end, next_edge = [Piece(PARAGRAPH, mark)], [], 0, 0
     for found in (own for span in pairwise(cuts) for own in _PIECE.finditer(text, *span)):
         span = found.span()
-        in_table = is_within(span, document.tables)
-        at = bisect_right(links, span[0], key=lambda link: link.span[0]) - 1
-        piece = Piece(
-            CELL if in_table and found[0] == "|" else with_characters(found[0]),
+        if span[1] > next_edge:  # or else it lies where the piece before it does
+            next_edge = edges[bisect_right(edges, span[0])]
+            in_table, is_heading = (
+                is_within(span, document.tables),
+                is_within(span, document.headings),
+            )
+            is_whole, is_replaced = is_within(span, whole), is_within(span, replaced)
             # What faces an unread page is not known to have come or gone.
-            "kept" if is_within(span, unchecked) else mark,
-            is_within(span, document.headings),
-            links[at].target if at >= 0 and span[0] < links[at].span[1] else "",
+            own_mark = "kept" if is_within(span, unchecked) else mark
+            at = bisect_right(links, span[0], key=lambda link: link.span[0]) - 1
+            target = links[at].target if at >= 0 and span[0] < links[at].span[1] else ""
+        word = with_characters(found[0]) if found[0][0] == "&" else found[0]
+        piece = Piece(
+            CELL if in_table and word == found[0] == "|" else word, own_mark, is_heading, target
         )
         if len(pieces) > 1 and (gap := _gap(document, (end, span[0]), in_table)):
             last = pieces[-1]
             address = last.address if last.address == piece.address else ""
             if gap == PARAGRAPH or CELL not in (last.text, piece.text):
-                pieces.append(last._replace(text=gap, address=address))
-        is_changed = is_within(span, whole) or (is_within(span, replaced) and piece.text != CELL)
+                pieces.append(Piece(gap, last.mark, last.is_heading, address))
+        is_changed = is_whole or (is_replaced and piece.text != CELL)
         if not is_changed and piece.mark == mark:
             free.append(len(pieces))
         pieces.append(piece)
@@ -140,17 +151,19 @@ def _gap(document: ComparedDocument, span: Span, in_table: bool) -> str:
         has_start = "\n" in document.text[slice(*span)]
     if has_start:
         return PARAGRAPH
+    if (gap := document.text[slice(*span)]) in ("", " "):
+        return gap
     shown = (document.text[slice(*part)] for part in without([span], document.ignored))
     return " " if any(shown) or _BREAK.search(document.text, *span) else ""
 
 
 def _between(old: list[Piece], new: list[Piece]) -> Iterable[Piece]:
     """What lies between two kept words. Whole paragraphs come and go whole."""
-    if len(old) == len(new) <= 1 and [own.text for own in old] == [own.text for own in new]:
-        return [own._replace(mark="kept") for own in new]
+    if len(old) == len(new) <= 1 and (not old or old[0].text == new[0].text):
+        return map(Piece.kept, new)
     a, b = ([at for at, own in enumerate(side) if own.text == PARAGRAPH] for side in (old, new))
     if a and b:
-        ended = [*_in_line(old[: a[0]], new[: b[0]]), new[b[0]]._replace(mark="kept")]
+        ended = [*_in_line(old[: a[0]], new[: b[0]]), new[b[0]].kept()]
         paragraphs = [*old[a[0] + 1 : a[-1] + 1], *new[b[0] + 1 : b[-1] + 1]]
         return [*ended, *paragraphs, *_in_line(old[a[-1] + 1 :], new[b[-1] + 1 :])]
     return _in_line(old, new)
@@ -160,7 +173,7 @@ def _in_line(old: list[Piece], new: list[Piece]) -> list[Piece]:
     """A space that both have at either end is kept."""
     head, tail = [], []
     if old and new and old[0].text == new[0].text == " ":
-        head, old, new = [new[0]._replace(mark="kept")], old[1:], new[1:]
+        head, old, new = [new[0].kept()], old[1:], new[1:]
     if old and new and old[-1].text == new[-1].text == " ":
-        tail, old, new = [new[-1]._replace(mark="kept")], old[:-1], new[:-1]
+        tail, old, new = [new[-1].kept()], old[:-1], new[:-1]
     return [*head, *old, *new, *tail]
