@@ -71,14 +71,14 @@ def _last_clause(document: Document, opening: Clause, end: int) -> str | None:
 
 def _counts_under(number: str, outer: str) -> bool:
     """Whether a number such as 2.01 lies in Article II."""
-    label = find_label(f"Article {outer}", 0, len(outer) + len("Article "))
+    label = find_label(f"Article {outer}")
     return label is not None and outer.isalpha() and number.startswith(f"{label.ordinal}.")
 
 
 def clause_range(first: str, last: str | None = None) -> str:
     """Such as "§4.2", "Schedule 1" or "Schedule 1, §2", or a range of them."""
     annex, _, number = first.rpartition(", ")
-    label = find_label(number, 0, len(number))
+    label = find_label(number)
     is_annex = number in ("Appendix", "Annex") or (label is not None and label.family == "annex")
     cited = number if is_annex else f"{annex}, §{number}" if annex else f"§{number}"
     if last is None:

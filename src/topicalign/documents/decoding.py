@@ -15,12 +15,13 @@ from topicalign.documents.limits import (
 from topicalign.documents.refusals import ContentError, blamed_on
 
 _STREAM_SAMPLE = 4 * MEGABYTE  # a table is streamed, so its start must show its encoding
-_WIPED = bytes(32)
+ZEROS = bytes(32)
 _WIDEST_CHARACTER = 4  # bytes
 # A line or two may fit several encodings about equally. The commonest then gets this head start.
 _COMMONEST, _HEAD_START = "Windows-1252", 0.02
 _SAVE_AS_UTF8 = "mixes encodings, or is damaged or cut off. Save it again as UTF-8."
-_TOO_LARGE = f"is over the limit of {LARGEST_DOCUMENT // MEGABYTE} MB for one document. Split it."
+TOO_LARGE = f"is over the limit of {LARGEST_DOCUMENT // MEGABYTE} MB for one document. Split it."
+_TOO_LONG = f"is over the limit of {LONGEST_TEXT:,} characters for one document. Split it."
 
 
 def read_text(path: Path) -> str:
@@ -33,32 +34,22 @@ def read_bytes(stream: IO[bytes]) -> bytes:
     data = io.BytesIO()
     while block := stream.read(MEGABYTE):
         data.write(block)
-        check_size(data.tell())
+        if data.tell() > LARGEST_DOCUMENT:
+            raise ContentError(TOO_LARGE)
     return data.getvalue()
-
-
-def check_size(size: int) -> None:
-    if size > LARGEST_DOCUMENT:
-        raise too_large()
 
 
 def check_length(text: str) -> str:
     if len(text) > LONGEST_TEXT:
-        raise _too_long()
+        raise ContentError(_TOO_LONG)
     if len(text) > MOST_LINES and text.count("\n") > MOST_LINES:
         raise ContentError(f"is over the limit of {MOST_LINES:,} lines for one document. Split it.")
     return text
 
 
-def _too_long() -> ContentError:
-    return ContentError(
-        f"is over the limit of {LONGEST_TEXT:,} characters for one document. Split it."
-    )
-
-
 def wiped_parts(data: bytes) -> list[str]:
     """For formats made of text, where a failed disk or download leaves zeros that parsers skip."""
-    return ["a part that damage has wiped"] if _WIPED in data.rstrip(b"\0") else []
+    return ["a part that damage has wiped"] if ZEROS in data.rstrip(b"\0") else []
 
 
 def check_unpacked(size: int) -> None:
@@ -67,10 +58,6 @@ def check_unpacked(size: int) -> None:
             f"unpacks to over the limit of {LARGEST_UNPACKED // MEGABYTE} MB. "
             "Split it, or remove pictures."
         )
-
-
-def too_large() -> ContentError:
-    return ContentError(_TOO_LARGE)
 
 
 def decode(data: bytes, charset: str | None = None) -> str:
@@ -84,10 +71,9 @@ def decode(data: bytes, charset: str | None = None) -> str:
 
 def decode_document(data: bytes, charset: str | None) -> str:
     """Like `decode`, for a file that is all text, which must be within the limits."""
-    if len(data) > LONGEST_TEXT * (
-        1 if data.isascii() and b"\0" not in data else _WIDEST_CHARACTER
-    ):
-        raise _too_long()
+    width = 1 if data.isascii() and b"\0" not in data else _WIDEST_CHARACTER
+    if len(data) > LONGEST_TEXT * width:
+        raise ContentError(_TOO_LONG)
     return check_length(decode(data, charset))
 
 
@@ -131,7 +117,8 @@ def decode_lines(stream: IO[bytes]) -> Iterator[str]:
     try:
         with io.TextIOWrapper(whole, encoding) as text:
             while line := text.readline(LARGEST_DOCUMENT + 1):
-                check_size(len(line))
+                if len(line) > LARGEST_DOCUMENT:
+                    raise ContentError(TOO_LARGE)
                 yield line.removeprefix("\ufeff")
     except UnicodeError:
         raise ContentError(_SAVE_AS_UTF8) from None

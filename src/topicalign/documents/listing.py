@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Iterator
-from typing import IO
 
 from topicalign.documents.decoding import peek, read_bytes
 from topicalign.documents.document import Document
@@ -54,7 +53,7 @@ class Listing:
 
     def of_input(self, given: object) -> Iterator[Listed]:
         if is_frame(given):
-            yield from self._of_table("The data frame", self._frame_rows(given))
+            yield from self._of_table("The data frame", frame_rows(given, self._columns))
         elif given == STANDARD_INPUT:
             yield from self._of_standard_input()
         elif isinstance(given, str | os.PathLike):
@@ -88,7 +87,7 @@ class Listing:
     def _of_standard_input(self) -> Iterator[Listed]:
         head, stream = peek(sys.stdin.buffer, _INPUT_HEAD)
         if suffix := table_suffix(head, self._columns):
-            yield from self._of_table(STANDARD_INPUT, self._stream_rows(stream, suffix))
+            yield from self._of_table(STANDARD_INPUT, TABLE_READERS[suffix](stream, self._columns))
             return
         try:
             with blamed_on(STANDARD_INPUT):
@@ -102,15 +101,9 @@ class Listing:
         self._errors += 1
         self._on_unreadable(error)
 
-    def _stream_rows(self, stream: IO[bytes], suffix: str) -> Iterator[Row]:
-        yield from TABLE_READERS[suffix](stream, self._columns)
-
-    def _frame_rows(self, frame: object) -> Iterator[Row]:
-        yield from frame_rows(frame, self._columns)
-
     def _file_rows(self, file: File) -> Iterator[Row]:
         with file.open() as stream:
-            yield from self._stream_rows(stream, file.suffix)
+            yield from TABLE_READERS[file.suffix](stream, self._columns)
 
     def _of_table(self, name: str, rows: Iterator[Row]) -> Iterator[Listed]:
         given_again = name in self.tables  # then its ids gain "#2", as a file's would

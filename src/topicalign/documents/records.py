@@ -1,14 +1,17 @@
-"""A document given as a mapping: its text, or its sentences with their structure."""
+"""A document given as a mapping: its text or its sentences, and its metadata as JSON holds it."""
 
-from collections.abc import Iterable, Mapping
+import datetime
+import math
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
+from decimal import Decimal
 from numbers import Integral
 from typing import Any
 
 from topicalign.documents.decoding import check_length
 from topicalign.documents.document import Clause, Document, Heading, Span
 from topicalign.documents.formats.text import read_string
-from topicalign.documents.metadata import is_missing, plain
+from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.assembly import assemble
 from topicalign.documents.structure.labels import split_title
@@ -145,3 +148,34 @@ def _join(sentences: Iterable[str], starts: frozenset[int]) -> tuple[str, tuple[
         start = position - len(sentence.lstrip())
         spans.append((start, start + len(sentence.strip())))
     return "".join(parts), tuple(spans)
+
+
+def is_missing(value: object) -> bool:
+    """None, NaN, and the markers that pandas has for an empty cell."""
+    if isinstance(value, float):
+        return math.isnan(value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    if depth > DEEPEST_NESTING:
+        raise ContentError(f"its metadata nests over {DEEPEST_NESTING} levels deep. Flatten it.")
+    if type(value) in (str, int, bool):
+        return value
+    if is_missing(value):
+        return None
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if isinstance(value, Mapping):
+        return {str(key): plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple | Set):
+        items = sorted(value, key=str) if isinstance(value, Set) else value
+        return [plain(item, depth + 1) for item in items]
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "backslashreplace")
+    if hasattr(value, "dtype") and hasattr(value, "tolist"):
+        is_date = getattr(value.dtype, "kind", "") == "M"  # fine dates would turn into integers
+        return plain((value.astype("datetime64[us]") if is_date else value).tolist(), depth + 1)
+    return str(value)

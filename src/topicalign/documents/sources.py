@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from topicalign.documents.decoding import charset_of, read_bytes
 from topicalign.documents.document import Document
-from topicalign.documents.formats import MAIL, Context, read_file
+from topicalign.documents.formats import Context, read_file
 from topicalign.documents.listing import Content, Listing
 from topicalign.documents.locations import LocalFile
 from topicalign.documents.ocr.options import Ocr
@@ -54,10 +54,10 @@ class Source:
         with blamed_on(content.name):
             with content.open() as stream:
                 data = read_bytes(stream)
-            context = Context(charset_of(stream), self.ocr, content.suffix == MAIL)
+            context = Context(content.suffix, charset_of(stream), self.ocr)
             if isinstance(content, LocalFile):
                 context = replace(context, address=content.path.as_uri(), files=content.linked)
-            return read_file(data, content.suffix, self.id, self.language, context)
+            return read_file(data, self.id, self.language, context)
 
 
 def _raise(error: UnreadableError) -> NoReturn:

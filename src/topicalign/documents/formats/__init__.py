@@ -19,11 +19,10 @@ _SUFFIXES = {
     "epub": ".epub",
     "html": ".htm .html .xhtml",
     "mail": ".eml .mht .mhtml",
-    "markdown": ".markdown .md",
     "office": ".doc .odp .odt .ppsx .pptm .pptx .rtf",
     "pdf": ".pdf",
     "picture": ".jpeg .jpg .png .tif .tiff",
-    "text": ".text .txt",
+    "text": ".markdown .md .text .txt",
     "webarchive": ".webarchive",
     "word": ".docm .docx",
 }
@@ -60,17 +59,15 @@ MAIL = ".eml"  # its attachments are listed as documents of their own
 class Context:
     """What a reader is told beside a file's bytes."""
 
+    suffix: str = ""
     charset: str | None = None  # as a server, an email or an archive gives it
     ocr: Ocr | None = None
-    are_attachments_listed: bool = False
     address: str = ""  # which the file's links are relative to
     files: Callable[[str], bytes | None] = lambda _: None  # what is at hand, by address
 
 
-def read_file(
-    data: bytes, suffix: str, id: str, language: str | None, context: Context
-) -> Document:
-    draft = import_module(f"{__name__}.{_choose_reader(data, suffix)}").read(data, context)
+def read_file(data: bytes, id: str, language: str | None, context: Context) -> Document:
+    draft = import_module(f"{__name__}.{_choose_reader(data, context.suffix)}").read(data, context)
     check_length(draft.text)
     document = assemble(draft, id, language, {})
     if unread := draft.unread_pages:

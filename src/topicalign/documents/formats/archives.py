@@ -1,10 +1,12 @@
 """The zip archives of XML parts that office files and e-books are."""
 
 import io
+import posixpath
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
+from urllib.parse import unquote
 
 from lxml import etree
 
@@ -65,3 +67,9 @@ class Archive:
                     f"nests over {DEEPEST_XML} elements deep. Save it as PDF."
                 ) from None
             raise ContentError(DAMAGED) from None
+
+
+def beside(part: str, address: str) -> str:
+    """The name of the part that another refers to."""
+    path = posixpath.join("/", posixpath.dirname(part), unquote(address))
+    return posixpath.normpath(path).lstrip("/")

@@ -1,10 +1,9 @@
 """E-books: their web pages, in the order of the spine."""
 
-import posixpath
 from urllib.parse import quote, unquote, urlsplit
 
 from topicalign.documents.formats import Context, html
-from topicalign.documents.formats.archives import DAMAGED, Archive
+from topicalign.documents.formats.archives import DAMAGED, Archive, beside
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
 from topicalign.documents.structure.writer import Writer
@@ -15,7 +14,7 @@ def read(data: bytes, _: Context) -> Draft:
     roots = book.xml("META-INF/container.xml").iter("{*}rootfile")
     name = next((root.get("full-path", "") for root in roots), "")
     package = book.xml(name)
-    items = {x.get("id"): _beside(name, x.get("href", "")) for x in package.iter("{*}item")}
+    items = {x.get("id"): beside(name, x.get("href", "")) for x in package.iter("{*}item")}
     pages = dict.fromkeys(items.get(x.get("idref"), "") for x in package.iter("{*}itemref"))
     locked = book.xml("META-INF/encryption.xml").iter("{*}CipherReference")
     if not pages:
@@ -24,7 +23,7 @@ def read(data: bytes, _: Context) -> Draft:
         raise ContentError("is locked against copying. Get a copy without the lock.")
 
     def file_at(address: str) -> bytes | None:
-        return book.read(unquote(urlsplit(address).path).lstrip("/"))
+        return book.read(beside("", urlsplit(address).path))
 
     lost = []
     for page in pages:
@@ -35,7 +34,3 @@ def read(data: bytes, _: Context) -> Draft:
     draft = writer.draft()
     draft.unread_parts += lost
     return draft
-
-
-def _beside(name: str, address: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(address)))

@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
-from topicalign.documents.formats import Context, html, text
+from topicalign.documents.formats import MAIL, Context, html, text
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
@@ -44,11 +44,13 @@ def read(data: bytes, context: Context) -> Draft:
             content, charset = _content(part), part.get_content_charset()
             if part.get_content_subtype() == "html":
                 address = _address(part) or _address(message)
-                writer.include(html.read(content, Context(charset, address=address, files=files)))
+                writer.include(
+                    html.read(content, Context(charset=charset, address=address, files=files))
+                )
             else:
-                writer.include(text.read(content, Context(charset)))
+                writer.include(text.read(content, Context(charset=charset)))
         draft = writer.draft()
-        if not context.are_attachments_listed:
+        if context.suffix != MAIL:
             draft.unread_parts += [f"the attachment {_name(x)}" for x in parts if not _is_body(x)]
         if _is_damaged(message, parts) or _is_cut_off(message, data):
             draft.unread_parts.append("a part that is damaged or cut off")

@@ -7,8 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from topicalign.documents.document import Span
-from topicalign.documents.structure.draft import Kind, Paragraph
-from topicalign.documents.structure.lines import Lines
+from topicalign.documents.structure.draft import Kind, Lines, Paragraph
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -1,4 +1,4 @@
-"""Plain text, which often carries some Markdown. The text itself is never changed."""
+"""Markdown, and plain text, which often carries some. Spans index the text as it was written."""
 
 import re
 from bisect import bisect_right
@@ -10,9 +10,8 @@ from topicalign.documents.document import Page
 from topicalign.documents.formats import Context
 from topicalign.documents.formats.markdown_blocks import Blocks, find_blocks, shows_markdown
 from topicalign.documents.structure import furniture
-from topicalign.documents.structure.draft import Draft, blank_out
+from topicalign.documents.structure.draft import Draft, Lines, blank_out
 from topicalign.documents.structure.layout import Layout
-from topicalign.documents.structure.lines import Lines
 from topicalign.documents.structure.markup import bold_end, find_comments, find_markup
 from topicalign.documents.structure.page_breaks import (
     PAGE_TAG,
@@ -25,7 +24,8 @@ _FORM_FEED = re.compile("\f")
 
 
 def read(data: bytes, context: Context) -> Draft:
-    return read_string(decode_document(data, context.charset))
+    is_markdown = context.suffix in (".markdown", ".md")
+    return read_string(decode_document(data, context.charset), is_markdown=is_markdown)
 
 
 def read_string(text: str, *, is_markdown: bool = False) -> Draft:

@@ -18,4 +18,4 @@ def read(data: bytes, _: Context) -> Draft:
         }
     except (ValueError, KeyError, TypeError, RecursionError):
         raise ContentError("is no web archive, or a damaged one. Save the page again.") from None
-    return html.read(content, Context(encoding or None, address=address, files=files.get))
+    return html.read(content, Context(charset=encoding or None, address=address, files=files.get))

@@ -6,7 +6,6 @@ from dataclasses import replace
 from statistics import median
 
 from topicalign.documents.document import Page
-from topicalign.documents.pages.line_numbers import remove_line_numbers
 from topicalign.documents.pages.lines import (
     BODY_SIZE,
     Row,
@@ -16,10 +15,10 @@ from topicalign.documents.pages.lines import (
     is_larger,
     with_words_joined,
 )
-from topicalign.documents.pages.margins import remove_margins
+from topicalign.documents.pages.margins import remove_line_numbers, remove_margins
 from topicalign.documents.pages.paragraphs import Body, Part, line_spacing, parts_of
 from topicalign.documents.structure.draft import Draft
-from topicalign.documents.structure.labels import BULLET, find_label
+from topicalign.documents.structure.labels import BULLET, sure_label
 from topicalign.documents.structure.wording import ends_with_stop, runs_on, title_case
 from topicalign.documents.structure.writer import Run, Writer
 
@@ -104,7 +103,7 @@ def _is_lone_header(part: Part, number: int, before: Part) -> bool:
         is_line
         and str(number) in (words[0], words[-1])
         and _breaks_off(before)
-        and not _is_labelled(part)
+        and not sure_label(part.text)
     )
 
 
@@ -216,7 +215,7 @@ def _goes_on(previous: Part, part: Part) -> bool:
     """Whether a page, a column or a stray line break has cut a sentence in two."""
     if previous.kind != "prose" or part.kind != "prose" or not (previous.size and part.size):
         return False
-    if BULLET.match(part.text) or _is_labelled(part):
+    if BULLET.match(part.text) or sure_label(part.text):
         return False
     is_bold_passage = previous.bold_length >= len(previous.text) > _LONGEST_TITLE
     if part.bold_length and not (part.text[0].islower() or (part.opens_column and is_bold_passage)):
@@ -225,8 +224,3 @@ def _goes_on(previous: Part, part: Part) -> bool:
         return part.opens_column and part.text[0].islower()
     is_cut = part.opens_column and _breaks_off(previous) and not _is_title(part.text)
     return is_cut or runs_on(previous.text, part.text)
-
-
-def _is_labelled(part: Part) -> bool:
-    label = find_label(part.text, 0, len(part.text))
-    return label is not None and label.family != "bare"

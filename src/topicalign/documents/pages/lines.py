@@ -11,19 +11,19 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
-from topicalign.documents.structure.labels import BULLET, find_label
+from topicalign.documents.structure.labels import BULLET, is_only_a_label
+from topicalign.documents.structure.writer import SUPERSCRIPTS
 
 BODY_SIZE = 11.0  # points, where nothing tells the size of type
 NARROWEST_GUTTER = 0.75
 _SAME_ROW = 0.45
 HIGHEST_MARK = 0.62
-_SPACE = 0.14
+WORD_GAP = 0.14
 _FARTHEST_HANGING = 7.0  # from a clause's number to its words
 _OVERPRINT = 0.15
 _RAISED = 0.15
 _SAME_SIZE = 1.06
 MARK_SIZE = 0.88  # of the size of the text that the mark is on
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NOTE_NUMBERS = re.compile(r"[(\[]?\d{1,3}(?:, ?\d{1,3})*[)\]]?")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _LONGEST_LABEL = 16
@@ -148,10 +148,9 @@ def _hangs(before: Row, words: Line, *, is_alone: bool) -> bool:
 
 def is_marker(text: str) -> bool:
     """Whether the text is just a bullet or a clause's number."""
-    if len(text) > _LONGEST_LABEL:
-        return False
-    label = find_label(text, 0, len(text))
-    return label.end == len(text) if label else BULLET.fullmatch(f"{text} ") is not None
+    return len(text) <= _LONGEST_LABEL and (
+        is_only_a_label(text) or bool(BULLET.fullmatch(f"{text} "))
+    )
 
 
 def joined(pieces: Sequence[Line]) -> Line:
@@ -166,7 +165,7 @@ def joined(pieces: Sequence[Line]) -> Line:
     for piece in reversed(pieces) if backwards else pieces:
         if last:
             gap = last.left - piece.right if backwards else piece.left - last.right
-            is_spaced = is_spaced or gap > _SPACE * main.size
+            is_spaced = is_spaced or gap > WORD_GAP * main.size
             if not last.text and piece.text[:1] in ".,;:)":
                 is_spaced = is_spaced and not piece.text
         if words := piece.text:
@@ -198,7 +197,7 @@ def _is_raised(piece: Line, main: Line) -> bool:
 def _as_mark(mark: str, before: str) -> str:
     """A note's mark must not become a digit of the amount that it follows."""
     if _NOTE_NUMBERS.fullmatch(mark):
-        return mark.translate(_SUPERSCRIPTS) + ("" if before else " ")
+        return mark.translate(SUPERSCRIPTS) + ("" if before else " ")
     return mark
 
 

@@ -10,7 +10,13 @@ from topicalign.documents.pages.columns import in_reading_order
 from topicalign.documents.pages.lines import Line, Row, Sheet, is_larger, is_right_to_left
 from topicalign.documents.pages.tables import split_tables
 from topicalign.documents.structure.draft import Kind
-from topicalign.documents.structure.labels import BULLET, find_label, split_title
+from topicalign.documents.structure.labels import (
+    BULLET,
+    find_label,
+    is_item,
+    split_title,
+    sure_label,
+)
 from topicalign.documents.structure.tables import lays_out_prose
 from topicalign.documents.structure.wording import ends_with_stop, runs_on, title_case
 
@@ -113,8 +119,8 @@ def _is_break(lines: Sequence[Line], index: int, spacing: float, has_code: bool)
     ):
         return True
     has_room, has_stop = _has_room(lines, index), ends_with_stop(above.text)
-    label = find_label(line.text, 0, len(line.text))
-    if BULLET.match(line.text) or (label and label.family != "bare"):
+    label = find_label(line.text)
+    if BULLET.match(line.text) or sure_label(line.text):
         opens_item = has_room or above.text[-1] in ":;" or above.text.endswith(("; and", "; or"))
         is_moved = abs(line.left - above.left) > _INDENT * line.size
         is_bullet = not label and line.text[0] not in "-–+"
@@ -161,7 +167,7 @@ def _is_indented(line: Line, above: Line) -> bool:
     """Whether a line is set in to open a paragraph, and not to clear a number that hangs."""
     if line.left - above.left <= _INDENT * above.size:
         return False
-    return not (BULLET.match(above.text) or find_label(above.text, 0, len(above.text)))
+    return not is_item(above.text)
 
 
 def _has_room(lines: Sequence[Line], index: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from topicalign.documents.structure.draft import Paragraph
-from topicalign.documents.structure.labels import find_label
+from topicalign.documents.structure.labels import is_only_a_label
 
 _TITLE = re.compile(
     r"(?:table\s+of\s+)?contents?:?|inhalt(?:sverzeichnis)?|table des matières|sommaire"
@@ -67,7 +67,7 @@ def _end_of_entries(
             len(text) > _LONGEST_ENTRY or paragraph.kind == "heading" or index - stop > _MOST_STRAYS
         ):
             break
-        elif _ends_in_page_number(text):
+        elif text[-1].isdigit() and not is_only_a_label(text):
             stop = index + 1
         elif key in listed:
             break  # the first section itself
@@ -89,11 +89,6 @@ def _leaders_resume(body: str, start: int) -> bool:
 def _is_paged_table(text: str) -> bool:
     rows = text.splitlines()
     return sum(bool(_PAGE_NUMBER.search(row[-8:])) for row in rows) * 2 > len(rows)
-
-
-def _ends_in_page_number(text: str) -> bool:
-    label = find_label(text, 0, len(text))
-    return text[-1].isdigit() and not (label and label.end == len(text))
 
 
 def _entries_recur(body: str, entries: Sequence[Paragraph]) -> bool:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Any, Literal
 
 from topicalign.documents.document import Cue, Link, Page, Span
@@ -106,3 +107,26 @@ def cut_paragraph(body: str, paragraph: Paragraph, starts: Sequence[int]) -> Ite
         start, end = trim(body, *span)
         bold_end = min(paragraph.bold_end, end) if start == paragraph.start else 0
         yield replace(paragraph, start=start, end=end, bold_end=bold_end)
+
+
+@dataclass(frozen=True)
+class Lines:
+    """A text's lines without their surrounding white space, and where each whole line starts."""
+
+    whole: Sequence[str]
+    stripped: Sequence[str]
+    offsets: Sequence[int]
+
+    @classmethod
+    def of(cls, text: str) -> "Lines":
+        whole = text.split("\n")
+        offsets = list(accumulate([len(line) + 1 for line in whole], initial=0))
+        return cls(whole, [line.strip() for line in whole], offsets)
+
+    def indent(self, index: int) -> int:
+        return len(self.whole[index]) - len(self.whole[index].lstrip())
+
+    def span(self, first: int, last: int) -> Span:
+        offsets, whole = self.offsets, self.whole
+        start = offsets[first + 1] - 1 - len(whole[first].lstrip())
+        return start, offsets[last] + len(whole[last].rstrip())

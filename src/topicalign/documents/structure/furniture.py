@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
 
 from topicalign.documents.document import Span
-from topicalign.documents.structure.labels import find_label
+from topicalign.documents.structure.labels import sure_label
 from topicalign.documents.structure.wording import ends_with_stop
 
 COUNTER = "\0"  # stands for a number that is known to count pages
+COUNTS_PAGES = re.compile(r"\s*(?:PAGE|NUMPAGES|SECTIONPAGES)\b", re.IGNORECASE)  # a Word field
 
 _DIGITS = re.compile(r"\d{1,9}")
 _PAGE_WORD = r"\b(?:page|seite|p[áa]gina)\s"
@@ -185,8 +186,7 @@ def _numbers_follow_pages(lines: dict[int, str]) -> bool:
 
 def _is_numbered(line: str) -> bool:
     """A page may well open with "Section 3" because it is the third."""
-    label = find_label(line, 0, len(line))
-    return label is not None and label.family != "bare" and not _PAGE_NUMBER.fullmatch(line)
+    return sure_label(line) is not None and not _PAGE_NUMBER.fullmatch(line)
 
 
 def is_stamp(line: str) -> bool:

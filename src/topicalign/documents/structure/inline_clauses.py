@@ -8,7 +8,7 @@ from typing import NamedTuple
 from topicalign.documents.structure.draft import Paragraph, cut_paragraph
 from topicalign.documents.structure.labels import find_label
 from topicalign.documents.structure.titles import has_run_in_title
-from topicalign.documents.structure.wording import ENDS_ITEM, ends_with_stop, title_case
+from topicalign.documents.structure.wording import ends_item, ends_with_stop, title_case
 
 # The search is fast only if it starts with one character, so it finds a number by its first dot.
 _FROM_FIRST_DOT = re.compile(r"\.(?<=\d\.)(?:\d{1,3}+\.?){0,4}+(?=\s++[A-ZÀ-Þ\"“(\[])")
@@ -110,7 +110,7 @@ def _opens_clause(body: str, number: _Number, last: _Number | None) -> bool:
         return len(number.parts) > 1 or before.endswith(":")
     if len(number.parts) == 1:
         return False
-    if ENDS_ITEM.search(before[-_LOOK_BACK:]):
+    if ends_item(before):
         return True
     if last is None or number.start - last.end > _LONGEST_TITLE or number.parts[-1] != 1:
         return False

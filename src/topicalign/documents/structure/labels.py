@@ -1,6 +1,7 @@
 """The number that opens a clause or a heading: "2.", "4.1", "(a)", "Article IV", "Exhibit B"."""
 
 import re
+import sys
 import unicodedata
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
@@ -67,7 +68,7 @@ class Label(NamedTuple):
         return self._replace(family="roman", style=f"i{self.style}", ordinal=_roman(self.number))
 
 
-def find_label(text: str, start: int, end: int) -> Label | None:
+def find_label(text: str, start: int = 0, end: int = sys.maxsize) -> Label | None:
     match = _LABEL.match(text, start, end)
     if match is None:
         return None
@@ -90,6 +91,21 @@ def find_label(text: str, start: int, end: int) -> Label | None:
         ordinal = _place_in_alphabet(number) + len(ascii_lowercase) * (len(number) - 1)
         return Label("letter", style, ordinal, number, match.end())
     return Label("roman", f"i{style}", _roman(number), number, match.end())
+
+
+def sure_label(text: str, start: int = 0, end: int = sys.maxsize) -> Label | None:
+    """Not a bare number, which may be a quantity."""
+    label = find_label(text, start, end)
+    return None if label is None or label.family == "bare" else label
+
+
+def is_only_a_label(text: str) -> bool:
+    return (label := find_label(text)) is not None and label.end == len(text)
+
+
+def is_item(line: str) -> bool:
+    """Whether it opens with a bullet or a number."""
+    return bool(BULLET.match(line) or find_label(line))
 
 
 def is_label_word(text: str) -> bool:
@@ -154,7 +170,7 @@ def split_title(heading: str) -> tuple[str, str | None]:
     heading = re.sub(r"^#{1,6}\s", "", heading.strip()).strip("*_ ")
     if re.fullmatch(r"\d{1,3}", heading):
         return "", heading
-    label = find_label(heading, 0, len(heading))
+    label = find_label(heading)
     return (
         (clean_title(heading[label.end :]), label.number) if label else (clean_title(heading), None)
     )

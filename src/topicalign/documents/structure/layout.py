@@ -5,10 +5,9 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from topicalign.documents.document import Span
-from topicalign.documents.structure.draft import Kind, Paragraph
+from topicalign.documents.structure.draft import Kind, Lines, Paragraph
 from topicalign.documents.structure.labels import BULLET, find_label
 from topicalign.documents.structure.line_breaks import LineBreaks
-from topicalign.documents.structure.lines import Lines
 from topicalign.documents.structure.wording import (
     breaks_off_before,
     ends_with_stop,
@@ -82,7 +81,7 @@ class Layout:
             return False
         above = lines.stripped[index - 1]
         below = lines.stripped[index + 1] if index + 1 < len(lines.stripped) else ""
-        label = find_label(above, 0, len(above))
+        label = find_label(above)
         is_title = title_case(above[label.end if label else 0 :]) is not None
         if resumes(below) and not ends_with_stop(above) and (len(block) > 1 or not is_title):
             return True

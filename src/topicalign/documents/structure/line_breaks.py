@@ -5,9 +5,16 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from topicalign.documents.structure.labels import BULLET, Label, find_label, is_label_word
-from topicalign.documents.structure.lines import Lines
-from topicalign.documents.structure.wording import ENDS_ITEM, ends_with_stop, runs_on, title_case
+from topicalign.documents.structure.draft import Lines
+from topicalign.documents.structure.labels import (
+    BULLET,
+    Label,
+    find_label,
+    is_item,
+    is_label_word,
+    sure_label,
+)
+from topicalign.documents.structure.wording import ends_item, ends_with_stop, runs_on, title_case
 from topicalign.text.sentences import is_punctuated
 
 _PLAIN_WORD = re.compile(r"[A-Za-z]++(?![.)]| [\dIVX]+\b)")
@@ -74,7 +81,7 @@ class LineBreaks:
         if bullet := BULLET.match(after):
             is_dash = bullet[0][0] in "-–" and not BULLET.match(self._lines.stripped[first])
             return not is_dash or has_room or before[-1] == ":" or ends_with_stop(before)
-        if (label := find_label(after, 0, len(after))) and label.family != "bare":
+        if label := sure_label(after):
             return self._opens_item(label, first, above, below)
         if ends_with_stop(before):
             is_indented = above > first and self._lines.indent(below) > self._lines.indent(above)
@@ -99,7 +106,7 @@ class LineBreaks:
         line = self._lines.stripped[index]
         if len(line) > _WIDEST_WRAP or ends_with_stop(line) or not self._has_room(index, ""):
             return False
-        return title_case(line) in ("capitals", "title") or bool(find_label(line, 0, len(line)))
+        return title_case(line) in ("capitals", "title") or bool(find_label(line))
 
     def _opens_item(self, label: Label, first: int, above: int, below: int) -> bool:
         """Whether a label opens its line by design, and not because "see Section 2." wrapped."""
@@ -109,7 +116,7 @@ class LineBreaks:
             return True
         if label.may_be_year and not ends_with_stop(before):
             return False
-        if ENDS_ITEM.search(before[-len("; and") :]):
+        if ends_item(before):
             following = lines.stripped[below + 1 : below + _LONGEST_ITEM]
             is_set_off = has_room or lines.indent(below) != lines.indent(above)
             return is_set_off or any(_counts(line, label, 1) for line in following)
@@ -120,14 +127,14 @@ class LineBreaks:
 
 def _counts(line: str, label: Label, step: int) -> bool:
     """Whether the line opens with the label that is `step` further in the count."""
-    other = find_label(line, 0, len(line))
+    other = find_label(line)
     return other is not None and other.is_like(label) and other.ordinal == label.ordinal + step
 
 
 def _is_phrase(line: str) -> bool:
     if ends_with_stop(line) or line[-1] == ":" or ": " in line or runs_on(line, "A"):
         return False
-    return not (BULLET.match(line) or find_label(line, 0, len(line)))
+    return not is_item(line)
 
 
 def _wrap_width(lines: Lines) -> int:

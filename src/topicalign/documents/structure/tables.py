@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from topicalign.documents.structure.labels import find_label
-from topicalign.documents.structure.wording import ENDS_ITEM, ends_with_stop
+from topicalign.documents.structure.labels import is_only_a_label
+from topicalign.documents.structure.wording import ends_item, ends_with_stop
 from topicalign.documents.structure.writer import Writer
 from topicalign.text.language import detect_language
 
@@ -122,14 +122,11 @@ def _is_clause_row(cells: Sequence[str]) -> bool:
 
 
 def _is_number(cell: str) -> bool:
-    if len(cell) > _LONGEST_NUMBER:
-        return False
-    label = find_label(cell, 0, len(cell))
-    return label.end == len(cell) if label else bool(_COUNT.fullmatch(cell))
+    return len(cell) <= _LONGEST_NUMBER and (is_only_a_label(cell) or bool(_COUNT.fullmatch(cell)))
 
 
 def _is_sentence(cell: str) -> bool:
-    is_closed = ends_with_stop(cell) or bool(ENDS_ITEM.search(cell[-len("; and") :]))
+    is_closed = ends_with_stop(cell) or ends_item(cell)
     has_words = cell.count(" ") >= _FEWEST_WORDS - 1 or "。" in cell
     return (is_closed and has_words) or len(cell) > _LONGEST_CELL
 

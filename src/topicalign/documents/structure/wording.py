@@ -35,7 +35,7 @@ ASIDE = re.compile(
     r"|(?:dear|hi|hello|yours|sehr geehrter?|hallo|chère|cher|bonjour)(?: |$)",
     re.IGNORECASE,
 )
-ENDS_ITEM = re.compile(r"(?:[:;]|[;,] (?:and|or))$")
+_ITEM_ENDS = (":", ";", "; and", "; or", ", and", ", or")
 _LOWER_CASE_WORD = re.compile(r"(?!o\s|[ivx]++(?:\.|$))[a-zß-ÿ]++(?:[\s,;'’-]|(?<=[a-z]{2})\.)")
 _UNCAPITALISED = re.compile(r"\b(?!(?:of|and|or|to|the|for|in|on|by|with|upon|a)\b)[a-z]{2}")
 _FIGURE = re.compile(r"[A-Za-z]{3}.*(?:[$£€%]|\d{3}|:\s*\S)|\d{4}")
@@ -55,6 +55,10 @@ def ends_with_stop(text: str) -> bool:
     return bool(bare) and bare[-1] in STOPS
 
 
+def ends_item(text: str) -> bool:
+    return text.endswith(_ITEM_ENDS)
+
+
 def runs_on(before: str, after: str) -> bool:
     """Whether the words on the two sides of a break plainly belong to one sentence."""
     if ends_with_stop(before):
@@ -71,7 +75,7 @@ def breaks_off_before(before: str, after: str) -> bool:
     """Like `runs_on`, but sure enough to overrule a blank line."""
     if len(before) < _SHORTEST_BROKEN_LINE or not (before[-1].isalnum() or before[-1] in ',)”"'):
         return False
-    if ends_with_stop(before) or ENDS_ITEM.search(before[-len("; and") :]):
+    if ends_with_stop(before) or ends_item(before):
         return False
     if resumes(after):
         return len(before) > _LONGEST_TITLE or title_case(before) != "title"

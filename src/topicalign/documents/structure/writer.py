@@ -8,15 +8,15 @@ from typing import NamedTuple
 from topicalign.documents.digest import EDITION
 from topicalign.documents.document import Link, Span
 from topicalign.documents.structure.draft import Draft, Kind, Paragraph
-from topicalign.documents.structure.labels import BULLET, find_label
+from topicalign.documents.structure.labels import BULLET, find_label, is_item
 from topicalign.documents.structure.numerals import numeral
-from topicalign.documents.structure.wording import ENDS_ITEM, runs_on, title_case
+from topicalign.documents.structure.wording import ends_item, runs_on, title_case
 from topicalign.text.sentences import CLOSERS
 
 _CELL_SEPARATOR = " | "
 _BULLET = "- "
 _INDENT = 4  # for each level of a list
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _FARTHEST_LINK = 10_000  # characters from the start of its paragraph, or from the link before
 _LONGEST_HEADING = 250  # characters
 _MOST_TITLE_WORDS = {"sentence": 4, "title": 14, "capitals": 14}  # of one that ends with a stop
@@ -175,18 +175,18 @@ def place_links(text: str, links: Iterable[tuple[int, str, str]]) -> Iterator[Li
 def raised(text: str) -> str:
     """Superscript as text, so that a note's mark does not join the word or number before it."""
     if not any(map(str.isalpha, text)) and not text.lstrip().startswith(("[", "(")):
-        return text.translate(_RAISED)
+        return text.translate(SUPERSCRIPTS)
     is_mark = len(text) == 1 and text in "bcdfg"  # "1e", "1o" and "1a" are ordinals
     return f" {text}" if is_mark else text
 
 
 def _is_prose(text: str, is_numbered: bool) -> bool:
     """Law firms' templates give whole sub-clauses a heading's style."""
-    label = find_label(text, 0, len(text))
+    label = find_label(text)
     words = text[label.end :] if label else text
     if len(words) > _LONGEST_HEADING:
         return True
-    if not (words.rstrip(CLOSERS).endswith(".") or ENDS_ITEM.search(words[-len("; and") :])):
+    if not (words.rstrip(CLOSERS).endswith(".") or ends_item(words)):
         return False
     if not (is_numbered or label):
         return len(words) > _LONGEST_HEADING / 2
@@ -202,7 +202,7 @@ def plain_text(runs: Iterable[Run]) -> str:
 
 
 def _runs_across(before: str, after: str) -> bool:
-    return runs_on(before, after) and not (BULLET.match(after) or find_label(after, 0, len(after)))
+    return runs_on(before, after) and not is_item(after)
 
 
 def _bold_length(runs: Sequence[Run], text: str) -> int:
@@ -211,7 +211,7 @@ def _bold_length(runs: Sequence[Run], text: str) -> int:
     if True not in weights:
         return 0
     if first := weights.index(True):
-        label = find_label(text, 0, len(text))
+        label = find_label(text)
         if len(plain_text(runs[:first])) > (label.end if label else 0):
             return 0
     plain = (i for i, run in enumerate(runs[first:], first) if not run.bold and run.text.strip())

@@ -1,11 +1,10 @@
 """Parquet files and data frames."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from collections.abc import Iterator
 from typing import IO, Any
 
-from topicalign.documents.decoding import read_bytes, too_large
+from topicalign.documents.decoding import TOO_LARGE, read_bytes
 from topicalign.documents.limits import LARGEST_DOCUMENT
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.tables.columns import Columns, Row
@@ -37,12 +36,12 @@ def _group_rows(file: Any, group: int, first: int) -> Iterator[Row]:
     size = sum(about.column(at).total_uncompressed_size for at in range(about.num_columns))
     if count and size > count * LARGEST_DOCUMENT:
         place = f"row {first}" if count == 1 else f"rows {first} to {first + count - 1}"
-        yield place, too_large()
+        yield place, ContentError(TOO_LARGE)
         return
     at_a_time = min(max(LARGEST_DOCUMENT // max(size, 1), 1), _BATCH)
     for batch in file.iter_batches(at_a_time, row_groups=[group], use_threads=False):
         is_over = len(batch) == 1 and batch.nbytes > LARGEST_DOCUMENT
-        for row in [too_large()] if is_over else batch.to_pylist():
+        for row in [ContentError(TOO_LARGE)] if is_over else batch.to_pylist():
             yield f"row {first}", row
             first += 1
 
@@ -57,18 +56,10 @@ def frame_rows(frame: Any, columns: Columns) -> Iterator[Row]:
     columns.check(names)
     if hasattr(type(frame), "itertuples"):
         cells = frame.itertuples(index=False, name=None)
-        return _numbered(dict(zip(names, row, strict=True)) for row in cells)
-    if hasattr(type(frame), "iter_rows"):
-        return _numbered(frame.iter_rows(named=True))
-    if hasattr(frame, "to_pylist"):
+        rows = (dict(zip(names, row, strict=True)) for row in cells)
+    elif hasattr(frame, "to_pylist"):
         starts = range(0, len(frame), _BATCH)
-        return _numbered(_batch_rows(frame.slice(start, _BATCH) for start in starts))
-    return _numbered(frame)
-
-
-def _batch_rows(batches: Iterable[Any]) -> Iterator[Mapping[Any, Any]]:
-    return chain.from_iterable(batch.to_pylist() for batch in batches)
-
-
-def _numbered(rows: Iterable[Mapping[Any, Any]]) -> Iterator[Row]:
-    return ((f"row {number}", row) for number, row in enumerate(rows, 1))
+        rows = (row for at in starts for row in frame.slice(at, _BATCH).to_pylist())
+    else:
+        rows = frame.iter_rows(named=True) if hasattr(type(frame), "iter_rows") else frame
+    yield from ((f"row {number}", row) for number, row in enumerate(rows, 1))

@@ -18,16 +18,17 @@ def jsonl_rows(stream: IO[bytes], _: Columns) -> Iterator[Row]:
     first = next(lines, "")
     if first.strip() in ("[", "{"):
         raise ContentError("is one JSON value, not one object a line. Rename it to end in .json.")
-    return _json_lines(chain([first], lines))
+    yield from _json_lines(chain([first], lines))
 
 
 def json_rows(stream: IO[bytes], _: Columns) -> Iterator[Row]:
     text = decode(read_bytes(stream), charset_of(stream))
     if _is_json_record(text.partition("\n")[0]):
-        return _json_lines(text.split("\n"))
+        yield from _json_lines(text.split("\n"))
+        return
     value = _parse_json(text)
     items = value if isinstance(value, list) else [value]
-    return ((f"item {number}", _as_row(item)) for number, item in enumerate(items, 1))
+    yield from ((f"item {number}", _as_row(item)) for number, item in enumerate(items, 1))
 
 
 def _is_json_record(line: str) -> bool:

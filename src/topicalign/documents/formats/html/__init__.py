@@ -10,9 +10,8 @@ from topicalign.documents.decoding import wiped_parts
 from topicalign.documents.digest import EDITION
 from topicalign.documents.formats import Context
 from topicalign.documents.formats.html.body import keep_the_body
-from topicalign.documents.formats.html.ending import is_cut_off
 from topicalign.documents.formats.html.pages import bridge_pages
-from topicalign.documents.formats.html.parsing import parse_page
+from topicalign.documents.formats.html.parsing import is_cut_off, parse_page
 from topicalign.documents.formats.html.sheets import Sheets
 from topicalign.documents.formats.html.styles import UNSTYLED, look_of
 from topicalign.documents.formats.html.unseen import remove_unseen
@@ -20,7 +19,7 @@ from topicalign.documents.formats.text import read_string
 from topicalign.documents.limits import DEEPEST_HTML
 from topicalign.documents.refusals import ContentError
 from topicalign.documents.structure.draft import Draft
-from topicalign.documents.structure.labels import find_label
+from topicalign.documents.structure.labels import sure_label
 from topicalign.documents.structure.tables import Grid, write_prose_table
 from topicalign.documents.structure.writer import LINE_BREAK, Run, Writer, list_marker
 
@@ -253,9 +252,8 @@ def _grid(rows: Sequence[Element]) -> Grid[Element]:
 
 def _is_numbered(item: Element) -> bool:
     """Whether an item has its number in its text, so that the list must be hiding its own."""
-    opening = " ".join(islice(item.stripped_strings, 2))
-    label = find_label(opening, 0, len(opening))
-    return label is not None and label.family != "bare" and label.style != "A."
+    label = sure_label(" ".join(islice(item.stripped_strings, 2)))
+    return label is not None and label.style != "A."
 
 
 def _list_style(element: Element) -> str | None:

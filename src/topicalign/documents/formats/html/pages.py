@@ -56,7 +56,7 @@ def _is_back_link(texts: Sequence[str], page: range) -> bool:
 
 
 def _goes_on(before: str, after: str, paragraph: Paragraph) -> bool:
-    if paragraph.bold_end or find_label(after, 0, len(after)):
+    if paragraph.bold_end or find_label(after):
         return False
     is_unfinished = before[-1].islower() and title_case(before) is None and " " in before
     return runs_on(before, after) or (is_unfinished and title_case(after) is None)

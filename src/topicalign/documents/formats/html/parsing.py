@@ -17,6 +17,10 @@ _ANY_TAG = re.compile(rb"<(?!%s)([A-Za-z][\w:-]*+)" % _VOID, re.I)
 # Left open, these would take the rest of the page for their own content.
 _RAW_TEXT_TAG = re.compile(rb"<(script|style|title|textarea|iframe)\b", re.I)
 _CDATA = re.compile(rb"<!\[CDATA\[((?:[^\]<]++|\](?!\]>)|<(?!!\[CDATA))*+)\]\]>")
+_START = re.compile(rb"<(?:!doctype html|html|body)\b")
+_OPTIONAL_END = re.compile(rb"</(?:head|p|li|td)\s*>")
+_NEEDS_AN_END = (b"div", b"table", b"ul", b"ol", b"main", b"article", b"section", b"pre", b"script")
+_TAIL = 100  # bytes
 
 
 def parse_page(data: bytes, encoding: str | None = None) -> turbohtml.Document:
@@ -48,3 +52,19 @@ def _with_end_tags(data: bytes, tags: re.Pattern[bytes]) -> bytes:
         tag = tags.match(part, start) if (start := part.rfind(b"<")) > part.rfind(b">") else None
         parts[at] = part + (b"></%s>" % tag[1] if tag else b"/>")
     return b"".join(parts)
+
+
+def is_cut_off(data: bytes) -> bool:
+    """Many end tags may be left out, so that alone is no sign."""
+    if data[-_TAIL:].rstrip().lower().endswith(b"</html>"):
+        return False
+    page = data.replace(b"\0", b"").lower()  # so that UTF-16 reads as ASCII
+    body = page.rfind(b"<body")
+    if max(page.rfind(b"</body"), page.rfind(b"</html")) > body or not _START.search(page):
+        return False
+    if body >= 0 and _OPTIONAL_END.search(page):  # its writer closes what it opens
+        return True
+    last = page.rpartition(b">")[2].strip()
+    is_in_paragraph = bool(last) and page.rfind(b"<p>") > page.rfind(b"</p>") >= 0
+    is_open = any(page.count(b"<" + tag) > page.count(b"</" + tag) for tag in _NEEDS_AN_END)
+    return is_in_paragraph or is_open or re.search(rb"<[a-z/]", last) is not None

@@ -13,10 +13,16 @@ import olefile
 
 from topicalign.documents.formats.archives import DAMAGED
 from topicalign.documents.formats.colours import Unseen
-from topicalign.documents.formats.office.doc_styles import Property, Style, properties, read_styles
+from topicalign.documents.formats.office.doc_styles import (
+    Property,
+    Style,
+    number_at,
+    properties,
+    read_styles,
+)
 from topicalign.documents.formats.office.shown import Shown
 from topicalign.documents.refusals import LOCKED, ContentError
-from topicalign.documents.structure.furniture import COUNTER
+from topicalign.documents.structure.furniture import COUNTER, COUNTS_PAGES
 from topicalign.documents.structure.writer import raised
 
 # Places in the file's header.
@@ -33,7 +39,6 @@ _AS_INHERITED, _TURNED = b"\x80", b"\x81"
 _ON, _RAISED, _BLACK, _WHITE = b"\x01", b"\x01", b"\x01", b"\x08"
 _MAY_BE_SHADED = re.compile(rb"\x2d\x44|\x4d\xc6|\x16\x24\x01")  # or in a table
 _FIELD = re.compile("\x13([^\x13-\x15]*)(?:\x14([^\x13-\x15]*))?\x15")
-_COUNTS_PAGES = re.compile(r"\s*(?:PAGE|NUMPAGES|SECTIONPAGES)\b")
 
 
 def as_shown(data: bytes) -> Shown:
@@ -41,10 +46,10 @@ def as_shown(data: bytes) -> Shown:
     try:
         with olefile.OleFileIO(copy, write_mode=True) as file:
             main = bytearray(file.openstream("WordDocument").read())
-            flags = _number(main, _FLAGS, "H")
+            flags = number_at(main, _FLAGS)
             if flags & _IS_ENCRYPTED:
                 raise ContentError(LOCKED)
-            if _number(main, _VERSION, "H") < _WORD_97:
+            if number_at(main, _VERSION) < _WORD_97:
                 raise ContentError("is from Word 95 or before. Save it as .docx.")
             table = file.openstream("1Table" if flags & _HAS_SECOND_TABLE else "0Table").read()
             unseen = _take_out_unseen(main, table)
@@ -56,19 +61,19 @@ def as_shown(data: bytes) -> Shown:
         raise ContentError(DAMAGED) from None
 
 
-def _number(data: bytes | bytearray, at: int, kind: str = "I") -> int:
-    return int(struct.unpack_from(f"<{kind}", data, at)[0])
-
-
 def _part(main: bytearray, table: bytes, at: int) -> bytes:
-    return table[_number(main, at) :][: _number(main, at + 4)]
+    return table[number_at(main, at, "I") :][: number_at(main, at + 4, "I")]
 
 
 def _pages(index: bytes) -> Iterator[tuple[int, int, int]]:
     """Where the text starts and ends that each page of properties is for, and that page."""
     count = (len(index) - 4) // 8
     for at in range(0, 4 * count, 4):
-        yield _number(index, at), _number(index, at + 4), _number(index, 4 * count + 4 + at) * _PAGE
+        yield (
+            number_at(index, at, "I"),
+            number_at(index, at + 4, "I"),
+            number_at(index, 4 * count + 4 + at, "I") * _PAGE,
+        )
 
 
 def _runs(main: bytearray, index: bytes, entry_size: int) -> Iterator[tuple[int, int, int]]:
@@ -90,11 +95,11 @@ def _styled_runs(
     ends = [end for _, end, _ in paragraphs]
     for start, end, at in _runs(main, _part(main, table, _CHARACTER_PAGES), 1):
         own = list(properties(main, at + 1, at + 1 + main[at])) if at else []
-        named = [styles.get(_number(x.value, 0, "H"), []) for x in own if x.code == _STYLE]
+        named = [styles.get(number_at(x.value, 0), []) for x in own if x.code == _STYLE]
         for first, last, place in paragraphs[
             bisect_right(ends, start) : bisect_left(ends, end) + 1
         ]:
-            number = place and _number(main, place + (1 if main[place] else 2), "H")
+            number = place and number_at(main, place + (1 if main[place] else 2))
             chain = [*styles.get(number, ()), *(style for each in named for style in each)]
             yield max(start, first), min(end, last), chain, own
 
@@ -169,11 +174,11 @@ def _pieces(main: bytearray, table: bytes) -> Iterator[tuple[int, int, int, int]
     """Each one's first and last character, its place, and the bytes that a character takes."""
     pieces = _part(main, table, _PIECES)
     while pieces[0] == 1:
-        pieces = pieces[3 + _number(pieces, 1, "H") :]
-    count = (_number(pieces, 1) - 4) // 12
+        pieces = pieces[3 + number_at(pieces, 1) :]
+    count = (number_at(pieces, 1, "I") - 4) // 12
     for piece in range(count):
         first, last = struct.unpack_from("<2I", pieces, 5 + 4 * piece)
-        place = _number(pieces, 5 + 4 * count + 4 + 8 * piece + 2)
+        place = number_at(pieces, 5 + 4 * count + 4 + 8 * piece + 2, "I")
         yield (
             (first, last, (place ^ _IS_8_BIT) // 2, 1)
             if place & _IS_8_BIT
@@ -191,5 +196,5 @@ def _margins(main: bytearray, table: bytes) -> list[str]:
             letters = main[place + width * start : place + width * end]
             text += letters.decode("cp1252" if width == 1 else "utf-16-le", "replace")
     text = text.replace("\x1f", "")
-    text = _FIELD.sub(lambda x: COUNTER if _COUNTS_PAGES.match(x[1]) else x[2] or "", text)
+    text = _FIELD.sub(lambda x: COUNTER if COUNTS_PAGES.match(x[1]) else x[2] or "", text)
     return re.sub("[\x01-\x0c\x0e-\x1f]", " ", text).split("\r")

@@ -14,6 +14,7 @@ from topicalign.documents.pages.lines import (
     HIGHEST_MARK,
     MARK_SIZE,
     NARROWEST_GUTTER,
+    WORD_GAP,
     Line,
     Rule,
     as_shown,
@@ -21,7 +22,6 @@ from topicalign.documents.pages.lines import (
 )
 
 # Distances are in ems.
-_SAME_WORD = 0.14
 _TIGHT_CELL = 0.05  # what is left of the gap after a clause's number, in a table that is printed
 _NUMBER_AND_WORD = re.compile(r"[\d.:)][A-Z/(“\"]|\)[a-z]")
 _LOWEST_MARK = -0.4
@@ -74,7 +74,7 @@ class Setting:
         if not len(letters):
             return []
         by_word = by_word or is_right_to_left(letters.codes.tobytes().decode("utf-32-le", "ignore"))
-        reach = _SAME_WORD * sizes[1:]
+        reach = WORD_GAP * sizes[1:]
         gaps, back = left[1:] - right[:-1], left[:-1] - right[1:]
         is_spaced = letters.is_after_space[1:] | (gaps >= reach)
         is_other = changes(letters.objects)[1:]
@@ -157,7 +157,7 @@ def _attach_mark(piece: Line, after: Line) -> None:
     mark, main = (piece, after) if piece.size < after.size else (after, piece)
     rise, gap = (mark.baseline - main.baseline) / main.size, (after.left - piece.right) / main.size
     is_mark = mark.size < MARK_SIZE * main.size and _LOWEST_MARK < rise < HIGHEST_MARK
-    if is_mark and abs(gap) < 2 * _SAME_WORD and abs(rise) > _TIGHT_CELL and not mark.rise:
+    if is_mark and abs(gap) < 2 * WORD_GAP and abs(rise) > _TIGHT_CELL and not mark.rise:
         mark.baseline, mark.rise = main.baseline, mark.baseline - main.baseline
         if rise < 0 and mark.text.isdecimal():
             mark.text = mark.text.translate(_SUBSCRIPTS)

@@ -5,11 +5,10 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 
-from topicalign.documents.decoding import check_unpacked
+from topicalign.documents.decoding import ZEROS, check_unpacked
 from topicalign.documents.limits import LARGEST_UNPACKED, MEGABYTE
 
-_WIPED = bytes(32)
-WIPED = re.compile(_WIPED + b"\0*+")
+WIPED = re.compile(ZEROS + b"\0*+")
 _TEXT_BYTES = bytes([9, 10, 12, 13, *range(32, 127)])
 _MAY_BE_BINARY = re.compile(rb"(?s)\((?:\\.|[^\\()])*+\)|%[^\r\n]*+|\bID\s.*?\sEI\b")
 _TEXTUAL = re.compile(rb"(?:\A|[\s)>\]])(?:BT|ET|T[jJf]|begincmap|endcmap)\s")
@@ -116,5 +115,5 @@ def is_plainly_sound(data: bytes) -> bool:
     lengths = {
         int(number[:20]) + spare for number in _NUMBER_OBJECT.findall(rest) for spare in range(3)
     }
-    is_text = not (_has_stray_bytes(rest) or _WIPED in rest or any(fonts_with_broken_widths(rest)))
+    is_text = not (_has_stray_bytes(rest) or ZEROS in rest or any(fonts_with_broken_widths(rest)))
     return is_text and lengths.issuperset(unstated) and not any(x in rest for x in _NEEDS_A_PARSER)

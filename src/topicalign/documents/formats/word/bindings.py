@@ -40,13 +40,9 @@ class Bindings:
             properties = binding.getparent()
             content = next(properties.itersiblings(f"{W}sdtContent"), None)
             value = self._value(binding)
-            if (
-                content is None
-                or value is None
-                or any(_find(properties, x) is not None for x in _NOT_TEXT)
-            ):
-                continue
-            if (shown := _shown(value, properties)) is not None:
+            is_text = all(_find(properties, name) is None for name in _NOT_TEXT)
+            shown = _shown(value, properties) if is_text and value is not None else None
+            if content is not None and shown is not None:
                 _replace_text(content, shown)
 
     def _value(self, binding: Element) -> str | None:

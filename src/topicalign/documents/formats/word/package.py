@@ -3,9 +3,8 @@
 import posixpath
 import re
 from functools import cache
-from urllib.parse import unquote
 
-from topicalign.documents.formats.archives import DAMAGED, Archive, Element
+from topicalign.documents.formats.archives import DAMAGED, Archive, Element, beside
 from topicalign.documents.refusals import ContentError
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -77,12 +76,10 @@ class Package(Archive):
         return super()._parse(_typography(self._has_symbol_styles).sub(b"", data))
 
     def _relationships(self, part: str) -> dict[str, str]:
-        folder = posixpath.dirname(part)
         targets: dict[str, str] = {}
         for link in self._links(part):
-            path = posixpath.normpath(posixpath.join("/", folder, unquote(link.get("Target", ""))))
             for key in (link.get("Id", ""), link.get("Type", "").rpartition("/")[2]):
-                targets[key] = path.lstrip("/")
+                targets[key] = beside(part, link.get("Target", ""))
         return targets
 
 

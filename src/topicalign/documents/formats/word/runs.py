@@ -29,7 +29,7 @@ from topicalign.documents.formats.word.styles import (
     font_named,
     heading_level,
 )
-from topicalign.documents.structure.furniture import COUNTER
+from topicalign.documents.structure.furniture import COUNTER, COUNTS_PAGES
 from topicalign.documents.structure.wording import has_words
 from topicalign.documents.structure.writer import LINE_BREAK, Run, raised
 
@@ -37,7 +37,6 @@ _PARAGRAPH, _TEXT, _LINK, _RUN_STYLE = (W + name for name in ("p", "t", "hyperli
 _STYLE, _LIST, _DEPTH, _OUTLINE = (W + name for name in ("pStyle", "numId", "ilvl", "outlineLvl"))
 _RUN, _FONTS, _POSITION = f"{W}r", f"{W}rFonts", f"{W}position"
 _FIELD_PARTS = _MARK, _INSTRUCTION, _SIMPLE_FIELD = f"{W}fldChar", f"{W}instrText", f"{W}fldSimple"
-_COUNTS_PAGES = re.compile(r"\s*(?:PAGE|NUMPAGES|SECTIONPAGES)\b", re.IGNORECASE)
 _LINKS_TO = re.compile(r'\s*HYPERLINK\s+"([^"]+)')
 _LEAST_RISE = 5  # half points
 _NOTES = {f"{W}footnoteReference": "footnotes", f"{W}endnoteReference": "endnotes"}
@@ -49,21 +48,18 @@ _SIGNS = {
     f"{W}cr": LINE_BREAK,
 }
 _CHOICES = _SYMBOL, _CHECK_BOX, _DROP_DOWN = f"{W}sym", f"{W}checkBox", f"{W}ddList"
+_PROPERTIES = (_FONTS, _RUN_STYLE, _STYLE, _LIST, _DEPTH, _OUTLINE, _POSITION)
 _TAGS = (
-    *(
-        _PARAGRAPH,
-        _RUN,
-        _TEXT,
-        _FONTS,
-        *_FIELD_PARTS,
-        _LINK,
-        _RUN_STYLE,
-        _STYLE,
-        _LIST,
-        _DEPTH,
-        _OUTLINE,
-    ),
-    *(_POSITION, *LOOKS, *_NOTES, *_SIGNS, *_CHOICES),
+    _PARAGRAPH,
+    _RUN,
+    _TEXT,
+    _LINK,
+    *_PROPERTIES,
+    *_FIELD_PARTS,
+    *LOOKS,
+    *_NOTES,
+    *_SIGNS,
+    *_CHOICES,
 )
 _UNSEEN = STRUCK | DOUBLE_STRUCK | HIDDEN
 _STRESSED = BOLD | UNDERLINED
@@ -98,7 +94,7 @@ class _Fields:
         kind = element.get(f"{W}fldCharType")
         if element.tag == _SIMPLE_FIELD:
             self._finish(element.get(f"{W}instr", ""), _words(element), shown)
-            if self.counts_pages and _COUNTS_PAGES.match(element.get(f"{W}instr", "")):
+            if self.counts_pages and COUNTS_PAGES.match(element.get(f"{W}instr", "")):
                 for text in element.iter(_TEXT):
                     text.text = None
         elif kind == "begin":
@@ -111,14 +107,14 @@ class _Fields:
         elif kind == "end":
             instruction, start = self.instructions.pop(), self.results.pop()
             words = "" if start is None else "".join(run.text for run in shown.runs[start:])
-            if self.counts_pages and start is not None and _COUNTS_PAGES.match(instruction):
+            if self.counts_pages and start is not None and COUNTS_PAGES.match(instruction):
                 del shown.runs[start:]
             self._finish(instruction, words, shown)
         else:
             self.instructions[-1] += element.text or ""
 
     def _finish(self, instruction: str, words: str, shown: Shown) -> None:
-        if self.counts_pages and _COUNTS_PAGES.match(instruction):
+        if self.counts_pages and COUNTS_PAGES.match(instruction):
             shown.runs.append(Run(COUNTER))
         elif link := _LINKS_TO.match(instruction):
             shown.links += ((words, link[1]),)
