@@ -1,8 +1,8 @@
-"""Our segmenter beside ruptures, chonkie and `mi`: quality, speed, and growth with size.
+"""Our segmenter beside ruptures, chonkie and `mi`: quality, and growth with size.
 
-    python benchmarks/segmentation.py [quality] [others] [speed] [scale] [model]
+    python benchmarks/segmentation.py [quality] [others] [scale] [model]
 
-With no argument it runs the first four. The last downloads a model.
+With no argument it runs the first three. The last downloads a model.
 """
 
 import sys
@@ -31,7 +31,6 @@ OTHERS = {
     "aligned/manpages-en": 60,
     "aligned/manpages-de": 60,
 }
-TIMED = {"aligned/genetics": 300, "aligned/elements": 100, "aligned/cities": 60}
 
 
 def ours(record, count, paragraphs=False, **options):
@@ -98,28 +97,6 @@ def each(work, texts):
         work(text)
 
 
-def from_cold(texts):
-    forget_runs()
-    each(ta.segment, texts)
-
-
-def speed():
-    """From raw text. From a cold start we have forgotten every word; speed.py has new processes."""
-    rows = []
-    for name, first in TIMED.items():
-        texts = [corpora.raw_text(record) for record in corpora.load(name, first)]
-        megabytes = sum(len(text.encode()) for text in texts) / 1e6
-        methods = (ta.segment, peers.ruptures_segment, peers.chonkie_segment)
-        works = [partial(from_cold, texts), *(partial(each, method, texts) for method in methods)]
-        works.append(partial(each, partial(ta.segment, method="mi", n_segments=5), texts))
-        # In turns, so that a busy moment of the machine does not fall on one method alone.
-        seconds = np.min([[cpu_seconds(work, 1) for work in works] for _ in range(3)], axis=0)
-        ratios = [f"{peer / seconds[1]:.2f}" for peer in seconds[2:4]]
-        rows.append([f"{1000 * megabytes / len(texts):.0f} KB", *megabytes / seconds, *ratios])
-    names = ["Words forgotten", "Words known", "ruptures", "chonkie", "`mi`"]
-    print_table(["MB/s, documents of", *names, "Known / ruptures", "Known / chonkie"], rows)
-
-
 def scale():
     records = [record for name in corpora.ALIGNED for record in corpora.load(name)]
     text, rows = " ".join(map(corpora.raw_text, records)), []
@@ -167,6 +144,6 @@ def model():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (quality, others, speed, scale, model)}
-    for name in sys.argv[1:] or list(parts)[:4]:
+    parts = {part.__name__: part for part in (quality, others, scale, model)}
+    for name in sys.argv[1:] or list(parts)[:3]:
         parts[name]()

@@ -35,7 +35,7 @@ app = typer.Typer(
     ),
 )
 
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
+OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 # Click's class, which older typers take from click and newer ones from a private copy of it.
 _UsageError: Any = typer.BadParameter.__base__
@@ -93,7 +93,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _own_the_process() -> None:
     # A batch system stops a job with SIGTERM. Unwinding saves its finished work.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Loading numba makes so many lasting objects that collecting them is much of a short run.
+    # Loading modules makes so many lasting objects that collecting them is much of a short run.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     # Our matrices are small, and idle BLAS threads spin on the cores that other processes need.

@@ -23,10 +23,17 @@ def cosines(products: Floats) -> Floats:
     return products
 
 
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each, end to end."""
+    shifts = np.repeat(starts + lengths - lengths.cumsum(), lengths)
+    shifts += np.arange(len(shifts))
+    return shifts
+
+
 def summing(starts: Ints, ends: Ints, n_rows: int) -> sparse.csr_array:
     """The matrix whose product with `n_rows` rows sums rows `starts[i]` to `ends[i]`."""
     offsets = np.append(0, np.cumsum(ends - starts)).astype(np.int32)
-    columns = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts)
+    columns = ranges(starts, ends - starts)
     entries = np.ones(len(columns), np.float32), columns.astype(np.int32), offsets
     return sparse.csr_array(entries, (len(starts), n_rows))
 

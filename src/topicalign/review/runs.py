@@ -7,6 +7,7 @@ from itertools import chain, count
 import numpy as np
 
 from topicalign.numeric.arrays import Ints
+from topicalign.numeric.vectors import ranges
 from topicalign.text.words import tidy
 
 _REMEMBERED = 1 << 16  # runs, in about 12 MB
@@ -46,5 +47,5 @@ class Runs:
         ids = np.fromiter(chain.from_iterable(by_run), np.int64)
         sizes = np.fromiter(map(len, by_run), np.int64)
         lengths = sizes[self._uses]
-        shifts = np.repeat(sizes.cumsum()[self._uses] - lengths.cumsum(), lengths)
-        return ids[np.arange(len(shifts)) + shifts], np.repeat(self._owners, lengths)
+        starts = sizes.cumsum()[self._uses] - lengths
+        return ids[ranges(starts, lengths)], np.repeat(self._owners, lengths)

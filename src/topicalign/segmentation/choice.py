@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from topicalign.numeric.arrays import Floats, Ints
-from topicalign.numeric.compiled import kernel
 from topicalign.segmentation.cues import Cues
 from topicalign.segmentation.limits import Limits
 from topicalign.segmentation.posterior import (
@@ -83,19 +82,8 @@ def _weigh(table: Floats, cuts: Floats, count: int | None, paragraphing: float) 
 
 def _cut_gains(probabilities: Floats, cuts: Floats) -> Floats:
     """A cut gains by its probability, and loses if it is rarer than by chance or breaks a rule."""
-    gains = np.empty(len(cuts))
-    _fill_gains(probabilities, cuts, gains)
-    return gains
-
-
-@kernel
-def _fill_gains(probabilities: Floats, cuts: Floats, gains: Floats) -> None:
-    expected = 0.0
-    for s in range(len(cuts)):
-        expected += probabilities[s]
-    for s in range(len(cuts)):
-        rarity = np.log(min(probabilities[s] * len(cuts) / expected + 1e-6, 1.0))
-        gains[s] = CUT_GAIN * (probabilities[s] - 0.5 + rarity + min(cuts[s] - RULE, 0.0))
+    rarity = np.log(np.minimum(probabilities * len(cuts) / probabilities.sum() + 1e-6, 1))
+    return np.asarray(CUT_GAIN * (probabilities - 0.5 + rarity + np.minimum(cuts - RULE, 0)))
 
 
 def longest_length(n: int, usual: float) -> int:

@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 from topicalign.features.tokens.runs import Rows, Runs, Translation, find_runs
 from topicalign.features.tokens.subwords import SubwordTokenizer
@@ -57,11 +58,10 @@ def piece_vectors() -> Floats:
 
 def plain_vectors(tokens: Rows) -> Floats:
     """With no kernel, so that aligning a few documents compiles nothing."""
-    (offsets, values), table = tokens, _model()[0]
-    sums = np.empty((len(offsets) - 1, table.shape[1]), np.float32)
-    for row, (start, end) in zip(sums, pairwise(offsets.tolist()), strict=True):
-        np.add.reduce(table.take(values[start:end], 0), dtype=np.float32, out=row)
-    return unit_length(sums)
+    distinct, columns = np.unique(tokens.values, return_inverse=True)
+    entries = np.ones(len(columns), np.float32), columns, tokens.offsets
+    uses = sparse.csr_array(entries, (len(tokens.offsets) - 1, len(distinct)))
+    return unit_length(uses @ _model()[0][distinct].astype(np.float32))
 
 
 def contrast_vectors(tokens: Rows) -> Floats:

@@ -17,6 +17,7 @@ import numpy as np
 
 from topicalign.numeric.arrays import Ints
 from topicalign.numeric.compiled import count_text, text_kernel
+from topicalign.numeric.vectors import ranges
 from topicalign.text.words import RUN_END
 
 # Distinct runs that are remembered of a language: the words of several books, in about 20 MB.
@@ -189,11 +190,10 @@ class Translation:
             self._ends.frombytes(((new == new[-1]).nonzero()[0] + len(self._values)).tobytes())
             self._values.frombytes(new.tobytes())
         ends, values = np.frombuffer(self._ends, np.int64), np.frombuffer(self._values, np.int32)
-        offsets = np.zeros(len(runs.rows.offsets), np.int64)
-        _count_values(*runs.rows, ends, offsets)
-        translated = np.empty(offsets[-1] + 1, np.int32)
-        _copy_values(runs.rows.values, ends, values, translated)
-        return Rows(offsets, translated[:-1])
+        starts = ends[runs.rows.values] + 1
+        lengths = ends[1:][runs.rows.values] - starts
+        offsets = np.append(0, lengths.cumsum())[runs.rows.offsets]
+        return Rows(offsets, values[ranges(starts, lengths)])
 
 
 @contextmanager
@@ -224,24 +224,3 @@ def _idle_tables(language: str) -> deque[tuple[RunTable, dict[object, Any]]]:
 def forget_runs() -> None:
     """Return to the state of a new process."""
     _idle_tables.cache_clear()
-
-
-@text_kernel
-def _count_values(run_offsets: Ints, ids: Ints, ends: Ints, offsets: Ints) -> None:
-    total = 0
-    for row in range(1, len(offsets)):
-        for i in range(run_offsets[row - 1], run_offsets[row]):
-            total += ends[ids[i] + 1] - ends[ids[i]] - 1
-        offsets[row] = total
-
-
-@text_kernel
-def _copy_values(ids: Ints, ends: Ints, values: Ints, copied: Ints) -> None:
-    """Most runs have one value, so one is copied unasked. `copied` has a spare place for that."""
-    filled = 0
-    for i in range(len(ids)):
-        first, end = ends[ids[i]] + 1, ends[ids[i] + 1]
-        copied[filled] = values[first]
-        for j in range(1, end - first):
-            copied[filled + j] = values[first + j]
-        filled += end - first

@@ -24,8 +24,6 @@ class JointTerms:
 
 def join_terms(documents: Sequence[Terms]) -> JointTerms:
     """Stack the documents, of which there must be one at least. Stems are numbered as met."""
-    if len(documents) == 1:
-        return _alone(documents[0])
     stems = list(chain.from_iterable(terms.stems for terms in documents))
     index = {stem: i for i, stem in enumerate(dict.fromkeys(stems))}
     joint = np.fromiter(map(index.__getitem__, stems), np.int32, len(stems))
@@ -48,13 +46,4 @@ def join_terms(documents: Sequence[Terms]) -> JointTerms:
         np.concatenate([terms.is_content for terms in documents])[first_use],
         counts,
         np.cumsum([0, *(len(terms.offsets) - 1 for terms in documents)]),
-    )
-
-
-def _alone(terms: Terms) -> JointTerms:
-    n_sentences = len(terms.offsets) - 1
-    entries = terms.counts.astype(np.float32), terms.ids, terms.offsets.astype(np.int32)
-    counts = sparse.csr_array(entries, shape=(n_sentences, len(terms.stems)), copy=True)
-    return JointTerms(
-        terms.stems, terms.forms, terms.is_content, counts, np.array([0, n_sentences])
     )

@@ -25,20 +25,8 @@ _ALSO = {
 }  # fmt: skip
 # Codes and names that are also plain words.
 _WORD_CODES = {
-    "all",
-    "bam",
-    "bob",
-    "cop",
-    "cup",
-    "gel",
-    "mad",
-    "mop",
-    "pen",
-    "ron",
-    "sos",
-    "top",
-    "try",
-}
+    "all", "bam", "bob", "cop", "cup", "gel", "mad", "mop", "pen", "ron", "sos", "top", "try",
+}  # fmt: skip
 _WORD_NAMES = {"gold", "mark", "real", "sol", "sole", "som", "dram", "kip", "colón", "boliviano"}
 _ADJECTIVES = {"us", "aus", "australian", "canadian"}
 _SIGN = r"[$£-¥֏৳฿₠-⃀元円]"

@@ -27,8 +27,8 @@ _IN_DIGITS = (
     r"|(?P<first>\d\d?)(?P<sign>[-/.]| / )(?P<second>\d\d?)(?P=sign)(?P<last>\d{4}|(?<!\.)\d\d))"
     r"(?![\d/]|[.-]\d)"
 )
-# Far quicker to search a whole document for.
-_OPENS_SHORT_DATE = re.compile(r"\d(?=\d?(?:[-/.]| / )\d\d?(?:[-/.]| / )\d)")
+# Far quicker to search for than the dates in digits, which all have it.
+_JOINED_DIGITS = re.compile(r"\d(?=\d?(?:[-/.]| / )\d)")
 _MONTH_AND_YEAR = re.compile(
     r"(?<![\w/.-])(?<!No\. )(?<!/ )"
     r"(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)(?![\w/]|[.,-]\d)"
@@ -64,10 +64,12 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
 
 
 def find_dates(text: str, start: int, end: int, day_first: bool | None) -> list[Figure]:
-    dates = [*_with_month_names(text, start, end), *_in_digits(text, start, end, day_first)]
-    for found in _MONTH_AND_YEAR.finditer(text, start, end):
-        normal = _iso(int(found["year"]), int(found["month"]), None)
-        dates.append(Figure("date", found[0], found.span(), normal))
+    dates = list(_with_month_names(text, start, end))
+    if _JOINED_DIGITS.search(text, start, end):
+        dates += _in_digits(text, start, end, day_first)
+        for found in _MONTH_AND_YEAR.finditer(text, start, end):
+            normal = _iso(int(found["year"]), int(found["month"]), None)
+            dates.append(Figure("date", found[0], found.span(), normal))
     dates.sort(key=lambda figure: figure.span)
     return list(_with_ranges(dates, text, start))
 
@@ -94,7 +96,7 @@ def writes_day_first(text: str) -> bool | None:
     """By dates such as 25/03/2026 if there are any, else by those such as 25 March 2026."""
     orders = {
         int(found["first"]) > 12
-        for digit in _OPENS_SHORT_DATE.finditer(text)
+        for digit in _JOINED_DIGITS.finditer(text)
         if (found := _patterns()[-1].match(text, digit.start()))
         if found["first"] and len(set(_readings(found))) == 1 and found["first"] != found["second"]
     }
