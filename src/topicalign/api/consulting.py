@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import TypeVar
@@ -16,7 +17,7 @@ from topicalign.corrections.fields import refuse_any
 from topicalign.documents.document import Document
 from topicalign.errors import OptionError, UnreadableError, warn
 from topicalign.execution.mapping import Corpus, Entry, outcomes, without_unreadable
-from topicalign.execution.workers import Workers
+from topicalign.execution.workers import Workers, error_held_back
 from topicalign.features.embedders.resolve import CacheLike
 from topicalign.llm.asking import Asker, LLMLike
 from topicalign.llm.labels import labelled
@@ -28,7 +29,6 @@ from topicalign.review.verdict import NO_YES_OR_NO
 from topicalign.text.plurals import counted
 
 AnyGrid = TypeVar("AnyGrid", bound=Grid)
-Item = TypeVar("Item")
 
 BATCH = 50  # a stream's documents that are announced and asked about together
 _CAUSES = 3
@@ -151,12 +151,14 @@ class Consultation:
             checked = work(document)
             return checked, triage.case(document, _column(checked.grid, document.id))
 
-        for batch in _batches(outcomes(prepared, listed, self._workers, "Checking", total)):
-            columns = iter(self._settled([each[1] for each in batch if isinstance(each, tuple)]))
-            for each in batch:
-                if isinstance(each, UnreadableError):
-                    yield each
-                else:
+        pending = outcomes(prepared, listed, self._workers, "Checking", total)
+        with error_held_back(pending) as remaining:
+            while batch := list(islice(remaining, BATCH)):
+                columns = iter(self._settled([e[1] for e in batch if isinstance(e, tuple)]))
+                for each in batch:
+                    if isinstance(each, UnreadableError):
+                        yield each
+                        continue
                     checked, case = each
                     grid = self._with_columns(checked.grid, {case.document.id: next(columns)})
                     yield replace(checked, grid=grid)
@@ -225,18 +227,3 @@ def failure_notes(causes: Counter[str], noun: str = "cell") -> list[str]:
 
 def _column(grid: Grid, id: str) -> list[Cell]:
     return [row.coverage[id] for row in grid.rows]
-
-
-def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    """An error of the input waits until what came before it has been handed over."""
-    batch: list[Item] = []
-    try:
-        for item in items:
-            batch.append(item)
-            if len(batch) == BATCH:
-                yield batch
-                batch = []
-    except Exception:
-        yield batch
-        raise
-    yield batch

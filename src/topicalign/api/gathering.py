@@ -11,6 +11,7 @@ from topicalign.execution.workers import Workers
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.features.extract import Features, extract
+from topicalign.text.plurals import listed
 
 _NAMED = 5
 
@@ -31,24 +32,16 @@ def language_notes(documents: Sequence[Document]) -> list[str]:
     usual = languages.most_common(1)[0][0]
     odd = [f"{d.id} ({d.language})" for d in documents if d.sentences and d.language != usual]
     return _warned(
-        f"The documents are in different languages: {_some(odd)}, against {usual} for the rest. "
-        "They will share few topics unless the embedder is multilingual."
+        f"The documents are in different languages: {listed(odd, most=_NAMED)}, against {usual} "
+        "for the rest. They will share few topics unless the embedder is multilingual."
     )
 
 
 def wordless_notes(wordless: Sequence[Document]) -> list[str]:
     if not wordless:
         return []
-    return _warned(f"No words name a subject, so no topic was sought, in {_some_ids(wordless)}.")
-
-
-def _some_ids(documents: Sequence[Document]) -> str:
-    return f"document{'s' * (len(documents) > 1)} {_some([d.id for d in documents])}"
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + more
+    names = f"document{'s' * (len(wordless) > 1)} {listed([d.id for d in wordless], most=_NAMED)}"
+    return _warned(f"No words name a subject, so no topic was sought, in {names}.")
 
 
 def _warned(message: str) -> list[str]:

@@ -1,6 +1,7 @@
 """One topic of a checklist."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from topicalign.text.values import Kind
@@ -43,3 +44,8 @@ class ListedTopic:
 def figure_kind(topic: ListedTopic) -> Kind | None:
     """The kind of figure that answers the topic, if one does."""
     return None if topic.answer == "yes/no" or topic.answer == "text" else topic.answer
+
+
+def without_text_answers(topics: Iterable[ListedTopic]) -> list[ListedTopic]:
+    """Only a language model finds such an answer. Without one, a cell has just its passage."""
+    return [replace(t, answer=None) if t.answer == "text" else t for t in topics]

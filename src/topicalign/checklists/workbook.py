@@ -20,14 +20,16 @@ def topics_in_workbook(path: Path) -> list[ListedTopic]:
     source = path.as_posix()
     try:
         data = path.read_bytes()
-        if (sheet := _checklist_sheet(list(read_sheets(data)), source)) is None:
+        sheets = list(read_sheets(data))
+        tables = {sheet.name: rows_of(sheet.rows.items(), "row") for sheet in sheets}
+        if (sheet := _checklist_sheet(sheets, tables, source)) is None:
             return []
         formats = cell_formats(data, sheet.name)
     except OSError as error:
         raise UnreadableError(source, f"cannot be read ({error.strerror}).") from error
     except ContentError as error:
         raise UnreadableError(source, str(error)) from error
-    rows, columns = lay_out(_rows(sheet), source)
+    rows, columns = lay_out(tables[sheet.name], source)
     _refuse_errors(formats, source)
     limits = [columns.keys[key] for key in LIMITS if key in columns.keys]
     for row in rows:
@@ -39,14 +41,12 @@ def topics_in_workbook(path: Path) -> list[ListedTopic]:
     return topics_in_rows(rows, columns, source)
 
 
-def _rows(sheet: Worksheet) -> list[Row]:
-    return rows_of(sheet.rows.items(), "row")
-
-
-def _checklist_sheet(sheets: list[Worksheet], source: str) -> Worksheet | None:
+def _checklist_sheet(
+    sheets: list[Worksheet], tables: dict[str, list[Row]], source: str
+) -> Worksheet | None:
     """Another sheet that looks like a checklist is never passed over unseen."""
-    filled = [sheet for sheet in sheets if _rows(sheet)]
-    headed = [sheet for sheet in filled if find_header(_rows(sheet)) is not None]
+    filled = [sheet for sheet in sheets if tables[sheet.name]]
+    headed = [sheet for sheet in filled if find_header(tables[sheet.name]) is not None]
     chosen = next((sheet for sheet in (*headed, *filled) if not sheet.is_hidden), None)
     for sheet in headed if chosen else filled:
         if sheet is chosen:
@@ -57,7 +57,7 @@ def _checklist_sheet(sheets: list[Worksheet], source: str) -> Worksheet | None:
                 "which one counts. Unhide it, and delete the sheet that is not wanted."
             )
         unread = f"{source}: only one sheet is read, and {sheet.name!r} holds a checklist too"
-        if has_rules(_rows(sheet)):
+        if has_rules(tables[sheet.name]):
             raise TopicAlignError(
                 f"{unread}, with rules. Join the sheets, or save each on its own."
             )

@@ -1,6 +1,5 @@
 """Writes topics as a checklist file that reads back the same."""
 
-import csv
 import io
 import os
 from collections.abc import Sequence
@@ -15,7 +14,7 @@ from topicalign.checklists.lines import as_line
 from topicalign.checklists.questions import answer_asked
 from topicalign.checklists.topic import REVIEW_KEYS, ListedTopic
 from topicalign.errors import OptionError
-from topicalign.text.formulas import guarded
+from topicalign.text.formulas import as_csv, guarded
 
 _SUFFIXES = (".toml", ".csv", ".txt", ".xlsx")
 _SEAL = b"# topicalign replaces this file only while it is unedited: "
@@ -41,9 +40,10 @@ def write_topics(topics: Sequence[ListedTopic], path: str | os.PathLike[str], no
     if suffix == ".xlsx":
         data = _as_workbook(_rows(topics))
     elif suffix == ".toml":
-        data = _sealed(_encoded(f"# {note}\n\n{_as_toml(topics)}"))
+        tables = tomli_w.dumps({topic.name: toml_table(topic) for topic in topics})
+        data = _sealed(_encoded(f"# {note}\n\n{tables}"))
     elif suffix == ".csv" or any(map(_details, topics)):
-        data = _encoded(_as_table(_rows(topics), "," if suffix == ".csv" else "\t"))
+        data = as_csv(_rows(topics), "," if suffix == ".csv" else "\t")
     else:
         data = _encoded("".join(f"{as_line(topic.name)}\n" for topic in topics))
     with replacing(path) as draft:
@@ -70,10 +70,6 @@ def _encoded(text: str) -> bytes:
     return text.encode("utf-8", errors="replace")
 
 
-def _as_toml(topics: Sequence[ListedTopic]) -> str:
-    return tomli_w.dumps({topic.name: toml_table(topic) for topic in topics})
-
-
 def toml_table(topic: ListedTopic) -> dict[str, Any]:
     group = {"group": topic.group} if topic.group else {}
     return group | {"description": topic.description, "examples": topic.examples} | _details(topic)
@@ -84,8 +80,8 @@ def _rows(topics: Sequence[ListedTopic]) -> list[list[str]]:
     examples = max(_FEWEST_EXAMPLE_COLUMNS, *(len(topic.examples) for topic in topics))
     rows = [["name", "group", "description", *keys, *(f"example {n + 1}" for n in range(examples))]]
     for topic in topics:
-        cells = [topic.name, topic.group or "", topic.description]
-        cells += [*(_cell(_details(topic).get(key)) for key in keys), *topic.examples]
+        details = map(_cell, map(_details(topic).get, keys))
+        cells = [topic.name, topic.group or "", topic.description, *details, *topic.examples]
         rows.append([*map(guarded, cells), *[""] * (examples - len(topic.examples))])
     return rows
 
@@ -95,13 +91,6 @@ def _cell(value: tuple[str, ...] | str | bool | None) -> str:
         # Without a semicolon, commas would part the items.
         return "; ".join(value) + ";" * (len(value) == 1 and "," in value[0])
     return "yes" if value is True else value or ""
-
-
-def _as_table(rows: list[list[str]], separator: str) -> str:
-    text = io.StringIO(newline="")
-    csv.writer(text, delimiter=separator).writerows(rows)
-    # Excel reads a file as UTF-8 only if it has a byte order mark.
-    return "\ufeff" + text.getvalue()
 
 
 def _as_workbook(rows: list[list[str]]) -> bytes:

@@ -135,11 +135,9 @@ class Inputs:
 
     def passed_over(self, error: UnreadableError) -> None:
         """Take a stream's unreadable file. The stream records it, so only the first are kept."""
-        if self.skips:
-            say(f"warning: skipped {error}")
-        if len(self._errors) < MOST_HELD:
-            self._errors.append(error)
-        else:
+        self._skip(error)
+        if len(self._errors) > MOST_HELD:
+            self._errors.pop()
             self.finish()
 
     def finish(self) -> None:

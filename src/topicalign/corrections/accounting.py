@@ -8,9 +8,7 @@ from topicalign.corrections.anchoring import Anchor, Fit
 from topicalign.corrections.record import Correction
 from topicalign.documents.digest import hash_of
 from topicalign.errors import warn
-from topicalign.text.plurals import counted
-
-_NAMED = 5
+from topicalign.text.plurals import counted, listed
 
 
 class Account:
@@ -85,8 +83,7 @@ def report_absent(corrections: Iterable[Correction], digests: Mapping[str, str])
     if not absent:
         return []
     names = list(dict.fromkeys(correction.document for correction in absent))
-    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    progress.notice(f"Corrected, but not in this run: {', '.join(names[:_NAMED])}{more}.")
+    progress.notice(f"Corrected, but not in this run: {listed(names, most=5)}.")
     # With no digest the id was typed, and so may be mistyped.
     if typed := next((c.document for c in absent if c.digest is None), None):
         endings = [id for id in digests if id.endswith(f"/{typed}")]

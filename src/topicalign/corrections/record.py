@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from topicalign.text.plurals import clipped_line
+
 FORMAT = 1
 VERDICTS = ("covered", "missing")
 WITHDRAWN = "withdrawn"  # in place of the verdict, on a copy of a correction that was taken back
@@ -48,8 +50,7 @@ class Correction:
     @property
     def short_quote(self) -> str:
         """The quote's start, for messages."""
-        line = " ".join((self.quote or "").split())
-        return repr(line if len(line) <= _SHORT_QUOTE else f"{line[:_SHORT_QUOTE]}…")
+        return repr(clipped_line(self.quote or "", _SHORT_QUOTE))
 
     def came_from(self, workbook: str | os.PathLike[str]) -> bool:
         return Path(self.origin.rpartition(", sheet ")[0]).resolve() == Path(workbook).resolve()

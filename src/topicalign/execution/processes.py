@@ -78,7 +78,6 @@ class _ProcessPool:
     def __init__(self, jobs: int, work: Callable[[Any], Any]) -> None:
         self._jobs = jobs
         self._notices = get_context().SimpleQueue()
-        self._given: set[str] = set()
         lifeline, self._held_end = get_context().Pipe(duplex=False)
         arguments = packed(work), self._notices, lifeline
         self.executor = loky.ProcessPoolExecutor(
@@ -95,9 +94,7 @@ class _ProcessPool:
         while True:
             done = loky.wait([future], _NOTICE_SECONDS).done
             while not self._notices.empty():
-                if (message := self._notices.get()) not in self._given:
-                    self._given.add(message)
-                    progress.notice(message)
+                progress.notice(self._notices.get())
             if done:
                 finished: Finished = future.result()
                 return finished

@@ -7,6 +7,7 @@ import traceback
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
@@ -145,31 +146,36 @@ def run_batch(work: Callable[[Any], Any], batch: list[Any]) -> Finished:
 
 def in_order(pool: Pool, items: Iterable[Any]) -> Iterator[Any]:
     """Results, warnings and errors come as they would from a loop in this process."""
-    failures: list[Exception] = []
-    remaining = _until_failure(items, failures)
     waiting: deque[Callable[[], Finished]] = deque()
     length = 1
-    while True:
-        room = BATCHES_PER_WORKER * pool.size()
-        while len(waiting) < room and (batch := list(islice(remaining, length))):
-            waiting.append(pool.submit(batch))
-        if not waiting:
-            break
-        finished = waiting.popleft()()
-        for warning in finished.warnings:
-            warnings.warn(warning, stacklevel=2)
-        yield from finished.results
-        if finished.error:
-            raise finished.error
-        fitting = int(BATCH_SECONDS * len(finished.results) / max(finished.seconds, 1e-6))
-        length = max(1, min(fitting, 2 * length, LARGEST_BATCH))
+    with error_held_back(items) as remaining:
+        while True:
+            room = BATCHES_PER_WORKER * pool.size()
+            while len(waiting) < room and (batch := list(islice(remaining, length))):
+                waiting.append(pool.submit(batch))
+            if not waiting:
+                break
+            finished = waiting.popleft()()
+            for warning in finished.warnings:
+                warnings.warn(warning, stacklevel=2)
+            yield from finished.results
+            if finished.error:
+                raise finished.error
+            fitting = int(BATCH_SECONDS * len(finished.results) / max(finished.seconds, 1e-6))
+            length = max(1, min(fitting, 2 * length, LARGEST_BATCH))
+
+
+@contextmanager
+def error_held_back(items: Iterable[Item]) -> Iterator[Iterator[Item]]:
+    """An error of the input waits for the block's end, so the work before it is handed over."""
+    failures = []
+
+    def until_failure() -> Iterator[Item]:
+        try:
+            yield from items
+        except Exception as error:
+            failures.append(error)
+
+    yield until_failure()
     if failures:
         raise failures[0]
-
-
-def _until_failure(items: Iterable[Any], failures: list[Exception]) -> Iterator[Any]:
-    """Hold back an error of the input until the work that came before it has been handed over."""
-    try:
-        yield from items
-    except Exception as error:
-        failures.append(error)

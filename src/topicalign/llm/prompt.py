@@ -10,6 +10,7 @@ from topicalign.llm.asking import Request, object_of
 from topicalign.llm.server import Schema
 from topicalign.numeric.arrays import Bools
 from topicalign.review.passages import Passages
+from topicalign.text.plurals import clipped_line
 
 # With the instructions and the reply, a request then fits Ollama's smallest context, 4,096 tokens.
 MOST_CHARACTERS = 9000
@@ -63,8 +64,7 @@ def defused(text: str) -> str:
 
 
 def quoted(text: str, longest: int) -> str:
-    line = " ".join(defused(text).split())
-    return line if len(line) <= longest else f"{line[:longest]}…"
+    return clipped_line(defused(text), longest)
 
 
 def prompts(

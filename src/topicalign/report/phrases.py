@@ -2,6 +2,8 @@
 
 import re
 import textwrap
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 UNSPACED = r"\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
@@ -40,3 +42,9 @@ def opening_headings(text: str) -> str:
     """The titles that a passage starts with, if any."""
     found = _HEADINGS.match(text)
     return found[0] if found else ""
+
+
+def utf16_positions(text: str) -> Callable[[Iterable[int]], list[int]]:
+    """A script counts UTF-16 units, two for an emoji, where our spans count code points."""
+    wide = [found.start() for found in re.finditer("[^\0-\uffff]", text)]
+    return lambda positions: [position + bisect_left(wide, position) for position in positions]

@@ -4,9 +4,7 @@ A text appears once, and all else points into it. Passages are lists, not object
 may hold many thousands. `documents.js` gives their fields names again.
 """
 
-import re
-from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any
@@ -15,7 +13,7 @@ from topicalign.documents.document import Span
 from topicalign.documents.refusals import page_list
 from topicalign.documents.structure.draft import blank_out
 from topicalign.report.names import abbreviated, short_ids
-from topicalign.report.phrases import hard_wraps, opening_headings, words
+from topicalign.report.phrases import hard_wraps, opening_headings, utf16_positions, words
 from topicalign.report.shell import page
 from topicalign.results.grid import GridDocument
 from topicalign.results.passages import Passage
@@ -51,21 +49,16 @@ def reader_page(
 
 
 class PageText:
-    """A script counts UTF-16 units, where our spans count code points."""
-
     def __init__(self, document: Shown, number: int, name: str, brief: str) -> None:
         self.id, self.number = document.id, number
         self.text = blank_out(document.text, document.comments)
         self._document, self._name, self._brief = document, name, brief
         self._markup: set[Span] = set()
-        self._wide = [found.start() for found in re.finditer("[^\0-\uffff]", self.text)]
+        self.units = utf16_positions(self.text)
 
     @cached_property
     def conventions(self) -> Conventions:
         return conventions_of(self.text)
-
-    def units(self, positions: Iterable[int]) -> list[int]:
-        return [position + bisect_left(self._wide, position) for position in positions]
 
     def _passage(self, passage: Passage, citation: str, *more: object) -> list[object]:
         self._markup.update(passage.markup)

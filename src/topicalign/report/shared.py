@@ -4,9 +4,9 @@ from rich.padding import Padding
 
 from topicalign.report.names import short_ids
 from topicalign.report.shell import view
-from topicalign.report.terminal import Display, listed, notes, percent, plain
+from topicalign.report.terminal import Display, notes, percent, plain
 from topicalign.results.shared import SharedTopics
-from topicalign.text.plurals import counted
+from topicalign.text.plurals import counted, listed
 
 MOST_NAMES = 40
 MOST_PAIRS = 5

@@ -1,7 +1,7 @@
 """A worksheet written row by row, in which text stays text and none is lost."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -167,6 +167,22 @@ def written_book(path: str | os.PathLike[str]) -> Iterator[Any]:
         book.set_custom_property("topicalign columns", str(width))
     with replacing(path) as draft:
         draft.write_bytes(content.getvalue())
+
+
+def add_table(
+    book: Any,
+    name: str,
+    widths: Mapping[str, int],
+    rows: Iterable[list[Box]],
+    frozen_columns: int = 0,
+) -> None:
+    """A sheet with filters, as wide as a page. `widths` are by header."""
+    sheet = Sheet(book, name, list(widths.values()), most_lines=30)
+    sheet.add_header(list(widths), frozen_columns)
+    for row in rows:
+        sheet.add_row(row)
+    sheet.add_filters()
+    sheet.worksheet.fit_to_pages(1, 0)
 
 
 def add_about(

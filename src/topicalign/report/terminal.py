@@ -57,11 +57,6 @@ def notes(lines: Iterable[str]) -> Display:
         yield flowed(f"Note: {line}")
 
 
-def listed(names: Sequence[str], separator: str = ", ", most: int = 10) -> str:
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return separator.join(names[:most]) + rest
-
-
 def catalogue(checklists: Sequence[BuiltinChecklist]) -> Iterator[RenderableType]:
     table = Table("Name", "Topics", "For", box=None, pad_edge=False)
     for checklist in checklists:

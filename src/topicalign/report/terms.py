@@ -1,27 +1,23 @@
 """Coupled terms: in a terminal, in a notebook, and as a page with the picture of Marx et al."""
 
 import os
-import re
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from topicalign.documents.document import Span
 from topicalign.documents.structure.draft import blank_out
 from topicalign.report.names import short_ids
-from topicalign.report.phrases import unwrapped
-from topicalign.report.shell import page, render, write_page
+from topicalign.report.phrases import unwrapped, utf16_positions
+from topicalign.report.shell import page, render, view, write_page
 from topicalign.report.terminal import (
     Display,
     column,
-    listed,
     notes,
     number_column,
     plain,
     table,
 )
 from topicalign.results.terms import Level, SimilarityMatrix, Term, TermMap
-from topicalign.text.plurals import counted
+from topicalign.text.plurals import counted, listed
 
 MOST_WORDS = 60
 
@@ -32,7 +28,6 @@ _LEVEL_NAMES = {
     "typical-cut": "step",
 }
 _SCRIPTS = ("page/dom.js", "terms/model.js", "terms/texts.js", "terms/matrix.js", "terms/page.js")
-_MOST_ROWS = 60
 # Only a caller's own similarity gives more cells than this. The faintest are then left blank.
 _MOST_CELLS = 300_000
 
@@ -68,7 +63,7 @@ def _words(terms: Iterable[Term]) -> str:
 
 def terms_html(terms: TermMap) -> str:
     rows = sorted(terms.couples, key=lambda couple: not couple.differs)
-    return render("assets/terms/table.html", rows=rows, most_rows=_MOST_ROWS, **_heading(terms))
+    return view("terms", rows=rows, **_heading(terms))
 
 
 def write_terms_page(
@@ -101,12 +96,14 @@ def _heading(terms: TermMap) -> dict[str, Any]:
 
 def _data(matrix: SimilarityMatrix, method: str) -> dict[str, Any]:
     left, right = (blank_out(document.text, document.comments) for document in matrix.documents)
-    spans = matrix.spans
+    units = utf16_positions(left), utf16_positions(right)
     return {
         "texts": [unwrapped(left), unwrapped(right)],
         "names": matrix.names,
         "nLeft": matrix.n_left,
-        "spans": _in_utf16(left, spans[: matrix.n_left]) + _in_utf16(right, spans[matrix.n_left :]),
+        "spans": [
+            list(map(units[node >= matrix.n_left], own)) for node, own in enumerate(matrix.spans)
+        ],
         "cells": [column[:_MOST_CELLS].tolist() for column in matrix.cells],
         "levels": _levels(method, matrix.levels),
     }
@@ -128,12 +125,3 @@ def _levels(method: str, levels: Sequence[Level]) -> list[dict[str, Any]]:
 def _figure(value: float) -> str:
     """Long texts need an alpha such as 0.9993, which three digits would round to 1."""
     return f"{value:.{6 if 0.995 < value < 1 or value >= 100 else 3}g}"
-
-
-def _in_utf16(text: str, terms: Sequence[Sequence[Span]]) -> list[list[Span]]:
-    """JavaScript counts an emoji as two characters."""
-    wide = [match.start() for match in re.finditer("[\U00010000-\U0010ffff]", text)]
-    return [
-        [(start + bisect_left(wide, start), end + bisect_left(wide, end)) for start, end in spans]
-        for spans in terms
-    ]

@@ -7,6 +7,7 @@ from topicalign.documents.citation import Pages, Times, cite, clause_range, mark
 from topicalign.documents.document import Document, Span
 from topicalign.documents.structure.markup import without_markup
 from topicalign.results.codec import Plain
+from topicalign.text.plurals import clipped_line
 
 _CITED_HEADING = 50  # characters
 
@@ -37,9 +38,7 @@ class Passage(Plain):
         """Such as "§4.2, p. 3". Where there is no clause number, the heading stands for it."""
         if self.clause or not self.heading:
             return self.locator
-        heading = " ".join(self.heading.split())
-        if len(heading) > _CITED_HEADING:
-            heading = heading[:_CITED_HEADING].rsplit(" ", 1)[0] + "…"
+        heading = clipped_line(self.heading, _CITED_HEADING)
         return ", ".join(filter(None, [f"“{heading}”", self.locator]))
 
     @property

@@ -8,6 +8,7 @@ from topicalign.documents.document import Span
 from topicalign.results.codec import Result
 from topicalign.results.paper import PaperTrace
 from topicalign.results.passages import Passage
+from topicalign.text.plurals import counted
 
 Cut = Literal["topic", "size"]
 
@@ -45,7 +46,7 @@ class Segmentation(Result):
     def __repr__(self) -> str:
         names = (s.label or s.heading or ", ".join(s.keywords[:3]) for s in self.segments[:8])
         more = ", ..." if len(self.segments) > 8 else ""
-        count = f"{len(self.segments)} segment{'' if len(self.segments) == 1 else 's'}"
+        count = counted(len(self.segments), "segment")
         return f"Segmentation({self.id!r}, {count} [{', '.join(map(repr, names))}{more}])"
 
     @property

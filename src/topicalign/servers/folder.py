@@ -27,6 +27,10 @@ class Contents:
     documents: tuple[Document, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 
+    @property
+    def state(self) -> tuple[object, ...]:
+        return *((document.id, hash(document.text)) for document in self.documents), self.skipped
+
 
 @dataclass(frozen=True)
 class _Confined(LocalFile):

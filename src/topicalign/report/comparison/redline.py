@@ -1,13 +1,14 @@
 """A comparison's text as runs of kept, deleted and inserted words, for every display."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from topicalign.documents.document import Span
+from topicalign.documents.structure.draft import without
 from topicalign.documents.structure.markup import with_characters
 from topicalign.results.comparison import Change, ComparedDocument, Comparison, Edit
 
@@ -31,12 +32,8 @@ def wording(document: ComparedDocument, span: Span) -> str:
 
 
 def _flowed(document: ComparedDocument, start: int, end: int) -> str:
-    ignored, parts = document.ignored, []
-    first = bisect_right(ignored, start, key=lambda span: span[1])
-    for skip_from, skip_to in ignored[first : bisect_left(ignored, (end, 0))]:
-        parts.append(document.text[start:skip_from])
-        start = skip_to
-    return _SPACE.sub(" ", with_characters("".join([*parts, document.text[start:end]])))
+    parts = (document.text[slice(*part)] for part in without([(start, end)], document.ignored))
+    return _SPACE.sub(" ", with_characters("".join(parts)))
 
 
 def one_line(document: ComparedDocument, span: Span | None) -> str:

@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any
 
 from topicalign.report.comparison import summary
 from topicalign.report.comparison.redline import Run, one_side
-from topicalign.report.sheet import Box, Sheet, add_about, text_box, written_book
+from topicalign.report.sheet import Box, add_about, add_table, text_box, written_book
 from topicalign.results.comparison import Change, Comparison
 
 _STYLES = {"kept": "plain", "deleted": "deleted", "inserted": "inserted"}
@@ -28,19 +27,10 @@ def write_changes(comparison: Comparison, path: str | os.PathLike[str]) -> None:
     if notes := summary.notes(comparison):
         facts["Notes"] = [("Note", note) for note in notes]
     with written_book(path) as book:
-        _add_table(book, "Changes", _CHANGE_COLUMNS, _change_rows(comparison))
-        _add_table(book, "What matters", _POINT_COLUMNS, _point_rows(comparison))
+        add_table(book, "Changes", _CHANGE_COLUMNS, _change_rows(comparison))
+        add_table(book, "What matters", _POINT_COLUMNS, _point_rows(comparison))
         versions = {comparison.old.id: "Old version", comparison.new.id: "New version"}
         add_about(book, summary.title(comparison), facts, versions)
-
-
-def _add_table(book: Any, name: str, columns: dict[str, int], rows: Iterable[list[Box]]) -> None:
-    sheet = Sheet(book, name, list(columns.values()), most_lines=30)
-    sheet.add_header(list(columns), frozen_columns=0)
-    for row in rows:
-        sheet.add_row(row)
-    sheet.worksheet.autofilter(0, 0, sheet.rows - 1, len(columns) - 1)
-    sheet.worksheet.fit_to_pages(1, 0)
 
 
 def _change_rows(comparison: Comparison) -> Iterable[list[Box]]:

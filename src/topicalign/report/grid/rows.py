@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 from zlib import crc32
 
@@ -12,7 +12,7 @@ from topicalign.atomic import replacing
 from topicalign.report.grid.cells import ShownRow, citations, shown_rows
 from topicalign.report.phrases import words
 from topicalign.results.grid import Cell, Grid
-from topicalign.text.formulas import guarded
+from topicalign.text.formulas import as_csv, guarded
 
 
 def passage_rows(grid: Grid) -> list[dict[str, Any]]:
@@ -117,15 +117,8 @@ def is_unedited_csv(data: bytes) -> bool:
 
 def _sealed(table: Sequence[Sequence[object]]) -> bytes:
     header, *rows = table
-    checksum = f"crc-{crc32(_as_csv(table)):08x}"
-    return _as_csv([[*header, "checksum"], *([*row, checksum] for row in rows)])
-
-
-def _as_csv(table: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO(newline="")
-    csv.writer(text).writerows(table)
-    # Excel reads a file as UTF-8 only if it has a byte order mark.
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+    checksum = f"crc-{crc32(as_csv(table)):08x}"
+    return as_csv([[*header, "checksum"], *([*row, checksum] for row in rows)])
 
 
 def _field(value: object) -> object:

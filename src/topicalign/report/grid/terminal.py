@@ -36,7 +36,6 @@ from topicalign.report.terminal import (
     Display,
     column,
     flowed,
-    listed,
     notes,
     number_column,
     percent,
@@ -46,7 +45,7 @@ from topicalign.report.terminal import (
 from topicalign.results.grid import AlignedSegment, Cell, Grid, Row
 from topicalign.results.passages import Passage
 from topicalign.results.terms import TermMap
-from topicalign.text.plurals import counted
+from topicalign.text.plurals import counted, listed
 
 _MOST_UNMATCHED_ROWS = 12  # more are folded into a line a document
 _MOST_LISTED = 20

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 from typing import Any
@@ -25,6 +25,7 @@ from topicalign.report.sheet import (
     Run,
     Sheet,
     add_about,
+    add_table,
     text_box,
     written_book,
 )
@@ -45,6 +46,8 @@ _DAYS |= {"business hour": 7 / 40, "business day": 7 / 5}
 # Each wording of a duration needs number formats of its own, and Excel keeps about 200.
 _MOST_DURATIONS = 40
 _VERDICT_STYLES = {"covered": "good", "mentioned": "caution", "missing": "alert", "empty": "muted"}
+_PASSAGE_WIDTHS = {"Document": 22, "No.": 9, "Topic": 26, "Confidence": 15, "Citation": 14}
+_PASSAGE_WIDTHS |= {"Heading": 24, "Words": 11, "Text": 110}
 _HELP = {
     "verdict": "covered confirms the row's passage, or your quote. missing turns it down.",
     "quote": "Only if the row's passage is the wrong one: the right words, from the document.",
@@ -82,7 +85,7 @@ def write_workbook(grid: Grid, path: str | os.PathLike[str]) -> None:
             how_to.append(("Then", "Save, and run again with --corrections and this file."))
             facts = {"Correcting a cell, on the sheet Cells": how_to} | facts
         if grid.has_extents:
-            _add_passages(book, grid, names)
+            add_table(book, "Passages", _PASSAGE_WIDTHS, _passage_boxes(grid, names), 1)
         add_about(book, summary.title(grid), facts, names)
 
 
@@ -303,24 +306,16 @@ def _cell_boxes(row: Row, cell: Cell, worded: Collection[str]) -> dict[str, Box]
     }
 
 
-def _add_passages(book: Any, grid: Grid, names: Mapping[str, str]) -> None:
-    widths = {"Document": 22, "No.": 9, "Topic": 26, "Confidence": 15, "Citation": 14}
-    widths |= {"Heading": 24, "Words": 11, "Text": 110}
-    sheet = Sheet(book, "Passages", list(widths.values()), most_lines=30)
-    sheet.add_header(list(widths), frozen_columns=1)
+def _passage_boxes(grid: Grid, names: Mapping[str, str]) -> Iterator[list[Box]]:
     segments = (segment for document in grid.documents for segment in document.segments)
     for row, segment in zip(passage_rows(grid), segments, strict=True):
-        sheet.add_row(
-            [
-                text_box(names[row["document"]]),
-                Box(row["segment"] + 1, "number"),
-                text_box("No counterpart: " * (segment.topic is None) + (row["label"] or "–")),
-                Box() if segment.confidence is None else Box(segment.confidence, "percent"),
-                text_box(segment.locator),
-                text_box(segment.heading),
-                Box(row["words"], "number"),
-                text_box(segment.plain_text.strip().replace("\r\n", "\n")),
-            ]
-        )
-    sheet.add_filters()
-    sheet.fit_across(len(widths))
+        yield [
+            text_box(names[row["document"]]),
+            Box(row["segment"] + 1, "number"),
+            text_box("No counterpart: " * (segment.topic is None) + (row["label"] or "–")),
+            Box() if segment.confidence is None else Box(segment.confidence, "percent"),
+            text_box(segment.locator),
+            text_box(segment.heading),
+            Box(row["words"], "number"),
+            text_box(segment.plain_text.strip().replace("\r\n", "\n")),
+        ]

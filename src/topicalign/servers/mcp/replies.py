@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from topicalign.errors import TopicAlignError
-from topicalign.report.compact import CompactCell, CompactChange, CompactTopic, sparse
+from topicalign.report.compact import CompactCell, CompactComparison, CompactTopic, sparse
 from topicalign.results.passages import Skipped
 from topicalign.text.json_lines import json_line
 
@@ -53,13 +53,9 @@ class GridPage:
 
 
 @dataclass(frozen=True)
-class ChangesPage:
+class ChangesPage(CompactComparison):
     """`complete` is false if a part of either file could not be read."""
 
-    summary: str
-    complete: bool
-    changes: tuple[CompactChange, ...]
-    notes: tuple[str, ...] = ()
     next_cursor: str = ""
 
 

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
@@ -17,8 +16,7 @@ from topicalign.corrections.merging import topic_key
 from topicalign.documents.document import Document
 from topicalign.documents.locations import LocalFile
 from topicalign.errors import TopicAlignError
-from topicalign.results.passages import Skipped
-from topicalign.servers.folder import CHECKLIST, CORRECTIONS, Folder
+from topicalign.servers.folder import CHECKLIST, CORRECTIONS, Contents, Folder
 from topicalign.text.plurals import counted
 
 # Clients commonly give up on a call after a minute.
@@ -26,16 +24,6 @@ WORK_SECONDS = 20.0
 MOST_TOPICS = 100
 
 _BUILT_IN = f"The built-in checklists are {', '.join(NAMES)}."
-
-
-@dataclass(frozen=True)
-class Selection:
-    documents: tuple[Document, ...]
-    skipped: tuple[Skipped, ...]
-
-    @property
-    def state(self) -> tuple[object, ...]:
-        return *((document.id, hash(document.text)) for document in self.documents), self.skipped
 
 
 class Shelf:
@@ -75,7 +63,7 @@ class Shelf:
         advice = f"The nearest is {close[0]!r}." if close else "list_documents gives the ids."
         raise TopicAlignError(f"There is no document {id!r}. {advice}")
 
-    def select(self, names: Sequence[str], but: str = "") -> Selection:
+    def select(self, names: Sequence[str], but: str = "") -> Contents:
         """Each name is an id, a subfolder, a table or a pattern. No names select everything."""
         chosen: dict[str, Document] = {} if names else dict(self._documents)
         skipped = dict.fromkeys(() if names else self._skipped)
@@ -86,7 +74,7 @@ class Shelf:
                 self.document(name)
             chosen |= {id: self._documents[id] for id in ids}
             skipped |= dict.fromkeys(file for file in self._skipped if file.path in paths)
-        return Selection(
+        return Contents(
             tuple(document for id, document in chosen.items() if id != but),
             tuple(file for file in skipped if file.path != but),
         )

@@ -1,6 +1,5 @@
 """The five tools. Their docstrings and their arguments' descriptions are what an agent reads."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,21 +12,23 @@ from topicalign.api.aligning import align
 from topicalign.api.comparing import compare
 from topicalign.api.reviewing import review_each
 from topicalign.checklists.builtin import NAMES
-from topicalign.checklists.checklist import ListedTopic
 from topicalign.checklists.details import listed_topic
+from topicalign.checklists.topic import ListedTopic, without_text_answers
 from topicalign.corrections.fields import CorrectionsError, Entry
+from topicalign.corrections.quotes import sentences_of
 from topicalign.documents.document import Document, Span
 from topicalign.documents.refusals import page_list
+from topicalign.documents.structure.draft import without
 from topicalign.errors import TopicAlignError
 from topicalign.report import compact
 from topicalign.report.grid.cells import shown_rows
 from topicalign.report.grid.terminal import rows_named
 from topicalign.results.grid import Cell, Grid, GridDocument, Row
 from topicalign.results.passages import Passage, Skipped, place
-from topicalign.servers.folder import Folder
+from topicalign.servers.folder import Contents, Folder
 from topicalign.servers.mcp import replies
 from topicalign.servers.mcp.replies import ChangesPage, GridPage, Listed, Listing, Pager, Reading
-from topicalign.servers.mcp.shelf import MOST_TOPICS, Selection, Shelf
+from topicalign.servers.mcp.shelf import MOST_TOPICS, Shelf
 from topicalign.text.plurals import counted
 from topicalign.text.values import Kind
 
@@ -193,7 +194,7 @@ class Tools:
         or align."""
         shelf = Shelf(self._folder)
         versions = shelf.document(old), shelf.document(new)
-        request = "compare", Selection(versions, ()).state
+        request = "compare", Contents(versions).state
         pager = Pager(cursor, request)
         whole = self._remembered(request, lambda: compact.compact_comparison(compare(*versions)))
         changes, following = pager.page(whole.changes, lambda change: change)
@@ -213,8 +214,7 @@ class Tools:
         parts: read `rest` for the next."""
         document, (start, end) = _cited(Shelf(self._folder), ref)
         text, stop = document.text, min(end, start + replies.PAGE_CHARACTERS)
-        first = bisect_right(document.sentences, start, key=lambda span: span[1])
-        last = bisect_left(document.sentences, (stop, 0))
+        first, last = sentences_of(document, (start, stop))
         if stop < end and last - first > 1:
             last -= 1
             stop = document.sentences[last][0]
@@ -256,7 +256,7 @@ def _listed_topic(topic: str | Topic) -> ListedTopic:
     return listed_topic(topic.name, details, _ASKED)
 
 
-def _unread_notes(chosen: Selection) -> list[str]:
+def _unread_notes(chosen: Contents) -> list[str]:
     """A file that was left out must not pass for one that was searched."""
     causes = [f"{file.path}: {file.cause}" for file in chosen.skipped[:3]]
     if not chosen.documents:
@@ -276,8 +276,7 @@ def _review_in_time(
     for document in due:
         known.pop(document.id, None)
     # A text answer needs a language model. Here the agent is one, and reads the passage.
-    plain = [replace(t, answer=None) if t.answer == "text" else t for t in topics]
-    reviews = review_each(due, plain, corrections=corrections)
+    reviews = review_each(due, without_text_answers(topics), corrections=corrections)
     try:
         for grid, document in zip(reviews, due, strict=True):
             known[document.id] = document, grid
@@ -324,9 +323,4 @@ def _cited(shelf: Shelf, ref: str) -> tuple[Document, Span]:
 
 def _visible(document: Document, start: int, end: int) -> str:
     """A comment that no reader of the page sees is not for the agent either."""
-    parts = []
-    for opens, closes in document.comments:
-        if opens < end and start < closes:
-            parts.append(document.text[start:opens])
-            start = closes
-    return "".join([*parts, document.text[start:end]])
+    return "".join(document.text[a:b] for a, b in without([(start, end)], document.comments))

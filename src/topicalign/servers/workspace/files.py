@@ -109,6 +109,8 @@ class StateFiles:
 
     def edit(self, was: Mapping[str, Any], now: Mapping[str, Any]) -> None:
         """`was` and `now` are a topic's form, as the user found it and left it."""
+        if not ("name" in was and "name" in now):
+            raise TopicAlignError("A topic needs its name.")
         name, new_name = was["name"], listed_topic(now["name"], None, "checklist").name
         changes = {key: now[key] for key in now if key != "name" and now[key] != was.get(key)}
 

@@ -1,6 +1,6 @@
 """What the page may ask of its session."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,10 +13,10 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from topicalign.api.comparing import compare
-from topicalign.checklists.checklist import as_checklist
+from topicalign.checklists.checklist import ListedTopic, as_checklist
 from topicalign.documents.limits import MEGABYTE
 from topicalign.errors import TopicAlignError
-from topicalign.servers.workspace.files import without_place
+from topicalign.servers.workspace.files import StateFiles, without_place
 from topicalign.servers.workspace.session import Session
 from topicalign.servers.workspace.uploads import receive, scratch
 from topicalign.servers.workspace.view import View
@@ -55,33 +55,6 @@ class Correcting:
 def application(session: Session) -> Starlette:
     view = View(session)
 
-    def add(body: Names) -> None:
-        if any(len(name) > _LONGEST_NAME for name in body.names):
-            raise TopicAlignError(f"A question has at most {_LONGEST_NAME:,} characters.")
-        try:
-            topics = as_checklist(body.names) if body.names else ()
-        except TopicAlignError as error:
-            raise without_place(error) from None
-        with session.changing() as files:
-            files.add(topics)
-
-    def add_builtin(body: Builtin) -> None:
-        with session.changing() as files:
-            files.add(as_checklist(body.name))
-
-    def remove(body: Names) -> None:
-        with session.changing() as files:
-            files.remove(body.names)
-
-    def edit(body: Edit) -> None:
-        if not ("name" in body.was and "name" in body.now):
-            raise TopicAlignError("A topic needs its name.")
-        with session.changing() as files:
-            files.edit(body.was, body.now)
-
-    def correct(body: Correcting) -> None:
-        session.correct(body.document, body.topic, body.seen, body.made)
-
     def changes(request: Request) -> Response:
         since = request.query_params.get("since", "")
         return _json(view.changes(int(since) if since.isdecimal() and len(since) < 20 else -1))
@@ -113,6 +86,13 @@ def application(session: Session) -> Starlette:
 
         return Route(path, endpoint, methods=["POST"])
 
+    def changing(path: str, kind: type[Body], change: Callable[[StateFiles, Body], None]) -> Route:
+        def act(body: Body) -> None:
+            with session.changing() as files:
+                change(files, body)
+
+        return posted(path, kind, act)
+
     routes = [
         Route("/", lambda _: HTMLResponse(view.html().encode(errors="replace"))),
         Route("/changes", changes),
@@ -120,11 +100,13 @@ def application(session: Session) -> Starlette:
         Route("/grid.html", lambda _: download("grid.html", session.review().write_html)),
         Route("/comparison", comparison),
         Route("/upload", upload, methods=["POST"]),
-        posted("/add", Names, add),
-        posted("/builtin", Builtin, add_builtin),
-        posted("/remove", Names, remove),
-        posted("/edit", Edit, edit),
-        posted("/correct", Correcting, correct),
+        changing("/add", Names, lambda files, body: files.add(_questions(body.names))),
+        changing("/builtin", Builtin, lambda files, body: files.add(as_checklist(body.name))),
+        changing("/remove", Names, lambda files, body: files.remove(body.names)),
+        changing("/edit", Edit, lambda files, body: files.edit(body.was, body.now)),
+        posted(
+            "/correct", Correcting, lambda b: session.correct(b.document, b.topic, b.seen, b.made)
+        ),
         posted("/scan", object, lambda _: session.refresh(scan=True)),
         posted("/suggest", object, lambda _: session.suggest()),
         posted("/consult", object, lambda _: session.consult()),
@@ -135,6 +117,15 @@ def application(session: Session) -> Starlette:
         (TopicAlignError, msgspec.DecodeError, ClientDisconnect, RecursionError), _refusal
     )
     return Starlette(routes=routes, exception_handlers=refused)
+
+
+def _questions(names: list[str]) -> Sequence[ListedTopic]:
+    if any(len(name) > _LONGEST_NAME for name in names):
+        raise TopicAlignError(f"A question has at most {_LONGEST_NAME:,} characters.")
+    try:
+        return as_checklist(names) if names else ()
+    except TopicAlignError as error:
+        raise without_place(error) from None
 
 
 async def _refusal(_: Request, error: Exception) -> Response:

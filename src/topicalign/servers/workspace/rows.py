@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from topicalign.api.reviewing import review_each
-from topicalign.checklists.topic import ListedTopic
+from topicalign.checklists.topic import ListedTopic, without_text_answers
 from topicalign.corrections.record import Correction
 from topicalign.documents.document import Document
 from topicalign.results.grid import Cell, Grid, Row
@@ -65,18 +65,15 @@ def heads_of(topics: Sequence[ListedTopic]) -> Sequence[Row]:
     """The rows as a review words them. A document with no text costs nothing to ask."""
     if not topics:
         return ()
-    return next(review_each([Document("", "", ())], without_phrases(topics, ())[0])).topics
+    return next(review_each([Document("", "", ())], without_text_answers(topics))).topics
 
 
 def without_phrases(
     topics: Sequence[ListedTopic], corrections: Iterable[Correction]
 ) -> tuple[list[ListedTopic], list[Correction]]:
-    """Only a language model finds a text answer. Until it is asked, a cell has its passage."""
     names = {topic.name for topic in topics if topic.answer == "text"}
-    return (
-        [replace(t, answer=None, one_of=()) if t.name in names else t for t in topics],
-        [replace(c, value=None) if c.topic in names else c for c in corrections],
-    )
+    unvalued = [replace(c, value=None) if c.topic in names else c for c in corrections]
+    return without_text_answers(topics), unvalued
 
 
 def following_texts(

@@ -24,6 +24,7 @@ from topicalign.results.grid import Grid, GridDocument
 from topicalign.servers.folder import Contents, Folder
 from topicalign.servers.workspace.files import State, StateFiles
 from topicalign.servers.workspace.rows import (
+    Found,
     LiveRow,
     following_texts,
     heads_of,
@@ -196,6 +197,16 @@ class Session:
 
         self._begin("llm", "Asking the language model", send)
 
+    def notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(note for found in self._found() for note in found.notes))
+
+    def corrections(self) -> tuple[Correction, ...]:
+        """Those that fit the documents."""
+        return tuple(correction for found in self._found() for correction in found.corrections)
+
+    def _found(self) -> Iterator[Found]:
+        return (found for row in self.rows.values() for found in row.found.values())
+
     def review(self) -> Review:
         """The whole grid, as `review` gives it."""
         with self.lock:
@@ -203,17 +214,19 @@ class Session:
             if not (rows and self.documents) or any(row.due for row in rows):
                 raise TopicAlignError("The grid is not complete yet. Let its cells fill in first.")
             ids = [document.id for document in self.documents]
-            found = [each for row in rows for each in row.found.values()]
             return Review(
                 tuple(
                     replace(row.row(n, ids), parent=None, group=row.topic.group)
                     for n, row in enumerate(rows)
                 ),
                 self.documents,
-                {"rerank": True, "llm": next((f.cell.llm for f in found if f.cell.llm), None)},
-                tuple(dict.fromkeys(note for each in found for note in each.notes)),
+                {
+                    "rerank": True,
+                    "llm": next((f.cell.llm for f in self._found() if f.cell.llm), None),
+                },
+                self.notes(),
                 self.contents.skipped,
-                tuple(correction for each in found for correction in each.corrections),
+                self.corrections(),
             )
 
     def _begin(self, name: str, words: str, work: Callable[[Callable[[], bool]], None]) -> None:

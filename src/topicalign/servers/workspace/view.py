@@ -35,7 +35,6 @@ class View:
             page, edition = self._current()
             rows, ids = list(session.rows.values()), [d.id for d in session.documents]
             changed = [(r.topic, r.row(n, ids)) for n, r in enumerate(rows) if r.version > since]
-            found = [each for row in rows for each in row.found.values()]
             problems = [*session.state.problems, *session.failures.values()]
             status = {
                 "edition": edition,
@@ -48,12 +47,11 @@ class View:
                 "isSuggested": session.state.topics is None and bool(rows),
                 "problems": problems + list(dict.fromkeys(r.problem for r in rows if r.problem)),
                 "skipped": [[file.path, file.cause] for file in session.contents.skipped],
-                "notes": list(dict.fromkeys(note for each in found for note in each.notes)),
+                "notes": session.notes(),
             }
             if since >= session.version:
                 return status
-            corrections = [correction for each in found for correction in each.corrections]
-            given = session.state.corrections
+            corrections, given = session.corrections(), session.state.corrections
         update = page.update([row for _, row in changed], corrections, given)
         for (topic, _), packed in zip(changed, update["rows"], strict=True):
             packed["form"] = form_of(topic)

@@ -92,18 +92,13 @@ function lackNotice(keys, ...rest) {
 }
 
 function drawSaving() {
-  const drafts = [...edits.values()].filter((edit) => edit?.note && !edit.verdict).length;
   const unsaved = [...edits].filter(
     ([key, edit]) => !isEqual(isCorrection(edit) ? edit : null, savedEdits.get(key)),
   ).length;
   const hasSaved = [...savedEdits.values()].some(Boolean);
-  const warnings = [
-    unsaved > 0 && counted(unsaved, "unsaved change"),
-    unsaved > 0 && !storage.works && "this browser will not keep them",
-    drafts > 0 && `${counted(drafts, "note")} without a verdict, not saved`,
-  ].filter(Boolean);
-  fill(byId("saved"), warnings.join("; ") || (hasSaved && "All saved"));
-  byId("desk").classList.toggle("unsaved", warnings.length > 0);
+  const warning = unsaved > 0 && counted(unsaved, "unsaved change");
+  const risk = unsaved > 0 && !storage.works && "this browser will not keep them";
+  const warnings = drawWarnings([warning, risk], hasSaved);
   document.title = document.title.replace(/^(• )?/, unsaved ? "• " : "");
   onbeforeunload = warnings.length && !storage.works ? (event) => event.preventDefault() : null;
   enable("save", unsaved > 0 || hasSaved || data.corrections.length > 0);

@@ -82,16 +82,10 @@ function settleEdits(version) {
   return done.flatMap(([key]) => cellsAt(key));
 }
 
-const draftNotes = () => [...edits.values()].filter((edit) => edit?.note && !edit.verdict).length;
-
 function drawSaving() {
   const [waiting, drafts] = [unsent().length, draftNotes()];
-  const warnings = [
-    waiting > 0 && `Saving ${counted(waiting, "correction")}…`,
-    drafts > 0 && `${counted(drafts, "note")} without a verdict, not saved`,
-  ].filter(Boolean);
-  fill(byId("saved"), warnings.join("; ") || (data.corrections.length > 0 && "All saved"));
-  byId("desk").classList.toggle("unsaved", warnings.length > 0);
+  const warning = waiting > 0 && `Saving ${counted(waiting, "correction")}…`;
+  drawWarnings([warning], data.corrections.length > 0);
   onbeforeunload = drafts || (waiting && !storage.works) ? (event) => event.preventDefault() : null;
 }
 
