@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -87,9 +88,9 @@ def size_function(size: SizeLike) -> Size:
     if is_tokenizer(size):
         return SubwordTokenizer.copy_of(size).count
     if hasattr(size, "encode") and not isinstance(size, type):
-        return _Encoded(size)
+        return partial(_count_encoded, size)
     if callable(size):
-        return _Checked(size)
+        return partial(_checked_size, size)
     raise OptionError(f"size must be {_EXPECTED}, not {size!r}.")
 
 
@@ -98,43 +99,29 @@ def _named_tokens(given: str | os.PathLike[str]) -> Size:
         load_tokenizer(name := model_name(given))
     except TopicAlignError as error:
         raise OptionError(f"size must be {_EXPECTED}. {error}") from error
-    return _NamedTokens(name)
+    return partial(_count_named_tokens, name)
 
 
 def _count_words(text: str) -> int:
     return len(text.split())
 
 
-@dataclass(frozen=True)
-class _NamedTokens:
-    """Pickles as a name, so that each process compiles the tokenizer once."""
-
-    name: str
-
-    def __call__(self, text: str) -> int:
-        return load_tokenizer(self.name).count(text)
+def _count_named_tokens(name: str, text: str) -> int:
+    """Only the name is pickled, so that each process compiles the tokenizer once."""
+    return load_tokenizer(name).count(text)
 
 
-@dataclass(frozen=True)
-class _Encoded:
-    """A tokenizer of transformers, tiktoken or the like, whose `encode` lists the tokens."""
-
-    tokenizer: Any
-
-    def __call__(self, text: str) -> int:
-        # tiktoken's `encode` refuses a text that quotes one of its special tokens.
-        return len(getattr(self.tokenizer, "encode_ordinary", self.tokenizer.encode)(text))
+def _count_encoded(tokenizer: Any, text: str) -> int:
+    """For a tokenizer of transformers, tiktoken or the like, whose `encode` lists the tokens."""
+    # tiktoken's `encode` refuses a text that quotes one of its special tokens.
+    return len(getattr(tokenizer, "encode_ordinary", tokenizer.encode)(text))
 
 
-@dataclass(frozen=True)
-class _Checked:
-    function: Size
-
-    def __call__(self, text: str) -> int:
-        size = self.function(text)
-        if not isinstance(size, Real) or not 0 <= float(size) < math.inf:
-            raise OptionError(
-                f"size returned {size!r:.60} for {text[:40]!r}. "
-                "It must return the text's size, a number of 0 or more."
-            )
-        return math.ceil(size)
+def _checked_size(function: Size, text: str) -> int:
+    size = function(text)
+    if not isinstance(size, Real) or not 0 <= float(size) < math.inf:
+        raise OptionError(
+            f"size returned {size!r:.60} for {text[:40]!r}. "
+            "It must return the text's size, a number of 0 or more."
+        )
+    return math.ceil(size)

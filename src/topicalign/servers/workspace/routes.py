@@ -1,7 +1,6 @@
 """What the page may ask of its session."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,24 +27,20 @@ _LARGEST_BODY = 20 * MEGABYTE
 _LONGEST_NAME = 1_000
 
 
-@dataclass
-class Names:
+class Names(msgspec.Struct):
     names: list[str]
 
 
-@dataclass
-class Builtin:
+class Builtin(msgspec.Struct):
     name: str
 
 
-@dataclass
-class Edit:
+class Edit(msgspec.Struct):
     was: dict[str, str | bool]
     now: dict[str, str | bool]
 
 
-@dataclass
-class Correcting:
+class Correcting(msgspec.Struct):
     document: str
     topic: str
     seen: list[dict[str, Any]]
