@@ -5,8 +5,7 @@ import pytest
 from samples import FIRE, PETS, RENT
 
 import topicalign as ta
-from topicalign.checklists.checklist import ListedTopic, as_checklist
-from topicalign.checklists.reader import read_topics
+from topicalign.checklists.checklist import ListedTopic, as_checklist, read_topics
 from topicalign.results.grid import AlignedSegment, GridDocument, Row
 
 NAMES = ["Rent", "Fees, charges", "Café pets"]

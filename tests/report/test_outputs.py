@@ -12,7 +12,7 @@ from samples import PETS, RENT
 import topicalign as ta
 from report.built import PARKING, collection, hostile, leases
 from topicalign import progress
-from topicalign.report.grid.value_boxes import value_box
+from topicalign.report.grid.page import value_box
 from topicalign.report.grid.wording import likeness
 from topicalign.report.names import short_ids
 from topicalign.report.phrases import unwrapped

@@ -1,7 +1,6 @@
 """Coupling the terms of two texts, or of two documents' passages on one topic."""
 
 import os
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -25,7 +24,7 @@ from topicalign.coupling.terms import collect_terms
 from topicalign.documents.document import Document, Span
 from topicalign.documents.given import DocumentLike, as_document
 from topicalign.documents.ocr.options import ocr_options
-from topicalign.errors import OptionError, TopicAlignError, TopicAlignWarning
+from topicalign.errors import OptionError, TopicAlignError, warn
 from topicalign.features.embedders.cache import remembering
 from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
 from topicalign.options import refuse
@@ -63,13 +62,8 @@ def couple_terms(
     return _couple(documents, _measure(similarity, embedder, cache, documents), settings)
 
 
-def couple_passages(alignment: Alignment, topic_id: int, left_id: str, right_id: str) -> TermMap:
-    """Couple two documents' terms within their passages on a topic. Spans index whole texts."""
-    return _couple_passages(alignment, embedder_of(alignment), topic_id, left_id, right_id)
-
-
 def couple_pairs(alignment: Alignment, pairs: Sequence[tuple[int, str, str]]) -> Iterator[TermMap]:
-    """`couple_passages` for each topic and two documents. No word is embedded twice."""
+    """For each topic and two documents, couple their passages. No word is embedded twice."""
     if pairs:
         embedder = remembering(embedder_of(alignment))
         for pair in track(pairs, "Comparing wording", len(pairs)):
@@ -84,11 +78,9 @@ def embedder_of(alignment: Alignment) -> Embedder:
     try:
         return load_embedder(name)
     except TopicAlignError:
-        warnings.warn(
+        warn(
             f"This result was made with the embedder {name}, which cannot be loaded. "
-            "Its wording is compared with the default vectors. Align again to use that one.",
-            TopicAlignWarning,
-            stacklevel=4,
+            "Its wording is compared with the default vectors. Align again to use that one."
         )
         return load_embedder()
 

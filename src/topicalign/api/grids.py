@@ -111,9 +111,10 @@ class Alignment(PublicGrid):
 
         Spans index each document's whole text. The vectors are those that aligned the documents.
         """
-        from topicalign.api.coupling import couple_passages
+        from topicalign.api.coupling import couple_pairs
 
-        return couple_passages(self, self.topic(topic).id, left, right)
+        (terms,) = couple_pairs(self, [(self.topic(topic).id, left, right)])
+        return terms
 
     def passage_rows(self) -> list[dict[str, Any]]:
         """One flat row a passage, ready for a data frame."""

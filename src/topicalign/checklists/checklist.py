@@ -1,5 +1,6 @@
 """The topics that a user names in advance: from Python values, from a file, or built in."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,11 @@ from typing import Any
 
 from topicalign.checklists.builtin import builtin_checklist
 from topicalign.checklists.details import listed_topic
+from topicalign.checklists.lines import names_in_lines
+from topicalign.checklists.table import topics_in_table
+from topicalign.checklists.toml import topics_in_toml
 from topicalign.checklists.topic import ListedTopic as ListedTopic
+from topicalign.documents.decoding import read_text
 from topicalign.errors import TopicAlignError
 
 # The one limit on given topics, from a checklist or a template.
@@ -20,23 +25,23 @@ ChecklistLike = (
     | Mapping[str, str | Sequence[str] | Mapping[str, Any] | None]
 )
 
+MAX_BYTES = 20_000_000
+
+_WORKBOOKS = {".ods", ".xls", ".xlsm", ".xlsx"}
+# Read as lines, these would give nonsense for names.
+_OTHER_FORMATS = {
+    ".doc", ".docx", ".htm", ".html", ".json", ".jsonl", ".numbers", ".odt", ".pdf", ".rtf",
+    ".xml", ".yaml", ".yml",
+}  # fmt: skip
+# Left round a checklist that was copied from a chat or a web page.
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+
 
 def as_checklist(given: ChecklistLike) -> tuple[ListedTopic, ...]:
     """Check a list of names, a mapping from names to details, a `Path` or a built-in's name.
 
     A `Path` in a list is a checklist, which joins the others and the names.
     """
-    topics = _checked(given)
-    for topic in topics:
-        if not any(map(str.isalpha, topic.name + topic.description + "".join(topic.examples))):
-            raise TopicAlignError(
-                f"{topic.source}: the name {topic.name!r} has no word in it. Name it in words."
-            )
-    return topics
-
-
-def _checked(given: ChecklistLike) -> tuple[ListedTopic, ...]:
-    """Refuse an empty or oversized checklist, and names that differ only in letter case."""
     topics = _topics(given)
     source = given.as_posix() if isinstance(given, Path) else "checklist"
     if not topics:
@@ -52,6 +57,10 @@ def _checked(given: ChecklistLike) -> tuple[ListedTopic, ...]:
                 f"{topic.source}: the name {topic.name!r} is repeated. "
                 "Remove or rename one of the two."
             )
+        if not any(map(str.isalpha, topic.name + topic.description + "".join(topic.examples))):
+            raise TopicAlignError(
+                f"{topic.source}: the name {topic.name!r} has no word in it. Name it in words."
+            )
         seen.add(topic.name.casefold())
     return tuple(topics)
 
@@ -60,8 +69,6 @@ def _topics(given: ChecklistLike) -> Sequence[ListedTopic]:
     if isinstance(given, str):
         return builtin_checklist(given).topics
     if isinstance(given, Path):
-        from topicalign.checklists.reader import read_topics
-
         return read_topics(given)
     if isinstance(given, set | frozenset):
         raise TopicAlignError("checklist: a set has no order. Pass a list, such as sorted(names).")
@@ -112,3 +119,31 @@ def _shared(first: ListedTopic, second: ListedTopic) -> ListedTopic:
 
 def _is_bare(topic: ListedTopic) -> bool:
     return replace(topic, group=None) == listed_topic(topic.name, None, topic.source)
+
+
+def read_topics(path: Path) -> list[ListedTopic]:
+    """A name a line, a table, a workbook or TOML."""
+    source, suffix = path.as_posix(), path.suffix.lower()
+    if suffix in _OTHER_FORMATS:
+        raise TopicAlignError(
+            f"{source}: a checklist cannot be a {suffix} file. Save it as .csv, .xlsx, .txt or "
+            ".toml, or pass it to align as a template."
+        )
+    if path.is_file() and path.stat().st_size > MAX_BYTES:
+        raise TopicAlignError(
+            f"{source}: a checklist may have at most {MAX_BYTES // 10**6} MB. Use fewer examples."
+        )
+    if suffix in _WORKBOOKS:
+        from topicalign.checklists.workbook import topics_in_workbook
+
+        return topics_in_workbook(path)
+    text = _FENCE.sub("", read_text(path))
+    if suffix == ".toml":
+        return topics_in_toml(text, source)
+    if suffix in (".csv", ".tsv"):
+        return topics_in_table(text, source)
+    names = names_in_lines(text.splitlines())
+    # Spreadsheets save tab-separated text as .txt.
+    if any("\t" in name for name in names.values()):
+        return topics_in_table(text, source, "\t")
+    return [listed_topic(name, None, f"{source}, line {line}") for line, name in names.items()]

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import Decimal
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, cast
 
 from topicalign.checklists.questions import answer_asked, yes_or_no
 from topicalign.checklists.topic import KEYS, Answer, ListedTopic
 from topicalign.errors import TopicAlignError
-from topicalign.text.values import Kind
+from topicalign.text.values import IncomparableError, Kind, order, parse_figure
 
 ANSWERS: dict[str, Answer | None] = {
     "duration": "duration", "date": "date", "amount": "amount", "percent": "percent",
@@ -124,8 +124,6 @@ def _rule_value(key: str, value: object, kind: Answer | None) -> str:
                 f"has {text!r} in {key}. A question takes one_of, with yes or no."
             )
         return answer
-    from topicalign.text.values import parse_figure
-
     try:
         parse_figure(text, kind, whole=True)
     except TopicAlignError as error:
@@ -137,21 +135,12 @@ def _limit(key: str, value: object, kind: Answer | None, lower: str | None) -> s
     if kind == "place" and value:
         raise TopicAlignError(f"has {key}, but places have no order. Use one_of.")
     text = _rule_value(key, value, kind)
-    if (
-        text
-        and lower
-        and kind
-        and kind != "yes/no"
-        and kind != "text"
-        and _is_less(text, lower, kind)
-    ):
+    if text and lower and _is_less(text, lower, cast(Kind, kind)):  # only figures take limits
         raise TopicAlignError(f"cannot be both at least {lower} and at most {text}. Swap them.")
     return text or None
 
 
 def _is_less(left: str, right: str, kind: Kind) -> bool:
-    from topicalign.text.values import IncomparableError, order, parse_figure
-
     try:
         return order(parse_figure(left, kind), parse_figure(right, kind)) < 0
     except IncomparableError:

@@ -226,7 +226,17 @@ class Grid(Result):
 
     def topic(self, topic: int | str) -> Row:
         """The topic or subtopic with this id, or this label in any letter case."""
-        return find_topic(self.rows, topic)
+        wanted = str(topic).strip().casefold()
+        by_label = [r for r in self.rows if isinstance(topic, str) and r.label.casefold() == wanted]
+        if found := by_label or [row for row in self.rows if str(row.id) == wanted]:
+            return found[0]
+        labels = {row.label.casefold(): row.label for row in self.rows}
+        close = [label for label in labels if wanted in label]
+        close += get_close_matches(wanted, labels, n=1, cutoff=0)
+        advice = f"The nearest is {labels[close[0]]!r}." if close else "The result has none."
+        if close and wanted.isdigit():
+            advice = f"The ids run from 0 to {len(self.rows) - 1}."
+        raise TopicAlignError(f"There is no topic {topic!r}. {advice}")
 
     def document(self, id: str) -> GridDocument:
         if id not in self._documents:
@@ -243,18 +253,3 @@ class Grid(Result):
         """The extents of one topic in one document."""
         wanted = self.topic(topic).id
         return tuple(s for s in self.document(document).segments if s.topic == wanted)
-
-
-def find_topic(topics: Sequence[Row], topic: int | str) -> Row:
-    """The topic with this id, or this label in any letter case."""
-    wanted = str(topic).strip().casefold()
-    by_label = [t for t in topics if isinstance(topic, str) and t.label.casefold() == wanted]
-    if found := by_label or [t for t in topics if str(t.id) == wanted]:
-        return found[0]
-    labels = {t.label.casefold(): t.label for t in topics}
-    close = [label for label in labels if wanted in label]
-    close += get_close_matches(wanted, labels, n=1, cutoff=0)
-    advice = f"The nearest is {labels[close[0]]!r}." if close else "The result has none."
-    if close and wanted.isdigit():
-        advice = f"The ids run from 0 to {len(topics) - 1}."
-    raise TopicAlignError(f"There is no topic {topic!r}. {advice}")

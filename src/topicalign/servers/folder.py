@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from topicalign.api.reading import iter_documents
+from topicalign import iter_documents
 from topicalign.documents.document import Document
 from topicalign.documents.ids import Ids
 from topicalign.documents.locations import LocalFile, locate, walk

@@ -8,7 +8,7 @@ from statistics import median
 
 from topicalign.checklists.details import one_line
 from topicalign.checklists.topic import ListedTopic
-from topicalign.checklists.writer import check_checklist_path, write_topics
+from topicalign.checklists.writer import write_topics
 from topicalign.errors import TopicAlignError
 from topicalign.report.grid.cells import nested
 from topicalign.results.grid import Grid, Row
@@ -26,7 +26,6 @@ _PREAMBLE = "Rename or delete any topic. Its description and examples still find
 
 def write_checklist(alignment: Grid, path: str | os.PathLike[str]) -> None:
     """Write TOML, CSV, a workbook or bare names, as the suffix says."""
-    check_checklist_path(path)
     if not alignment.topics:
         raise TopicAlignError(
             f"{Path(path).as_posix()}: not written, since no topic was found. "

@@ -10,8 +10,7 @@ from topicalign.checklists.builtin import CAVEAT, NAMES, builtin_checklist
 from topicalign.corrections.record import Correction
 from topicalign.report.grid import summary
 from topicalign.report.grid.cells import shown_rows
-from topicalign.report.grid.page import SCRIPTS, STYLES, grid_data, row_data
-from topicalign.report.grid.value_boxes import value_box
+from topicalign.report.grid.page import SCRIPTS, STYLES, grid_data, row_data, value_box
 from topicalign.report.grid.wording import row_wording
 from topicalign.report.reader import PageText, page_texts, reader_page
 from topicalign.report.shell import render

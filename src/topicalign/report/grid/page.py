@@ -10,7 +10,6 @@ from typing import Any
 
 from topicalign.corrections.record import FORMAT, NO_VALUE, WITHDRAWN
 from topicalign.report.grid import cells, summary
-from topicalign.report.grid.value_boxes import value_box
 from topicalign.report.grid.wording import CLOSE, Couples, Pair, RowWording, layout_spans
 from topicalign.report.phrases import UNSPACED
 from topicalign.report.reader import PageText, page_texts, reader_page, trimmed, without_blanks
@@ -18,6 +17,7 @@ from topicalign.report.shell import render, write_page
 from topicalign.results.grid import AlignedSegment, Cell, Grid
 from topicalign.results.passages import Passage
 from topicalign.text.values import KINDS, find_figures
+from topicalign.text.values.places import gazetteer
 
 STYLES = ("grid", "collection", "compare", "correcting")
 SCRIPTS = ("cells", "cell_views", "grid", "differences", "compare")
@@ -27,6 +27,31 @@ _VERDICTS = list(cells.SYMBOLS)
 _FIGURE_KINDS = [kind for kind in KINDS if kind != "place"]
 # A search finds a topic by this many of its headings. A stray one among hundreds names nothing.
 _MOST_HEADINGS = 12
+
+# A page cannot run our reader of values, so its value box takes only the plain forms that the
+# reader is sure of. The patterns mean the same to Python and to JavaScript.
+_NUMBER = r"(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3}|[1-9][0-9]{0,11})(?:\.[0-9]{1,2})?"
+_CODE = "(?:USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|HKD|SGD|INR|KRW|SEK|NOK|DKK|PLN|ZAR|BRL|MXN|AED)"
+_RATE = "(?: (?:a|per) (?:day|week|month|quarter|year)| (?:an|per) hour)?"
+_MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
+_DAY, _YEAR = "(?:[1-9]|[12][0-9]|3[01])", "(?:19|20)[0-9]{2}"
+_PATTERNS = {
+    "duration": (
+        r"[1-9][0-9]{0,2}(?:\.5)? (?:minute|hour|day|business day|week|month|year)s?",
+        "60 days",
+    ),
+    "date": (
+        f"{_YEAR}-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12][0-9]|3[01]))?"
+        f"|(?:{_DAY} )?{_MONTH} {_YEAR}|{_MONTH} {_DAY}, {_YEAR}",
+        "1 March 2026",
+    ),
+    "amount": (
+        f"(?:(?:[$€£¥₹]|{_CODE} ){_NUMBER}|{_NUMBER} {_CODE}){_RATE}|{_NUMBER}",
+        "USD 1,450 a month",
+    ),
+    "percent": (f"{_NUMBER} ?%{_RATE}", "5%"),
+    "number": (_NUMBER, "12"),
+}
 
 
 def write_grid_page(
@@ -170,3 +195,14 @@ def _figures(passages: Sequence[Passage], text: PageText, keys: dict[str, int]) 
             key = keys.setdefault(figure.key, len(keys))
             found.append([start, end - start, key, KINDS.index(figure.kind)])
     return found
+
+
+def value_box(kind: str) -> dict[str, Any]:
+    """Its `example`, and a `pattern` or a list of `choices`. With neither, it takes any text."""
+    if kind == "place":
+        names = {place.name for place in gazetteer().by_words.values()}
+        return {"example": "New York", "choices": sorted(names)}
+    if kind == "yes/no":
+        return {"example": "yes or no", "choices": ["yes", "no"]}
+    pattern, example = _PATTERNS.get(kind, (None, "the document's own words"))
+    return {"example": example, "pattern": pattern}

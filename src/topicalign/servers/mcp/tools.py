@@ -8,9 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from topicalign.api.aligning import align
-from topicalign.api.comparing import compare
-from topicalign.api.reviewing import review_each
+from topicalign import align, compare, review_each
 from topicalign.checklists.builtin import NAMES
 from topicalign.checklists.details import listed_topic
 from topicalign.checklists.topic import ListedTopic, without_text_answers

@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from topicalign.api.reviewing import review_each
+from topicalign import review_each
 from topicalign.atomic import replacing
 from topicalign.checklists.checklist import as_checklist
 from topicalign.checklists.details import listed_topic

@@ -7,7 +7,7 @@ row is worked out anew only when those change, and shows its former cells meanwh
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from topicalign.api.reviewing import review_each
+from topicalign import review_each
 from topicalign.checklists.topic import ListedTopic, without_text_answers
 from topicalign.corrections.record import Correction
 from topicalign.documents.document import Document

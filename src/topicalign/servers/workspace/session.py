@@ -8,16 +8,13 @@ from dataclasses import replace
 from threading import Condition, Thread
 from typing import Any, TypeVar
 
-from topicalign.api.aligning import align
-from topicalign.api.grids import Review
-from topicalign.api.reviewing import review, review_each
+import topicalign as ta
 from topicalign.checklists.topic import ListedTopic
 from topicalign.corrections.fields import CorrectionsError
 from topicalign.corrections.loading import load_corrections
 from topicalign.corrections.record import Correction
 from topicalign.documents.document import Document
 from topicalign.errors import TopicAlignError
-from topicalign.llm.asking import LLMLike
 from topicalign.report.grid.cells import nested
 from topicalign.report.grid.checklist import listed_topics
 from topicalign.results.grid import Grid, GridDocument
@@ -47,7 +44,7 @@ class Session:
     `tasks` says what is going on beside the cells, and `edition` rises when the documents change.
     """
 
-    def __init__(self, folder: Folder, llm: LLMLike = None) -> None:
+    def __init__(self, folder: Folder, llm: ta.LLM | None = None) -> None:
         self.folder, self.llm = folder, llm
         self.lock = Condition()
         self.version = self.edition = 0
@@ -150,7 +147,7 @@ class Session:
         def find(is_current: Callable[[], bool]) -> None:
             step = max(1.0, len(documents) / _MOST_ALIGNED)
             sample = [documents[int(n * step)] for n in range(min(len(documents), _MOST_ALIGNED))]
-            topics = listed_topics(align(sample)) if sample else []
+            topics = listed_topics(ta.align(sample)) if sample else []
             with self.changing() as files:
                 if not is_current():
                     return
@@ -185,7 +182,7 @@ class Session:
                 if not rows:
                     continue
                 topics = [row.topic for row in rows]
-                result = review(some, topics, corrections=given, llm=self.llm, cache=cache)
+                result = ta.review(some, topics, corrections=given, llm=self.llm, cache=cache)
                 without_notes = replace(result, notes=())
                 with self.lock:
                     for row in rows if edition == self.edition else ():
@@ -207,14 +204,14 @@ class Session:
     def _found(self) -> Iterator[Found]:
         return (found for row in self.rows.values() for found in row.found.values())
 
-    def review(self) -> Review:
+    def review(self) -> ta.Review:
         """The whole grid, as `review` gives it."""
         with self.lock:
             rows = list(self.rows.values())
             if not (rows and self.documents) or any(row.due for row in rows):
                 raise TopicAlignError("The grid is not complete yet. Let its cells fill in first.")
             ids = [document.id for document in self.documents]
-            return Review(
+            return ta.Review(
                 tuple(
                     replace(row.row(n, ids), parent=None, group=row.topic.group)
                     for n, row in enumerate(rows)
@@ -321,7 +318,7 @@ class Session:
 
     def _fill(self) -> None:
         with suppress(Exception):  # only to load the models before the first question
-            review(["The rent is due each month."], ["Is there a garden?"])
+            ta.review(["The rent is due each month."], ["Is there a garden?"])
         while self._wait_for(lambda: next_batch(self.rows.values())):
             self._fill_some()
 
@@ -364,7 +361,7 @@ def _reviews(
     documents: Sequence[Document], topics: Sequence[ListedTopic], corrections: Sequence[Correction]
 ) -> Iterator[Grid]:
     topics, corrections = without_phrases(topics, corrections)
-    return review_each(documents, topics, corrections=corrections)
+    return ta.review_each(documents, topics, corrections=corrections)
 
 
 def _has_open_cell(row: LiveRow, documents: Sequence[Document]) -> bool:
