@@ -121,6 +121,7 @@ def test_the_csv_has_the_rows(tmp_path):
     with (tmp_path / "cells.csv").open(encoding="utf-8-sig", newline="") as file:
         written = list(csv.DictReader(file))
     rows = review.coverage_rows()
+    assert len({row.pop("checksum") for row in written}) == 1
     assert written == [{k: "" if v is None else str(v) for k, v in row.items()} for row in rows]
     shown = "document", "label", "value", "meets", "citation", "metadata.year"
     assert [rows[2][key] for key in shown] == ["in/alder.pdf", "Notice", "P10D", False, "§4", 1]
