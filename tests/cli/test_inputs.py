@@ -70,7 +70,7 @@ def test_a_missing_topic_outranks_a_skipped_file(run, bad_files):
 
 
 def test_control_characters_never_reach_the_terminal(run):
-    text = f"# Rent \x1b[2J \x9b \u202e [red]x[/red] :smile:\n\n{RENT} \x07 \x1b]0;title\x07"
+    text = f"# Rent \x1b[2J \x9b \u202e :smile: [red]x[/red]\n\n{RENT} \x07 \x1b]0;title\x07"
     rows = [{"id": f"{id}\x1b[31m\n[/b]\x9b", "text": text} for id in "xy"]
     rows.append({"id": "\x1b[1m", "text": "It is so."})
     Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
@@ -87,5 +87,5 @@ def test_control_characters_never_reach_the_terminal(run):
     assert [result.status for result in results] == [0, 0, 3, 0, 0, 0, 1, 2]
     for result in results:
         assert not set(result.out + result.err) & set("\x1b\x9b\x07\u202e\ud800")
-    assert "[red]x[/red] :smile:" in " ".join(results[1].out.split())
+    assert ":smile: [red]x[/red]" in " ".join(results[1].out.split())
     assert results[4].lines[0]["id"] == rows[0]["id"]

@@ -42,7 +42,7 @@ _TICKS = {"x", "true", "false", "yes", "no"}
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     line: int
     cells: list[str]
     unjoined: list[str]
@@ -70,20 +70,20 @@ class Columns:
     """What the headers of limits say in brackets, as in "At most (EUR)"."""
 
 
-def find_header(rows: list[Row]) -> int | None:
+def find_header(rows: list[TableRow]) -> int | None:
     """The first row that names the columns, if only titles and notes come before it."""
     top = rows[:_MOST_TITLE_ROWS]
     return next((number for number, row in enumerate(top) if _is_header(row, top[:number])), None)
 
 
-def has_rules(rows: list[Row]) -> bool:
+def has_rules(rows: list[TableRow]) -> bool:
     top = find_header(rows)
     roles = [] if top is None else map(_role, rows[top].cells)
     ruled = [column for column, role in enumerate(roles) if role in (*LIMITS, "forbidden")]
     return any(row[column] for row in rows[(top or 0) + 1 :] for column in ruled)
 
 
-def _is_header(row: Row, above: list[Row]) -> bool:
+def _is_header(row: TableRow, above: list[TableRow]) -> bool:
     roles = [role for role in map(_role, row.cells) if role]
     if row.filled == 1:
         # In a single column, "Name" may be a topic, unless it heads the list.
@@ -93,7 +93,7 @@ def _is_header(row: Row, above: list[Row]) -> bool:
     return len(roles) > 1 or (is_sure and all(title.filled == 1 for title in above))
 
 
-def lay_out(rows: list[Row], source: str) -> tuple[list[Row], Columns]:
+def lay_out(rows: list[TableRow], source: str) -> tuple[list[TableRow], Columns]:
     """The rows that hold topics, and their columns."""
     if (top := find_header(rows)) is None:
         rows = _without_title(rows)
@@ -124,7 +124,7 @@ def lay_out(rows: list[Row], source: str) -> tuple[list[Row], Columns]:
     return rows, columns
 
 
-def _key_columns(header: Row, rows: list[Row], where: str) -> dict[str, int]:
+def _key_columns(header: TableRow, rows: list[TableRow], where: str) -> dict[str, int]:
     """The columns that say what a cell must hold."""
     keys: dict[str, int] = {}
     for column, title in enumerate(header.cells):
@@ -143,7 +143,7 @@ def _key_columns(header: Row, rows: list[Row], where: str) -> dict[str, int]:
 
 
 def _refuse_unread_rule(
-    title: str, column: int, rows: list[Row], answers: int | None, where: str
+    title: str, column: int, rows: list[TableRow], answers: int | None, where: str
 ) -> None:
     """A limit that is not read would let every document pass."""
     words, filled = title.casefold(), [row for row in rows if row[column]]
@@ -173,7 +173,7 @@ def _refuse_unread_rule(
             )
 
 
-def _refuse_unheaded_limit(row: Row, kind: str, source: str) -> None:
+def _refuse_unheaded_limit(row: TableRow, kind: str, source: str) -> None:
     later = row.cells[row.cells.index(kind) + 1 :]
     if limit := next(
         (cell for cell in later if _holds_value(cell, ANSWERS[kind.casefold()])), None
@@ -192,7 +192,7 @@ def _holds_value(cell: str, kind: str | None) -> bool:
     return bool(kinds and (is_bare or find_figures(cell[:200], kinds=kinds)))
 
 
-def _named_columns(roles: list[str | None], rows: list[Row], source: str) -> Columns:
+def _named_columns(roles: list[str | None], rows: list[TableRow], source: str) -> Columns:
     def having(role: str | None) -> list[int]:
         return [column for column, its in enumerate(roles) if its == role]
 
@@ -211,7 +211,7 @@ def _role(cell: str) -> str | None:
     return next((role for role, header in _ROLES.items() if re.fullmatch(header, words)), None)
 
 
-def _worded_columns(rows: list[Row]) -> list[int]:
+def _worded_columns(rows: list[TableRow]) -> list[int]:
     """Leave out columns of nothing but numbers and ticks."""
     worded = {
         column
@@ -222,7 +222,7 @@ def _worded_columns(rows: list[Row]) -> list[int]:
     return sorted(worded)
 
 
-def _without_title(rows: list[Row]) -> list[Row]:
+def _without_title(rows: list[TableRow]) -> list[TableRow]:
     """Lone cells that an empty row parts from wider rows are a title."""
     first = next((number for number, row in enumerate(rows) if row.filled > 1), 0)
     return rows[first:] if first and rows[first - 1].line < rows[first].line - 1 else rows

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import dropwhile
 
-from topicalign.checklists.columns import Columns, Row, find_header, lay_out
+from topicalign.checklists.columns import Columns, TableRow, find_header, lay_out
 from topicalign.checklists.details import listed_topic, one_line
 from topicalign.checklists.lines import without_markers
 from topicalign.checklists.topic import ListedTopic
@@ -28,14 +28,14 @@ def topics_in_table(text: str, source: str, separators: str = SEPARATORS) -> lis
     return topics_in_rows(*lay_out(rows, source), source) if rows else []
 
 
-def _rows(text: str, separator: str) -> list[Row]:
+def _rows(text: str, separator: str) -> list[TableRow]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     return rows_of(((reader.line_num, cells) for cells in reader), "line")
 
 
-def rows_of(numbered: Iterable[tuple[int, list[str]]], noun: str) -> list[Row]:
+def rows_of(numbered: Iterable[tuple[int, list[str]]], noun: str) -> list[TableRow]:
     """Without empty rows and opening comments. Messages call a row by `noun` and its number."""
-    rows = [Row(n, list(map(one_line, cells)), cells, f"{noun} {n}") for n, cells in numbered]
+    rows = [TableRow(n, list(map(one_line, cells)), cells, f"{noun} {n}") for n, cells in numbered]
     filled = (row for row in rows if row.filled)
     return list(dropwhile(lambda row: row[0].startswith("# "), filled))
 
@@ -45,7 +45,7 @@ def _header(cells: Rows) -> Rows:
     return [] if (at := find_header(rows)) is None else [rows[at].cells]
 
 
-def topics_in_rows(rows: list[Row], columns: Columns, source: str) -> list[ListedTopic]:
+def topics_in_rows(rows: list[TableRow], columns: Columns, source: str) -> list[ListedTopic]:
     names = [row[columns.name] for row in rows]
     if not columns.has_header:
         names = without_markers(names)

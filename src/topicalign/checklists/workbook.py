@@ -14,7 +14,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from topicalign.checklists.columns import LIMITS, Row, find_header, has_rules, lay_out
+from topicalign.checklists.columns import LIMITS, TableRow, find_header, has_rules, lay_out
 from topicalign.checklists.table import rows_of, topics_in_rows
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.refusals import ContentError
@@ -71,7 +71,7 @@ def topics_in_workbook(path: Path) -> list[ListedTopic]:
 
 
 def _checklist_sheet(
-    sheets: list[Worksheet], tables: dict[str, list[Row]], source: str
+    sheets: list[Worksheet], tables: dict[str, list[TableRow]], source: str
 ) -> Worksheet | None:
     """Another sheet that looks like a checklist is never passed over unseen."""
     filled = [sheet for sheet in sheets if tables[sheet.name]]

@@ -55,14 +55,14 @@ Outline = Mapping[str, int]
 FOLDING: Outline = {"collapsed": True}
 FOLDED: Outline = {"level": 1, "hidden": True}
 
-Run = tuple[str, str]  # a style's name and its text
+StyledText = tuple[str, str]  # a style's name and its text
 
 
 @dataclass(frozen=True)
 class Box:
     """A cell: a number, a date, or runs of styled text."""
 
-    content: float | date | Sequence[Run] = ()
+    content: float | date | Sequence[StyledText] = ()
     style: str = "plain"
     number_format: str | None = None
 
@@ -203,7 +203,7 @@ def _pieces(box: Box) -> Iterator[Box]:
     if not isinstance(box.content, Sequence):
         yield box
         return
-    runs: list[Run] = []
+    runs: list[StyledText] = []
     room = _CELL_CHARACTERS
     for style, text in box.content:
         while len(text) > room:

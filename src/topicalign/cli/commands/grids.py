@@ -25,7 +25,7 @@ Checklists = Annotated[
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run:
+class CommonFlags:
     """The flags that all three have."""
 
     corrections: Annotated[
@@ -65,7 +65,11 @@ class Topics:
 
 
 def align(
-    paths: flags.Paths, topics: Topics, delivery: TopicDelivery, run: Run, paper: flags.Paper
+    paths: flags.Paths,
+    topics: Topics,
+    delivery: TopicDelivery,
+    common: CommonFlags,
+    paper: flags.Paper,
 ) -> int:
     """Line up the topics of several documents, and show what each lacks."""
     from topicalign.checklists.checklist import as_checklist
@@ -77,66 +81,66 @@ def align(
     if not topics.checklist:
         refuse("without --checklist", save_corrections=delivery.save_corrections is not None)
     others = *checklist_files(topics.checklist), topics.template
-    inputs, corrections = run.opened(paths, delivery, *others)
+    inputs, corrections = common.opened(paths, delivery, *others)
     checklist = as_checklist(named_topics(topics.checklist, ())) if topics.checklist else None
     template = None
     if topics.template is not None:
-        template = one_document(topics.template, "a template", run.reading.language, inputs.ocr)
+        template = one_document(topics.template, "a template", common.reading.language, inputs.ocr)
     aligned = partial(
         topicalign.align,
         n_topics=topics.n_topics,
         checklist=checklist,
         corrections=corrections,
-        rerank=not run.no_rerank,
-        llm=run.language_model.chosen(),
+        rerank=not common.no_rerank,
+        llm=common.language_model.chosen(),
         template=template,
         level=topics.level,
         method=topics.method,
         order=topics.order,
         detail=topics.detail,
-        embedder=run.vectors.embedder,
-        cache=run.vectors.cache,
-        language=run.reading.language,
+        embedder=common.vectors.embedder,
+        cache=common.vectors.cache,
+        language=common.reading.language,
         paper=settings,
     )
     if checklist:
-        delivery.foresee([topic.name for topic in checklist], run.gate)
-    elif topics.template and (delivery.show or run.gate.require):
+        delivery.foresee([topic.name for topic in checklist], common.gate)
+    elif topics.template and (delivery.show or common.gate.require):
         blank = aligned([""], llm=None)  # a blank document costs no work
-        delivery.foresee([row.label for row in blank.rows], run.gate)
-    with run.scaling.workers() as workers:
+        delivery.foresee([row.label for row in blank.rows], common.gate)
+    with common.scaling.workers() as workers:
         alignment = inputs.analysed(partial(aligned, jobs=workers.jobs, client=workers.client))
-    return delivery.deliver(alignment, run.gate)
+    return delivery.deliver(alignment, common.gate)
 
 
 def apply(
     model: Annotated[str, typer.Argument(metavar="MODEL", help="A file from --save-model.")],
     paths: flags.Paths,
     delivery: TopicDelivery,
-    run: Run,
+    common: CommonFlags,
 ) -> int:
     """Check documents against saved topics."""
     from topicalign.api.model import apply_all, checker_of
     from topicalign.cli.streams import stream_grid
     from topicalign.execution.mapping import Corpus
 
-    inputs, corrections = run.opened(paths, delivery, model)
-    topics = topicalign.TopicModel.load(model, run.vectors.embedder, cache=run.vectors.cache)
-    llm, rerank = run.language_model.chosen(), not run.no_rerank
-    checker = checker_of(topics, corrections, rerank, llm, run.vectors.cache)
-    delivery.foresee([row.label for row in checker.blank.rows], run.gate)
+    inputs, corrections = common.opened(paths, delivery, model)
+    topics = topicalign.TopicModel.load(model, common.vectors.embedder, cache=common.vectors.cache)
+    llm, rerank = common.language_model.chosen(), not common.no_rerank
+    checker = checker_of(topics, corrections, rerank, llm, common.vectors.cache)
+    delivery.foresee([row.label for row in checker.blank.rows], common.gate)
     if not checker.plan:
         refuse(
             "with topics that came from no checklist",
             save_corrections=bool(delivery.save_corrections),
         )
-    with run.scaling.workers() as workers:
+    with common.scaling.workers() as workers:
         if delivery.stream:
-            return stream_grid(delivery.stream, checker, run.gate, inputs, workers)
+            return stream_grid(delivery.stream, checker, common.gate, inputs, workers)
         alignment = inputs.analysed(
             lambda found: apply_all(Corpus(found, workers), topics, checker)
         )
-    return delivery.deliver(alignment, run.gate)
+    return delivery.deliver(alignment, common.gate)
 
 
 def review(
@@ -147,7 +151,7 @@ def review(
         list[str] | None, flag("A topic or a question; may be repeated.", "TOPIC")
     ] = None,
     delivery: Delivery,
-    run: Run,
+    common: CommonFlags,
 ) -> int:
     """Ask each document about each topic of a checklist, and show what it says."""
     if not (checklist or ask):
@@ -159,15 +163,15 @@ def review(
     from topicalign.execution.mapping import Corpus
     from topicalign.review.plan import ReviewPlan
 
-    inputs, corrections = run.opened(paths, delivery, *checklist_files(checklist))
+    inputs, corrections = common.opened(paths, delivery, *checklist_files(checklist))
     topics = named_topics(checklist, ask)
     plan = ReviewPlan(
-        topics, corrections, run.vectors.embedder, run.vectors.cache, not run.no_rerank
+        topics, corrections, common.vectors.embedder, common.vectors.cache, not common.no_rerank
     )
-    delivery.foresee([row.label for row in plan.rows], run.gate)
-    asker = asker_for(run.language_model.chosen(), run.vectors.cache, plan)
-    with run.scaling.workers() as workers:
+    delivery.foresee([row.label for row in plan.rows], common.gate)
+    asker = asker_for(common.language_model.chosen(), common.vectors.cache, plan)
+    with common.scaling.workers() as workers:
         if delivery.stream:
-            return stream_grid(delivery.stream, reviewer(plan, asker), run.gate, inputs, workers)
+            return stream_grid(delivery.stream, reviewer(plan, asker), common.gate, inputs, workers)
         result = inputs.analysed(lambda sources: review_all(Corpus(sources, workers), plan, asker))
-    return delivery.deliver(result, run.gate)
+    return delivery.deliver(result, common.gate)

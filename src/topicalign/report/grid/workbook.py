@@ -22,8 +22,8 @@ from topicalign.report.sheet import (
     FOLDING,
     Box,
     Outline,
-    Run,
     Sheet,
+    StyledText,
     add_about,
     add_table,
     text_box,
@@ -136,7 +136,7 @@ def _review_box(row: ShownRow, id: str, template: str | None) -> Box:
     return Box(runs, cells.tone(row, cell).replace("breach", "missing"))  # pale, behind prose
 
 
-def _wording_runs(standard: Sequence[Passage], passages: Sequence[Passage]) -> list[Run]:
+def _wording_runs(standard: Sequence[Passage], passages: Sequence[Passage]) -> list[StyledText]:
     alike = likeness(standard, passages)
     if alike == 1:
         return [("muted", "\nSame wording as the template")]
@@ -156,7 +156,7 @@ def _edit(old: str, new: str) -> str:
     return f"adds {after}" if new else f"drops {before}"
 
 
-def _quoted(passage: Passage, style: str) -> list[Run]:
+def _quoted(passage: Passage, style: str) -> list[StyledText]:
     lines = re.split(r"[\r\n]+", unwrapped(passage.plain_text))
     text = "\n".join(" ".join(line.split()) for line in lines if line.strip())
     return [("muted", f"[{passage.citation}] " if passage.citation else ""), (style, text)]

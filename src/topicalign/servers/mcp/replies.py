@@ -60,7 +60,7 @@ class ChangesPage(CompactComparison):
 
 
 @dataclass(frozen=True)
-class Reading:
+class CitedText:
     """`ref` cites `text`. `rest` is the ref of what was asked for and did not fit."""
 
     ref: str

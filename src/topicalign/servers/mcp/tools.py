@@ -25,7 +25,7 @@ from topicalign.results.grid import Cell, Grid, GridDocument, Row
 from topicalign.results.passages import Passage, Skipped, place
 from topicalign.servers.folder import Contents, Folder
 from topicalign.servers.mcp import replies
-from topicalign.servers.mcp.replies import ChangesPage, GridPage, Listed, Listing, Pager, Reading
+from topicalign.servers.mcp.replies import ChangesPage, CitedText, GridPage, Listed, Listing, Pager
 from topicalign.servers.mcp.shelf import MOST_TOPICS, Shelf
 from topicalign.text.plurals import counted
 from topicalign.text.values import Kind
@@ -207,7 +207,7 @@ class Tools:
         context: Annotated[
             int, Field(ge=0, le=2_000, description="Characters to add before and after.")
         ] = 0,
-    ) -> Reading:
+    ) -> CitedText:
         """Read the exact text of a cited passage, with its clause and page. A long one comes in
         parts: read `rest` for the next."""
         document, (start, end) = _cited(Shelf(self._folder), ref)
@@ -217,7 +217,7 @@ class Tools:
             last -= 1
             stop = document.sentences[last][0]
         passage = Passage(**place(document, first, last, (start, stop)))
-        return Reading(
+        return CitedText(
             compact.ref(document.id, text, (start, stop)),
             _visible(document, start, stop),
             passage.locator,

@@ -15,7 +15,7 @@ from topicalign.results.grid import Cell, Grid, Row
 
 
 @dataclass(frozen=True)
-class Found:
+class LiveCell:
     """A cell, with its corrections as they fit its document, and what the review remarked."""
 
     cell: Cell
@@ -33,7 +33,7 @@ class LiveRow:
     turn: int
     version: int
     due: set[str]
-    found: dict[str, Found] = field(default_factory=dict)
+    found: dict[str, LiveCell] = field(default_factory=dict)
     is_stopped: bool = False
     problem: str | None = None
 
@@ -46,7 +46,7 @@ class LiveRow:
         own = tuple(c for c in result.corrections if (c.topic, c.document) == (name, id))
         others = [repr(row.label) for row in result.topics if row.label != name]
         notes = (n for n in result.notes if repr(name) in n or not any(o in n for o in others))
-        self.found[id], self.version = Found(cell, own, tuple(notes)), version
+        self.found[id], self.version = LiveCell(cell, own, tuple(notes)), version
         self.due.discard(id)
 
     def is_open(self, cell: Cell) -> bool:

@@ -21,7 +21,7 @@ from topicalign.results.grid import Grid, GridDocument
 from topicalign.servers.folder import Contents, Folder
 from topicalign.servers.workspace.files import State, StateFiles
 from topicalign.servers.workspace.rows import (
-    Found,
+    LiveCell,
     LiveRow,
     following_texts,
     heads_of,
@@ -201,7 +201,7 @@ class Session:
         """Those that fit the documents."""
         return tuple(correction for found in self._found() for correction in found.corrections)
 
-    def _found(self) -> Iterator[Found]:
+    def _found(self) -> Iterator[LiveCell]:
         return (found for row in self.rows.values() for found in row.found.values())
 
     def review(self) -> ta.Review:
