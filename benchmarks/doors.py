@@ -1,6 +1,6 @@
-"""What each way out adds to the work itself: reports, framework adapters and `serve`.
+"""What is added to the work itself by reports, adapters, `serve` and reranking.
 
-Run: python benchmarks/doors.py [reports] [adapters] [serve]
+Run: python benchmarks/doors.py [reports] [adapters] [serve] [reranking]
 
 Times are processor seconds, on a small input and on a large one, after a first run on the small.
 """
@@ -13,13 +13,16 @@ import warnings
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
+import numpy as np
 import review_data
 from measuring import cpu_seconds, print_table
 from rich.console import Console
 from speed import LEASES, PAGE_CHARACTERS, marked, texts_of
 
 import topicalign as ta
+from topicalign.options import thread_count
 
 CHUNK = 1000
 once = partial(cpu_seconds, repeats=1)
@@ -129,9 +132,39 @@ def serve(scratch):
     print_table([f"{len(topics)} trained topics", "`review`", "`serve`"], rows, 2)
 
 
+def reranking(_):
+    """The pairs that `commercial` makes of ten contracts, each timed alone and then in threads."""
+    from topicalign.review.cross_encoder import CrossEncoder, load_cross_encoder, windows
+
+    with patch.object(CrossEncoder, "score", wraps=load_cross_encoder().score) as score:
+        ta.review(marked()[:10], "commercial")
+    asked = [pair for call in score.call_args_list for pair in call.args[0]]
+    pairs, model = list(dict.fromkeys(asked)), CrossEncoder()
+    tokens = [sum(len(ids) for ids, _ in windows(pair)) for pair in pairs]
+    clock = [time.process_time()]
+    for pair in pairs:
+        model.score([pair])
+        clock.append(time.process_time())
+    times = np.diff(clock)
+    _, fixed = np.polyfit(tokens, times, 1)
+    model, start = CrossEncoder(), time.perf_counter()
+    model.score(pairs)
+    figures = {
+        "Pairs": len(asked),
+        "Repeated, %": 100 - 100 * len(pairs) / len(asked),
+        "Tokens each": np.mean(tokens),
+        "ms each": 1000 * np.mean(times),
+        "Of which fixed": 1000 * fixed,
+        f"ms each by the clock, on {thread_count()} threads": 1000
+        * (time.perf_counter() - start)
+        / len(pairs),
+    }
+    print_table(list(figures), [figures.values()])
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore", ta.TopicAlignWarning)
-    parts = {part.__name__: part for part in (reports, adapters, serve)}
+    parts = {part.__name__: part for part in (reports, adapters, serve, reranking)}
     for part in sys.argv[1:] or parts:
         with TemporaryDirectory() as scratch:
             parts[part](scratch)
