@@ -22,7 +22,7 @@ import psutil
 from distributed import Client, LocalCluster
 from measuring import ONE_THREAD, TOPICALIGN, cost_of, print_table
 
-CONTRACTS = 150
+CONTRACTS = 120
 
 
 def on_cluster(client, command, kill_after):

@@ -1,7 +1,4 @@
-"""`compare` on seeded revisions of real contracts, beside a paragraph diff; and its growth.
-
-python benchmarks/compare.py [quality] [speed]
-"""
+"""`compare` on seeded revisions of real contracts, beside a paragraph diff."""
 
 import json
 import lzma
@@ -14,14 +11,12 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from corpora import ROOT
-from measuring import cpu_seconds, print_table
+from measuring import print_table
 
 import topicalign as ta
 
 sys.path.append(str(Path(__file__).parents[1]))
 from training.revisions import KINDS, REWRITTEN, TO_PAIR, WHOLE, Reviser, overlap, words
-
-PAGE_CHARACTERS = 3000
 
 
 @dataclass(frozen=True)
@@ -143,31 +138,8 @@ def quality(revisions):
     print_table([f"{len(revisions)} revisions", "False changes in each"], false, digits=2)
 
 
-def speed(revisions):
-    """Contracts laid end to end, from raw text. The shorter lengths are timed ten times over."""
-    rows, before = [], None
-    for pages in 10, 100, 1000:
-        pairs = list(_laid_end_to_end(revisions, pages))[: 1000 // pages if pages > 10 else 20]
-        seconds = cpu_seconds(lambda pairs=pairs: [ta.compare(*pair) for pair in pairs], repeats=2)
-        seconds *= pages * PAGE_CHARACTERS / sum(len(old) for old, _ in pairs)
-        rows.append([f"{pages:,}", seconds, f"{seconds / before:.1f}" if before else ""])
-        before = seconds
-    print_table(["Pages", "CPU seconds", "Times the row above"], rows, digits=2)
-
-
-def _laid_end_to_end(revisions, pages):
-    length, old, new = pages * PAGE_CHARACTERS, "", ""
-    for revision in revisions:
-        if len(revision.old) < 1.5 * length:
-            old, new = f"{old}{revision.old}\n\n", f"{new}{revision.new}\n\n"
-        if len(old) >= 0.7 * length if pages == 10 else len(old) >= length:
-            yield old, new
-            old = new = ""
-
-
 if __name__ == "__main__":
     warnings.simplefilter("ignore", ta.TopicAlignWarning)
     reviser = Reviser(contracts())
     seeded = [reviser.revise(n, seed) for seed in (0, 1, 2) for n in range(len(reviser.texts))]
-    for part in sys.argv[1:] or ["quality", "speed"]:
-        {"quality": quality, "speed": speed}[part](seeded)
+    quality(seeded)
