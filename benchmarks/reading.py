@@ -1,16 +1,20 @@
 """What reading costs and loses: sentences, time by format, damaged PDFs, and growth with size.
 
-Run: python benchmarks/reading.py
+Run: python benchmarks/reading.py. The last table needs LibreOffice, with Writer and Impress.
 """
 
 import io
+import plistlib
 import random
+import subprocess
 import tempfile
 import textwrap
 import time
 import warnings
 from collections import Counter
+from email.message import EmailMessage
 from functools import partial
+from html import escape
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -127,8 +131,10 @@ def letters(document):
 
 def as_docx(parts):
     document, data = docx.Document(), io.BytesIO()
-    for part in parts:
-        document.add_paragraph(part)
+    for number, part in enumerate(parts, 1):
+        paragraph = document.add_paragraph()
+        paragraph.add_run(f"{number}. Part. ").bold = True
+        paragraph.add_run(part)
     document.save(data)
     return data.getvalue()
 
@@ -152,32 +158,77 @@ def as_srt(parts):
     return "\n\n".join(cues).encode()
 
 
+def as_html(parts):
+    return f"<html><body>{''.join(f'<p>{escape(part)}</p>' for part in parts)}</body></html>".encode()
+
+
+def as_mail(parts, is_archive=False):
+    message = EmailMessage()
+    if is_archive:
+        message.add_related(as_html(parts).decode(), "html", cte="quoted-printable", disposition="inline")
+    else:
+        message["To"] = "ann@example.org"
+        message.set_content("\n\n".join(parts))
+        message.add_alternative(as_html(parts).decode(), "html")
+    return message.as_bytes()
+
+
+def as_filing(parts):
+    form = b"<DOCUMENT>\n<TYPE>EX-10\n<TEXT>\n%s\n</TEXT>\n</DOCUMENT>\n"
+    return b"".join(form % as_html(parts[at : at + 25]) for at in range(0, len(parts), 25))
+
+
+def as_flat_slides(parts):
+    names = ("office", "office"), ("text", "text"), ("draw", "drawing")
+    spaces = (f'xmlns:{a}="urn:oasis:names:tc:opendocument:xmlns:{b}:1.0"' for a, b in names)
+    slide = "<draw:page><draw:frame><draw:text-box>{}</draw:text-box></draw:frame></draw:page>"
+    texts = [f"<text:p>{escape(part)}</text:p>" for part in parts]
+    slides = "".join(slide.format("".join(texts[at : at + 5])) for at in range(0, len(texts), 5))
+    return (
+        f'<?xml version="1.0"?><office:document {" ".join(spaces)} office:mimetype='
+        '"application/vnd.oasis.opendocument.presentation"><office:body><office:presentation>'
+        f"{slides}</office:presentation></office:body></office:document>"
+    ).encode()
+
+
 WRITERS = {
     "txt": lambda parts: "\n\n".join(map(textwrap.fill, parts)).encode(),
     "md": lambda parts: "\n\n".join(f"## Part\n\n{part}" for part in parts).encode(),
-    "html": lambda parts: "".join(f"<p>{part}</p>" for part in parts).encode(),
+    "html": as_html,
     "docx": as_docx,
     "pdf": as_pdf,
     "srt": as_srt,
+    "eml": as_mail,
+    "mhtml": partial(as_mail, is_archive=True),
+    "webarchive": lambda parts: plistlib.dumps(
+        {"WebMainResource": {"WebResourceData": as_html(parts)}}, fmt=plistlib.FMT_BINARY
+    ),
+    "edgar": as_filing,
+    "fodp": as_flat_slides,
 }
+SAVED_FROM = {"doc": "docx", "rtf": "docx", "odt": "docx", "epub": "docx"}
+SAVED_FROM |= {"pptx": "fodp", "odp": "fodp"}
 
 
-def compare_sizes():
+def write_in_each_format(folder):
     parts = [part for record in load("aligned/cities", 40) for part in paragraphs_of(record)][:250]
+    for suffix, write in WRITERS.items():
+        for times in (1, 10):
+            Path(folder, f"{times}.{suffix}").write_bytes(write(parts * times))
+    for suffix, source in SAVED_FROM.items():
+        command = ["soffice", "--headless", "--convert-to", suffix, f"1.{source}", f"10.{source}"]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    print(f"The shorter text has {sum(map(len, parts)):,} characters.")
+
+
+def compare_sizes(folder):
     rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        for suffix, write in WRITERS.items():
-            costs = []
-            for times in (1, 10):
-                path = Path(folder, f"{times}.{suffix}")
-                path.write_bytes(write(parts * times))
-
-                def work(path=path):
-                    return ta.read(path)
-
-                costs.append((cpu_seconds(work, 5), peak_megabytes(work)))
-            rows.append((suffix, *(large / small for small, large in zip(*costs, strict=True))))
-    print_table(("Ten times the size", "Time", "Memory (Python's)"), rows)
+    for suffix in [x for x in (*WRITERS, *SAVED_FROM) if x != "fodp"]:
+        works = [partial(ta.read, Path(folder, f"{times}.{suffix}")) for times in (1, 10)]
+        small, large = (1000 * cpu_seconds(work, 4) for work in works)
+        least, most = map(peak_megabytes, works)
+        rows.append((suffix, small, large, large / small, most / least))
+    print_table(("Format", "ms", "Ten times the text", "Ratio", "Of memory (Python's)"), rows)
 
 
 if __name__ == "__main__":
@@ -186,4 +237,6 @@ if __name__ == "__main__":
     compare_speed()
     time_formats()
     damage_pdfs()
-    compare_sizes()
+    with tempfile.TemporaryDirectory() as folder:
+        write_in_each_format(folder)
+        compare_sizes(folder)

@@ -74,10 +74,11 @@ def test_rtf(tmp_path, content, text):
     assert read(tmp_path / "a.doc", rf"{{\rtf1{colours}{content}}}")[0].text == text
 
 
-def test_a_hidden_slide_is_left_out(tmp_path):
+@pytest.mark.parametrize(("tag", "switch"), [(b"<p:sld ", b'show="0" '), (b"<p:cNvPr ", b'hidden="1" ')])
+def test_a_hidden_slide_or_shape_is_left_out(tmp_path, tag, switch):
     parts = parts_of("cleaning.pptx")
     slide = "ppt/slides/slide2.xml"
-    parts[slide] = parts[slide].replace(b"<p:sld ", b'<p:sld show="0" ')
+    parts[slide] = parts[slide].replace(tag, tag + switch)
     (document,) = read(tmp_path / "a.pptx", zipped(parts))
     assert "2,400" not in document.text and "Insurance" in document.text
     assert document.has_hidden_text

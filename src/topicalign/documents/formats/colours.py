@@ -1,6 +1,7 @@
 """Whether text can be told from what it stands on."""
 
 from dataclasses import dataclass, field
+from operator import sub
 
 from topicalign.documents.structure.draft import Draft
 from topicalign.documents.structure.wording import has_words
@@ -21,7 +22,7 @@ def from_hexadecimal(digits: str | None) -> Colour | None:
 
 
 def are_alike(one: Colour, other: Colour) -> bool:
-    return all(abs(a - b) < LEAST_CONTRAST for a, b in zip(one, other, strict=True))
+    return bool(max(map(abs, map(sub, one, other))) < LEAST_CONTRAST)
 
 
 def shows_on(ink: Colour | None, ground: Colour | None) -> bool | None:

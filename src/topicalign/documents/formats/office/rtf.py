@@ -117,6 +117,8 @@ def as_shown(data: bytes) -> Shown:
 
 def _with_escapes(data: bytes) -> bytes:
     """Templates are often filled with UTF-8, which RTF would take for its own code page."""
+    if data.isascii():
+        return data
     try:
         text = data.decode()
     except UnicodeError:

@@ -1,6 +1,7 @@
 """PowerPoint as the audience sees it: without hidden slides and shapes, or the speaker's notes."""
 
 import re
+from itertools import islice
 
 from topicalign.documents.formats.archives import Archive, Element
 from topicalign.documents.formats.colours import WHITE, Colour, Unseen, from_hexadecimal, shows_on
@@ -9,6 +10,7 @@ from topicalign.documents.structure.writer import raised
 
 _SLIDE = re.compile(r"ppt/(slides|notesslides)/[^/]+\.xml")
 _TEMPLATE = re.compile(r"ppt/slide(?:layouts|masters)/[^/]+\.xml")
+_SHAPES = ("{*}sp", "{*}grpSp", "{*}graphicFrame", "{*}pic", "{*}cxnSp")
 _GROUNDS = ("{*}pic", "{*}bgPr", "{*}blipFill", "{*}gradFill", "{*}style", "{*}tbl")
 
 
@@ -29,11 +31,12 @@ def as_shown(data: bytes) -> Shown:
             if shape.find(".//{*}ph[@type='ftr']") is not None and name.startswith("ppt/slides"):
                 margins.append("".join(text.text or "" for text in shape.iter("{*}t")))
         is_off = name.startswith("ppt/notes") or slide.get("show") in ("0", "false")
+        hidden = _hidden_runs(slide)
         for run in slide.iter("{*}r"):
             if (text := run.find("{*}t")) is None or not text.text:
                 continue
             look = run.find("{*}rPr")
-            shows = False if is_off or _is_hidden(run) else look is None or _shows(look, paper)
+            shows = False if is_off or run in hidden else look is None or _shows(look, paper)
             if unseen.hides(text.text, shows):
                 text.text = ""
             elif look is not None and look.get("baseline", "0")[0] not in "-0":
@@ -54,21 +57,17 @@ def _is_bare(slide: Element) -> bool:
     return not (is_dark or is_painted) and next(slide.iter(*_GROUNDS), None) is None
 
 
-def _is_hidden(run: Element) -> bool:
-    shapes = run.iterancestors("{*}sp", "{*}grpSp", "{*}graphicFrame")
-    names = (name for shape in shapes for name in shape.iterfind("*/{*}cNvPr"))
-    return any(name.get("hidden") in ("1", "true") for name in names)
+def _hidden_runs(slide: Element) -> set[Element]:
+    names = (name for name in slide.iter("{*}cNvPr") if name.get("hidden") in ("1", "true"))
+    shapes = (x for name in names for x in islice(name.iterancestors(*_SHAPES), 1))
+    return {run for shape in shapes for run in shape.iter("{*}r")}
 
 
 def _shows(look: Element, paper: Colour | None) -> bool | None:
-    is_clear = (
-        look.find("{*}noFill") is not None
-        or look.find("{*}solidFill/*/{*}alpha[@val='0']") is not None
-    )
-    if is_clear:
-        return look.find("{*}ln/{*}solidFill") is not None
     colour = look.find("{*}solidFill/*")
     if colour is None or len(colour):
+        if look.find("{*}noFill" if colour is None else "{*}solidFill/*/{*}alpha[@val='0']") is not None:
+            return look.find("{*}ln/{*}solidFill") is not None
         return True
     own = next(look.iterancestors("{*}sp"), look).find("{*}spPr/{*}solidFill/*")
     if own is not None and not len(own) and own.attrib == colour.attrib:  # one colour of the theme
