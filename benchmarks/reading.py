@@ -159,13 +159,17 @@ def as_srt(parts):
 
 
 def as_html(parts):
-    return f"<html><body>{''.join(f'<p>{escape(part)}</p>' for part in parts)}</body></html>".encode()
+    return (
+        f"<html><body>{''.join(f'<p>{escape(part)}</p>' for part in parts)}</body></html>".encode()
+    )
 
 
 def as_mail(parts, is_archive=False):
     message = EmailMessage()
     if is_archive:
-        message.add_related(as_html(parts).decode(), "html", cte="quoted-printable", disposition="inline")
+        message.add_related(
+            as_html(parts).decode(), "html", cte="quoted-printable", disposition="inline"
+        )
     else:
         message["To"] = "ann@example.org"
         message.set_content("\n\n".join(parts))

@@ -74,7 +74,9 @@ def test_rtf(tmp_path, content, text):
     assert read(tmp_path / "a.doc", rf"{{\rtf1{colours}{content}}}")[0].text == text
 
 
-@pytest.mark.parametrize(("tag", "switch"), [(b"<p:sld ", b'show="0" '), (b"<p:cNvPr ", b'hidden="1" ')])
+@pytest.mark.parametrize(
+    ("tag", "switch"), [(b"<p:sld ", b'show="0" '), (b"<p:cNvPr ", b'hidden="1" ')]
+)
 def test_a_hidden_slide_or_shape_is_left_out(tmp_path, tag, switch):
     parts = parts_of("cleaning.pptx")
     slide = "ppt/slides/slide2.xml"
@@ -140,9 +142,15 @@ def test_attachments_are_documents_of_their_own(tmp_path, monkeypatch):
         read(Path("unnamed"), message.as_bytes())
 
 
-def test_spaces_after_a_header_do_not_stop_its_decoding(tmp_path):
-    spaced = (CASES / "cleaning.eml").read_bytes().replace(b"base64", b"base64  ")
-    assert "£2,400" in read(tmp_path / "a.eml", spaced)[0].text
+@pytest.mark.parametrize("name", ["cleaning.eml", "wiki-export.doc"])
+@pytest.mark.parametrize("end", [b"  \r\n", b"\r"])
+def test_other_line_ends_do_not_stop_a_messages_decoding(tmp_path, name, end):
+    lines = (
+        line + (end if line else end.lstrip(b" "))
+        for line in (CASES / name).read_bytes().splitlines()
+    )
+    (document,) = read(tmp_path / "a.eml", b"".join(lines))
+    assert document.text == ta.read(CASES / name)[0].text and not document.is_partly_read
 
 
 def test_mail_nests_only_so_deep(tmp_path):
@@ -234,7 +242,9 @@ def test_a_sheet_that_is_at_hand_hides_with_those_that_it_imports(tmp_path, suff
         for name, content in files.items():
             (tmp_path / name).parent.mkdir(exist_ok=True)
             (tmp_path / name).write_text(content, "utf-8")
-        (document,) = ta.read(tmp_path / "text/a.html")
+        with pytest.warns(UserWarning, match="could not apply"):  # it is outside the page's folder
+            assert PETS in ta.read(tmp_path / "text/a.html")[0].text
+        (document,) = read(tmp_path / "text/../a.html", files["text/a.html"].replace("../", ""))
     else:
         (document,) = read(tmp_path / f"a.{suffix}", ARCHIVES[suffix](files, saved))
     assert (document.text, document.has_hidden_text) == (RENT, True)
@@ -271,6 +281,7 @@ def test_one_short_line_in_a_windows_encoding(tmp_path, text):
         "txt": "{}",
         "csv": 'id,text\r\n1,"{}"\r\n',
         "eml": "To: ann@example.org\r\n\r\n{}",
+        "mht": "To: ann@example.org\r\nSubject: {}\r\n\r\n",
         "htm": "<p>{}</p>",
         "html": "<html><body><p>{}</p></body></html>",
     }

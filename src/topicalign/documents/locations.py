@@ -6,11 +6,11 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from tarfile import TarError
 from typing import IO, Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote
 from zipfile import BadZipFile
 
 from topicalign.documents.decoding import Labelled, peek, read_bytes
@@ -61,22 +61,19 @@ class LocalFile:
     def real_name(self) -> str:
         return str(self.path.resolve())
 
-    def linked(self, address: str) -> bytes | None:
-        """The file at a `file:` address, unless that is on another machine or drive."""
-        from urllib.request import url2pathname
+    @property
+    def address(self) -> str:
+        return Path(os.path.normpath(self.path)).as_uri()
 
-        own, other = urlsplit(self.path.as_uri()), urlsplit(address)
-        if other[:2] != own[:2]:
-            return None
-        host = f"//{own.netloc}" if own.netloc else ""
-        file = replace(self, path=Path(url2pathname(host + other.path)))
-        with suppress(OSError, ValueError, ContentError):
-            if (
-                file.path.anchor == self.path.anchor
-                and file.names() is None
-                and file.path.is_file()
-            ):
-                with file.open() as stream:
+    def linked(self, address: str) -> bytes | None:
+        """The file at a `file:` address. A page may reach nothing outside its own folder."""
+        folder, url = self.path.parent, address.partition("?")[0]
+        start = self.address.rpartition("/")[0] + "/"
+        with suppress(OSError, ValueError, RuntimeError, ContentError):
+            name = unquote(url.removeprefix(start)).replace("\\", "/").lstrip("/")
+            path = (folder / name).resolve() if url.startswith(start) else folder
+            if path.is_relative_to(folder.resolve()) and path.is_file():
+                with path.open("rb") as stream:
                     return read_bytes(stream)
         return None
 

@@ -56,7 +56,7 @@ class Source:
                 data = read_bytes(stream)
             context = Context(content.suffix, charset_of(stream), self.ocr)
             if isinstance(content, LocalFile):
-                context = replace(context, address=content.path.as_uri(), files=content.linked)
+                context = replace(context, address=content.address, files=content.linked)
             return read_file(data, self.id, self.language, context)
 
 

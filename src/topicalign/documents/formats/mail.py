@@ -13,6 +13,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
+from topicalign.documents.decoding import decode
 from topicalign.documents.formats import MAIL, Context, html, text
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError
@@ -20,6 +21,7 @@ from topicalign.documents.structure.draft import Draft
 from topicalign.documents.structure.writer import Run, Writer
 
 _HEADERS = ("from", "to", "cc", "date", "subject")
+_PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")  # the library misses these soft line breaks
 _NO_DOCUMENT = (
     "signature",
     "calendar",
@@ -34,7 +36,7 @@ _NO_DOCUMENT = (
 def read(data: bytes, context: Context) -> Draft:
     writer = Writer()
     with _parsed(data) as message:
-        headers = {name: str(message[name]) for name in _HEADERS if name in message}
+        headers = {name: _header(message, name) for name in _HEADERS if name in message}
         is_mail = "to" in headers or "@" in headers.get("from", "")
         if is_mail and "subject" in headers:
             writer.paragraph([Run(headers["subject"])], 1)
@@ -58,6 +60,14 @@ def read(data: bytes, context: Context) -> Draft:
     return draft
 
 
+def _header(message: EmailMessage, name: str) -> str:
+    """The library takes its bare bytes for UTF-8, which an old program's are not."""
+    raw = next(value for key, value in message.raw_items() if key.lower() == name)
+    if not raw.isascii():
+        raw = decode(raw.encode("ascii", "surrogateescape"), message.get_content_charset())
+    return str(message.policy.header_fetch_parse(name, raw))
+
+
 def _address(part: EmailMessage) -> str:
     return "".join(str(part.get("content-location", "")).split())  # a long one is folded
 
@@ -73,7 +83,7 @@ def _file_at(parts: Mapping[str, EmailMessage], address: str) -> bytes | None:
 
 def _is_damaged(message: EmailMessage, parts: list[EmailMessage]) -> bool:
     for part in parts:
-        part.get_payload(decode=True)  # its defects show only now
+        _content(part)  # its defects show only now
     defects = (type(defect).__name__ for part in message.walk() for defect in part.defects)
     return any("Boundary" in name or "Base64" in name for name in defects)
 
@@ -104,6 +114,8 @@ def attachments(data: bytes) -> list[tuple[str, bytes, str | None]]:
 def _parsed(data: bytes) -> Iterator[EmailMessage]:
     try:
         start = data.removeprefix(BOM_UTF8).lstrip()
+        start = start if b"\n" in start else start.replace(b"\r", b"\n")
+        start = _PADDED_BREAK.sub(b"=", start)
         yield email.message_from_bytes(start, policy=email.policy.default)
     except RecursionError:
         raise ContentError(f"nests over {DEEPEST_NESTING} parts deep. Save it as PDF.") from None
@@ -154,8 +166,9 @@ def _content(part: Any) -> bytes:
     if str(encoding).strip().lower() == "base64" and not part.is_multipart():
         letters = "".join(part.get_payload().split())
         if len(letters) % 4 == 1:  # cut off here, it would be given back undecoded
-            part.set_payload(letters[:-1])
+            letters = letters[:-1]
             part.defects.append(InvalidBase64LengthDefect())
+        part.set_payload(letters)
     content = (
         part.get_payload(0).as_bytes() if part.is_multipart() else part.get_payload(decode=True)
     )

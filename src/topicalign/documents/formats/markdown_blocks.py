@@ -20,7 +20,6 @@ _HTML_ROW = re.compile(r"(?i)<tr\b(?:[^<]++|<(?!/?tr\b))*+")
 _CELL = re.compile(r"(?i)<t[dh]\b")
 _BREAK = re.compile(r"\n(?! *+<tr\b)", re.IGNORECASE)
 _LONGEST_CELL = 400
-_OPENING = 24  # characters
 _KINDS: dict[str, Kind] = {
     "heading_open": "heading",
     "table_open": "table",
@@ -66,7 +65,7 @@ def shows_markdown(text: str) -> bool:
 def find_blocks(text: str, indent_makes_code: bool) -> Blocks:
     lines, blocks = Lines.of(text), Blocks()
     parser = _parser(indent_makes_code, bool(_FRONT_MATTER.match(text)))
-    for token in parser.parse("\n".join(map(_opening, lines.whole))):
+    for token in parser.parse(text):
         if token.map is None:
             continue
         first, end = token.map[0], min(token.map[1], len(lines.whole))
@@ -86,14 +85,6 @@ def find_blocks(text: str, indent_makes_code: bool) -> Blocks:
     if "<t" in text or "<T" in text:
         _add_html_tables(text, lines, blocks)
     return blocks
-
-
-def _opening(line: str) -> str:
-    """The parser steps through every character, though a line of prose is known by its start."""
-    is_prose = (
-        "|" not in line and "`" not in line and line[_OPENING // 2 : _OPENING].strip(" -*_=>~")
-    )
-    return line[:_OPENING] if is_prose else line
 
 
 def _add_html_tables(text: str, lines: Lines, blocks: Blocks) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from topicalign.documents.refusals import page_list
+from topicalign.text.plurals import listed
 
 _NAMED = 3
 
@@ -18,6 +19,5 @@ class _Read(Protocol):
 
 def ocr_notes(documents: Sequence[_Read]) -> list[str]:
     scans = [f"{x.id} ({page_list(x.ocr_pages)})" for x in documents if x.ocr_pages]
-    more = f" and {len(scans) - _NAMED:,} more" if len(scans) > _NAMED else ""
-    note = f"Read by OCR, which may misread words and figures: {', '.join(scans[:_NAMED])}{more}."
+    note = f"Read by OCR, which may misread words and figures: {listed(scans, most=_NAMED)}."
     return [note] if scans else []

@@ -27,11 +27,11 @@ _OTHER_MEDIUM = re.compile(
     re.IGNORECASE,
 )
 _DEEPEST = 4  # at-rules in at-rules, or variables in variables
-_VARIABLE = re.compile(r"(--[\w-]++)\s*+:([^;{}!]{1,100}+)")
+_VARIABLE = re.compile(r"(--[\w-]{1,100}+)\s*+:([^;{}!]{1,100}+)")
 _USE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,([^()]*+))?\)")
 _SHORTHAND = re.compile(r"background(?<![\w-]background)\s*:")  # the cascade does not expand it
 _ONLY_FONTS = re.compile(r"//(?:fonts\.\w+\.\w+|use\.typekit\.net)/")
-_MOST_IMPORTS = 200
+_MOST_SHEETS = 100
 
 
 class Sheets:
@@ -59,7 +59,7 @@ class Sheets:
             return ""
         self._seen.add(address)
         with suppress(ContentError):
-            if len(self._seen) <= _MOST_IMPORTS and (data := self._files(address)) is not None:
+            if len(self._seen) <= _MOST_SHEETS and (data := self._files(address)) is not None:
                 return self._own(decode(data), address)
         self.missing = self.missing or without_secrets(link.partition("?")[0])[:80]
         return ""
@@ -91,14 +91,14 @@ def _unwrapped(rule: re.Match[str]) -> str:
 
 
 def _with_variables(css: str) -> str:
-    """Those that have one value throughout are written out."""
+    """Those with one value throughout are written out, unless they would multiply."""
     values: dict[str, set[str]] = defaultdict(set)
     for name, value in _VARIABLE.findall(css) if "var(" in css else ():
         values[name].add(value.strip())
 
     def value_of(use: re.Match[str]) -> str:
         only, *others = values.get(use[1]) or [use[2] or use[0]]
-        return use[0] if others else only
+        return use[0] if others or only.count("var(") > 1 else only
 
     for _ in range(_DEEPEST):
         css = _USE.sub(value_of, css)

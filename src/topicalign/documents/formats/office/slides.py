@@ -66,7 +66,10 @@ def _hidden_runs(slide: Element) -> set[Element]:
 def _shows(look: Element, paper: Colour | None) -> bool | None:
     colour = look.find("{*}solidFill/*")
     if colour is None or len(colour):
-        if look.find("{*}noFill" if colour is None else "{*}solidFill/*/{*}alpha[@val='0']") is not None:
+        if (
+            look.find("{*}noFill" if colour is None else "{*}solidFill/*/{*}alpha[@val='0']")
+            is not None
+        ):
             return look.find("{*}ln/{*}solidFill") is not None
         return True
     own = next(look.iterancestors("{*}sp"), look).find("{*}spPr/{*}solidFill/*")
