@@ -45,7 +45,7 @@ def test_topics_take_the_headings_and_their_usual_order(aligned):
 
 
 def test_a_clause_of_one_lease_gets_a_row_of_its_own(aligned):
-    (parking,) = [row for row in aligned.unmatched if "parking" in row.label.lower()]
+    (parking,) = aligned.unmatched
     segment = aligned.document(parking.document).segments[parking.segment]
     assert segment.topic is None and segment.text.startswith("The loft comes with one parking")
     assert verdicts(parking) == ["missing"] * 4

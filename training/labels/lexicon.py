@@ -42,7 +42,7 @@ def tokens(text: str) -> list[str]:
 
 
 def count_lexicon(documents: Sequence[ta.Document]) -> Lexicon:
-    numbers, owners, stream = {EDGE: 0}, [], []
+    numbers, stream = {EDGE: 0}, []
     for document in documents:
         own = [numbers.setdefault(token, len(numbers)) for token in _prose(document)]
         stream.append(np.array(own, np.int32))
@@ -140,7 +140,7 @@ def _counts(
 
 
 def _profiles(counts: np.ndarray, entries: list[str]) -> np.ndarray:
-    """Columns from 0 to 1, the first of which are those that `labels.lexicon` names."""
+    """Columns from 0 to 1, some of which `labels.lexicon` names by their places."""
     uses = np.maximum(counts[:, :1], 1)
     rates = counts / uses
     return np.column_stack(

@@ -62,19 +62,21 @@ class StemUse:
 
 def stem_use(terms: JointTerms, members: sparse.csr_array) -> StemUse:
     """`members` is rows by the sentences of `terms`. In O(n log n)."""
-    counts, n_documents, n_rows = terms.counts, len(terms.bounds) - 1, members.shape[0]
-    rows, sentences = members.nonzero()
-    owners = np.searchsorted(terms.bounds, sentences, side="right") - 1
-    cells, cell_of = np.unique(rows.astype(int) * n_documents + owners, return_inverse=True)
-    by_cell = _pooling(cell_of, sentences, (len(cells), counts.shape[0])) @ counts
-    pool = _pooling(cells // n_documents, np.arange(len(cells)), (n_rows, len(cells)))
-    uses, users = (pool @ by_cell).sorted_indices(), (pool @ by_cell.sign()).sorted_indices()
+    counts, n_rows, (rows, sentences) = terms.counts, members.shape[0], entries_of(members)
+    owners = np.searchsorted(terms.bounds, sentences, side="right")
+    cells = np.flatnonzero(np.diff(rows << 32 | owners, prepend=-1))  # a row in one document
+    by_cell = _summing(sentences, np.append(cells, len(rows)), counts.shape[0]) @ counts
+    # One product sums the uses and, in the imaginary part, counts the documents.
+    by_cell.data = by_cell.data + np.complex64(1j)
+    edges = np.searchsorted(rows[cells], np.arange(n_rows + 1))
+    uses = _summing(np.arange(len(cells)), edges, len(cells)) @ by_cell
+    uses.sort_indices()
     return StemUse(
         np.repeat(np.arange(n_rows), np.diff(uses.indptr)),
         uses.indices,
-        uses.data,
-        users.data,
-        np.diff(pool.indptr),
+        uses.data.real,
+        uses.data.imag,
+        np.diff(edges),
         np.bincount(counts.indices, counts.data, counts.shape[1]),
         terms.is_content,
     )
@@ -87,8 +89,16 @@ def rank_stems(terms: JointTerms, members: sparse.csr_array) -> list[list[int]]:
 def members_of(topics: Ints, count: int) -> sparse.csr_array:
     """Topics by sentences, where `topics` gives each sentence a topic or a negative number."""
     rows = np.flatnonzero(topics >= 0)
-    return _pooling(topics[rows], rows, (count, len(topics)))
+    entries = np.ones(len(rows), np.float32), (topics[rows], rows)
+    return sparse.csr_array(entries, (count, len(topics)))
 
 
-def _pooling(groups: Ints, rows: Ints, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(rows), np.float32), (groups, rows)), shape)
+def entries_of(members: sparse.csr_array) -> tuple[Ints, Ints]:
+    """The row and the sentence of each member, in order."""
+    ordered = members if members.has_sorted_indices else members.sorted_indices()
+    return np.repeat(np.arange(members.shape[0]), np.diff(ordered.indptr)), ordered.indices
+
+
+def _summing(columns: Ints, edges: Ints, width: int) -> sparse.csr_array:
+    entries = np.ones(len(columns), np.float32), columns.astype(np.int32), edges.astype(np.int32)
+    return sparse.csr_array(entries, (len(edges) - 1, width))

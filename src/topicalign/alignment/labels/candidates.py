@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from topicalign.alignment.keywords import StemUse
+from topicalign.alignment.keywords import StemUse, entries_of
 from topicalign.alignment.labels.headings import Headings, find_headings
 from topicalign.alignment.labels.lexicon import Chunker, Lexicon
 from topicalign.alignment.labels.phrases import MOST_WORDS, find_phrases, form_scores, word_scores
@@ -21,8 +21,8 @@ from topicalign.numeric.vectors import unit_length
 from topicalign.text.words import language_code
 
 # Of a row, so many sentences are read, and so many characters of each.
-MOST_SENTENCES, LONGEST_SENTENCE = 10, 500
-MOST_HEADINGS, MOST_SINGLE_WORDS, MOST_PHRASES = 6, 4, 8
+MOST_SENTENCES, LONGEST_SENTENCE = 8, 400
+MOST_HEADINGS, MOST_SINGLE_WORDS, MOST_PHRASES = 5, 3, 6
 # So much of what all the documents are about is taken out of a row's direction.
 _COMMON = 0.7
 
@@ -77,18 +77,18 @@ class Reading:
     """What is read of the rows: the texts of some sentences, and then those of some headings.
 
     `rows` and `owners` give each text's row and document. A sentence has a rank in its row, and
-    `opens` a passage or not. Of a heading's sentences, so many are `inside` the row.
+    `opens` a passage or not. Of a heading's sentences, so many are `inside` the row. A row's
+    `agreement` is the mean cosine between its sentences.
     """
 
     source: Source
-    members: sparse.csr_array
     use: StemUse
-    subjects: Floats
-    apart: Floats
+    sizes: Ints
+    directions: Floats
+    agreement: Floats
     words: Words
     rows: Ints
     owners: Ints
-    sentences: Ints
     ranks: Ints
     opens: Bools
     headings: Ints
@@ -96,7 +96,7 @@ class Reading:
 
     @cached_property
     def telling(self) -> dict[str, Floats]:
-        """For each word, how much it tells of its text's row. 0 unless it is content."""
+        """Running sums of how much each word tells of its text's row. Only content tells."""
         words, use = self.words, self.use
         at = np.flatnonzero(words.is_content)
         found = np.full(len(words.ids), -1)
@@ -108,7 +108,10 @@ class Reading:
             "keyword": use.scores / use.best_scores[use.rows],
             "spread": use.uses / use.everywhere[use.stems],
         }
-        return {name: np.append(values, 0)[found] for name, values in by_entry.items()}
+        by_word = np.zeros((len(by_entry), len(use.stems) + 1))
+        by_word[:, :-1] = list(by_entry.values())
+        running = by_word.take(np.append(-1, found), axis=1).cumsum(axis=1)
+        return dict(zip(by_entry, running, strict=True))
 
     @cached_property
     def spans(self) -> tuple[Ints, Ints]:
@@ -126,36 +129,38 @@ class Reading:
         """For each span, the evidence beside its form that it names its row."""
         (firsts, ends), words = self.spans, self.words
         texts, sizes = words.texts[firsts], sums(words.is_content, firsts, ends)
-        for name, values in self.telling.items():
-            total = sums(values, firsts, ends)
+        for name, running in self.telling.items():
+            total = running[ends] - running[firsts]
             yield name, total / sizes
             yield f"all_{name}", total
         yield "place", np.log(firsts - words.edges[texts])
         yield "rank", np.log1p(np.append(self.ranks, 0 * self.headings))[texts]
         yield "opens", np.append(self.opens, 0.0 * self.headings)[texts]
         for length in range(2, MOST_WORDS + 1):
-            yield f"{length}_words", 1.0 * (ends - firsts == length)
+            yield f"{length}_words", ends - firsts == length
 
 
 def read_rows(source: Source, members: sparse.csr_array, use: StemUse, lexicon: Lexicon) -> Reading:
-    subjects, common = unit_length(members @ source.vectors), source.common
-    apart = unit_length(subjects - _COMMON * np.outer(subjects @ common, common))
-    rows, sentences, ranks, opens = _sample(source, members, apart)
-    overlap = (members @ source.headings.under.T).tocoo()
-    sizes = np.diff(source.headings.under.indptr)[overlap.col]
-    best = places_within(overlap.row, overlap.data**2 / sizes) < MOST_HEADINGS
-    headings = overlap.col[best]
-    texts = source.openings(sentences) + [source.headings.titles[at] for at in headings.tolist()]
+    totals, sizes, known = members @ source.vectors, np.diff(members.indptr), source.headings
+    directions = unit_length(totals - _COMMON * np.outer(totals @ source.common, source.common))
+    agreement = (np.einsum("ij,ij->i", totals, totals) - sizes) / np.maximum(
+        sizes * (sizes - 1.0), 1
+    )
+    rows, sentences, ranks, opens = _sample(source, members, directions)
+    overlap = members @ known.over
+    headed = np.repeat(np.arange(len(sizes)), np.diff(overlap.indptr))
+    best = places_within(headed, overlap.data**2 / known.sizes[overlap.indices]) < MOST_HEADINGS
+    headings = overlap.indices[best]
+    texts = source.openings(sentences) + [known.titles[at] for at in headings.tolist()]
     return Reading(
         source,
-        members,
         use,
-        subjects,
-        apart,
+        sizes,
+        directions,
+        agreement,
         read_words(texts, source.language, lexicon, source.stem_numbers),
-        np.append(rows, overlap.row[best]).astype(int),
-        np.append(source.owners(sentences), source.headings.documents[headings]),
-        sentences,
+        np.append(rows, headed[best]),
+        np.append(source.owners(sentences), known.documents[headings]),
         ranks,
         opens,
         headings,
@@ -164,16 +169,16 @@ def read_rows(source: Source, members: sparse.csr_array, use: StemUse, lexicon: 
 
 
 def _sample(
-    source: Source, members: sparse.csr_array, apart: Floats
+    source: Source, members: sparse.csr_array, directions: Floats
 ) -> tuple[Ints, Ints, Ints, Bools]:
-    """The rows' most typical sentences, with the documents taking turns."""
-    rows, sentences = members.sorted_indices().nonzero()
-    is_text = ~source.headings.is_title[sentences]
-    rows, sentences = rows[is_text].astype(int), sentences[is_text]
-    cells = rows * len(source.documents) + source.owners(sentences)
+    """The most typical of the sentences that come early in a passage. Documents take turns."""
+    rows, sentences = entries_of(members)
+    rows, sentences = (each[~source.headings.is_title[sentences]] for each in (rows, sentences))
+    cells, places = rows * len(source.documents) + source.owners(sentences), np.arange(len(rows))
     opens = (np.diff(sentences, prepend=-2) != 1) | (np.diff(cells, prepend=-1) != 0)
-    fits = np.einsum("ij,ij->i", source.vectors[sentences], apart[rows])
-    # A passage's first sentence tends to state its subject.
+    is_early = places - np.maximum.accumulate(places * opens) < MOST_SENTENCES
+    rows, sentences, cells, opens = (each[is_early] for each in (rows, sentences, cells, opens))
+    fits = np.einsum("ij,ij->i", source.vectors[sentences], directions[rows])
     ranks = places_within(rows, fits / 4 - places_within(cells, fits + 0.1 * opens))
     kept = ranks < MOST_SENTENCES
     return rows[kept], sentences[kept], ranks[kept], opens[kept]
@@ -209,6 +214,10 @@ class Shortlist:
         return firsts[self.best], ends[self.best]
 
     @cached_property
+    def texts(self) -> Ints:
+        return np.asarray(self.reading.words.texts[self.reading.spans[0][self.spans]])
+
+    @cached_property
     def rows(self) -> Ints:
         return np.asarray(self.reading.rows[self.reading.words.texts[self.edges[0]]])
 
@@ -238,6 +247,9 @@ def shortlist(reading: Reading, chunker: Chunker) -> Shortlist:
     is_single = ends[best] - firsts[best] == 1
     places = places_within(2 * reading.rows[texts[best]] + is_single, salience)
     kept = is_heading[best] | (places < np.where(is_single, MOST_SINGLE_WORDS, MOST_PHRASES))
+    # The row's first keyword is weighed even if it never stands alone, as in "parking space".
+    keyword = reading.telling["keyword"]
+    kept |= is_single & np.isclose(keyword[ends[best]] - keyword[firsts[best]], 1)
     spans, numbers = np.flatnonzero(kept[groups]), np.cumsum(kept) - 1
     return Shortlist(
         reading, spans, numbers[groups[spans]], best[kept], scores, forms, salience[kept]

@@ -20,22 +20,29 @@ _FRONT_MATTER = 8  # sentences
 # After any bullet or number: bold words, a few before a colon or dash, or a very short sentence.
 _LEAD = re.compile(
     r"[-+•*\s]{0,8}?(?:\(?\w{1,3}[.)] +)?(?:(\*\*|__)(?P<bold>[^\W\d_][^*_\n]{2,60})\1"
-    r"|(?P<plain>[^\W\d_][\w'’/-]*+(?: [\w'’/&-]++){0,3}+)(?:(?::| [-–—]|—) ?\S|\.$))"
+    r"|(?P<plain>[^\W\d_][\w'’/-]*+(?: [\w'’/&-]++){0,3}+)(?:(?:: | [-–—] |—)\S|\.$))"
 )
 _MARKER = re.compile(
     r"^(?:\(\w{1,4}\) |(?:[A-Z]\.?)?\d{1,2}(?:\.\d+)*(?:\.? |\.)(?=[A-Z])"
     r"|[IVX]{1,5} [-–] |[A-Z]\. )"
 )
+# Signatures, greetings, a title's second line, a preamble's formulas, and more catch-alls.
+_NO_SUBJECT = re.compile(
+    r"/s/|^(?:and |dear |by:|whereas|witnesseth|now,? therefore"
+    r"|others$|further (?:provisions|matters))",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
 class Headings:
-    """`under` is headings by the documents' sentences. `is_title` marks those that only name."""
+    """`over` is sentences by headings, and `sizes` its sums. A sentence `is_title` or is text."""
 
     titles: list[str]
     documents: Ints
     is_minor: Bools
-    under: sparse.csr_array
+    sizes: Ints
+    over: sparse.csr_array
     is_title: Bools
 
 
@@ -52,7 +59,8 @@ def find_headings(documents: Sequence[Document], bounds: Ints) -> Headings:
                 titles.append(title)
                 places.append((number, start + first, start + end, is_minor))
     owners, firsts, ends, are_minor = np.array(places, int).reshape(-1, 4).T
-    return Headings(titles, owners, are_minor > 0, summing(firsts, ends, len(is_title)), is_title)
+    over = summing(firsts, ends, len(is_title)).T.tocsr()
+    return Headings(titles, owners, are_minor > 0, ends - firsts, over, is_title)
 
 
 def _minor(document: Document, major: set[int]) -> Iterator[tuple[str, int, int, bool]]:
@@ -71,7 +79,12 @@ def _minor(document: Document, major: set[int]) -> Iterator[tuple[str, int, int,
 
 @lru_cache(maxsize=4096)
 def _as_label(title: str) -> str:
-    title = _MARKER.sub("", title.strip(" \t-+•")).strip('"“” ')
-    title = tidy(title).removesuffix(".")
-    is_unfit = len(title) > LONGEST_LABEL or is_catch_all(title) or names_company(title)
+    title = _MARKER.sub("", title.strip(" \t-+•#*"))
+    title = tidy(re.sub('["“”]', "", title)).removesuffix(".")
+    is_unfit = (
+        len(title) > LONGEST_LABEL
+        or is_catch_all(title)
+        or _NO_SUBJECT.search(title)
+        or names_company(title)
+    )
     return "" if is_unfit else title

@@ -1,7 +1,9 @@
 """What training learnt: how English words behave, what a phrase is like, and what a label is."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +14,9 @@ from topicalign.numeric.weights import load_weights
 # Entries that stand for a kind of word. Any other that opens with "-" stands for an ending.
 EDGE, MARK, FIGURE, GRAMMAR, UNKNOWN = "<edge>", "<mark>", "<figure>", "<grammar>", "<unknown>"
 ENDING = 3
-# The first columns of a profile. The others tell what stands before and after the word.
+# Some columns of a profile. Most of the others tell what stands before and after the word.
 CAPITALISED, USES, IN_HEADINGS, OPENS_HEADINGS, ENDS_HEADINGS = range(5)
+AFTER_MODAL = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +72,10 @@ class LabelModel:
 
 @cache
 def shipped_model() -> LabelModel:
-    held = load_weights(__package__)
+    return read_model(load_weights(__package__))
+
+
+def read_model(held: Mapping[str, Any]) -> LabelModel:
     return LabelModel(
         Lexicon(held["entries"].split(), held["levels"], held["headings"], held["uses"]),
         Chunker(held["hidden"], held["bias"], held["output"], Linear(held["salience"])),

@@ -55,6 +55,7 @@ _GRAMMAR = {
 }
 _IN_ENGLISH = ("the", ARTICLE), ("of", LINK), ("and", LINK), ("for", LINK)
 _UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]")
+_PLURAL = re.compile("[^sui']s$")
 _PARTICLES = "\u3041-\u3096的了是在和或及与與"
 
 
@@ -112,8 +113,9 @@ class _Met(Translation):
         for token, stem, is_content in zip(new, stems, flags, strict=True):
             entry, kind = self._classify(token.lower(), is_content)
             whole = stem if token.isalpha() else stem + token.lower()[:3]
+            is_plural = self.language == "en" and bool(_PLURAL.search(token))
             self.facts.extend(
-                (entry, kind, token[0].isupper(), digest(token.lower()), digest(whole))
+                (entry, kind, token[0].isupper(), is_plural, digest(token.lower()), digest(whole))
             )
         return np.fromiter(map(self._numbers.__getitem__, tokens), np.int32)
 
@@ -155,6 +157,7 @@ class Words:
     entries: Ints
     kinds: Ints
     capitals: Ints
+    plurals: Ints
     word_digests: Ints
     stem_digests: Ints
 
@@ -203,7 +206,7 @@ def read_words(
     with find_runs("".join(edged), spans, language) as runs:
         met = runs.memory(_memory(lexicon, language))
         offsets, ids = met.translate(runs, met.learn)
-        facts = np.frombuffer(met.facts, np.int64).reshape(-1, 5).take(ids, axis=0).T.copy()
+        facts = np.frombuffer(met.facts, np.int64).reshape(-1, 6).take(ids, axis=0).T.copy()
     used = np.flatnonzero(np.bincount(ids))
     numbers = np.empty(used[-1] + 1, np.int64)
     numbers[used] = list(map(stems.get, map(met.stems.__getitem__, used.tolist()), repeat(-1)))
@@ -212,5 +215,6 @@ def read_words(
 
 def sums(values: Floats, firsts: Ints, ends: Ints) -> Floats:
     """The sum of the values from each first to its end."""
-    running = np.append(0, np.cumsum(values))
+    running = np.zeros(len(values) + 1, np.result_type(values, np.int64))
+    np.cumsum(values, out=running[1:])
     return np.asarray(running[ends] - running[firsts])
