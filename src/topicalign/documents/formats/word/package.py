@@ -20,6 +20,8 @@ _STRICT = {
 _TYPOGRAPHY = rb"rtl|szCs|lang|spacing|ind|jc|tab(?= w:)|[bi]Cs|proofErr|top|left|bottom|right|tcW"
 _TYPOGRAPHY += rb"|noProof|widowControl|keepNext|keepLines|sz(?! w:val=.[012]\b)"
 _TYPOGRAPHY += rb"|shd(?= w:val=.clear. w:color=.auto. w:fill=.auto)"
+# So do the marks of editing sessions, of which each paragraph and run may have several.
+_SESSIONS = re.compile(rb' w:rsid\w*+="\w*+"(?: w(?::rsid|14:paraId|14:textId)\w*+="\w*+")*+(?=/?>)')
 _HEAD = 4096
 
 
@@ -73,7 +75,8 @@ class Package(Archive):
                 data = data.replace(strict, usual)
         if b"<w:styles" in data[:_HEAD]:  # which are read first
             self._has_symbol_styles = b'="Symbol"' in data or b"dings" in data
-        return super()._parse(_typography(self._has_symbol_styles).sub(b"", data))
+        data = _typography(self._has_symbol_styles).sub(b"", data)
+        return super()._parse(_SESSIONS.sub(b"", data))
 
     def _relationships(self, part: str) -> dict[str, str]:
         targets: dict[str, str] = {}
