@@ -21,7 +21,7 @@ _TYPOGRAPHY = rb"rtl|szCs|lang|spacing|ind|jc|tab(?= w:)|[bi]Cs|proofErr|top|lef
 _TYPOGRAPHY += rb"|noProof|widowControl|keepNext|keepLines|sz(?! w:val=.[012]\b)"
 _TYPOGRAPHY += rb"|shd(?= w:val=.clear. w:color=.auto. w:fill=.auto)"
 # So do the marks of editing sessions, of which each paragraph and run may have several.
-_SESSIONS = re.compile(rb' w:rsid\w*+="\w*+"(?: w(?::rsid|14:paraId|14:textId)\w*+="\w*+")*+(?=/?>)')
+_SESSIONS = re.compile(rb' w:rsid\w*+="\w*+"(?: w(?::rsid|14:para|14:text)\w*+="\w*+")*+(?=/?>)')
 _HEAD = 4096
 
 
