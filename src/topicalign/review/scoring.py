@@ -7,7 +7,7 @@ read by the cross-encoder, and judged again.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -39,8 +39,7 @@ if TYPE_CHECKING:
 _BLOCK = 64  # topics at a time, which bounds the memory that a long checklist takes
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
     """A sentence or a limb of one, and the chance that it answers the topic.
 
     `yes` is the log odds of that answer, where the cross-encoder read it.
