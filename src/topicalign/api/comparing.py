@@ -51,13 +51,18 @@ def compare(
     if second.id == first.id:
         second = replace(second, id=f"{second.id}#2")
     with _without_collections():
-        versions = Version.of(_within_limit(first)), Version.of(_within_limit(second))
-        differences = find_differences(*versions)
-    warnings = list(_warnings(*versions, differences))
+        comparison, warnings = _compared(first, second)
     for message in warnings:
         warn(printable(message))
+    return comparison
+
+
+def _compared(first: Document, second: Document) -> tuple[Comparison, list[str]]:
+    versions = Version.of(_within_limit(first)), Version.of(_within_limit(second))
+    differences = find_differences(*versions)
+    warnings = list(_warnings(*versions, differences))
     notes = (*warnings, *_unread(*versions), *_oversights(versions[1], differences))
-    return comparison_of(*versions, differences, notes)
+    return comparison_of(*versions, differences, notes), warnings
 
 
 @contextmanager

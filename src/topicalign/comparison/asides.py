@@ -52,8 +52,8 @@ class Asides:
 
 @dataclass(frozen=True)
 class _Line:
-    starts: list[int]
-    ends: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
     forms: list[str]
 
 

@@ -55,6 +55,7 @@ class _Worker:
 def _start(work: bytes, notices: Any, lifeline: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and stops us
     Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
+    gc.set_threshold(100_000)  # loading modules makes many objects, and no garbage
     _Worker.current = _Worker(work, notices)
 
 
