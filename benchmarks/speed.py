@@ -12,6 +12,7 @@ import sys
 import time
 import warnings
 from functools import cache, partial
+from importlib.metadata import version
 from itertools import chain, cycle, islice, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -225,6 +226,7 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", ta.TopicAlignWarning)
     parts = segment, align, review, apply, many, compare, start, cores, memory, first
     named = {part.__name__: part for part in parts}
+    print("With", ", ".join(f"{n} {version(n)}" for n in ("tokenizers", "numba", "numpy")), "\n")
     with TemporaryDirectory() as scratch:
         rows = (row for name in sys.argv[1:] or named for row in named[name](scratch))
         print_table(["Measure", "Seconds", "The other", "Ratio", "Target"], rows)

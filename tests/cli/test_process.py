@@ -31,10 +31,20 @@ def messages(stderr):
     return [line for line in stderr.decode().splitlines() if not line.startswith("Compiling")]
 
 
-def test_help_loads_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "topicalign", "align", "--help"]
+def imports_of(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "topicalign", *arguments]
     result = subprocess.run(command, **PIPES, check=True)
-    loaded = {line.rpartition("|")[2].strip() for line in result.stderr.decode().splitlines()}
+    return {line.rpartition("|")[2].strip() for line in result.stderr.decode().splitlines()}
+
+
+def test_a_short_review_loads_only_what_it_needs():
+    Path("rent.txt").write_text(RENT)
+    loaded = imports_of("review", "rent.txt", "--ask", "Rent", "--no-rerank")
+    assert "numpy" in loaded and not loaded & {"numba", "jinja2", "fsspec", "loky"}
+
+
+def test_help_loads_nothing_heavy():
+    loaded = imports_of("align", "--help")
     assert "typer" in loaded
     assert not loaded & {"numba", "numpy", "tokenizers", "nupunkt", "onnxruntime", "distributed"}
 

@@ -1,3 +1,4 @@
+import gc
 import json
 import re
 import textwrap
@@ -405,3 +406,10 @@ def test_a_text_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(comparing, "MOST_CHARACTERS", 100)
     with pytest.raises(ta.TopicAlignError, match="at most 100 can be compared"):
         ta.compare("Short.", LEASE)
+
+
+def test_a_refused_comparison_leaves_the_garbage_collector_on(monkeypatch):
+    monkeypatch.setattr(comparing, "MOST_CHARACTERS", 10)
+    with pytest.raises(ta.TopicAlignError):
+        ta.compare(LEASE, LEASE)
+    assert gc.isenabled()

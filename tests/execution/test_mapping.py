@@ -89,6 +89,7 @@ def test_unasked_helpers_join_only_long_work_and_keep_its_order(monkeypatch):
         return number, os.getpid()
 
     monkeypatch.setattr(Workers, "processes", 2)
+    monkeypatch.setattr(workers, "SECONDS_ALONE", 0.3)
     assert list(Workers(AS_NEEDED).map(work, range(9))) == [(n, os.getpid()) for n in range(9)]
     results, pids = Workers(AS_NEEDED).map(work, range(30_000)), []
     while len(set(pids)) < 2 or pids[-1] != os.getpid():  # until this one has worked again
