@@ -8,6 +8,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import torch
@@ -21,11 +22,12 @@ from training.corpora import WORK, kept
 from training.rerank import judges
 from training.rerank.answers import answer_groups, contrast_groups, contrast_retrievals
 from training.rerank.episodes import Episode, contract_episodes, folder_episodes, short_episodes
-from training.rerank.folders import Folder, load_folders, parts
+from training.rerank.folders import Folder, load_folders, parts, whole_folders
 from training.rerank.network import START, Network, export
 from training.rerank.pairs import folder_groups, with_fewer_headings
 from training.rerank.piece_vectors import Retrieval, distilled, tune_pieces
 from training.rerank.public import public_groups, unseen_questions
+from training.rerank.rows import labelled_rows, row_episodes, stranger_episodes
 from training.rerank.tuning import Group, Labelled, tune
 from training.review.storing import arrays_of
 
@@ -97,18 +99,26 @@ def _people_s_questions() -> tuple:
     return judges.score_questions(questions, CrossEncoder())
 
 
+def whole_episodes(others: Sequence[Folder], pieces: PieceVectors) -> Iterator[Episode]:
+    """Whole documents, asked about listed topics and about the rows that `align` found."""
+    for seed, (folder, rows) in enumerate(zip(whole_folders(), labelled_rows(), strict=True)):
+        rng = random.Random(seed)
+        yield from folder_episodes(folder, pieces, rng)
+        yield from row_episodes(folder, rows, pieces)
+        yield from stranger_episodes(folder, rows, others, pieces, rng)
+
+
 def fitted(folders: Sequence[Folder]) -> tuple[PieceVectors, Judges]:
-    """The second judge and the answer learn only from kinds that no earlier stage has seen."""
+    """The second judge and the answer learn only from documents that nothing was tuned on."""
     seen, left_out = ([f for f in folders if f.is_left_out == side] for side in (False, True))
     pieces = kept("rerank-pieces", partial(pieces_for, seen))
     home = kept("rerank-home", partial(judges.fit_home, folders, random.Random(0)))
     ranker = kept("rerank-ranker", lambda: judges.fit_ranker(out_of_fold(seen, 0)))
-    first = kept(
-        "rerank-first", lambda: judges.fit_first(judges.play(out_of_fold(seen, 1), ranker))
-    )
-    unseen = episodes_of(left_out, pieces, 4)
+    episodes = chain(out_of_fold(seen, 1), whole_episodes(folders, pieces))
+    first = kept("rerank-first", lambda: judges.fit_weighted(judges.play(episodes, ranker)))
+    unseen = chain(episodes_of(left_out, pieces, 4), whole_episodes(folders, pieces))
     cells = kept("rerank-read", lambda: judges.play(unseen, ranker, first, CrossEncoder()))
-    second = judges.fit_second(cells)
+    second = judges.fit_weighted(cells)
     answer = judges.fit_answer(cells, second, kept("rerank-people", _people_s_questions))
     return pieces, Judges(ranker, first, second, answer, home)
 

@@ -10,18 +10,18 @@ import numpy as np
 from topicalign.review.model import RIGHT
 from topicalign.review.rerank import answer_cues
 from training.corpora import kept
-from training.rerank.judges import Cells, fit_answer, fit_second
+from training.rerank.judges import Cells, fit_answer, fit_weighted
 from training.review.cross_validation import figures
 from training.review.judge import decided
 
-_RUN = 6  # episodes that stay together, so that a folder is never on both sides
+_RUN = 16  # episodes that stay together, so that few folders are on both sides
 
 
 def report(cells: Cells, by_people: tuple) -> None:
     decisions, answers = np.zeros((len(cells.cues), 4)), np.zeros(len(cells.cues))
     for half in (0, 1):
         unseen = cells.episodes // _RUN % 2 == half
-        second = fit_second(fitted := cells.chosen(~unseen))
+        second = fit_weighted(fitted := cells.chosen(~unseen))
         own = cells.chosen(unseen)
         decisions[unseen] = decided(second, own.cues, own.outcomes)
         right = second.chances(own.cues.astype(np.float32))[..., RIGHT]

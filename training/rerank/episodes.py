@@ -55,7 +55,7 @@ def _topic(query: str) -> ListedTopic:
 
 
 def folder_episodes(folder: Folder, pieces: PieceVectors, rng: random.Random) -> Iterator[Episode]:
-    """Some topics are taught by one or both of the other documents."""
+    """Some topics are taught by one or two of the other documents."""
     topics = list(map(_topic, folder.queries))
     for at, passages in enumerate(folder.passages):
         lessons = []
@@ -66,7 +66,7 @@ def folder_episodes(folder: Folder, pieces: PieceVectors, rng: random.Random) ->
             count = rng.choice((1, 2)) if rng.random() < _TAUGHT_SHARE else 0
             lessons.append(_lesson(rng.sample(others, count), rng))
         queries = replace(prepare(topics, lessons, "en", load_model()), pieces=pieces)
-        source = "real" if folder.is_real else "written"
+        source = f"whole {folder.origin}" if folder.subjects else folder.origin
         yield Episode(source, read(passages, pieces), queries, [row[at] for row in folder.marks])
 
 
@@ -84,11 +84,11 @@ def short_episodes(folder: Folder, pieces: PieceVectors, rng: random.Random) -> 
         names = present + rng.sample(absent, min(len(present) // 2 + 1, len(absent)))
         topics = list(map(_topic, names))
         queries = prepare(topics, [Lesson()] * len(names), "en", load_model())
-        reading = read(_excerpt(whole, first, first + count), pieces)
+        reading = read(excerpt(whole, first, first + count), pieces)
         yield Episode("short", reading, replace(queries, pieces=pieces), [marks[n] for n in names])
 
 
-def _excerpt(whole: Passages, first: int, end: int) -> Passages:
+def excerpt(whole: Passages, first: int, end: int) -> Passages:
     kept = np.r_[first:end, len(whole) : len(whole.texts)]
     places = np.full(len(whole.texts), len(kept) - 1)
     places[kept] = np.arange(len(kept))

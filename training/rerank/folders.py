@@ -53,6 +53,10 @@ class Folder:
         return self.corpus is not None
 
     @property
+    def origin(self) -> str:
+        return "real" if self.is_real else "written"
+
+    @property
     def is_left_out(self) -> bool:
         """The cross-encoder never sees these kinds, so that they can calibrate it."""
         if self.is_real:

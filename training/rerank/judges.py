@@ -22,7 +22,8 @@ from training.review.judge import Schedule, fit_judge
 
 _RIDGE = 0.3
 _RANKED = 128  # a long document's other passages are too unlikely to teach the ranker anything
-_FIRST, _SECOND = Schedule(hidden=24, steps=1500), Schedule(hidden=12, steps=1200)
+_SCHEDULE = Schedule(hidden=24, steps=2000)
+_USUALLY_ABSENT, _WHOLE = 0.25, 3
 _HOME_SAMPLE, _HOME_CHARACTERS = 150, 40_000
 
 
@@ -103,23 +104,28 @@ def play(
 
 
 def _weights(cells: Cells) -> np.ndarray:
-    """Excerpts lack twice as many topics as whole documents, which a judge would learn by style.
+    """Sets the share of absent topics in each source, which a judge would else learn by style.
 
-    The second judge needs no such weights: with them it did no better on the kinds left out.
+    Queries were written to be absent far oftener than a checklist's topics are. Model-written
+    documents lack fewer of their rows than real ones do. Whole documents count for more than
+    excerpts, as they are what users bring.
     """
-    is_absent, is_excerpt = cells.outcomes[:, 0] == ABSENT, cells.sources == "real"
-    usual, inflated = is_absent[cells.sources == "written"].mean(), is_absent[is_excerpt].mean()
-    return np.where(
-        is_excerpt, np.where(is_absent, usual / inflated, (1 - usual) / (1 - inflated)), 1
-    )
+    is_absent, weights = cells.outcomes[:, 0] == ABSENT, np.ones(len(cells.cues))
+    usual = dict.fromkeys(("real", "whole real", "whole written"), _USUALLY_ABSENT)
+    for rows in ("gaps", "subtopics"):
+        if (is_real := cells.sources == f"{rows} real").any():
+            usual[f"{rows} written"] = is_absent[is_real].mean()
+    for source, share in usual.items():
+        own = cells.sources == source
+        if 0 < (found := is_absent[own].sum() / max(own.sum(), 1)) < 1:
+            weights[own] = np.where(is_absent[own], share / found, (1 - share) / (1 - found))
+    is_excerpt = np.isin(cells.sources, ("real", "written", "short", "contracts", "strangers"))
+    return np.where(is_excerpt, 1, _WHOLE) * weights
 
 
-def fit_first(cells: Cells) -> Network:
-    return fit_judge(cells.cues, cells.outcomes, _weights(cells), _FIRST)
-
-
-def fit_second(cells: Cells) -> Network:
-    return fit_judge(cells.cues, cells.outcomes, np.ones(len(cells.cues)), _SECOND)
+def fit_weighted(cells: Cells) -> Network:
+    """The first judge or the second, as the cells are."""
+    return fit_judge(cells.cues, cells.outcomes, _weights(cells), _SCHEDULE)
 
 
 def score_questions(questions: Sequence[Labelled], model: CrossEncoder) -> tuple[np.ndarray, ...]:

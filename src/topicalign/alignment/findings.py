@@ -24,12 +24,16 @@ class Extent:
 
 @dataclass(frozen=True)
 class Name:
-    """A row. `words` are those typical of its passages, and `parent` is a subtopic's topic."""
+    """A row. `words` are those typical of its passages, and `parent` is a subtopic's topic.
+
+    `support` is how many of the documents that it was learnt from have it, and how many lack it.
+    """
 
     label: str
     keywords: tuple[str, ...] = ()
     group: str | None = None
     words: str = ""
+    support: tuple[int, int] = (1, 0)
     parent: int | None = None
 
 

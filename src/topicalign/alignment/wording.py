@@ -12,9 +12,9 @@ from scipy import sparse
 
 from topicalign.alignment.findings import Name
 from topicalign.alignment.naming import Describer, Descriptions
-from topicalign.checklists.topic import ListedTopic
 from topicalign.features.tokens.vocabulary import JointTerms
 from topicalign.numeric.vectors import add_up_sparse
+from topicalign.review.lessons import Lesson, Origin
 
 _WORDS = 16
 
@@ -23,9 +23,15 @@ def worded(
     describer: Describer, members: sparse.csr_array, taken: Iterable[str] = ()
 ) -> Descriptions:
     """`members` is rows by sentences."""
-    described = describer.describe(members, taken)
-    pairs = zip(described.names, typical_words(describer.terms, members), strict=True)
-    return replace(described, names=[replace(name, words=words) for name, words in pairs])
+    described, terms = describer.describe(members, taken), describer.terms
+    having = add_up_sparse(members.T.tocsr(), terms.bounds).sign().sum(axis=0).astype(int).tolist()
+    names = [
+        replace(name, words=words, support=(count, len(terms.bounds) - 1 - count))
+        for name, words, count in zip(
+            described.names, typical_words(terms, members), having, strict=True
+        )
+    ]
+    return replace(described, names=names)
 
 
 def typical_words(terms: JointTerms, members: sparse.csr_array) -> list[str]:
@@ -42,7 +48,8 @@ def typical_words(terms: JointTerms, members: sparse.csr_array) -> list[str]:
     return found
 
 
-def as_topic(name: Name) -> ListedTopic:
-    """A model from before release 0.3 has keywords alone."""
-    words = name.words or " ".join(name.keywords)
-    return ListedTopic(name.label, examples=(words,) if words else ())
+def lesson_from(name: Name, has_extents: bool) -> Lesson:
+    """`has_extents` for a row that parts the text. Older saved models have keywords alone."""
+    words, (having, lacking) = name.words or " ".join(name.keywords), name.support
+    origin = Origin.PARTING if has_extents else Origin.SUBTOPIC
+    return Lesson((words,) if words else (), covered=having, missing=lacking, origin=origin)

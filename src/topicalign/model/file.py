@@ -46,6 +46,7 @@ class _Topic:
     stems: list[str]
     group: str | None
     words: str = ""
+    support: tuple[int, int] = (1, 0)
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,10 @@ def write_model(model: SavedModel, path: str | os.PathLike[str]) -> None:
         VERSION,
         model.embedder,
         "same" if topics.same_order else "free",
-        [_Topic(n.label, n.keywords, list(stems), n.group, n.words) for n, stems in named],
+        [
+            _Topic(n.label, n.keywords, list(stems), n.group, n.words, n.support)
+            for n, stems in named
+        ],
         list(topics.stems),
         # A topic's source is a path on this machine.
         topics.checklist and tuple(replace(t, source="the model") for t in topics.checklist),
@@ -159,7 +163,7 @@ def _restored(header: _Header, archive: zipfile.ZipFile) -> SavedModel:
     if any(name.parent not in (None, *range(count)) for name in header.subtopics):
         raise ValueError("a subtopic is under no topic of its own")
     topics = LearnedTopics(
-        [Name(topic.label, topic.keywords, topic.group, topic.words) for topic in header.topics],
+        [Name(t.label, t.keywords, t.group, t.words, t.support) for t in header.topics],
         [topic.stems for topic in header.topics],
         header.stems,
         Profiles(*(arrays[field.name] for field in fields(Profiles))),

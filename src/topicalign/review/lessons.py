@@ -2,10 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import IntEnum
 
 from topicalign.checklists.questions import yes_or_no
 from topicalign.checklists.topic import ListedTopic
 from topicalign.corrections.record import Correction
+
+
+class Origin(IntEnum):
+    """Where a topic comes from. A row of the `PARTING` is asked about where it has no extent."""
+
+    LISTED, SUBTOPIC, PARTING = range(3)
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,7 @@ class Lesson:
     covered: int = 0
     missing: int = 0
     answers: tuple[tuple[str, bool], ...] = ()
+    origin: Origin = Origin.LISTED
 
 
 def lesson_of(topic: ListedTopic, corrections: Iterable[Correction] = ()) -> Lesson:

@@ -49,7 +49,7 @@ class Queries:
     `description_shares` give the share of each in a topic's name or description, a column a topic.
     `traits` are what is known of a topic before any document is read. Only our own vectors have
     `precedents`. `familiarity` is the cosine with the nearest usual subject, and `reviewed` counts
-    the corrected documents.
+    the corrected documents, among which `prevalence` is the log odds of the topic.
     """
 
     topics: Sequence[ListedTopic]
@@ -69,6 +69,8 @@ class Queries:
     stem_ids: Ints
     familiarity: Floats
     reviewed: Ints
+    prevalence: Floats
+    origins: Ints
     pieces: PieceVectors | None = None  # for training, in place of the shipped ones
 
     @property
@@ -120,6 +122,7 @@ def prepare(
         trust *= with_experts
         familiarity = (vectors @ model.subjects.T).max(1)
     covered, missing = np.array([(lesson.covered, lesson.missing) for lesson in lessons]).T
+    prevalence = np.log((covered + 1) / (missing + 1)).clip(-3, 3)
     traits = (
         [bool(topic.description) for topic in topics],
         familiarity,
@@ -131,7 +134,7 @@ def prepare(
         np.einsum("ij,ij->i", vectors, confirmed.centroids),
         rejected.counts > 0,
         np.log1p((covered + missing).clip(max=_TAUGHT_RANGE)),
-        np.log((covered + 1) / (missing + 1)).clip(-3, 3),
+        prevalence,
     )
     shares = _stem_shares(encoded)
     return Queries(
@@ -152,6 +155,8 @@ def prepare(
         encoded.bags.ids[: encoded.n_stems],
         familiarity,
         (covered + missing).clip(max=_TAUGHT_RANGE),
+        prevalence,
+        np.array([lesson.origin for lesson in lessons]),
     )
 
 

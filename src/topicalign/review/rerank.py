@@ -1,6 +1,6 @@
 """The judges of a topic that no expert knows: one before the cross-encoder reads, and one after."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -9,13 +9,15 @@ from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.review.cross_encoder import CrossEncoder, pair_of
 from topicalign.review.cues import SHORTLIST as RIVALS
 from topicalign.review.cues import Reading, cues_of
+from topicalign.review.lessons import Origin
 from topicalign.review.model import ABSENT, RIGHT, Network, restored
 from topicalign.review.pieces import stored_weights
 from topicalign.review.queries import Queries
 from topicalign.review.shortlist import SHORTLIST, Matches
 
-MOST_READ = 5
+MOST_READ = 3
 _HOPELESS = 0.02  # a passage with a lower chance is not read, unless it is the likeliest
+_LONGEST = 400  # passages. The judges have met few longer documents
 _CERTAIN = 1e-4  # chances nearer than this to 0 or 1 say nothing more
 
 
@@ -35,12 +37,16 @@ class Judges:
 
 @dataclass(frozen=True)
 class Judged:
-    """Topics by passages. `chances` has the three outcomes, and `assent` comes of reading."""
+    """Topics by passages. `chances` has the three outcomes, and `assent` comes of reading.
+
+    `matches` are the cues of each passage by itself, which both judges weigh.
+    """
 
     rows: Ints
     allowed: Bools
     chances: Floats
     assent: Floats | None = None
+    matches: Floats | None = None
 
     def likeliest(self, count: int) -> Ints:
         """Each topic's places, the likeliest first."""
@@ -74,7 +80,7 @@ def first_cues(
     runner_up = scores[:, 1:5].mean(1, keepdims=True) if scores.shape[1] > 1 else scores - 2
     traits = _traits(reading, queries)[:, None].repeat(scores.shape[1], 1)
     cues = np.concatenate([own, best - own, (scores - runner_up) / 4, traits], -1)
-    return judged, cues.astype(np.float32)
+    return replace(judged, matches=own), cues.astype(np.float32)
 
 
 def _traits(reading: Reading, queries: Queries) -> Floats:
@@ -85,6 +91,11 @@ def _traits(reading: Reading, queries: Queries) -> Floats:
         queries.familiarity,
         queries.confirmed.counts > 0,
         np.log1p(queries.reviewed),
+        queries.origins == Origin.SUBTOPIC,
+        queries.origins == Origin.PARTING,
+        queries.prevalence,
+        queries.prevalence * (queries.origins == Origin.PARTING),
+        np.full(len(queries.topics), np.log(min(len(reading.passages), _LONGEST)) / 2),
         np.full(len(queries.topics), np.log(min(len(reading.passages), SHORTLIST))),
     )
     return np.array(traits, np.float32).T
@@ -114,8 +125,8 @@ def read_likeliest(
         [_traits(reading, queries), relevance.mean(1) / 4, opinion[:, 0, 1] / 4]
     )
     whole = np.broadcast_to(whole[:, None], (*rows.shape, whole.shape[1]))
-    cues = np.concatenate([own, own.max(1, keepdims=True) - own, whole], -1, dtype=np.float32)
-    return Judged(rows, allowed, first.chances[at], assent), cues
+    cues = [own, own.max(1, keepdims=True) - own, whole, np.asarray(first.matches)[at]]
+    return Judged(rows, allowed, first.chances[at], assent), np.concatenate(cues, -1, dtype="f4")
 
 
 def answer_cues(assent: Floats, right: Floats) -> Floats:

@@ -19,7 +19,7 @@ from topicalign.review.cross_encoder import load_cross_encoder
 from topicalign.review.cues import Reading, cues_of
 from topicalign.review.encoding import encode
 from topicalign.review.experts import route
-from topicalign.review.lessons import Lesson, lesson_of
+from topicalign.review.lessons import Lesson, Origin, lesson_of
 from topicalign.review.model import ABSENT, RIGHT, Model, load_model
 from topicalign.review.passages import Passages, find_passages
 from topicalign.review.queries import Queries, prepare
@@ -128,7 +128,9 @@ class Scorer:
     def _blocks(self, language: str) -> list[_Block]:
         if language not in self._prepared:
             model, embedder = load_model(), self._embedder_for(language)
-            known = has_expert(self._topics, model) & (embedder is None)
+            # A row that `align` found may be broader than the expert's topic of that name.
+            is_listed = np.array([each.origin == Origin.LISTED for each in self._lessons], bool)
+            known = has_expert(self._topics, model) & is_listed & (embedder is None)
             self._prepared[language] = blocks = []
             for has_experts in (True, False):
                 alike = np.flatnonzero(known == has_experts).tolist()
@@ -180,16 +182,19 @@ def _unfamiliar(
     reading: Reading, queries: Queries, allowed: Bools | None, to_read: Bools
 ) -> Judged:
     judges = load_judges()
-    is_subject = np.array([topic.answer != "yes/no" for topic in queries.topics])
     by_experts, cues = first_cues(reading, queries, judges.ranker, allowed)
     judged, experts = replace(by_experts, chances=judges.first.chances(cues)), by_experts.chances
-    if to_read.any():
+    # A row that `align` learnt from passages gains nothing by reading once one is surely found.
+    is_listed = queries.origins == Origin.LISTED
+    is_sure = (judged.chances[..., RIGHT] * judged.allowed).max(1) >= DOUBTFUL_BELOW
+    if (to_read := to_read & (is_listed | ~is_sure)).any():
         experts = np.take_along_axis(experts, judged.likeliest(MOST_READ)[..., None], 1)
         read, cues = read_likeliest(judged, reading, queries, load_cross_encoder(), to_read)
         chances = np.where(to_read[:, None, None], judges.second.chances(cues), read.chances)
         judged = replace(read, chances=chances)
     # The topic may be an expert's in other words, and the router gives the chance of that.
-    trust = (queries.trust * is_subject * is_at_home(reading))[:, None, None]
+    is_subject = np.array([topic.answer != "yes/no" for topic in queries.topics])
+    trust = (queries.trust * (is_subject & is_listed) * is_at_home(reading))[:, None, None]
     return replace(judged, chances=trust * experts + (1 - trust) * judged.chances)
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from topicalign.alignment.assembly import extent_cell
 from topicalign.alignment.findings import Extent, Name, Outline
-from topicalign.alignment.wording import as_topic
+from topicalign.alignment.wording import lesson_from
+from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.document import Document
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.results.grid import Cell
@@ -33,12 +34,16 @@ class RowReviewer:
 
     @cached_property
     def _rows(self) -> Scorer:
-        topics = [as_topic(name) for name in (*self.names, *self.subtopics)]
-        return Scorer(topics, self.embedder, rerank=self.rerank)
+        return self._scorer(self.names, self.subtopics, self.rerank)
 
     @cached_property
     def _unmatched(self) -> Scorer:
-        return Scorer(list(map(as_topic, self.unmatched)), self.embedder, rerank=False)
+        return self._scorer(self.unmatched, (), rerank=False)
+
+    def _scorer(self, parting: Sequence[Name], subtopics: Sequence[Name], rerank: bool) -> Scorer:
+        names = [*parting, *subtopics]
+        lessons = [lesson_from(name, at < len(parting)) for at, name in enumerate(names)]
+        return Scorer([ListedTopic(name.label) for name in names], self.embedder, lessons, rerank)
 
     def read(self, document: Document) -> Reading:
         return self._rows.read(document)

@@ -21,13 +21,15 @@ from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.vectors import unit_length
 from topicalign.review.cues import Reading
 
-MOST_SUBTOPICS = 24
+MOST_SUBTOPICS, _CANDIDATES = 24, 70
+_WELL_LABELLED = 0.7  # the chance of a good label, from which 19 in 20 are good
 # The sample: so many documents, or fewer once it has the passages.
 _MOST_DOCUMENTS, _FEWEST_DOCUMENTS, _ENOUGH_PASSAGES = 12, 5, 3000
-_MOST_SEEDS, _REFINED = 1200, 300
+_MOST_SEEDS, _REFINED = 1200, 500
 # These were chosen on the model-labelled folders in `training/rerank/labels`.
 _CONTEXT, _NEIGHBOURS = 0.3, 0.2  # what a heading or lead-in, and a neighbour, add to a passage
 _UNRELATED = 0.25  # the cosine up to which a passage is no answer to a seed
+_KIN = 0.35  # a member's mean cosine with the two that are nearest to it
 _FULL_SENTENCE = 6  # stems. Shorter passages match by accident
 _BLOCK = 4096
 
@@ -70,7 +72,7 @@ def find_subtopics(
         members[row, sentences[group]] = 1
     described = worded(describer, members.tocsr(), [name.label for name in reviewer.names])
     named = zip(described.names, described.chances, strict=True)
-    return [name for name, chance in named if chance > 0]
+    return [name for name, chance in named if chance > _WELL_LABELLED][:MOST_SUBTOPICS]
 
 
 def _read_sample(describer: Describer, reviewer: RowReviewer) -> dict[int, Reading]:
@@ -108,9 +110,6 @@ def _shared_subjects(readings: Sequence[Reading], topics: Ints) -> list[Ints]:
         is_member = kinship >= min(_KIN, np.sort(kinship)[-2])
         groups.append(np.union1d(passages[is_member], sections[seed]))
     return groups
-
-
-_KIN = 0.35
 
 
 def _text_vectors(reading: Reading) -> Floats:
@@ -177,7 +176,7 @@ def _most_marginal(subjects: Floats, worth: Floats, topics: Floats) -> Iterator[
         return np.asarray(np.clip((same - cosines) / (same - alike), 0, 1))
 
     free = novelty((subjects @ topics.T).max(axis=1, initial=0), 0.7, 0.85)
-    for _ in range(MOST_SUBTOPICS):
+    for _ in range(_CANDIDATES):
         best = int((worth * free).argmax())
         if worth[best] * free[best] <= 0:
             return
