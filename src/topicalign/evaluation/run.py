@@ -157,7 +157,7 @@ def _recorded(options: dict[str, Any]) -> dict[str, Any]:
 def boundary_scores(gold: Labelled, found: Sequence[int]) -> Scores:
     """`found` is the number of sentences in each segment."""
     from topicalign.features.tokens.counts import (
-        count_terms,  # loads numba, which the metrics do not need
+        count_terms,  # loads SciPy, which the metrics do not need
     )
 
     terms = count_terms(gold.document)

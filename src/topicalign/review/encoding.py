@@ -3,19 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
+from topicalign.features.embedders.resolve import Embedder
 from topicalign.numeric.arrays import Floats
 from topicalign.numeric.vectors import unit_length
 from topicalign.review.model import Model
 from topicalign.review.ngrams import Bags
 from topicalign.review.runs import Runs
-
-if TYPE_CHECKING:
-    from topicalign.features.embedders.resolve import Embedder
 
 unit = unit_length
 
@@ -58,7 +55,7 @@ class Encoded:
 
 
 def encode(
-    texts: Sequence[str], language: str, model: Model, embedder: "Embedder | None" = None
+    texts: Sequence[str], language: str, model: Model, embedder: Embedder | None = None
 ) -> Encoded:
     runs = Runs(texts)
     bags = model.vocabulary.bags(runs, language)

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from topicalign.features.tokens.subwords import SubwordTokenizer
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.weights import read_weights
 from topicalign.review.encoding import unit
@@ -51,9 +52,6 @@ def _pieces(runs: list[str]) -> Iterator[Ids]:
 
 @cache
 def piece_splitter() -> Callable[[str], Ints]:
-    # Imported late, since the experts' topics need no tokenizer.
-    from topicalign.features.tokens.subwords import SubwordTokenizer
-
     return SubwordTokenizer.from_file(FOLDER / "tokenizer.json").ids
 
 

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from topicalign.checklists.topic import ListedTopic
 from topicalign.corrections.record import Correction
 from topicalign.documents.document import Document
+from topicalign.features.embedders.resolve import Embedder
 from topicalign.results.grid import DOUBTFUL_BELOW, Cell, Value
 from topicalign.results.passages import Passage, place
 from topicalign.review.cross_encoder import pair_at
@@ -17,9 +17,6 @@ from topicalign.review.lessons import lesson_of
 from topicalign.review.passages import Passages, find_passages, parts_of
 from topicalign.review.question import TaughtAnswers, log_odds_of_yes
 from topicalign.review.scoring import Candidate, Judgement, Scorer, is_english
-
-if TYPE_CHECKING:
-    from topicalign.features.embedders.resolve import Embedder
 
 NO_YES_OR_NO = "Questions have no yes or no where the cross-encoder was left out."
 MOST_EVIDENCE = 3
@@ -32,7 +29,7 @@ class Reviewer:
     def __init__(
         self,
         topics: Sequence[ListedTopic],
-        embedder: "Embedder | None" = None,
+        embedder: Embedder | None = None,
         corrections: Iterable[Correction] = (),
         rerank: bool = True,
     ) -> None:
