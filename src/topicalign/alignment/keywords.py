@@ -77,7 +77,7 @@ def stem_use(terms: JointTerms, members: sparse.csr_array) -> StemUse:
         uses.data.real,
         uses.data.imag,
         np.diff(edges),
-        np.bincount(counts.indices, counts.data, counts.shape[1]),
+        counts.sum(axis=0, dtype=float),
         terms.is_content,
     )
 

@@ -173,11 +173,13 @@ def _sample(
 ) -> tuple[Ints, Ints, Ints, Bools]:
     """The most typical of the sentences that come early in a passage. Documents take turns."""
     rows, sentences = entries_of(members)
-    rows, sentences = (each[~source.headings.is_title[sentences]] for each in (rows, sentences))
-    cells, places = rows * len(source.documents) + source.owners(sentences), np.arange(len(rows))
+    is_text = ~source.headings.is_title[sentences]
+    rows, sentences = rows[is_text], sentences[is_text]
+    cells: Ints = rows * len(source.documents) + source.owners(sentences)
+    places = np.arange(len(rows))
     opens = (np.diff(sentences, prepend=-2) != 1) | (np.diff(cells, prepend=-1) != 0)
-    is_early = places - np.maximum.accumulate(places * opens) < MOST_SENTENCES
-    rows, sentences, cells, opens = (each[is_early] for each in (rows, sentences, cells, opens))
+    early = places - np.maximum.accumulate(places * opens) < MOST_SENTENCES
+    rows, sentences, cells, opens = rows[early], sentences[early], cells[early], opens[early]
     fits = np.einsum("ij,ij->i", source.vectors[sentences], directions[rows])
     ranks = places_within(rows, fits / 4 - places_within(cells, fits + 0.1 * opens))
     kept = ranks < MOST_SENTENCES

@@ -40,7 +40,7 @@ def _wording(listed: Shortlist) -> Evidence:
     words, telling, (firsts, ends) = listed.reading.words, listed.reading.telling, listed.edges
     sizes, lasts = sums(words.is_content, firsts, ends), ends - 1
     yield "links", np.minimum(ends - firsts - sizes, 3)
-    yield "stutters", (sizes > 1) & (words.stem_digests[firsts] == words.stem_digests[lasts])
+    yield "stutters", 1.0 * (sizes > 1) * (words.stem_digests[firsts] == words.stem_digests[lasts])
     yield "unknown", words.entries[lasts] == words.lexicon.numbers[UNKNOWN]
     for name, running in telling.items():
         yield name, (running[ends] - running[firsts]) / sizes
@@ -50,7 +50,7 @@ def _wording(listed: Shortlist) -> Evidence:
     yield "opens_headings", words.profiles[firsts, OPENS_HEADINGS]
     yield "ends_headings", words.profiles[lasts, ENDS_HEADINGS]
     # "Visitors park" is a clause: a noun that modifies another is seldom plural.
-    yield "after_plural", words.plurals[lasts - 1] * words.is_content[lasts - 1] * (sizes > 1)
+    yield "after_plural", 1.0 * words.plurals[lasts - 1] * words.is_content[lasts - 1] * (sizes > 1)
     yield "last_is_verb", words.profiles[lasts, AFTER_MODAL]
     yield "first_is_verb", words.profiles[firsts, AFTER_MODAL] * (sizes > 1)
     digests = sums(words.word_digests, firsts, ends) & 0xFFFFFFFF
@@ -66,9 +66,9 @@ def _as_phrase(listed: Shortlist) -> Evidence:
     own, texts = listed.candidates[is_phrase], listed.texts[is_phrase]
     firsts, ends = (edge[listed.spans[is_phrase]] for edge in reading.spans)
     uses = np.bincount(own, minlength=count)
-    yield "is_phrase", uses > 0
+    yield "is_phrase", 1.0 * (uses > 0)
     yield "phrase_uses", np.log1p(uses)
-    yield "is_shared", _distinct(own, reading.owners[texts], count) > 1
+    yield "is_shared", 1.0 * (_distinct(own, reading.owners[texts], count) > 1)
     yield "salience", listed.salience * (uses > 0)
     yield "salience_behind", _behind(listed.rows, listed.salience) * (uses > 0)
     by_use = {
@@ -89,12 +89,12 @@ def _as_heading(listed: Shortlist, vectors: Floats) -> Evidence:
     headings, inside = reading.headings[at], reading.inside[at]
     users, sizes = _distinct(own, known.documents[headings], count), known.sizes[headings]
     share, cover = inside / reading.sizes[rows[own]], inside / sizes
-    yield "is_heading", users > 0
+    yield "is_heading", 1.0 * (users > 0)
     yield "heading_users", users / reading.use.documents[rows]
     yield "share", np.sqrt(np.minimum(np.bincount(own, share, count), 1))
     yield "cover", _highest(own, cover, count)
     yield "outside", _highest(own, np.log1p(sizes - inside), count)
-    yield "is_minor", _highest(own, known.is_minor[headings], count)
+    yield "is_minor", _highest(own, 1.0 * known.is_minor[headings], count)
     # How far the candidate agrees with the row's other headings.
     weights, named = np.sqrt(np.bincount(own, share * cover, count)), np.flatnonzero(users)
     titles = np.zeros_like(reading.directions)
@@ -108,7 +108,7 @@ def _highest(groups: Ints, values: Floats, count: int) -> Floats:
     """0 for a group with no values."""
     highest = np.zeros(count)
     highest[groups] = values
-    np.maximum.at(highest, groups, values.astype(float))
+    np.maximum.at(highest, groups, values)
     return highest
 
 

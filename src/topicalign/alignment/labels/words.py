@@ -7,8 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import accumulate, pairwise, repeat
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from topicalign.alignment.labels.lexicon import (
     CAPITALISED,
@@ -213,8 +215,8 @@ def read_words(
     return Words(lexicon, met.written, ids, offsets[:-1], numbers[ids], *facts)
 
 
-def sums(values: Floats, firsts: Ints, ends: Ints) -> Floats:
-    """The sum of the values from each first to its end."""
+def sums(values: NDArray[Any], firsts: Ints, ends: Ints) -> NDArray[Any]:
+    """The sum of the values from each first to its end. It is whole if they are."""
     running = np.zeros(len(values) + 1, np.result_type(values, np.int64))
     np.cumsum(values, out=running[1:])
     return np.asarray(running[ends] - running[firsts])
