@@ -100,6 +100,72 @@ def test_a_taken_label_gives_way_to_the_next_best(charters):
     assert all(label.lower() in " ".join(CHARTERS).lower() for label in labels)
 
 
+def headed(folder, *sections):
+    """One document. A section is a heading and its text."""
+    text = "\n\n".join(f"## {heading}\n\n{body}" for heading, body in sections)
+    (folder / "text.md").write_text(text, encoding="utf-8")
+    return ta.read(folder / "text.md")
+
+
+SPELLINGS = {
+    "BDFL": "BDFL",
+    "WORLD WAR II": "World War II",
+    "OUR GDPR DUTIES": "Our GDPR duties",
+    "UNESCO LISTING": "UNESCO listing",
+    "U.S. TAXES": "U.S. taxes",
+    "MAKING A CLAIM": "Making a claim",
+    "THE OWNER'S KEYS": "The owner's keys",
+    "TRIPS TO YORK": "Trips to York",
+    "PETS": "Pets",
+    "Office?": "Office",
+    "- Co-founders?": "Co-founders",
+    "'Old St Paul's'": "Old St Paul's",
+    "(Optional extras)": "Optional extras",
+    "Profits (see below": "Profits",
+    "Welcome!": "Welcome",
+    "What are cookies?": "What are cookies?",
+    "Members' fees (yearly)": "Members' fees (yearly)",
+}
+
+
+def test_a_templates_headings_keep_their_acronyms_and_lose_stray_marks(tmp_path):
+    body = "The owner left York in World War II. The war ended, and UNESCO listed the house."
+    (template,) = headed(tmp_path, *((heading, body) for heading in SPELLINGS))
+    other = as_document("The house was sold.")
+    labels = [row.label for row in ta.align([other], template=template, rerank=False).topics]
+    assert labels == list(SPELLINGS.values())
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "are_alike"),
+    [
+        ("Second World War", "World War II", True),
+        ("World War I", "World War II", False),
+        ("Construction phase 1", "Construction phase 2", False),
+        ("Design and construction", "Construction", True),
+        ("Construction", "Design and construction", True),
+        ("Construction", "Construction costs", False),
+    ],
+)
+def test_no_label_says_what_another_says(tmp_path, first, second, are_alike):
+    documents = headed(
+        tmp_path,
+        (first, f"Early on, {first} began. Early work was slow."),
+        (second, f"Later the stone spire rose during {second}. Later a stone spire fell."),
+        ("Visits", "Doors open at ten. Tickets cost a pound."),
+    )
+    terms = join_terms([extract(documents[0], load_embedder()).terms])
+    starts = [heading.sentence for heading in documents[0].headings]
+    rows = np.float32(np.searchsorted(starts, range(terms.bounds[-1]), "right") == [[1], [2]])
+
+    def labels(members):
+        found = Describer(documents, terms).describe(sparse.csr_array(members))
+        return [name.label for name in found.names]
+
+    assert labels(rows[1:]) == [second]
+    assert labels(rows) == [first, "Stone spire" if are_alike else second]
+
+
 def test_sentences_with_nothing_in_common_have_a_low_chance(charters):
     _, chances = describe(charters, ["conflicts"], ["commits", "every month"])
     assert chances[1] < 0.5 < chances[0]

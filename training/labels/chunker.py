@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from topicalign.alignment.labels.candidates import Reading
+from topicalign.alignment.labels.candidates import Excerpts
 from topicalign.alignment.labels.lexicon import Chunker, Lexicon
 from topicalign.alignment.labels.phrases import ALONE, CLOSES, JOINS, OPENS
 from topicalign.alignment.labels.words import digest, sums
@@ -33,11 +33,11 @@ class Lesson:
     weight: float
 
 
-def lessons_of(reading: Reading, names: Sequence[str], seen: dict[str, int]) -> Iterator[Lesson]:
+def lessons_of(excerpts: Excerpts, names: Sequence[str], seen: dict[str, int]) -> Iterator[Lesson]:
     """A name counts for less the more often it was `seen`, or boilerplate would be all there is."""
-    words, (firsts, ends) = reading.words, reading.spans
-    texts, evidence = words.texts[firsts], np.column_stack([v for _, v in reading.salience()])
-    rows = np.where(texts < len(reading.ranks), reading.rows[texts], -1)
+    words, (firsts, ends) = excerpts.words, excerpts.spans
+    texts, evidence = words.texts[firsts], np.column_stack([v for _, v in excerpts.salience()])
+    rows = np.where(texts < len(excerpts.ranks), excerpts.rows[texts], -1)
     digests = sums(words.word_digests, firsts, ends)
     for row, name in enumerate(names):
         own, whole = np.flatnonzero(rows == row), tokens(name.lower())
@@ -70,11 +70,11 @@ def _digests(words: list[str]) -> list[int]:
 def fit_chunker(cases: Sequence[Case], lexicon: Lexicon) -> Chunker:
     lessons, seen = [], {}
     for number, case in enumerate(case for case in cases if case.rows):
-        reading = case.read(lexicon)
+        excerpts = case.read(lexicon)
         if number % FOREIGN == 1:  # its digests still find the names
-            reading.words.entries[:] = as_foreign(reading).words.entries
-        lessons += lessons_of(reading, case.names, seen)
-    names = [name for name, _ in reading.salience()]
+            excerpts.words.entries[:] = as_foreign(excerpts).words.entries
+        lessons += lessons_of(excerpts, case.names, seen)
+    names = [name for name, _ in excerpts.salience()]
     table = torch.tensor(lexicon.profiles(np.arange(len(lexicon.entries))))
     torch.manual_seed(0)
     width = table.shape[1] + 1

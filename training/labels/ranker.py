@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from topicalign.alignment.labels.candidates import Reading, shortlist
+from topicalign.alignment.labels.candidates import Excerpts, shortlist
 from topicalign.alignment.labels.evidence import label_evidence
 from topicalign.alignment.labels.lexicon import Chunker, Lexicon
 from topicalign.numeric.regression import Linear
@@ -61,20 +61,20 @@ def fit_ranker(graded: Sequence[Graded], lexicon: Lexicon, chunker: Chunker) -> 
     """An ordinal regression. Its odds are those of a label that is fair or good."""
     rows = []
     for one in graded:
-        reading = one.case.read(lexicon)
-        rows += _rows(reading, one.grades, chunker, 1)
-        rows += _rows(as_foreign(reading), one.grades, chunker, FOREIGN_WEIGHT)
+        excerpts = one.case.read(lexicon)
+        rows += _rows(excerpts, one.grades, chunker, 1)
+        rows += _rows(as_foreign(excerpts), one.grades, chunker, FOREIGN_WEIGHT)
     weights = dict(fit_linear(rows).weights)
     del weights["strict"]
     return Linear(weights)
 
 
 def _rows(
-    reading: Reading, grades: Sequence[dict[str, int]], chunker: Chunker, weight: float
+    excerpts: Excerpts, grades: Sequence[dict[str, int]], chunker: Chunker, weight: float
 ) -> Iterator[Rows]:
-    if not len(reading.spans[0]):
+    if not len(excerpts.spans[0]):
         return
-    listed = shortlist(reading, chunker)
+    listed = shortlist(excerpts, chunker)
     evidence = dict(label_evidence(listed))
     labels = (wording(listed.label(at)) for at in range(len(listed.rows)))
     given = np.array(

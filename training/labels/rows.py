@@ -8,7 +8,7 @@ from scipy import sparse
 
 import topicalign as ta
 from topicalign.alignment.keywords import stem_use
-from topicalign.alignment.labels.candidates import Reading, Source, read_rows
+from topicalign.alignment.labels.candidates import Excerpts, Source, read_rows
 from topicalign.alignment.labels.lexicon import GRAMMAR, UNKNOWN, Lexicon
 from topicalign.alignment.labels.words import ARTICLE, CONTENT, LINK, OTHER
 from topicalign.features.embedders.resolve import load_embedder
@@ -26,7 +26,7 @@ class Case:
     rows: list[list[int]]
     names: list[str]
 
-    def read(self, lexicon: Lexicon) -> Reading:
+    def read(self, lexicon: Lexicon) -> Excerpts:
         features = [extract(document, load_embedder()) for document in self.documents]
         terms = join_terms([one.terms for one in features])
         source = Source(self.documents, terms, np.concatenate([one.vectors for one in features]))
@@ -65,12 +65,12 @@ def sentences_in(documents: Sequence[ta.Document], spans: Sequence[Sequence[int]
                 yield at
 
 
-def as_foreign(reading: Reading) -> Reading:
+def as_foreign(excerpts: Excerpts) -> Excerpts:
     """As if in another language, of which we know only the stop words and a few links."""
-    words, numbers = reading.words, reading.words.lexicon.numbers
+    words, numbers = excerpts.words, excerpts.words.lexicon.numbers
     is_word = np.array([entry[-1].isalpha() for entry in numbers])[words.entries]
     is_known = np.isin(words.entries, [numbers["of"], numbers["and"]])
     like = {CONTENT: UNKNOWN, ARTICLE: "the", LINK: "for", OTHER: GRAMMAR}
     stand_ins = np.array([numbers[like[kind]] for kind in range(len(like))])[words.kinds]
     entries = np.where((is_word | words.is_content) & ~is_known, stand_ins, words.entries)
-    return replace(reading, words=replace(words, entries=entries, word_digests=0 * entries))
+    return replace(excerpts, words=replace(words, entries=entries, word_digests=0 * entries))

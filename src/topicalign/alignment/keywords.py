@@ -65,11 +65,11 @@ def stem_use(terms: JointTerms, members: sparse.csr_array) -> StemUse:
     counts, n_rows, (rows, sentences) = terms.counts, members.shape[0], entries_of(members)
     owners = np.searchsorted(terms.bounds, sentences, side="right")
     cells = np.flatnonzero(np.diff(rows << 32 | owners, prepend=-1))  # a row in one document
-    by_cell = _summing(sentences, np.append(cells, len(rows)), counts.shape[0]) @ counts
+    by_cell = _picking(sentences, np.append(cells, len(rows)), counts.shape[0]) @ counts
     # One product sums the uses and, in the imaginary part, counts the documents.
     by_cell.data = by_cell.data + np.complex64(1j)
     edges = np.searchsorted(rows[cells], np.arange(n_rows + 1))
-    uses = _summing(np.arange(len(cells)), edges, len(cells)) @ by_cell
+    uses = _picking(np.arange(len(cells)), edges, len(cells)) @ by_cell
     uses.sort_indices()
     return StemUse(
         np.repeat(np.arange(n_rows), np.diff(uses.indptr)),
@@ -99,6 +99,7 @@ def entries_of(members: sparse.csr_array) -> tuple[Ints, Ints]:
     return np.repeat(np.arange(members.shape[0]), np.diff(ordered.indptr)), ordered.indices
 
 
-def _summing(columns: Ints, edges: Ints, width: int) -> sparse.csr_array:
+def _picking(columns: Ints, edges: Ints, width: int) -> sparse.csr_array:
+    """Row `r` has ones in `columns[edges[r] : edges[r + 1]]`."""
     entries = np.ones(len(columns), np.float32), columns.astype(np.int32), edges.astype(np.int32)
     return sparse.csr_array(entries, (len(edges) - 1, width))

@@ -13,6 +13,7 @@ from topicalign.alignment.labels.candidates import Source, read_rows, shortlist
 from topicalign.alignment.labels.evidence import label_evidence
 from topicalign.alignment.labels.headings import LONGEST_LABEL
 from topicalign.alignment.labels.lexicon import shipped_model
+from topicalign.alignment.labels.repeats import UsedLabels
 from topicalign.documents.document import Document
 from topicalign.features.embedders.resolve import load_embedder
 from topicalign.features.embedders.static import TRAINED
@@ -21,7 +22,6 @@ from topicalign.features.tokens.vocabulary import JointTerms
 from topicalign.numeric.arrays import Floats
 from topicalign.numeric.vectors import logistic
 from topicalign.text.labels import distinct_label
-from topicalign.text.words import title_stems
 
 UNTITLED = "Untitled"
 
@@ -46,16 +46,16 @@ class Describer:
     def describe(self, members: sparse.csr_array, taken: Iterable[str] = ()) -> Descriptions:
         """`members` is rows by sentences, and rows may overlap. Takes linear time.
 
-        Earlier rows choose first, and none takes the stems of another label or of one `taken`.
-        A row with no candidate left gets a keyword, or else repeats a label, with a chance of 0.
+        Earlier rows choose first, and none repeats another label or one `taken`. The chance is 0
+        where a row has to make do with a keyword, or with a label that is much like another.
         """
-        use, language = stem_use(self.terms, members), self._source.language
+        use = stem_use(self.terms, members)
         ranked = use.ranked(self._source.is_party)
-        used, names, chances = {title_stems(label, language) for label in taken}, [], []
+        used, names, chances = UsedLabels(self._source.language, taken), [], []
         for stems, candidates in zip(ranked, self._candidates(members, use), strict=True):
             keywords = tuple(self.terms.forms[stem] for stem in stems)
-            label, chance = _first_free(candidates, keywords, used, language)
-            used.add(title_stems(label, language))
+            label, chance = _first_free(candidates, keywords, used)
+            used.add(label)
             names.append(Name(label, keywords))
             chances.append(chance)
         return Descriptions(names, ranked, np.array(chances))
@@ -65,10 +65,10 @@ class Describer:
     ) -> list[Iterator[tuple[str, float]]]:
         """Each row's, with their chances, the best first."""
         model, count = shipped_model(), members.shape[0]
-        reading = read_rows(self._source, members, use, model.lexicon)
-        if not len(reading.spans[0]):
+        excerpts = read_rows(self._source, members, use, model.lexicon)
+        if not len(excerpts.spans[0]):
             return [iter(())] * count
-        listed = shortlist(reading, model.chunker)
+        listed = shortlist(excerpts, model.chunker)
         chances = logistic(model.ranker.odds(label_evidence(listed)))
         order = np.lexsort((-chances, listed.rows))
         by_row = np.split(order, np.searchsorted(listed.rows[order], np.arange(1, count)))
@@ -84,19 +84,20 @@ class Describer:
 
 
 def _first_free(
-    candidates: Iterable[tuple[str, float]],
-    keywords: Sequence[str],
-    used: set[frozenset[str]],
-    language: str,
+    candidates: Iterable[tuple[str, float]], keywords: Sequence[str], used: UsedLabels
 ) -> tuple[str, float]:
-    refused = []
+    """A label that is only like another gives way if the next is probably good."""
+    alike, same = list[str](), list[str]()
     for label, chance in candidates:
-        if title_stems(label, language) not in used:
+        if used.has(label):
+            same.append(label)
+        elif used.has_like(label):
+            alike.append(label)
+        elif chance > 0.5 or not alike:
             return label, chance
-        refused.append(label)
     words = [word[:LONGEST_LABEL].capitalize() for word in keywords]
-    free = (word for word in words if title_stems(word, language) not in used)
-    return next(free, [*refused, *words, UNTITLED][0]), 0.0
+    free = [word for word in words if not used.has(word)]
+    return [*alike, *free, *same, *words, UNTITLED][0], 0.0
 
 
 def distinct_names(names: Iterable[Name]) -> list[Name]:

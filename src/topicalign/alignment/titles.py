@@ -2,6 +2,7 @@
 
 import re
 
+from topicalign.alignment.labels.spelling import Spelling
 from topicalign.documents.document import Document
 from topicalign.text.words import stem_words, title_stems
 
@@ -33,15 +34,9 @@ def names_company(title: str) -> bool:
     return _COMPANY.search(title) is not None
 
 
-def tidy(title: str) -> str:
-    """Without markup or a number, and not in capitals."""
-    title = " ".join(_MARKUP.sub(" ", title).split())
-    title = _NUMBER.sub("", title).rstrip(" :;,-–—")
-    if not title.isupper() or len(title) <= 3:
-        return title
-    words = (word if "." in word.strip(".") else word.lower() for word in title.split())  # U.S.
-    lowered = " ".join(words)
-    return lowered[0].upper() + lowered[1:]
+def bare_title(title: str) -> str:
+    """Without markup or a number."""
+    return _NUMBER.sub("", " ".join(_MARKUP.sub(" ", title).split())).rstrip(" :;,-–—")
 
 
 def party_words(document: Document) -> frozenset[str]:
@@ -56,11 +51,12 @@ def party_words(document: Document) -> frozenset[str]:
 
 
 def subject_titles(document: Document) -> list[str]:
-    """Each heading's tidy title, or "" where it names a party or nothing."""
+    """Each heading as a label, or "" where it names a party or nothing."""
     if not document.headings:
         return []
     parties = frozenset(stem_words(sorted(party_words(document)), document.language))
-    titles = [tidy(heading.title) for heading in document.headings]
+    spelling = Spelling(document)
+    titles = [spelling.label(bare_title(heading.title)) for heading in document.headings]
     stems = (title_stems(title, document.language) for title in titles)
     return [
         title if own and not (own & parties or names_company(title)) else ""

@@ -11,7 +11,8 @@ from topicalign.alignment.keywords import StemUse, entries_of
 from topicalign.alignment.labels.headings import Headings, find_headings
 from topicalign.alignment.labels.lexicon import Chunker, Lexicon
 from topicalign.alignment.labels.phrases import MOST_WORDS, find_phrases, form_scores, word_scores
-from topicalign.alignment.labels.words import Words, read_words, sums
+from topicalign.alignment.labels.spelling import Spelling
+from topicalign.alignment.labels.words import Words, digests_of, read_words, sums
 from topicalign.alignment.titles import party_words
 from topicalign.documents.document import Document
 from topicalign.features.tokens.vocabulary import JointTerms
@@ -45,6 +46,10 @@ class Source:
         return find_headings(self.documents, self.terms.bounds)
 
     @cached_property
+    def spellings(self) -> list[Spelling]:
+        return list(map(Spelling, self.documents))
+
+    @cached_property
     def common(self) -> Floats:
         return np.asarray(unit_length(self.vectors.sum(axis=0, keepdims=True))[0])
 
@@ -73,7 +78,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Excerpts:
     """What is read of the rows: the texts of some sentences, and then those of some headings.
 
     `rows` and `owners` give each text's row and document. A sentence has a rank in its row, and
@@ -125,14 +130,19 @@ class Reading:
         fit = (sums(is_named, starts, stops) == 0) & (sums(words.is_content, starts, stops) > 0)
         return np.append(firsts, starts[fit]), np.append(ends, stops[fit])
 
-    def salience(self) -> Evidence:
-        """For each span, the evidence beside its form that it names its row."""
-        (firsts, ends), words = self.spans, self.words
-        texts, sizes = words.texts[firsts], sums(words.is_content, firsts, ends)
+    def told(self, firsts: Ints, ends: Ints) -> Evidence:
+        """How much the words of each span tell of its row, on average and in all."""
+        sizes = sums(self.words.is_content, firsts, ends)
         for name, running in self.telling.items():
             total = running[ends] - running[firsts]
             yield name, total / sizes
             yield f"all_{name}", total
+
+    def salience(self) -> Evidence:
+        """For each span, the evidence beside its form that it names its row."""
+        (firsts, ends), words = self.spans, self.words
+        texts = words.texts[firsts]
+        yield from self.told(firsts, ends)
         yield "place", np.log(firsts - words.edges[texts])
         yield "rank", np.log1p(np.append(self.ranks, 0 * self.headings))[texts]
         yield "opens", np.append(self.opens, 0.0 * self.headings)[texts]
@@ -140,7 +150,9 @@ class Reading:
             yield f"{length}_words", ends - firsts == length
 
 
-def read_rows(source: Source, members: sparse.csr_array, use: StemUse, lexicon: Lexicon) -> Reading:
+def read_rows(
+    source: Source, members: sparse.csr_array, use: StemUse, lexicon: Lexicon
+) -> Excerpts:
     totals, sizes, known = members @ source.vectors, np.diff(members.indptr), source.headings
     directions = unit_length(totals - _COMMON * np.outer(totals @ source.common, source.common))
     agreement = (np.einsum("ij,ij->i", totals, totals) - sizes) / np.maximum(
@@ -151,8 +163,8 @@ def read_rows(source: Source, members: sparse.csr_array, use: StemUse, lexicon: 
     headed = np.repeat(np.arange(len(sizes)), np.diff(overlap.indptr))
     best = places_within(headed, overlap.data**2 / known.sizes[overlap.indices]) < MOST_HEADINGS
     headings = overlap.indices[best]
-    texts = source.openings(sentences) + [known.titles[at] for at in headings.tolist()]
-    return Reading(
+    texts = source.openings(sentences) + [known.as_read(at) for at in headings.tolist()]
+    return Excerpts(
         source,
         use,
         sizes,
@@ -186,6 +198,14 @@ def _sample(
     return rows[kept], sentences[kept], ranks[kept], opens[kept]
 
 
+def highest_in(groups: Ints, values: Floats, count: int) -> Floats:
+    """Each group's highest value, or 0 if it has none."""
+    highest = np.zeros(count)
+    highest[groups] = values
+    np.maximum.at(highest, groups, values.astype(float))
+    return highest
+
+
 def places_within(groups: Ints, scores: Floats) -> Ints:
     """Each score's place in its group, from 0 for the highest."""
     order = np.lexsort((-scores, groups))
@@ -198,11 +218,11 @@ def places_within(groups: Ints, scores: Floats) -> Ints:
 class Shortlist:
     """A candidate is all the spans of one row that have the same stems.
 
-    `spans` numbers these among the reading's, and `candidates` gives the candidate of each.
+    `spans` numbers these among the excerpts', and `candidates` gives the candidate of each.
     A candidate is worded as its `best` span, which is a heading if it has one.
     """
 
-    reading: Reading
+    excerpts: Excerpts
     spans: Ints
     candidates: Ints
     best: Ints
@@ -212,47 +232,47 @@ class Shortlist:
 
     @cached_property
     def edges(self) -> tuple[Ints, Ints]:
-        firsts, ends = self.reading.spans
+        firsts, ends = self.excerpts.spans
         return firsts[self.best], ends[self.best]
 
     @cached_property
     def texts(self) -> Ints:
-        return np.asarray(self.reading.words.texts[self.reading.spans[0][self.spans]])
+        return np.asarray(self.excerpts.words.texts[self.excerpts.spans[0][self.spans]])
 
     @cached_property
     def rows(self) -> Ints:
-        return np.asarray(self.reading.rows[self.reading.words.texts[self.edges[0]]])
+        return np.asarray(self.excerpts.rows[self.excerpts.words.texts[self.edges[0]]])
 
     def label(self, candidate: int) -> str:
-        reading, first = self.reading, self.edges[0][candidate]
-        heading = reading.words.texts[first] - len(reading.ranks)
-        if heading >= 0:
-            return str(reading.source.headings.titles[reading.headings[heading]])
-        return reading.words.as_label(first, self.edges[1][candidate])
+        excerpts, first = self.excerpts, self.edges[0][candidate]
+        text, source = excerpts.words.texts[first], excerpts.source
+        if (heading := text - len(excerpts.ranks)) >= 0:
+            written = source.headings.titles[excerpts.headings[heading]]
+        else:
+            written = excerpts.words.as_written(first, self.edges[1][candidate])
+        return str(source.spellings[excerpts.owners[text]].label(written))
 
 
-def shortlist(reading: Reading, chunker: Chunker) -> Shortlist:
-    """Of a reading that has spans."""
-    words, (firsts, ends) = reading.words, reading.spans
+def shortlist(excerpts: Excerpts, chunker: Chunker) -> Shortlist:
+    """Of excerpts that have spans."""
+    words, (firsts, ends) = excerpts.words, excerpts.spans
     scores, texts = word_scores(words, chunker), words.texts[firsts]
-    forms, is_heading = form_scores(scores, firsts, ends), texts >= len(reading.ranks)
-    odds = forms + chunker.salience.odds(reading.salience())
-    stems = sums(words.stem_digests * words.is_content, firsts, ends) & 0xFFFFFFFF
-    groups = np.unique(reading.rows[texts] << 32 | stems, return_inverse=True)[1]
+    forms, is_heading = form_scores(scores, firsts, ends), texts >= len(excerpts.ranks)
+    odds = forms + chunker.salience.odds(excerpts.salience())
+    stems = digests_of(words.stem_digests * words.is_content, firsts, ends)
+    groups = np.unique(excerpts.rows[texts] << 32 | stems, return_inverse=True)[1]
     salience = np.log(np.bincount(groups, np.exp(odds) * ~is_heading) + 1e-9)
     # Of headings with the same stems, the shortest words it.
     preference = np.where(is_heading, 1000 + firsts - ends, odds)
-    highest = np.full(len(salience), -np.inf)
-    np.maximum.at(highest, groups, preference)
-    best, tops = np.empty(len(salience), int), np.flatnonzero(preference == highest[groups])[::-1]
-    best[groups[tops]] = tops
+    tops = np.flatnonzero(preference == highest_in(groups, preference, len(salience))[groups])
+    best = tops[np.unique(groups[tops], return_index=True)[1]]
     is_single = ends[best] - firsts[best] == 1
-    places = places_within(2 * reading.rows[texts[best]] + is_single, salience)
+    places = places_within(2 * excerpts.rows[texts[best]] + is_single, salience)
     kept = is_heading[best] | (places < np.where(is_single, MOST_SINGLE_WORDS, MOST_PHRASES))
     # The row's first keyword is weighed even if it never stands alone, as in "parking space".
-    keyword = reading.telling["keyword"]
+    keyword = excerpts.telling["keyword"]
     kept |= is_single & np.isclose(keyword[ends[best]] - keyword[firsts[best]], 1)
     spans, numbers = np.flatnonzero(kept[groups]), np.cumsum(kept) - 1
     return Shortlist(
-        reading, spans, numbers[groups[spans]], best[kept], scores, forms, salience[kept]
+        excerpts, spans, numbers[groups[spans]], best[kept], scores, forms, salience[kept]
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topicalign.alignment.labels.candidates import Shortlist
+from topicalign.alignment.labels.candidates import Shortlist, highest_in
 from topicalign.alignment.labels.lexicon import (
     AFTER_MODAL,
     CAPITALISED,
@@ -12,7 +12,7 @@ from topicalign.alignment.labels.lexicon import (
     USES,
 )
 from topicalign.alignment.labels.phrases import CLOSES, OPENS
-from topicalign.alignment.labels.words import sums
+from topicalign.alignment.labels.words import digests_of, sums
 from topicalign.features.embedders.resolve import load_embedder
 from topicalign.features.embedders.static import TRAINED
 from topicalign.numeric.arrays import Floats, Ints
@@ -23,28 +23,26 @@ _MANY_DOCUMENTS = 4
 
 
 def label_evidence(listed: Shortlist) -> Evidence:
-    reading, rows = listed.reading, listed.rows
-    vectors = load_embedder(TRAINED).embed(reading.words.wordings(*listed.edges))
-    meaning = np.einsum("ij,ij->i", vectors, reading.directions[rows])
+    excerpts, rows = listed.excerpts, listed.rows
+    vectors = load_embedder(TRAINED).embed(excerpts.words.wordings(*listed.edges))
+    meaning = np.einsum("ij,ij->i", vectors, excerpts.directions[rows])
     yield "meaning", meaning
     yield "meaning_behind", _behind(rows, meaning)
-    yield "row_sentences", np.log(np.minimum(reading.sizes[rows], 100))
-    yield "row_documents", np.log(np.minimum(reading.use.documents[rows], _MANY_DOCUMENTS))
-    yield "row_agreement", reading.agreement[rows]
+    yield "row_sentences", np.log(np.minimum(excerpts.sizes[rows], 100))
+    yield "row_documents", np.log(np.minimum(excerpts.use.documents[rows], _MANY_DOCUMENTS))
+    yield "row_agreement", excerpts.agreement[rows]
     yield from _wording(listed)
     yield from _as_phrase(listed)
     yield from _as_heading(listed, vectors)
 
 
 def _wording(listed: Shortlist) -> Evidence:
-    words, telling, (firsts, ends) = listed.reading.words, listed.reading.telling, listed.edges
+    words, (firsts, ends) = listed.excerpts.words, listed.edges
     sizes, lasts = sums(words.is_content, firsts, ends), ends - 1
     yield "links", np.minimum(ends - firsts - sizes, 3)
     yield "stutters", 1.0 * (sizes > 1) * (words.stem_digests[firsts] == words.stem_digests[lasts])
     yield "unknown", words.entries[lasts] == words.lexicon.numbers[UNKNOWN]
-    for name, running in telling.items():
-        yield name, (running[ends] - running[firsts]) / sizes
-        yield f"all_{name}", running[ends] - running[firsts]
+    yield from listed.excerpts.told(firsts, ends)
     for name, column in ("names", CAPITALISED), ("usual_words", USES):
         yield name, sums(words.profiles[:, column] * words.is_content, firsts, ends) / sizes
     yield "opens_headings", words.profiles[firsts, OPENS_HEADINGS]
@@ -53,7 +51,7 @@ def _wording(listed: Shortlist) -> Evidence:
     yield "after_plural", 1.0 * words.plurals[lasts - 1] * words.is_content[lasts - 1] * (sizes > 1)
     yield "last_is_verb", words.profiles[lasts, AFTER_MODAL]
     yield "first_is_verb", words.profiles[firsts, AFTER_MODAL] * (sizes > 1)
-    digests = sums(words.word_digests, firsts, ends) & 0xFFFFFFFF
+    digests = digests_of(words.word_digests, firsts, ends)
     yield "usual_heading", np.log1p(words.lexicon.uses_as_heading(digests))
     yield "form", listed.forms[listed.best]
     yield "opening", listed.scores[OPENS][firsts]
@@ -61,14 +59,14 @@ def _wording(listed: Shortlist) -> Evidence:
 
 
 def _as_phrase(listed: Shortlist) -> Evidence:
-    reading, count, closes = listed.reading, len(listed.best), listed.scores[CLOSES]
-    words, is_phrase = reading.words, listed.texts < len(reading.ranks)
+    excerpts, count, closes = listed.excerpts, len(listed.best), listed.scores[CLOSES]
+    words, is_phrase = excerpts.words, listed.texts < len(excerpts.ranks)
     own, texts = listed.candidates[is_phrase], listed.texts[is_phrase]
-    firsts, ends = (edge[listed.spans[is_phrase]] for edge in reading.spans)
+    firsts, ends = (edge[listed.spans[is_phrase]] for edge in excerpts.spans)
     uses = np.bincount(own, minlength=count)
     yield "is_phrase", 1.0 * (uses > 0)
     yield "phrase_uses", np.log1p(uses)
-    yield "is_shared", 1.0 * (_distinct(own, reading.owners[texts], count) > 1)
+    yield "is_shared", 1.0 * (_distinct(own, excerpts.owners[texts], count) > 1)
     yield "salience", listed.salience * (uses > 0)
     yield "salience_behind", _behind(listed.rows, listed.salience) * (uses > 0)
     by_use = {
@@ -83,38 +81,30 @@ def _as_phrase(listed: Shortlist) -> Evidence:
 
 def _as_heading(listed: Shortlist, vectors: Floats) -> Evidence:
     """A heading names a row if the row is most of its section, and its section most of the row."""
-    reading, rows, count = listed.reading, listed.rows, len(listed.best)
-    known, is_heading = reading.source.headings, listed.texts >= len(reading.ranks)
-    own, at = listed.candidates[is_heading], listed.texts[is_heading] - len(reading.ranks)
-    headings, inside = reading.headings[at], reading.inside[at]
+    excerpts, rows, count = listed.excerpts, listed.rows, len(listed.best)
+    known, is_heading = excerpts.source.headings, listed.texts >= len(excerpts.ranks)
+    own, at = listed.candidates[is_heading], listed.texts[is_heading] - len(excerpts.ranks)
+    headings, inside = excerpts.headings[at], excerpts.inside[at]
     users, sizes = _distinct(own, known.documents[headings], count), known.sizes[headings]
-    share, cover = inside / reading.sizes[rows[own]], inside / sizes
+    share, cover = inside / excerpts.sizes[rows[own]], inside / sizes
     yield "is_heading", 1.0 * (users > 0)
-    yield "heading_users", users / reading.use.documents[rows]
+    yield "heading_users", users / excerpts.use.documents[rows]
     yield "share", np.sqrt(np.minimum(np.bincount(own, share, count), 1))
-    yield "cover", _highest(own, cover, count)
-    yield "outside", _highest(own, np.log1p(sizes - inside), count)
-    yield "is_minor", _highest(own, 1.0 * known.is_minor[headings], count)
+    yield "cover", highest_in(own, cover, count)
+    yield "outside", highest_in(own, np.log1p(sizes - inside), count)
+    yield "is_minor", highest_in(own, 1.0 * known.is_minor[headings], count)
     # How far the candidate agrees with the row's other headings.
     weights, named = np.sqrt(np.bincount(own, share * cover, count)), np.flatnonzero(users)
-    titles = np.zeros_like(reading.directions)
+    titles = np.zeros_like(excerpts.directions)
     np.add.at(titles, rows[named], vectors[named] * weights[named, None].astype(np.float32))
     others = np.maximum(np.bincount(rows, weights)[rows] - weights, 0)
     yield "echo", (np.einsum("ij,ij->i", vectors, titles[rows]) - weights) / (others + 0.2)
     yield "other_headings", np.sqrt(others)
 
 
-def _highest(groups: Ints, values: Floats, count: int) -> Floats:
-    """0 for a group with no values."""
-    highest = np.zeros(count)
-    highest[groups] = values
-    np.maximum.at(highest, groups, values)
-    return highest
-
-
 def _behind(rows: Ints, values: Floats) -> Floats:
     """How far each value falls short of its row's highest."""
-    return np.asarray(_highest(rows, values, rows.max() + 1)[rows] - values)
+    return np.asarray(highest_in(rows, values, rows.max() + 1)[rows] - values)
 
 
 def _distinct(groups: Ints, values: Ints, count: int) -> Ints:

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from topicalign.alignment.titles import is_catch_all, names_company, tidy
+from topicalign.alignment.titles import bare_title, is_catch_all, names_company
 from topicalign.documents.document import Document
 from topicalign.documents.sections import find_sections
 from topicalign.numeric.arrays import Bools, Ints
@@ -45,6 +45,15 @@ class Headings:
     over: sparse.csr_array
     is_title: Bools
 
+    def as_read(self, heading: int) -> str:
+        """Capitals are evidence of a name, so a title that is all in capitals loses them."""
+        title = self.titles[heading]
+        if not title.isupper() or len(title) <= 3:
+            return title
+        words = (word if "." in word.strip(".") else word.lower() for word in title.split())  # U.S.
+        lowered = " ".join(words)
+        return lowered[0].upper() + lowered[1:]
+
 
 def find_headings(documents: Sequence[Document], bounds: Ints) -> Headings:
     is_title, titles, places = np.zeros(bounds[-1], bool), [], []
@@ -55,7 +64,7 @@ def find_headings(documents: Sequence[Document], bounds: Ints) -> Headings:
         for title, first, end, is_minor in (*sections, *_minor(document, major)):
             # What stands over most of a document from its start names the document.
             is_whole = first < _FRONT_MATTER and end - first > 0.8 * len(document.sentences)
-            if not is_whole and (title := _as_label(title)):
+            if not is_whole and (title := _subject(title)):
                 titles.append(title)
                 places.append((number, start + first, start + end, is_minor))
     owners, firsts, ends, are_minor = np.array(places, int).reshape(-1, 4).T
@@ -78,9 +87,10 @@ def _minor(document: Document, major: set[int]) -> Iterator[tuple[str, int, int,
 
 
 @lru_cache(maxsize=4096)
-def _as_label(title: str) -> str:
+def _subject(title: str) -> str:
+    """The title's own words, or "" if they cannot name a row."""
     title = _MARKER.sub("", title.strip(" \t-+•#*"))
-    title = tidy(re.sub('["“”]', "", title)).removesuffix(".")
+    title = bare_title(re.sub('["“”]', "", title)).removesuffix(".")
     is_unfit = (
         len(title) > LONGEST_LABEL
         or is_catch_all(title)

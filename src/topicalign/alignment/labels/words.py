@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topicalign.alignment.labels.lexicon import (
-    CAPITALISED,
     EDGE,
     FIGURE,
     GRAMMAR,
@@ -37,7 +36,7 @@ from topicalign.text.words import (
 
 # A phrase opens and ends with content. A link may stand within it, and an article after a link.
 OTHER, ARTICLE, LINK, CONTENT = range(4)
-LONGEST_WORD, LONGEST_UNSPACED_WORD, LONGEST_ACRONYM = 40, 10, 5
+LONGEST_WORD, LONGEST_UNSPACED_WORD = 40, 10
 _EDGE = "\ue000"  # stands between texts
 
 # Each language's words for "the", "of" and "and", and other links. They behave as ours do.
@@ -79,11 +78,16 @@ def _grammar(language: str) -> dict[str, tuple[str, int]]:
     return {word: english for words, english in rows for word in words.split()}
 
 
+def conjunctions(language: str) -> list[str]:
+    return ["&", *(word for word, (english, _) in _grammar(language).items() if english == "and")]
+
+
 def digest(word: str) -> int:
+    """A checksum, scrambled so that sums of them seldom agree."""
     return zlib.crc32(word.encode()) * 0x9E3779B1 >> 20 & 0xFFFFFFFF
 
 
-class _Met(Translation):
+class _Tokens(Translation):
     """The words and marks met so far in one language. `facts` has `Words`' columns for each."""
 
     def __init__(self, lexicon: Lexicon, language: str) -> None:
@@ -107,10 +111,8 @@ class _Met(Translation):
             else max((word for *_, word in find_words(token)), key=len, default="")
             for token in new
         ]
-        stems, flags = (
-            stem_words(parts, self.language),
-            content_flags([p or "." for p in parts], self.language),
-        )
+        stems = stem_words(parts, self.language)
+        flags = content_flags([part or "." for part in parts], self.language)
         self.stems += stems
         for token, stem, is_content in zip(new, stems, flags, strict=True):
             entry, kind = self._classify(token.lower(), is_content)
@@ -139,8 +141,9 @@ class _Met(Translation):
 
 
 @cache
-def _memory(lexicon: Lexicon, language: str) -> partial[_Met]:
-    return partial(_Met, lexicon, language)
+def _memory(lexicon: Lexicon, language: str) -> partial[_Tokens]:
+    """The same object each time, since `Runs.memory` keeps one memory for each."""
+    return partial(_Tokens, lexicon, language)
 
 
 @dataclass(frozen=True)
@@ -181,23 +184,13 @@ class Words:
         spans = zip(firsts.tolist(), ends.tolist(), strict=True)
         return [" ".join(map(written, ids[first:end])) for first, end in spans]
 
-    def as_label(self, first: int, end: int) -> str:
-        """With a capital first letter, and not all in capitals unless it is an acronym."""
-        label = ""
-        for at in range(first, end):
-            word = self.written[self.ids[at]]
-            is_common = (
-                word.lower() in self.lexicon.numbers and self.profiles[at, CAPITALISED] < 0.7
-            )
-            if word.isupper() and (
-                is_common or not self.is_content[at] or len(word) > LONGEST_ACRONYM
-            ):
-                word = word.lower()
-            is_joined = (
-                not label or _UNSPACED.match(word) or (label[-1] == "'" and label[-2] != "s")
-            )
-            label += word if is_joined else f" {word}"
-        return label[0].upper() + label[1:] if label.partition(" ")[0].islower() else label
+    def as_written(self, first: int, end: int) -> str:
+        """With no space after an elision, or in a script that sets none."""
+        text = ""
+        for word in map(self.written.__getitem__, self.ids[first:end].tolist()):
+            is_joined = not text or _UNSPACED.match(word) or (text[-1] == "'" and text[-2] != "s")
+            text += word if is_joined else f" {word}"
+        return text
 
 
 def read_words(
@@ -206,13 +199,18 @@ def read_words(
     edged = [f"{_EDGE} {text.replace(_EDGE, ' ')} " for text in (*texts, "")]
     spans = pairwise(accumulate(map(len, edged), initial=0))
     with find_runs("".join(edged), spans, language) as runs:
-        met = runs.memory(_memory(lexicon, language))
-        offsets, ids = met.translate(runs, met.learn)
-        facts = np.frombuffer(met.facts, np.int64).reshape(-1, 6).take(ids, axis=0).T.copy()
+        known = runs.memory(_memory(lexicon, language))
+        offsets, ids = known.translate(runs, known.learn)
+        facts = np.frombuffer(known.facts, np.int64).reshape(-1, 6).take(ids, axis=0).T.copy()
     used = np.flatnonzero(np.bincount(ids))
     numbers = np.empty(used[-1] + 1, np.int64)
-    numbers[used] = list(map(stems.get, map(met.stems.__getitem__, used.tolist()), repeat(-1)))
-    return Words(lexicon, met.written, ids, offsets[:-1], numbers[ids], *facts)
+    numbers[used] = list(map(stems.get, map(known.stems.__getitem__, used.tolist()), repeat(-1)))
+    return Words(lexicon, known.written, ids, offsets[:-1], numbers[ids], *facts)
+
+
+def digests_of(digests: Ints, firsts: Ints, ends: Ints) -> Ints:
+    """Each span's, from those of its words."""
+    return np.asarray(sums(digests, firsts, ends) & 0xFFFFFFFF)
 
 
 def sums(values: NDArray[Any], firsts: Ints, ends: Ints) -> NDArray[Any]:
