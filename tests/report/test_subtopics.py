@@ -86,6 +86,7 @@ def test_the_workbook_groups_them(tmp_path):
     rows = book["Review"].row_dimensions
     folded = [book["Review"].cell(n, 1).value for n in rows if rows[n].outlineLevel]
     assert folded == ["↳ Due date", "↳ Late fees"]
+    assert book["Review"]["A2"].value == "Rent\n(2 subtopics under +)"
     assert (rows[2].collapsed, rows[3].hidden, rows[5].hidden) == (True, True, False)
     columns = book["Grid"].column_dimensions
     assert (columns["C"].outlineLevel, columns["C"].max, columns["E"].outlineLevel) == (1, 4, 0)

@@ -101,9 +101,10 @@ def _add_review(book: Any, grid: Grid, rows: Sequence[ShownRow], names: Mapping[
             sheet.add_band(heading)
         band = heading
         boxes = {id: _review_box(row, id, grid.template) for id in row.coverage}
-        sheet.add_row(
-            [text_box(_heading(row), "label"), *map(boxes.get, names)], _outline(row, rows)
-        )
+        label = _heading(row)
+        if finer := cells.subtopics_of(row, rows):  # a folded row is easily overlooked
+            label += f"\n({counted(len(finer), 'subtopic')} under +)"
+        sheet.add_row([text_box(label, "label"), *map(boxes.get, names)], _outline(row, rows))
     sheet.fit_across(5)
 
 
