@@ -180,3 +180,16 @@ def test_cells_against_a_template_depend_on_their_own_document(leases):
 
 def test_the_order_of_the_documents_changes_no_row(aligned, leases):
     assert ta.align(leases[::-1]).rows == aligned.rows
+
+
+def test_versions_of_one_text_have_no_row_for_each_common_sentence(leases):
+    text = leases[0].text
+    result = ta.align([text, text.replace("$50", "$75")], rerank=False)
+    assert all("$75" in row.coverage["1"].evidence[0].text for row in result.subtopics)
+
+
+def test_a_blank_document_changes_no_subtopic(aligned, leases):
+    result = ta.align([*leases, " "])
+    assert [(row.label, list(row.coverage.values())[:-1]) for row in result.subtopics] == [
+        (row.label, list(row.coverage.values())) for row in aligned.subtopics
+    ]

@@ -84,7 +84,7 @@ def _cell(
     passage = case.passage(row)
     cell = Cell("covered", _confidence(was, passage), False, (passage,))
     if topic.answer is None:
-        return case.answerer.quoted(topic, replace(cell, evidence=_evidence(was, passage)), None)
+        return case.answerer.quoted(topic, cell, None)
     if topic.answer == "yes/no":
         if not (word := yes_or_no(answer)):
             raise UnansweredError("it chose a passage, and said neither yes nor no")
@@ -100,13 +100,6 @@ def _cell(
 
 def _is_within(passage: Passage, other: Passage) -> bool:
     return other.span[0] <= passage.span[0] < other.span[1]
-
-
-def _evidence(was: Cell, chosen: Passage) -> tuple[Passage, ...]:
-    """Where the model bears out an extent of `align`, the extents stay, with that one first."""
-    if any(_is_within(chosen, each) and each.span != chosen.span for each in was.evidence):
-        return tuple(sorted(was.evidence, key=lambda each: not _is_within(chosen, each)))
-    return (chosen,)
 
 
 def _confidence(was: Cell, chosen: Passage | None) -> float:

@@ -99,22 +99,25 @@ class Scorer:
         return Reading(passages, encoded, embedder is None)
 
     def judge(
-        self, document: Document, reading: Reading | None = None, extents: Bools | None = None
+        self,
+        document: Document,
+        reading: Reading | None = None,
+        within: Bools | None = None,
+        worth_reading: Bools | None = None,
     ) -> list[Judgement]:
         """One judgement a topic. A topic has no candidate if no passage can be its evidence.
 
-        `extents` is passages by topics. A topic that has some is known to be there, so it only
-        chooses among them, and the cross-encoder is spared.
+        `within` is passages by topics: those to choose from, for topics that require no words.
+        The cross-encoder skips the topics that are not `worth_reading`.
         """
         reading = reading or self.read(document)
         judgements = [Judgement((), 1.0)] * len(self._topics)
         for block in self._blocks(document.language) if len(reading.passages) else ():
             topics, vocabulary = block.queries.topics, reading.encoded.model.vocabulary
             allowed = allowed_passages(reading.passages, topics, document.language, vocabulary)
+            allowed = allowed if within is None else within[:, block.places]
             to_read = np.full(len(topics), self._rerank)
-            if extents is not None:
-                is_open = ~extents[:, block.places].any(axis=0)
-                allowed, to_read = extents[:, block.places] | is_open, to_read & is_open
+            to_read &= True if worth_reading is None else worth_reading[block.places]
             if not reading.is_ours or (block.has_experts and is_at_home(reading)):
                 judged = _by_experts(reading, block.queries, allowed)
             else:
@@ -129,8 +132,10 @@ class Scorer:
         if language not in self._prepared:
             model, embedder = load_model(), self._embedder_for(language)
             # A row that `align` found may be broader than the expert's topic of that name.
-            is_listed = np.array([each.origin == Origin.LISTED for each in self._lessons], bool)
-            known = has_expert(self._topics, model) & is_listed & (embedder is None)
+            known = np.array([each.origin == Origin.LISTED for each in self._lessons], bool)
+            known &= embedder is None
+            if known.any():
+                known &= has_expert(self._topics, model)
             self._prepared[language] = blocks = []
             for has_experts in (True, False):
                 alike = np.flatnonzero(known == has_experts).tolist()

@@ -20,7 +20,7 @@ from topicalign.review.scoring import Candidate, Judgement, Scorer, is_english
 
 NO_YES_OR_NO = "Questions have no yes or no where the cross-encoder was left out."
 MOST_EVIDENCE = 3
-_LIKELY = 0.5  # a further passage is evidence if it is more likely right than wrong
+LIKELY = 0.5  # a further passage is evidence if it is more likely right than wrong
 
 
 class Reviewer:
@@ -150,8 +150,12 @@ def cell_of(document: Document, judgement: Judgement) -> Cell:
     passage = partial(passage_of, document)
     if judgement.is_covered:
         best, *others = judgement.candidates[:MOST_EVIDENCE]
-        evidence = tuple(map(passage, [best, *(c for c in others if c.chance > _LIKELY)]))
+        evidence = tuple(map(passage, [best, *(c for c in others if c.chance > LIKELY)]))
         return Cell("covered", best.chance, best.chance < DOUBTFUL_BELOW, evidence)
+    return absence_of(document, judgement)
+
+
+def absence_of(document: Document, judgement: Judgement) -> Cell:
     doubtful = judgement.absent < DOUBTFUL_BELOW or document.is_partly_read
-    nearest = passage(judgement.candidates[0]) if judgement.candidates else None
+    nearest = passage_of(document, judgement.candidates[0]) if judgement.candidates else None
     return Cell("missing", judgement.absent, doubtful, nearest=nearest)

@@ -1,8 +1,9 @@
 """What a document says on each row. Where it has no extent, `review`'s stages are asked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -12,10 +13,10 @@ from topicalign.alignment.wording import lesson_from
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.document import Document
 from topicalign.features.embedders.resolve import Embedder
-from topicalign.results.grid import Cell
+from topicalign.results.grid import DOUBTFUL_BELOW, Cell
 from topicalign.review.cues import Reading
 from topicalign.review.scoring import Judgement, Scorer
-from topicalign.review.verdict import cell_of, passage_of
+from topicalign.review.verdict import LIKELY, absence_of, cell_of, passage_of
 
 
 @dataclass(frozen=True)
@@ -31,40 +32,47 @@ class RowReviewer:
     rerank: bool
     subtopics: Sequence[Name] = ()
     unmatched: Sequence[Name] = ()
+    # What the search for subtopics read, by the documents' ids. A worker reads for itself.
+    readings: dict[str, Reading] = field(default_factory=dict, compare=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RowReviewer, (self.names, self.embedder, self.rerank, self.subtopics, self.unmatched)
 
     @cached_property
-    def _rows(self) -> Scorer:
-        return self._scorer(self.names, self.subtopics, self.rerank)
-
-    @cached_property
-    def _unmatched(self) -> Scorer:
-        return self._scorer(self.unmatched, (), rerank=False)
-
-    def _scorer(self, parting: Sequence[Name], subtopics: Sequence[Name], rerank: bool) -> Scorer:
-        names = [*parting, *subtopics]
-        lessons = [lesson_from(name, at < len(parting)) for at, name in enumerate(names)]
-        return Scorer([ListedTopic(name.label) for name in names], self.embedder, lessons, rerank)
+    def _scorer(self) -> Scorer:
+        lessons = [
+            *(lesson_from(name, has_extents=True) for name in self.names),
+            *(lesson_from(name, has_extents=False) for name in self.subtopics),
+            *(lesson_from(name, has_extents=True) for name in self.unmatched),
+        ]
+        names = (*self.names, *self.subtopics, *self.unmatched)
+        return Scorer([ListedTopic(n.label) for n in names], self.embedder, lessons, self.rerank)
 
     def read(self, document: Document) -> Reading:
-        return self._rows.read(document)
+        """It is kept until the document is asked."""
+        self.readings[document.id] = self._scorer.read(document)
+        return self.readings[document.id]
 
     def asked(self, document: Document, outline: Outline) -> Outline:
         """The outline with its `cells`, and those of `elsewhere`."""
-        if not outline.extents or not (self.names or self.subtopics or self.unmatched):
+        n_topics, n_rows = len(self.names), len(self.names) + len(self.subtopics)
+        if not outline.extents or not len(rows := np.arange(n_rows + len(self.unmatched))):
             return outline
-        reading, rows = self.read(document), np.arange(len(self.names) + len(self.subtopics))
+        reading = self.readings.pop(document.id, None) or self._scorer.read(document)
         held = outline.by_sentence()[reading.passages.sentences, None] == rows
-        judgements, extents = self._rows.judge(document, reading, held), outline.by_topic()
+        held[:, n_topics:] = False
+        is_open, extents = ~held.any(axis=0), outline.by_topic()
+        found = self._scorer.judge(document, reading, held | is_open, is_open & (rows < n_rows))
         topics = [
-            _covered(document, extents[topic], judgement if held[:, topic].any() else None)
+            _covered(document, extents[topic], None if is_open[topic] else found[topic])
             if topic in extents
-            else _without_extent(cell_of(document, judgement))
-            for topic, judgement in enumerate(judgements[: len(self.names)])
+            else _without_extent(document, found[topic])
+            for topic in range(n_topics)
         ]
-        subtopics = [cell_of(document, judgement) for judgement in judgements[len(self.names) :]]
-        elsewhere = (cell_of(document, each) for each in self._unmatched.judge(document, reading))
         return replace(
-            outline, cells=[*topics, *subtopics], elsewhere=list(map(_without_extent, elsewhere))
+            outline,
+            cells=topics + [cell_of(document, judgement) for judgement in found[n_topics:n_rows]],
+            elsewhere=[_without_extent(document, judgement) for judgement in found[n_rows:]],
         )
 
 
@@ -74,8 +82,10 @@ def _covered(document: Document, extents: Sequence[Extent], within: Judgement | 
     return replace(cell, evidence=(passage_of(document, within.candidates[0]),)) if within else cell
 
 
-def _without_extent(cell: Cell) -> Cell:
-    """A topic is covered only where it has an extent."""
-    if not cell.evidence:
-        return cell
-    return replace(cell, verdict="mentioned", evidence=(), nearest=cell.evidence[0])
+def _without_extent(document: Document, judgement: Judgement) -> Cell:
+    """The parting has spoken against the topic, so a mention must be likelier right than wrong."""
+    if not judgement.candidates or (best := judgement.candidates[0]).chance <= LIKELY:
+        return absence_of(document, judgement)
+    return Cell(
+        "mentioned", best.chance, best.chance < DOUBTFUL_BELOW, nearest=passage_of(document, best)
+    )

@@ -4,31 +4,51 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from topicalign.features.embedders.resolve import load_embedder
+from topicalign.features.embedders.static import TRAINED
 from topicalign.results.grid import Cell, Grid, Row, Unmatched
 
-# Where each document says it: the first sentence of the passage shown.
+# From this cosine two labels mostly mean the same, as "Price" and "Contract price" do.
+_ALIKE = 0.75
+
+# Where each document says it: the sentence that its cell shows.
 _Places = Mapping[str, int]
 
 
 def pruned(grid: Grid, ids: Sequence[str]) -> tuple[Grid, list[int]]:
-    """Keeps a subtopic that two of the documents `ids` have, and no earlier row shows as well.
+    """Keeps a subtopic that tells something new of two or more of the documents `ids`.
 
     Also gives the places that the kept ones had among the subtopics. They are put in the order
     of their topics, and then of the text.
     """
-    shown = [_places(topic.coverage, ids) for topic in grid.topics]
-    kept = []
-    for at, row in enumerate(grid.subtopics):
-        places = _places(row.coverage, ids)
-        if len(places) > 1 and not any(_repeats(places, other) for other in shown):
-            shown.append(places)
-            parent = _parent(grid, places)
-            order = len(grid.topics) if parent is None else parent, _position(grid, row, places)
-            kept.append((order, at, replace(row, parent=parent)))
-    kept.sort(key=lambda each: each[:2])
-    rows = [replace(row, id=id) for id, (_, _, row) in enumerate(kept, len(grid.topics))]
+    if not grid.subtopics:
+        return grid, []
+    labels = load_embedder(TRAINED).embed([row.label.lower() for row in grid.rows])
+    are_alike = labels @ labels.T >= _ALIKE
+    places = [_places(row.coverage, ids) for row in grid.rows]
+    earlier, kept = list(range(len(grid.topics))), []
+    for row in grid.subtopics:
+        own = places[row.id]
+        if len(own) < 2 or _is_common_form(row, ids):
+            continue
+        holders = Counter(_topic_at(grid, id, sentence) for id, sentence in own.items())
+        sure = (id for id in own if not row.coverage[id].doubtful)
+        votes = holders + Counter(_topic_at(grid, id, own[id]) for id in sure)
+        if not any(
+            2 * _agreeing(own, places[other]) > len(own)
+            or (
+                are_alike[row.id, other]
+                and 2 * max(holders[other], _agreeing(own, places[other], 1)) >= len(own)
+            )
+            for other in earlier
+        ):
+            earlier.append(row.id)
+            kept.append(replace(row, parent=_parent(votes)))
+    kept.sort(key=lambda row: (row.parent is None, row.parent, _position(grid, row, ids)))
+    rows = [replace(row, id=id) for id, row in enumerate(kept, len(grid.topics))]
     unmatched = tuple(_beside(rows, passage, grid) for passage in grid.unmatched)
-    return replace(grid, subtopics=tuple(rows), unmatched=unmatched), [at for _, at, _ in kept]
+    were = [row.id - len(grid.topics) for row in kept]
+    return replace(grid, subtopics=tuple(rows), unmatched=unmatched), were
 
 
 def _places(cells: Mapping[str, Cell], ids: Sequence[str]) -> _Places:
@@ -37,24 +57,28 @@ def _places(cells: Mapping[str, Cell], ids: Sequence[str]) -> _Places:
     return {id: passage.sentences[0] for id, passage in shown if passage}
 
 
-def _repeats(places: _Places, other: _Places) -> bool:
-    return 2 * sum(other.get(id) == sentence for id, sentence in places.items()) > len(places)
+def _agreeing(places: _Places, other: _Places, apart: int = 0) -> int:
+    return sum(abs(other[id] - at) <= apart for id, at in places.items() if id in other)
 
 
-def _parent(grid: Grid, places: _Places) -> int | None:
-    """The topic that holds most of the evidence."""
-    holders = Counter(
-        segment.topic
-        for id, sentence in places.items()
-        for segment in grid.document(id).segments
-        if segment.sentences[0] <= sentence < segment.sentences[1]
-    )
-    return max(holders, key=lambda topic: (holders[topic], topic is not None))
+def _is_common_form(row: Row, ids: Sequence[str]) -> bool:
+    """Versions of one text share every sentence, and such a row tells nothing."""
+    said = {tuple(w for p in row.coverage[id].evidence[:1] for w in p.text.split()) for id in ids}
+    return len(said) == 1
 
 
-def _position(grid: Grid, row: Row, places: _Places) -> float:
-    starts = (row.coverage[id].evidence[0].span[0] / len(grid.document(id).text) for id in places)
-    return sum(starts) / len(places)
+def _topic_at(grid: Grid, id: str, sentence: int) -> int | None:
+    return next(s.topic for s in grid.document(id).segments if sentence < s.sentences[1])
+
+
+def _parent(votes: Counter[int | None]) -> int | None:
+    """The topic that holds most of the evidence, of which a sure cell's counts twice."""
+    return min(votes, key=lambda topic: (-votes[topic], topic is None, topic))
+
+
+def _position(grid: Grid, row: Row, ids: Sequence[str]) -> float:
+    places = _places(row.coverage, ids).items()
+    return sum(at / grid.document(id).segments[-1].sentences[1] for id, at in places) / len(places)
 
 
 def _beside(subtopics: Sequence[Row], passage: Unmatched, grid: Grid) -> Unmatched:
@@ -63,10 +87,10 @@ def _beside(subtopics: Sequence[Row], passage: Unmatched, grid: Grid) -> Unmatch
     others = _places(passage.coverage, list(passage.coverage)) if passage.coverage else {}
     for row in subtopics:
         places = _places(row.coverage, [passage.document, *others])
-        if first <= (own := places.get(passage.document, -1)) < end and (
+        if first <= places.get(passage.document, -1) < end and (
             end - first == 1
             or row.label.casefold() == passage.label.casefold()
-            or (others and _repeats({**others, passage.document: own}, places))
+            or (others and 2 * _agreeing(others, places) >= len(others))
         ):
             return replace(passage, subtopic=row.id)
     return passage
