@@ -1,6 +1,6 @@
-"""Our alignment beside wmi, and beside ruptures with Ward's method.
+"""Alignment with no checklist. `alignment_peers.py` sets it beside other methods.
 
-Run: python benchmarks/alignment.py [contracts] [peers] [shapes] [verdicts] [shared] [scale]
+Run: python benchmarks/alignment.py [contracts] [shapes] [verdicts] [shared] [scale]
 """
 
 import sys
@@ -11,7 +11,6 @@ import alignment_contracts
 import alignment_data as data
 import corpora
 import numpy as np
-import peers
 from measuring import cpu_seconds, peak_megabytes, print_table
 from threadpoolctl import threadpool_limits
 
@@ -30,15 +29,9 @@ def count_for(records):
 
 
 def ours(records, **options):
-    return data.found_labels(ta.align(corpora.unlabelled(records, paragraphs=True), **options))
-
-
-# The peers cannot find the count, so they are told it.
-METHODS = {
-    "`auto`": ours,
-    "`wmi`": lambda r: ours(r, method="wmi", order="same", n_topics=count_for(r)),
-    "ruptures, Ward": lambda r: peers.ruptures_ward([x["sentences"] for x in r], count_for(r)),
-}
+    """The cross-encoder changes no segment."""
+    documents = corpora.unlabelled(records, paragraphs=True)
+    return data.found_labels(ta.align(documents, rerank=False, **options))
 
 
 def mean_scores(method, size, shape=data.as_found):
@@ -47,15 +40,6 @@ def mean_scores(method, size, shape=data.as_found):
         for c in corpora.ALIGNED
     ]
     return np.mean(by_corpus, axis=0).tolist()
-
-
-def compare_with_peers():
-    rows = [
-        [size or "all", name, *mean_scores(method, size)]
-        for size in (2, 4, 10, None)
-        for name, method in METHODS.items()
-    ]
-    print_table(["Documents", "Method", "NMI", "Pk", "Link F1"], rows)
 
 
 def contracts():
@@ -68,6 +52,9 @@ def shapes():
         return ours(records, n_topics=count_for(records))
 
     runs = {
+        "Two": (ours, 2),
+        "Four": (ours, 4),
+        "All": (ours, None),
         "Four, with numbered headings": (ours, 4, data.headed),
         "Four, one short paragraph a topic": (ours, 4, data.clauses),
         "Four, sections shuffled": (ours, 4, data.shuffled),
@@ -157,9 +144,7 @@ def scale():
 
 
 if __name__ == "__main__":
-    parts = {"peers": compare_with_peers} | {
-        f.__name__: f for f in (contracts, shapes, verdicts, shared, scale)
-    }
+    parts = {f.__name__: f for f in (contracts, shapes, verdicts, shared, scale)}
     with threadpool_limits(1):
         for part in sys.argv[1:] or parts:
             parts[part]()

@@ -29,7 +29,9 @@ def accuracies(corpus, first, **options):
     records, spare = loaded[: min(first, len(loaded) - SPARE)], loaded[-SPARE:]
     names = data.common_labels(records)
     for checklist in (names, data.with_examples(names, spare)):
-        result = ta.align(corpora.unlabelled(records, True), checklist=checklist, **options)
+        result = ta.align(
+            corpora.unlabelled(records, True), checklist=checklist, rerank=False, **options
+        )
         yield data.named_accuracy(records, names, data.found_labels(result))
 
 

@@ -167,8 +167,28 @@ def test_a_far_longer_document_does_not_take_over(leases, aligned):
     assert abs(len(result.topics) - len(aligned.topics)) <= 1
 
 
-def test_detail_moves_the_count_and_n_topics_caps_it(leases, aligned):
-    assert len(ta.align(leases, detail=0.2).topics) < len(aligned.topics)
+@pytest.mark.parametrize("count", [2, 5])
+def test_more_detail_gives_more_topics_within_the_coarser_ones(leases, count):
+    results = [ta.align(leases[:count], detail=d, rerank=False) for d in (0.5, 1, 1.2, 2, 4)]
+    counts = [len(result.topics) for result in results]
+    assert counts == sorted(set(counts))
+    for coarse, fine in (results[:2], results[1::2]):
+        parents = {
+            (segment.topic, topic_of(coarse, at, segment.text.strip()))
+            for at, document in enumerate(fine.documents)
+            for segment in document.segments
+            if segment.topic is not None
+        }
+        assert len(parents) == len(fine.topics)
+
+
+def test_many_documents_are_merged_down_to_a_count():
+    texts = [joined(RENT, PETS, FIRE).replace("0", str(number)) for number in range(9)]
+    result = ta.align(texts, n_topics=2, rerank=False)
+    assert [verdicts(topic) for topic in result.topics] == [["covered"] * 9] * 2
+
+
+def test_n_topics_caps_the_count(leases):
     assert len(ta.align(leases, n_topics=4).topics) == 4
     assert 8 <= len(ta.align(leases, n_topics=40).topics) <= 14
 

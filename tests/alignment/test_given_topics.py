@@ -77,6 +77,37 @@ def test_names_claim_the_topics_of_documents_that_are_no_contracts():
             assert cell.verdict == "covered" or cell.doubtful or not result.passages(own.id, id)
 
 
+TAX = "Income tax is due in April. Deductions reduce the taxable income. A late return is fined."
+AUDITS = "The tax office audits a few returns. Keep receipts for deductions. Gains are taxed less."
+SAILING = (
+    "Reef the mainsail before the wind rises. A boat sails upwind by tacking. The keel is lead."
+)
+BEES = "Open the hive on a warm day, and calm the bees with smoke. Honey is taken in late summer."
+
+
+@pytest.mark.parametrize("checklist", [["Beekeeping"], ["Beekeeping", "Tax"]])
+@pytest.mark.parametrize("others", [[], [BEES], [f"{BEES}\n\n{AUDITS}"]])
+def test_a_name_claims_no_unrelated_text_whatever_else_is_in_the_run(checklist, others):
+    result = ta.align([f"{TAX}\n\n{SAILING}", *others], checklist=checklist, rerank=False)
+    assert result.cell(0, "0").verdict == "missing" and not result.passages(0, "0")
+    assert not others or topic_of(result, 1, "hive") == 0
+
+
+def test_a_broad_topic_recurs_through_a_policy():
+    collected = [
+        "We collect your name and email address when you register, and use them for your account.",
+        "We also collect the location of your device, and use that information for maps.",
+    ]
+    others = [
+        "We protect our servers with encryption and firewalls. No storage is fully secure.",
+        "We may change this policy. If we do, we will post the new version here with its date.",
+    ]
+    policy = "\n\n".join([collected[0], others[0], collected[1], others[1]])
+    names = ["Collection and use of information", "Security", "Changes to the policy"]
+    result = ta.align([policy, policy.replace("We", "The company")], checklist=names, rerank=False)
+    assert [segment.topic for segment in result.documents[0].segments] == [0, 1, 0, 2]
+
+
 def test_a_template_gives_its_clauses_under_its_sections():
     result = ta.align([contract()], template=contract())
     assert [(topic.group, topic.label) for topic in result.topics] == [

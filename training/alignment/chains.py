@@ -4,7 +4,6 @@ import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from random import Random
 
 import numpy as np
 
@@ -15,20 +14,15 @@ from topicalign.alignment.auto.hmm.labelling import Labelling, Scoring, decode, 
 from topicalign.alignment.auto.hmm.refinement import Collection, refine
 from topicalign.alignment.auto.matching.affinity import match_passages
 from topicalign.alignment.auto.parameters import ChainWeights, Parameters
-from topicalign.alignment.auto.seeding.checklist import Checklist
 from topicalign.alignment.auto.seeding.discovery import Discovery
 from topicalign.alignment.auto.seeding.seeds import Seeds, one_hot
-from topicalign.checklists.topic import ListedTopic
 from topicalign.numeric.regression import Linear
-from topicalign.review.verdict import Reviewer
 from training.alignment.cases import Case
 from training.alignment.evolution import evolve
-from training.alignment.labelled import SUBJECTS, is_listed
 
 STARTS = tomllib.loads(Path(__file__).with_name("starts.toml").read_text(encoding="utf-8"))
 _CHAIN = ("emission", "background", "entry", "moves")
 DISCOVERY = ("linking", "regrouping", *_CHAIN)
-_INTRODUCTIONS = ("Introduction", "Overview", "Background", "About", "Basic facts", "Summary")
 Values = dict[str, float]
 
 
@@ -51,6 +45,12 @@ def with_discovery(parameters: Parameters, values: Values) -> Parameters:
         regrouping=replace(parameters.regrouping, **_table(values, "regrouping")),
         seeded=chain_weights(values),
     )
+
+
+def with_shift(parameters: Parameters, shift: float) -> Parameters:
+    """Groups of passages join at log odds that are higher by so much."""
+    weights = parameters.linking.weights
+    return replace(parameters, linking=Linear(weights | {"bias": weights["bias"] + shift}))
 
 
 class Discovering:
@@ -79,10 +79,9 @@ class Discovering:
 
 
 def tune_discovery(runs: Sequence[Discovering], parameters: Parameters, trials: int) -> Parameters:
-    weighted = [*runs, *(run for run in runs if run.case.is_large)]
     values = evolve(
         lambda run, values: run.score(with_discovery(parameters, values)),
-        weighted,
+        runs,
         starts(*DISCOVERY),
         trials,
     )
@@ -91,17 +90,20 @@ def tune_discovery(runs: Sequence[Discovering], parameters: Parameters, trials: 
 
 @dataclass(frozen=True)
 class Given:
-    """A case whose topics are given, with the label that each `means`."""
+    """A case whose topics are given, with the label that each means, and what each unit counts."""
 
     case: Case
     seeds: Seeds
     meanings: np.ndarray
     labeller: Callable[[ChainWeights], Labelling]
+    importance: np.ndarray
+    miss: float = 2  # how much worse it is to miss a topic's text than to give it too much
 
     def accuracy(self, weights: ChainWeights) -> float:
         units = self.case.units
         right, told = self.case.rightness(decode(units, self.labeller(weights)), self.meanings)
-        weight = told * self.case.unit_weights
+        is_asked = np.isin(self.case.gold_of(units)[0], self.meanings)
+        weight = told * self.importance * np.where(is_asked, self.miss, 1)
         return 100 * right @ weight / max(weight.sum(), 1e-6)
 
 
@@ -112,26 +114,10 @@ def tune_given(cases: Sequence[Given], name: str, trials: int) -> ChainWeights:
 
 def from_seeds(case: Case, seeds: Seeds, meanings: np.ndarray) -> Given:
     collection = Collection.of(case.units, seeds)
-    return Given(case, seeds, meanings, lambda w: refine(collection, replace(seeds, weights=w)))
-
-
-def checklist_for(case: Case, is_legal: bool = False) -> tuple[Checklist, np.ndarray]:
-    """A checklist as users write them: some subjects left out, and two that may be foreign."""
-    chance, share = Random(len(case.gold)), (0.4, 1, 1)[len(case.gold) % 3]
-    names = [name for name in case.labels if is_listed(name) and chance.random() < share]
-    names += chance.sample([name for table in SUBJECTS.values() for name in table], 2)
-    names = list(dict.fromkeys(names))
-    worded = [chance.choice(_INTRODUCTIONS) if name == "Introduction" else name for name in names]
-    topics = list(map(ListedTopic, worded))
-    reviewer = Reviewer(topics)
-    cells = [reviewer.cells(one.document) for one in case.features] if is_legal else []
-    return Checklist(topics, case.embedder, cells, is_legal), case.numbers_of(names)
-
-
-def listed(case: Case, parameters: Parameters) -> Given:
-    checklist, meanings = checklist_for(case, is_legal=True)
-    boundaries = boundary_odds(case.units, parameters.boundary)
-    return from_seeds(case, checklist.from_evidence(case.units, boundaries, parameters), meanings)
+    sizes = case.units.sizes
+    return Given(
+        case, seeds, meanings, lambda w: refine(collection, replace(seeds, weights=w)), sizes
+    )
 
 
 def solved(case: Case, parameters: Parameters) -> tuple[pipeline.Solution, list[str | None]]:
@@ -154,4 +140,6 @@ def applied(
         scoring.seen.boundaries,
         weights,
     )
-    return Given(case, seeds, case.numbers_of(meanings), lambda w: label(scoring, w))
+    return Given(
+        case, seeds, case.numbers_of(meanings), lambda w: label(scoring, w), case.unit_weights
+    )

@@ -33,10 +33,11 @@ _LEGAL = {
 }
 # For each genre: its shapes with how often each is drawn, and its share of the groups.
 _GENRES = {
-    "article": (_PROSE, 0.3),
-    "paper": (_PROSE, 0.17),
-    "policy": (_PROSE | {"shown": (s.shown, 4)}, 0.13),
+    "article": (_PROSE, 0.33),
+    "paper": (_PROSE, 0.18),
+    "policy": (_PROSE | {"shown": (s.shown, 4)}, 0.12),
     "contract": (_LEGAL, 0.24),
+    "folder": ({"shown": (s.shown, 4), "paragraphs": (s.paragraphs, 1)}, 0.1),
 }
 _SMALL = (2, 2, 2, 3, 4, 4, 4, 6)
 _LARGE = (10, 12, 20, 30, 40)
@@ -50,12 +51,12 @@ class Group:
 
 
 def draw_groups(families: list[Family], n_small: int, n_large: int, seed: int) -> list[Group]:
-    chance = Random(seed)
+    chance, headed = Random(seed), [family for family in families if family.genre != "folder"]
     drawn = [
         *_of_one_kind(families, n_small, _SMALL, chance),
         *_of_one_kind(families, n_large, _LARGE, chance),
         *(_versions(families, chance) for _ in range(n_small // 8)),
-        *(_digests(families, chance) for _ in range(n_small // 6)),
+        *(_digests(headed, chance) for _ in range(n_small // 6)),
         *(_unrelated(families, chance) for _ in range(n_small // 24)),
     ]
     return [group for group in drawn if all(group.texts)]
@@ -68,17 +69,19 @@ def _of_one_kind(
         if sizes is _LARGE and "one line, short" in shapes:  # where rounds have most to learn
             shapes = shapes | {"one line": (s.one_line, 8)}
         own = [f for f in families if f.genre == genre and len(f.texts) >= min(sizes)]
-        for _ in range(round(count * share)):
+        for _ in range(round(count * share) if own else 0):
             (family,) = chance.choices(own, [len(f.texts) ** 0.5 for f in own])
             (name,) = chance.choices(list(shapes), [weight for _, weight in shapes.values()])
             size = min(chance.choice(sizes), len(family.texts), 12 if genre == "contract" else 99)
             texts = chance.sample(family.texts, size)
-            if genre != "contract" and chance.random() < 0.5:
+            if genre not in ("contract", "folder") and chance.random() < 0.5:
                 texts = _of_one_form(texts, chance)
                 texts = _with_boilerplate(texts, chance) if chance.random() < 0.3 else texts
             texts = [shapes[name][0](text, chance) for text in texts]
             if name == "brief" and chance.random() < 0.5:
                 texts = [s.titled(t, chance) if chance.random() < 0.5 else t for t in texts]
+            if 2 < size < min(_LARGE) and chance.random() < 0.2:
+                texts += [s.revised(text, chance) for text in texts[: chance.randint(1, 2)]]
             yield Group(genre, name, texts)
 
 
@@ -125,7 +128,7 @@ def _digests(families: list[Family], chance: Random) -> Group:
     is_repetitive, count = chance.random() < 0.6, _few(chance)
     sources = []
     pool = [f for f in families if f.genre == "contract"] if chance.random() < 0.3 else families
-    for family in chance.sample(pool, chance.randint(3, 6)):
+    for family in chance.sample(pool, min(chance.randint(3, 6), len(pool))):
         sections = s.parts(s.paragraphs(chance.choice(family.texts), chance))
         part = max(sections, key=lambda part: min(len(part), 24) + chance.random())
         sources.append([replace(line, label=f"story {len(sources)}") for line in part])

@@ -1,17 +1,22 @@
-"""Families of like documents, with each sentence labelled by the real heading over it."""
+"""Families of like documents, with each sentence labelled by its real heading, or by a model."""
 
 import re
 import tomllib
+from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+
 from topicalign.alignment.titles import is_catch_all
-from topicalign.documents.document import Heading
+from topicalign.documents.document import Document, Heading
 from topicalign.documents.sections import find_sections
 from training.corpora import Example, examples, held_out
+from training.rerank.folders import Folder, whole_folders
 
 SUBJECTS = tomllib.loads(Path(__file__).with_name("subjects.toml").read_text(encoding="utf-8"))
 # A heading that is not in the table is its own label, after this mark. Two such may be synonyms.
@@ -37,6 +42,8 @@ MARKED = {
 _FOLDED = {"Effect of termination": "Termination"}
 _MIXED = "Term and termination"
 FEWEST_SUBJECTS = 4
+# One document in so many is left out of a family of this size, and one family of the smaller ones.
+_LEFT_OUT, _DIVISIBLE = 5, 30
 
 
 @dataclass(frozen=True)
@@ -87,14 +94,28 @@ def families() -> list[Family]:
     for example in _unseen("agreements"):
         if _is_of_usual_length(example):
             found["contract", example.kind].append(_contract(example))
-    for example in filter(_is_of_usual_length, _unseen("contracts-labelled")):
+    for example in filter(_is_of_usual_length, examples("contracts-labelled")):
         found["contract", "commercial"].append(_contract(example))
     usable = ((genre, list(filter(_is_usable, texts))) for (genre, _), texts in found.items())
-    return [Family(genre, texts) for genre, texts in usable if len(texts) >= 6]
+    by_headings = [Family(genre, texts) for genre, texts in usable if len(texts) >= 6]
+    return by_headings + [Family("folder", list(_marked(folder))) for folder in whole_folders()]
+
+
+def split(every: list[Family]) -> tuple[list[Family], list[Family]]:
+    """The families to fit on, and those to judge the fit by: no document is in both."""
+    fitted, left_out = [], []
+    for genre in dict.fromkeys(family.genre for family in every):
+        for number, family in enumerate(family for family in every if family.genre == genre):
+            if len(family.texts) < _DIVISIBLE:
+                (fitted if (number + 1) % _LEFT_OUT else left_out).append(family)
+                continue
+            left_out.append(Family(genre, family.texts[::_LEFT_OUT]))
+            fitted.append(Family(genre, [t for n, t in enumerate(family.texts) if n % _LEFT_OUT]))
+    return fitted, left_out
 
 
 def _unseen(corpus: str) -> list[Example]:
-    """The vectors would flatter what they were trained on. Only articles are too few to choose."""
+    """The vectors flatter what they were tuned on. Other kinds are too few for this."""
     return list(filter(held_out, examples(corpus)))
 
 
@@ -107,8 +128,7 @@ def _is_usable(text: Text) -> bool:
     return len(set(listed)) >= FEWEST_SUBJECTS and 3 * len(listed) > len(text) and len(text) < 450
 
 
-def _lines(example: Example, labels: list[str | None]) -> Text:
-    document = example.document
+def _lines(document: Document, labels: list[str | None]) -> Text:
     headings = {heading.sentence: heading for heading in document.headings}
     clauses = {clause.sentence: clause.number for clause in document.clauses}
     starts = set(document.paragraph_starts)
@@ -134,7 +154,7 @@ def _article(example: Example) -> Text:
         replace(line, heading=replace(line.heading, level=line.heading.level + 1))
         if line.heading and not subject_of("article", line.heading.title)
         else line
-        for line in _lines(example, labels)
+        for line in _lines(example.document, labels)
     ]
 
 
@@ -158,7 +178,7 @@ def _section_labels(example: Example, table: str, outermost: bool) -> list[str |
 
 
 def _nested(example: Example, table: str) -> Text:
-    return _lines(example, _section_labels(example, table, outermost=True))
+    return _lines(example.document, _section_labels(example, table, outermost=True))
 
 
 def _methods(example: Example) -> Text:
@@ -170,7 +190,7 @@ def _methods(example: Example) -> Text:
         if subject_of("paper", parent) == "Methods":
             label = subject_of("methods", section.title) or UNLISTED + section.title.lower()
             labels[section.first : section.end] = [label] * (section.end - section.first)
-    return [line for line in _lines(example, labels) if line.label]
+    return [line for line in _lines(example.document, labels) if line.label]
 
 
 def _contract(example: Example) -> Text:
@@ -178,12 +198,34 @@ def _contract(example: Example) -> Text:
     labels = _section_labels(example, "contract", outermost=False)
     edges = [*sorted({0, *document.paragraph_starts}), len(labels)]
     marks = [(span, MARKED[name]) for name in MARKED for span in example.marks.get(name, ())]
-    headings = {heading.sentence for heading in document.headings}
     for first, end in pairwise(edges) if marks else ():
         start, stop = document.sentences[first][0], document.sentences[end - 1][1]
         for (a, b), subject in marks:
             if 4 * (min(b, stop) - max(a, start)) > stop - start:
                 labels[first:end] = [subject] * (end - first)
-    for at in sorted(headings - {len(labels) - 1}, reverse=True):
+    return _lines(document, _headings_with_their_text(document, labels))
+
+
+def _marked(folder: Folder) -> Iterator[Text]:
+    """A paragraph has the subject that marks half of it or more: of several, the broadest."""
+    for at, (document, passages) in enumerate(zip(folder.documents, folder.passages, strict=True)):
+        starts = [start for start, _ in document.sentences]
+        marked = np.zeros((len(starts), folder.subjects))
+        for subject, marks in enumerate(folder.marks[: folder.subjects]):
+            for row in marks[at].evidence:
+                marked[bisect_right(starts, passages.spans[row][0]) - 1, subject] = 1
+        headings = [heading.sentence for heading in document.headings]
+        labels: list[str | None] = []
+        for first, end in pairwise([*sorted({0, *document.paragraph_starts}), len(starts)]):
+            counts = marked[first:end].sum(axis=0)
+            best = (counts + marked.mean(axis=0)).argmax()
+            is_marked = 2 * counts[best] >= end - first - (first in headings) > 0
+            other = f"{UNLISTED}part {at}.{bisect_right(headings, first)}"
+            labels += [folder.queries[best] if is_marked else other] * (end - first)
+        yield _lines(document, _headings_with_their_text(document, labels))
+
+
+def _headings_with_their_text(document: Document, labels: list[str | None]) -> list[str | None]:
+    for at in sorted({h.sentence for h in document.headings} - {len(labels) - 1}, reverse=True):
         labels[at] = labels[at + 1]
-    return _lines(example, labels)
+    return labels

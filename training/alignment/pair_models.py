@@ -68,16 +68,17 @@ def pair_rows(case: Case, context: Context, evidence: PairEvidence, within: bool
 
 def fit_matching(cases: Sequence[Case], parameters: Parameters) -> Parameters:
     """Each model is fitted on what the ones before it give."""
-    boundary = fit_perceptron(list(map(boundary_rows, cases)), hidden=12)
+    boundary = fit_perceptron(list(map(boundary_rows, cases)), hidden=16)
     odds = [boundary_odds(case.units, boundary) for case in cases]
     continuation = fit_linear(list(map(continuation_rows, cases, odds)))
     contexts = [in_context(c.units, o, continuation) for c, o in zip(cases, odds, strict=True)]
     pairs = list(zip(cases, contexts, strict=True))
-    rows = [pair_rows(case, context, match_evidence(context), False) for case, context in pairs]
-    match = fit_perceptron(rows, hidden=16)
+    evidence = [match_evidence(context) for context in contexts]
+    rows = [pair_rows(*pair, own, False) for pair, own in zip(pairs, evidence, strict=True)]
+    match = fit_perceptron(rows, hidden=24)
     rows = []
-    for case, context in pairs:
-        matched = pair_odds(match_evidence(context), match, len(context.passages))
+    for (case, context), own in zip(pairs, evidence, strict=True):
+        matched = pair_odds(own, match, len(context.passages))
         rows.append(pair_rows(case, context, consensus_evidence(context, matched), True))
     consensus = fit_perceptron(rows, hidden=8)
     return replace(

@@ -2,28 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from topicalign.alignment.auto.hmm.refinement import refine
 from topicalign.alignment.auto.hmm.split_merge import best_splits, merge_evidence, split_evidence
 from topicalign.alignment.auto.parameters import Parameters
-from topicalign.alignment.auto.seeding.discovery import Discovery
-from training.alignment.cases import UNKNOWN
-from training.alignment.chains import Discovering
+from training.alignment.cases import UNKNOWN, Case
+from training.alignment.chains import Discovering, with_shift
 from training.alignment.fitting import Rows, fit_linear, fit_perceptron
 
-DETAILS = (0.4, 1, 2.5, 5)
+# Added to the log odds of the affinity at which passages join.
+SHIFTS = (-0.9, 0, 0.9, 1.6)
 
 
-def fit_regrouping(runs: Sequence[Discovering], parameters: Parameters) -> Parameters:
-    merges, splits = [], []
-    for run, detail in ((run, d) for run in runs if run.case.is_large for d in DETAILS):
+def fit_regrouping(cases: Sequence[Case], parameters: Parameters) -> Parameters:
+    merges, splits, runs = [], [], (Discovering(case, parameters) for case in cases)
+    for run, shift in product(runs, SHIFTS):
         case, seen = run.case, run.collection.seen
-        seeds = Discovery(detail=detail).grouped(
-            case.units, run.matches, run.boundaries, parameters
-        )
-        members = refine(run.collection, replace(seeds, regroup=None)).members
+        seeds = run.seeds(with_shift(parameters, shift))
+        if not seeds.members.size:
+            continue
+        members = refine(run.collection, replace(seeds, regroup=None, limit=None)).members
         meanings = case.meanings(members)
         told = (meanings != UNKNOWN)[:, None] & (meanings != UNKNOWN)
         if len((where := np.nonzero(np.triu(told, 1)))[0]):

@@ -17,7 +17,7 @@ from training.alignment.labelled import is_listed
 from training.alignment.saved_topics import Saved
 from training.alignment.shapes import tucked
 
-MOST_MATCHED = 2
+MOST_MATCHED = 2  # documents of a group
 
 
 def templated(case: Case, parameters: Parameters) -> Iterator[Saved]:
@@ -49,7 +49,7 @@ def clause_rows(saved: Saved) -> Rows:
     known = np.outer(gold != UNKNOWN, [meaning is not None for meaning in saved.meanings])
     where = np.nonzero(known & (same | listed[:, None] | list(map(is_listed, saved.meanings))))
     weights = case.unit_weights[where[0]] / len(saved.meanings)
-    evidence = clause_evidence(saved.scoring(), saved.topics.sizes)
+    evidence = clause_evidence(saved.scoring(), saved.topics.sizes, saved.topics.labels)
     return Rows.picked(evidence, where, same[where], weights)
 
 

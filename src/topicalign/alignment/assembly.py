@@ -58,24 +58,9 @@ def merged(parts: Sequence[Grid]) -> Grid:
 
 
 def with_extents(reviewed: Grid, aligned: Grid) -> Grid:
-    """`review`'s cells, and the segments that alignment found for the same documents and topics.
-
-    A section that seems to be on a topic makes a cell that says "missing" worth a look.
-    """
-    has_extent = {
-        (s.topic, document.id) for document in aligned.documents for s in document.segments
-    }
-
-    def weighed(topic: int, id: str, cell: Cell) -> Cell:
-        is_contested = cell.verdict == "missing" and (topic, id) in has_extent
-        return replace(cell, doubtful=True) if is_contested and not cell.corrected else cell
-
+    """`review`'s cells, and the segments that alignment found for the same documents and topics."""
     topics = (
-        replace(
-            row,
-            coverage={id: weighed(row.id, id, cell) for id, cell in row.coverage.items()},
-            keywords=found.keywords,
-        )
+        replace(row, keywords=found.keywords)
         for row, found in zip(reviewed.topics, aligned.topics, strict=True)
     )
     return replace(

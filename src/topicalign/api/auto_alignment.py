@@ -117,7 +117,7 @@ def _solve(
         features = [extract(options.template, embedder)]
     is_legal = bool(options.checklist) and are_legal([f.document for f in features], parameters)
     seeding = (
-        Checklist(options.checklist, embedder, cells, is_legal)
+        Checklist(options.checklist, cells, is_legal)
         if options.checklist
         else _seeding(features, options)
     )

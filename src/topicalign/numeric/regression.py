@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from topicalign.numeric.arrays import Floats
 
 # Each item is a name and its values. The first has the shape of the result, and the rest broadcast.
 Evidence = Iterator[tuple[str, Floats]]
+# A perceptron scores so many at a time, which bounds its memory.
+_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -54,11 +57,20 @@ class Perceptron:
         return np.array(hidden, np.float32).T, limits, np.array(self.output, np.float32)
 
     def odds(self, evidence: Iterable[tuple[str, Floats]]) -> Floats:
-        given, (hidden, (low, high), output) = dict(evidence), self._arrays
+        given = dict(evidence)
         shape = next(iter(given.values())).shape
+        step = max(_AT_ONCE // max(prod(shape[1:]), 1), 1)
+        if shape[0] <= step:
+            return self._odds([given[name] for name in self.ranges], shape)
+        whole = [np.broadcast_to(given[name], shape) for name in self.ranges]
+        blocks = ([values[at : at + step] for values in whole] for at in range(0, shape[0], step))
+        return np.concatenate([self._odds(block, block[0].shape) for block in blocks])
+
+    def _odds(self, evidence: list[Floats], shape: tuple[int, ...]) -> Floats:
+        hidden, (low, high), output = self._arrays
         stacked = np.ones((len(low), *shape), np.float32)
-        for row, name in enumerate(self.ranges):
-            stacked[row] = given[name]
+        for row, values in enumerate(evidence):
+            stacked[row] = values
         columns = stacked.reshape(len(low), -1)
         active = hidden @ np.clip(columns, low, high, out=columns)
         return np.asarray(output @ np.maximum(active, 0, out=active) + self.bias).reshape(shape)

@@ -6,7 +6,7 @@ They know more of everyday language than the review model's stems, and no word i
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,14 @@ class PieceVectors:
         """The unit sum of each text's distinct pieces."""
         ids, present = pieces_present(texts)
         return unit(present @ self.table.rows(ids))
+
+    def embed_counts(self, counts: sparse.csr_array, words: list[str]) -> Floats:
+        """The same for texts that are already counted, by `words` in lower case."""
+        by_word = _pieces.ids(words)
+        ids, columns = np.unique(np.fromiter(chain(*by_word), np.int64), return_inverse=True)
+        entries = np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, by_word)])
+        spelling = sparse.csr_array(entries, (len(words), len(ids)))
+        return unit(counts @ (spelling @ self.table.rows(ids)))
 
 
 def pieces_present(texts: Sequence[str] | Runs) -> tuple[Ints, sparse.csr_array]:

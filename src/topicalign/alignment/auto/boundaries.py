@@ -7,10 +7,12 @@ from topicalign.alignment.auto.units import Units
 from topicalign.alignment.breaks import Break
 from topicalign.numeric.arrays import Floats
 from topicalign.numeric.regression import Evidence, Perceptron
-from topicalign.numeric.vectors import summing, unit_length
+from topicalign.numeric.vectors import logistic, summing, unit_length
 
 # How many units on each side of a boundary are compared.
 NARROW, WIDE = 2, 6
+# How many on each side may lend a unit their words.
+REACH = 8
 # The bits of `Terms.kinds` for a pronoun, a pointer and a connective, which seldom open a topic.
 _REFERS_BACK = 0b111
 
@@ -82,6 +84,17 @@ def _section_evidence(units: Units) -> Evidence:
     fits = np.einsum("ij,ij->i", title, unit_length(units.sums))
     yield "fits_title", fits
     yield "before_fits_title", np.einsum("ij,ij->i", title, np.roll(unit_length(units.sums), 1, 0))
+
+
+def neighbourhood(units: Units, boundaries: Floats) -> sparse.csr_array:
+    """Units by units: the chance of no change of topic between two, times the second's weight."""
+    falls = np.cumsum(np.log(logistic(-boundaries) + 1e-6), dtype=np.float64)
+    at = np.arange(len(units))
+    first, end = units.bounds[units.owners], units.bounds[units.owners + 1]
+    near = summing(np.maximum(at - REACH, first), np.minimum(at + REACH + 1, end), len(at))
+    gaps = abs(np.repeat(falls, np.diff(near.indptr)) - falls[near.indices])
+    near.data = np.exp(-np.minimum(gaps, 20), dtype=np.float32) * units.words[near.indices] ** 0.25
+    return near
 
 
 def sides(units: Units, reach: int) -> tuple[sparse.csr_array, sparse.csr_array]:

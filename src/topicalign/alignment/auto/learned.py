@@ -54,6 +54,11 @@ class LearnedTopics:
     def _stem_numbers(self) -> dict[str, int]:
         return {stem: number for number, stem in enumerate(self.stems)}
 
+    @property
+    def labels(self) -> list[str]:
+        """Of the topics that part the text."""
+        return [name.label for name in self.names[: len(self.sizes)]]
+
     def scoring(self, units: Units, boundaries: Floats, prior: Floats | None = None) -> Scoring:
         """For new units, which gave nothing to the topics. Unknown stems are left out."""
         known = self._stem_numbers
@@ -63,7 +68,7 @@ class LearnedTopics:
         scoring = Scoring(seen, self.profiles, Contribution(*[nothing] * 4), prior)
         if not self.is_template:
             return scoring
-        odds = self.parameters.clause.odds(clause_evidence(scoring, self.sizes))
+        odds = self.parameters.clause.odds(clause_evidence(scoring, self.sizes, self.labels))
         return replace(scoring, prior=log_odds(logistic(odds)))
 
 

@@ -47,10 +47,10 @@ class Parameters:
     clause: Perceptron
     templated: ChainWeights
     legal: Linear
-    listed: ChainWeights
     claim: Linear
     settlement: Linear
-    claimed: ChainWeights
+    extent: Perceptron
+    named: ChainWeights
     applied: ChainWeights
     confidence: Linear
     query: Linear

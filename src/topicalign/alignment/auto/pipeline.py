@@ -12,12 +12,14 @@ from topicalign.alignment.auto.assignment import (
     with_own_topics,
 )
 from topicalign.alignment.auto.boundaries import boundary_odds
+from topicalign.alignment.auto.detail import in_detail
 from topicalign.alignment.auto.hmm.labelling import Labelling, label
 from topicalign.alignment.auto.hmm.refinement import Collection, refine
 from topicalign.alignment.auto.learned import LearnedTopics, learn_topics
 from topicalign.alignment.auto.outlines import outline_documents
 from topicalign.alignment.auto.parameters import Parameters
 from topicalign.alignment.auto.seeding.checklist import Checklist
+from topicalign.alignment.auto.seeding.discovery import Discovery
 from topicalign.alignment.auto.seeding.seeds import Seeding, Seeds
 from topicalign.alignment.auto.units import Units, make_units
 from topicalign.alignment.collection import without_topics
@@ -64,6 +66,11 @@ def align_documents(
     seeds = seeding.seed(units, boundaries, parameters)
     collection = Collection.of(units, seeds, seeding.vocabulary(units))
     labelling = refine(collection, seeds)
+    if isinstance(seeding, Discovery) and seeding.detail != 1:
+        plain = assign_found(units, labelling, seeds, parameters.confidence, goal.same_order)
+        if plain.n_topics:
+            collection, seeds, labelling = in_detail(plain, labelling, seeding.detail, parameters)
+            units = collection.seen.units
     found = assign(units, labelling, seeds, seeding, goal, parameters)
     describer = describer_of(units)
     described = worded(describer, members_of(units.by_sentence(found.topics), found.n_topics))
@@ -118,11 +125,11 @@ class Applier:
         topics, parameters = self.topics, self.topics.parameters
         listed = None
         if topics.checklist:
-            listed = Checklist(topics.checklist, self.embedder, [cells], topics.is_legal)
+            listed = Checklist(topics.checklist, [cells], topics.is_legal)
             units = listed.cut(units)
         boundaries = boundary_odds(units, parameters.boundary)
         if listed and listed.is_legal:
-            return units, listed.from_evidence(units, boundaries, parameters)
+            return units, listed.seed(units, boundaries, parameters)
         nothing = np.zeros((len(units), len(topics.names)), np.float32)
         weights = parameters.templated if topics.is_template else parameters.applied
         seeds = Seeds(nothing, nothing, boundaries, weights)

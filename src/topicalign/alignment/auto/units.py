@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -17,6 +17,7 @@ from topicalign.features.extract import Features
 from topicalign.features.tokens.vocabulary import JointTerms, join_terms
 from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.numeric.vectors import add_up, add_up_sparse, unit_length
+from topicalign.review.pieces import load_piece_vectors
 
 # Subtracting a document's mean leaves what tells its topics apart. A little stays, so that a
 # document on one topic still says something.
@@ -49,6 +50,14 @@ class Sentences:
     is_heading: Bools
     innermost: Ints
     sections: Sections
+
+    @cached_property
+    def are_english(self) -> bool:
+        return 2 * sum(one.document.language == "en" for one in self.features) > len(self.features)
+
+    def embed_everyday(self, texts: Sequence[str]) -> Floats:
+        """Vectors to set beside `Units.everyday`."""
+        return (load_piece_vectors() if self.are_english else self.embedder).embed(texts)
 
 
 @dataclass(frozen=True)
@@ -152,11 +161,24 @@ class Units:
         return add_up(self.sentences.vectors, self.starts)
 
     @cached_property
+    def everyday(self) -> Floats:
+        """A second opinion to `sums`, from vectors that know more of everyday English."""
+        if not self.sentences.are_english:
+            return self.sums
+        known = self.counts.indices.max(initial=0) + 1  # the leading documents' stems come first
+        words = [form.lower() for form in islice(self.sentences.terms.forms, known)]
+        vectors = load_piece_vectors().embed_counts(self.counts[:, :known].sqrt(), words)
+        return np.asarray(vectors * self.sizes[:, None])
+
+    @cached_property
     def centred(self) -> Floats:
-        """`sums` less each unit's part of its document's sum."""
-        lengths = np.sqrt(np.einsum("ij,ij->i", self.sums, self.sums)) + 1e-6
+        return self.without_subject(self.sums)
+
+    def without_subject(self, sums: Floats) -> Floats:
+        """Each unit's row less its part of its document's sum."""
+        lengths = np.sqrt(np.einsum("ij,ij->i", sums, sums)) + 1e-6
         parts = CENTRING * lengths / self.by_document(lengths)
-        return np.asarray(self.sums - parts[:, None] * self.by_document(self.sums))
+        return np.asarray(sums - parts[:, None] * self.by_document(sums))
 
     @cached_property
     def means(self) -> Floats:

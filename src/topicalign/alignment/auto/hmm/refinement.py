@@ -48,13 +48,19 @@ def refine(collection: Collection, seeds: Seeds) -> Labelling:
     if not seeds.members.shape[1]:
         return Labelling.without_topics(len(seeds.members))
     for step in progress.track([seeds.regroup] * REGROUPINGS if seeds.regroup else [], "Aligning"):
-        early = _rounds(collection, seeds, EARLY_ROUNDS)
-        members, descent = step(collection.seen, early.members)
-        prior = np.column_stack([seeds.prior[:, old > 0].max(axis=1) for old in descent.T])
-        seeds = replace(seeds, members=members, prior=prior)
+        members, descent = step(collection.seen, _rounds(collection, seeds, EARLY_ROUNDS).members)
+        seeds = _regrouped(seeds, members, descent)
         if np.array_equal(descent, np.eye(len(descent))):
             break
+    if seeds.limit:
+        members = _rounds(collection, seeds, 1).members
+        seeds = _regrouped(seeds, *seeds.limit(collection.seen, members))
     return _rounds(collection, seeds, LATE_ROUNDS)
+
+
+def _regrouped(seeds: Seeds, members: Floats, descent: Floats) -> Seeds:
+    prior = np.column_stack([seeds.prior[:, old > 0].max(axis=1) for old in descent.T])
+    return replace(seeds, members=members, prior=prior)
 
 
 def _rounds(collection: Collection, seeds: Seeds, most: int) -> Labelling:

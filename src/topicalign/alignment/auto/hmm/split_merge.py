@@ -36,31 +36,75 @@ class Split:
 
 
 def split_and_merge(
-    seen: Observations, members: Floats, model: Regrouping, most: int, is_count: bool, detail: float
+    seen: Observations, members: Floats, model: Regrouping, wanted: int, most: int
 ) -> tuple[Floats, Floats]:
     """New members, for `most` topics at most, and a matrix from the old topics to the new.
 
+    Below the count that is `wanted`, a split need not be as likely.
     Takes O(units x (topics^2 + width)).
     """
-    tree = average_link(
-        logistic(model.merge.odds(merge_evidence(seen, members))), members.sum(0) + 1
-    )
-    least = logistic(np.array(model.merge_from + np.log(detail)))
-    groups = tree.groups(tree.merges_above(float(least)))
+    chances = logistic(model.merge.odds(merge_evidence(seen, members)))
+    tree = average_link(chances, members.sum(axis=0) + 1)
+    groups = tree.groups(tree.merges_above(float(logistic(np.array(model.merge_from)))))
     merges = np.asarray(groups[:, None] == np.unique(groups), np.float32)
     members = members @ merges
-    splits, support = best_splits(seen, members), seen.units.covering(members).mean(axis=0)
-    odds = model.split.odds(split_evidence(seen, splits)) if splits else np.zeros(0)
-    bar = model.split_for_count if is_count else model.split_from - np.log(detail)
-    worthwhile = [(splits[at], odds[at]) for at in np.argsort(-odds) if odds[at] > bar]
-    chosen, dropped = _within_count(worthwhile, support, most, is_count)
-    parents = [*range(len(support)), *(split.topic for split in chosen)]
-    members = np.pad(members, ((0, 0), (0, len(chosen))))
-    for new, split in enumerate(chosen, len(support)):
+    ranked = _ranked_splits(seen, members, model)
+    chosen = [
+        split
+        for count, (split, odds) in zip(range(members.shape[1], most), ranked, strict=False)
+        if odds > (model.split_for_count if count < wanted else model.split_from)
+    ]
+    members, descent = _after_splits(members, chosen)
+    return members, merges @ descent
+
+
+def split_to_count(
+    seen: Observations, members: Floats, model: Regrouping, count: int
+) -> tuple[Floats, Floats]:
+    """The likeliest splits, until there are so many topics or none can be cut."""
+    descent = np.eye(members.shape[1], dtype=np.float32)
+    while (room := count - members.shape[1]) > 0 and (
+        ranked := _ranked_splits(seen, members, model)
+    ):
+        members, step = _after_splits(members, [split for split, _ in ranked[:room]])
+        descent = descent @ step
+    return members, descent
+
+
+def _ranked_splits(
+    seen: Observations, members: Floats, model: Regrouping
+) -> list[tuple[Split, float]]:
+    splits = best_splits(seen, members)
+    odds = model.split.odds(split_evidence(seen, splits)).tolist() if splits else []
+    return sorted(zip(splits, odds, strict=True), key=lambda pair: -pair[1])
+
+
+def _after_splits(members: Floats, splits: Sequence[Split]) -> tuple[Floats, Floats]:
+    count = members.shape[1]
+    members = np.pad(members, ((0, 0), (0, len(splits))))
+    for new, split in enumerate(splits, count):
         members[split.later, new] = members[split.later, split.topic]
         members[split.later, split.topic] = 0
-    kept = np.delete(np.arange(len(parents)), dropped)
-    return np.ascontiguousarray(members[:, kept]), merges[:, np.array(parents)[kept]]
+    parents = [*range(count), *(split.topic for split in splits)]
+    return members, np.eye(count, dtype=np.float32)[:, parents]
+
+
+def merge_to_count(
+    seen: Observations, members: Floats, model: Regrouping, count: int
+) -> tuple[Floats, Floats]:
+    """As in Ward's method, a merge costs by the text that it moves, and by how unlikely it is."""
+    apart = np.logaddexp(0, -model.merge.odds(merge_evidence(seen, members)))
+    sizes = seen.units.shares @ members + 1e-6
+    merges: Floats = np.eye(len(apart), dtype=np.float32)
+    np.fill_diagonal(apart, np.inf)
+    while len(sizes) > count:
+        costs = apart / (1 / sizes[:, None] + 1 / sizes)
+        kept, gone = pair = sorted(divmod(int(costs.argmin()), len(sizes)))
+        apart[kept] = apart[:, kept] = np.average(apart[pair], 0, sizes[pair])
+        sizes[kept], merges[:, kept] = sizes[pair].sum(), merges[:, pair].sum(axis=1)
+        apart = np.delete(np.delete(apart, gone, 0), gone, 1)
+        sizes, merges = np.delete(sizes, gone), np.delete(merges, gone, 1)
+    return members @ merges, merges
 
 
 def merge_evidence(seen: Observations, members: Floats) -> Evidence:
@@ -140,21 +184,3 @@ def _best_split(seen: Observations, rows: Ints, topic: int) -> Split | None:
         preference = gains + layout
     is_later = (np.arange(len(rows)) > cuts[holder]) & possible[cuts][holder]
     return Split(topic, rows[~is_later], rows[is_later], rows[cuts[possible[cuts]] + 1], gain)
-
-
-def _within_count(
-    splits: list[tuple[Split, Floats]], support: Floats, most: int, is_count: bool
-) -> tuple[list[Split], list[int]]:
-    """The splits that there is room for. Under a count, topics of less support make room."""
-    weakest = np.argsort(support).tolist() if is_count else []
-    chosen: list[Split] = []
-    dropped: list[int] = []
-    for split, odds in (pair for pair in splits if pair[0].topic not in dropped):
-        if len(support) + len(chosen) - len(dropped) >= most:
-            taken = {*dropped, split.topic, *(other.topic for other in chosen)}
-            spare = [topic for topic in weakest if topic not in taken]
-            if not spare or support[spare[0]] > support[split.topic] * logistic(odds):
-                break
-            dropped.append(spare[0])
-        chosen.append(split)
-    return chosen, dropped

@@ -4,22 +4,21 @@ Only what a saved model keeps of the template is used, so `align` and `apply` ag
 """
 
 import numpy as np
-from scipy import sparse
 
+from topicalign.alignment.auto.boundaries import neighbourhood
 from topicalign.alignment.auto.hmm.labelling import Scoring
-from topicalign.alignment.auto.units import Units
 from topicalign.numeric.arrays import Floats
 from topicalign.numeric.regression import Evidence
-from topicalign.numeric.vectors import logistic, unit_length
-
-# How many units on each side may lend a unit their words.
-REACH = 8
+from topicalign.numeric.vectors import unit_length
 
 
-def clause_evidence(scoring: Scoring, sizes: Floats) -> Evidence:
-    """Units by clauses, for one document. `sizes` are the clauses'. O(units x clauses x width)."""
+def clause_evidence(scoring: Scoring, sizes: Floats, labels: list[str]) -> Evidence:
+    """Units by clauses, for one document and the clauses' `sizes` and `labels`.
+
+    Takes O(units x clauses x width).
+    """
     seen, profiles, units = scoring.seen, scoring.profiles, scoring.seen.units
-    around = _neighbourhood(units, seen.boundaries)
+    around = neighbourhood(units, seen.boundaries)
     clauses, titles = unit_length(profiles.directions), unit_length(profiles.titles)
     subjects = unit_length(profiles.subjects)
     found, own, theirs = _word_overlap(scoring)
@@ -40,6 +39,12 @@ def clause_evidence(scoring: Scoring, sizes: Floats) -> Evidence:
         yield f"{name}_best_clause", likeness.max(axis=1, keepdims=True)
         yield f"{name}_best_unit", likeness.max(axis=0)
         yield f"{name}_usual_unit", likeness.mean(axis=0)
+    everyday = unit_length(units.without_subject(units.everyday))
+    named = everyday @ units.sentences.embed_everyday(labels).T
+    wide_named = around @ named / around.sum(axis=1)[:, None]
+    yield "fits_label", named
+    yield "wide_fits_label", wide_named
+    yield "best_for_label", wide_named.max(axis=0)
     sections = units.sentences.sections
     yield "titles", units.titles @ titles.T
     yield "parent_title", sections.titles[sections.parents[units.sections]] @ titles.T
@@ -59,17 +64,6 @@ def clause_evidence(scoring: Scoring, sizes: Floats) -> Evidence:
     yield "typical_wording", np.array([units.shares @ wording.max(axis=1)])
     yield "typical_meaning", np.array([units.shares @ wide_meaning.max(axis=1)])
     yield "related", unit_length(units.means) @ unit_length(subjects.sum(axis=0, keepdims=True)).T
-
-
-def _neighbourhood(units: Units, boundaries: Floats) -> sparse.csr_array:
-    """Units by units: the chance of no change of topic between two, times the second's weight."""
-    falls = np.cumsum(np.log(logistic(-boundaries) + 1e-6), dtype=np.float64)
-    rows = np.repeat(np.arange(len(units)), 2 * REACH + 1)
-    columns = rows + np.tile(np.arange(-REACH, REACH + 1), len(units))
-    inside = (columns >= 0) & (columns < len(units))
-    rows, columns = rows[inside], columns[inside]
-    weights = np.exp(-np.minimum(abs(falls[rows] - falls[columns]), 20), dtype=np.float32)
-    return sparse.csr_array((weights * units.words[columns] ** 0.25, (rows, columns)))
 
 
 def _word_overlap(scoring: Scoring) -> tuple[Floats, Floats, Floats]:

@@ -22,6 +22,7 @@ def match_evidence(context: Context) -> PairEvidence:
     passages, similarity, wide = context.passages, context.similarity, context.wide
     owners, sections = passages.owners, passages.sentences.sections
     plain, best = context.widened(similarity.plain), best_by_document(wide, passages)
+    everyday = context.widened(similarity.everyday)
     best_wording = best_by_document(similarity.wording, passages)
     matches = _soft_matches(wide, passages) * similarity.across
     # A passage's matches in third documents vouch for what they match in turn.
@@ -52,7 +53,8 @@ def match_evidence(context: Context) -> PairEvidence:
         block = rows, columns
         yield "wide", wide[block]
         yield "wide_plain", plain[block]
-        for name in ("meaning", "phrasing", "content", "plain", "wording"):
+        yield "wide_everyday", everyday[block]
+        for name in ("meaning", "everyday", "phrasing", "content", "plain", "wording"):
             yield name, getattr(similarity, name)[block]
         rivals = best[owners[rows], columns], best[owners[columns], rows].T
         yield "best_rival", np.maximum(*rivals)

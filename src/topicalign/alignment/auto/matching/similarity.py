@@ -20,9 +20,11 @@ class Similarity:
     `meaning` is of vectors, `phrasing` of tf-idf over all the stems that documents share, and
     `content` of tf-idf over content stems. These three have each document's own subject taken
     out, and `topical` is their mean. `plain` and `wording` are `meaning` and `content` with it in.
+    `everyday` is `meaning` by a second kind of vectors.
     """
 
     meaning: Floats
+    everyday: Floats
     phrasing: Floats
     content: Floats
     topical: Floats
@@ -33,11 +35,14 @@ class Similarity:
 
 def compare(passages: Units) -> Similarity:
     """Takes O(passages^2) time and memory."""
-    vectors, (shared, content) = passages.sums @ passages.sums.T, _word_products(passages)
-    meaning, phrasing, words = (cosines(_centred(p, passages)) for p in (vectors, shared, content))
+    vectors, known = (rows @ rows.T for rows in (passages.sums, passages.everyday))
+    shared, content = _word_products(passages)
+    centred = [cosines(_centred(each, passages)) for each in (vectors, known, shared, content)]
+    meaning, everyday, phrasing, words = centred
     topical = (meaning + phrasing + words) / 3
+    plain, wording = cosines(vectors), cosines(content)
     across = passages.owners[:, None] != passages.owners
-    return Similarity(meaning, phrasing, words, topical, cosines(vectors), cosines(content), across)
+    return Similarity(meaning, everyday, phrasing, words, topical, plain, wording, across)
 
 
 def _centred(products: Floats, passages: Units) -> Floats:

@@ -1,43 +1,46 @@
 """Stage 4, with a checklist: `review` has made the cells, and alignment finds their extents.
 
-In contracts and policies a cell binds: its evidence pins a unit, and a topic is forbidden in a
-document that lacks it. In other prose a topic is a whole section with no deciding sentence, so
-names claim the topics that are found there, and only a corrected cell binds.
+The cells are evidence, beside the names. Those that are not doubtful also bind: a topic is
+forbidden in a document that lacks it, and in contracts and policies a cell's evidence pins a unit.
+In other prose a topic is a section with no deciding sentence, so only a corrected cell pins one.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from topicalign.alignment.auto.parameters import Parameters
-from topicalign.alignment.auto.seeding.name_matching import NameMatching, found_rows
+from topicalign.alignment.auto.seeding.name_matching import (
+    NameMatching,
+    NameVectors,
+    found_rows,
+)
 from topicalign.alignment.auto.seeding.seeds import Seeding, Seeds, one_hot
 from topicalign.alignment.auto.units import Units
 from topicalign.alignment.breaks import Break
 from topicalign.alignment.findings import NO_TOPIC, Name
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.document import Document
-from topicalign.features.embedders.resolve import Embedder
 from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.numeric.regression import Evidence
-from topicalign.numeric.vectors import unit_length
+from topicalign.numeric.vectors import logistic
 from topicalign.results.grid import Cell
 from topicalign.review.encoding import encode
 from topicalign.review.model import load_model
 
 _SAMPLED = 200
+# A unit that is less likely than this to be on a topic gives nothing to its first profile.
+_FAINT = 0.1
 _BINDING = re.compile(r"\b(?:shall|must|may|will|agrees?|we)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Checklist(Seeding):
-    """`cells` are documents by topics. `is_legal` says that all of them bind."""
+    """`cells` are documents by topics. `is_legal` says that their evidence pins units."""
 
     topics: Sequence[ListedTopic]
-    embedder: Embedder
     cells: Sequence[Sequence[Cell]]
     is_legal: bool
 
@@ -47,32 +50,38 @@ class Checklist(Seeding):
 
     def cut(self, units: Units) -> Units:
         """A paragraph that answers several topics is parted between their sentences."""
-        pins = np.unique([sentences[0] for _, _, sentences in self._evidence(units)]).astype(int)
+        binding = [at[0] for _, cell, at in self._evidence(units) if self._binds(cell)]
+        pins = np.unique(binding).astype(int)
         is_further = np.diff(units.holding(pins), prepend=-1) == 0
         return units.cut_at(pins[is_further], Break.SENTENCE)
 
     def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
-        if self.is_legal:
-            return self.from_evidence(units, boundaries, parameters)
-        seeds = self.name_matching(units, boundaries, parameters).seeds(boundaries, parameters)
-        return self.bound(units, seeds)
-
-    def name_matching(
-        self, units: Units, boundaries: Floats, parameters: Parameters
-    ) -> NameMatching:
         rows = found_rows(units, boundaries, parameters)
-        return NameMatching(units, rows, self.topics, self._vectors)
+        return self.matched(self.name_matching(units, boundaries, rows), parameters)
 
-    def from_evidence(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
-        """Takes O(units x topics)."""
-        prior = self._meaning(units)
+    def name_matching(self, units: Units, boundaries: Floats, rows: Ints) -> NameMatching:
+        answers = np.zeros((len(units), len(self.topics)), np.float32)
         for topic, cell, sentences in self._evidence(units):
-            prior[units.holding(sentences), topic] += cell.confidence or 0
-        return self.bound(units, Seeds(np.zeros_like(prior), prior, boundaries, parameters.listed))
+            answers[units.holding(sentences), topic] = cell.confidence or 0
+        presence = np.array([list(map(_presence, own)) for own in self.cells], np.float32)
+        names = NameVectors.of(self.topics, units.sentences)
+        return NameMatching(units, boundaries, rows, names, answers, presence)
+
+    def evidence(self, matching: NameMatching, parameters: Parameters) -> Evidence:
+        yield from matching.unit_evidence(parameters.claim, parameters.settlement)
+        yield "legal", np.array([self.is_legal], np.float32)
+
+    def matched(self, matching: NameMatching, parameters: Parameters) -> Seeds:
+        chances = logistic(parameters.extent.odds(self.evidence(matching, parameters)))
+        chances /= np.maximum(chances.sum(axis=1, keepdims=True), 1)
+        prior = np.log((chances + 0.01) / (1.01 - chances.sum(axis=1, keepdims=True)))
+        members = chances * (chances > _FAINT)
+        seeds = Seeds(members, prior, matching.boundaries, parameters.named)
+        return self.bound(matching.units, seeds)
 
     def bound(self, units: Units, seeds: Seeds) -> Seeds:
         """The seeds, held to the cells that bind."""
-        count, pinned = len(self.topics), self._pinned(units)
+        count, pinned = len(self.topics), self._pinned(units, seeds.prior)
         allowed = self._is_possible()[units.owners]
         allowed[pinned >= 0] = one_hot(pinned[pinned >= 0], count + 1)
         members = np.maximum(seeds.members * allowed[:, :-1], one_hot(pinned, count))
@@ -80,13 +89,13 @@ class Checklist(Seeding):
         return replace(seeds, members=members, allowed=allowed, ceiling=np.array(ceiling))
 
     def _binds(self, cell: Cell) -> bool:
-        return self.is_legal or cell.corrected
+        return cell.corrected or (not cell.doubtful and (self.is_legal or not cell.evidence))
 
     def _evidence(self, units: Units) -> Iterator[tuple[int, Cell, Ints]]:
-        """Each binding cell that has evidence: its topic, and its sentences among all."""
+        """Each cell that has evidence: its topic, and its sentences among all."""
         for first, cells in zip(units.sentences.terms.bounds, self.cells, strict=False):
             for topic, cell in enumerate(cells):
-                if cell.evidence and self._binds(cell):
+                if cell.evidence:
                     yield topic, cell, first + np.array([p.sentences[0] for p in cell.evidence])
 
     def _is_possible(self) -> Bools:
@@ -96,33 +105,29 @@ class Checklist(Seeding):
             [[*(bool(c.evidence) or not self._binds(c) for c in r), True] for r in cells]
         )
 
-    def _pinned(self, units: Units) -> Ints:
+    def _pinned(self, units: Units, prior: Floats) -> Ints:
         """A sentence that answers several topics goes to the one that it is most about.
 
         The others take their next evidence, if that is free.
         """
-        meaning, pinned = self._meaning(units), np.full(len(units), NO_TOPIC)
+        pinned = np.full(len(units), NO_TOPIC)
         bids = [
-            (rank, -(cell.confidence or 0) - meaning[unit, topic], unit, topic)
+            (rank, not cell.corrected, -prior[unit, topic], unit, topic)
             for topic, cell, sentences in self._evidence(units)
+            if self._binds(cell)
             for rank, unit in enumerate(units.holding(sentences).tolist())
         ]
         served = set()
-        for _, _, unit, topic in sorted(bids):
+        for *_, unit, topic in sorted(bids):
             if pinned[unit] == NO_TOPIC and (units.owners[unit], topic) not in served:
                 pinned[unit] = topic
                 served.add((units.owners[unit], topic))
         return pinned
 
-    def _meaning(self, units: Units) -> Floats:
-        return np.asarray((unit_length(units.centred) + units.titles) @ self._vectors.T)
 
-    @cached_property
-    def _vectors(self) -> Floats:
-        """Each topic's name, description and examples together."""
-        texts = [(t.name.lower(), *filter(None, (t.description, *t.examples))) for t in self.topics]
-        vectors = self.embedder.embed([text for own in texts for text in own])
-        return unit_length(np.add.reduceat(vectors, np.cumsum([0, *map(len, texts)])[:-1]))
+def _presence(cell: Cell) -> float:
+    confidence = cell.confidence or 0
+    return (1 + confidence) / 2 if cell.evidence else 1 - confidence
 
 
 def are_legal(documents: Sequence[Document], parameters: Parameters) -> bool:

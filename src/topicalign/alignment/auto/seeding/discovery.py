@@ -1,11 +1,15 @@
 """Stage 4, with no topics given: groups of passages that match each other, in enough documents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from topicalign.alignment.auto.hmm.split_merge import FEWEST_DOCUMENTS, split_and_merge
+from topicalign.alignment.auto.hmm.split_merge import (
+    FEWEST_DOCUMENTS,
+    merge_to_count,
+    split_and_merge,
+)
 from topicalign.alignment.auto.matching.affinity import Matches, match_passages
 from topicalign.alignment.auto.matching.similarity import best_by_document
 from topicalign.alignment.auto.parameters import Parameters
@@ -14,7 +18,7 @@ from topicalign.alignment.auto.units import Units
 from topicalign.alignment.breaks import Break
 from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.linkage import Tree
-from topicalign.numeric.regression import Evidence, Linear
+from topicalign.numeric.regression import Evidence
 from topicalign.numeric.vectors import logistic
 
 # The hidden Markov model takes time by the square of the number of topics.
@@ -28,13 +32,15 @@ _CERTAIN_MATCH = 0.97
 
 @dataclass(frozen=True)
 class Discovery(Seeding):
-    """Two documents or more. `n_topics` is the most that may be found."""
+    """Two documents or more. `n_topics` is the most that may be found.
+
+    `detail` acts on the topics once they are found.
+    """
 
     n_topics: int | None = None
     detail: float = 1.0
 
     def seed(self, units: Units, boundaries: Floats, parameters: Parameters) -> Seeds:
-        boundaries = boundaries + np.float32(np.log(self.detail))
         return self.grouped(
             units, match_passages(units, boundaries, parameters), boundaries, parameters
         )
@@ -42,29 +48,28 @@ class Discovery(Seeding):
     def grouped(
         self, units: Units, matches: Matches, boundaries: Floats, parameters: Parameters
     ) -> Seeds:
-        """Cut the average-link tree of the passages, in O(passages^2)."""
-        passages, tree, most = matches.passages, matches.tree, self.n_topics or MOST_TOPICS
-        link = link_threshold(matches, parameters.linking, self.detail)
+        """Cut the average-link tree of the passages, in O(passages^2).
+
+        Many documents find their own topics, which are then merged down to a count.
+        """
+        passages, tree, model = matches.passages, matches.tree, parameters.regrouping
+        wanted, are_many = (
+            min(self.n_topics or 0, MOST_TOPICS),
+            units.n_documents >= FEWEST_DOCUMENTS,
+        )
+        link = float(logistic(parameters.linking.odds(_link_evidence(matches)))[0])
         groups, topics, _ = _cut(tree, link, passages)
-        if self.n_topics is not None or len(topics) > MOST_TOPICS:
-            groups, topics = _cut_to_count(tree, min(most, MOST_TOPICS), passages)
+        if len(topics) > MOST_TOPICS or len(topics) < wanted or (wanted and not are_many):
+            groups, topics = _cut_to_count(tree, wanted or MOST_TOPICS, passages)
         members, holder = np.asarray(groups[:, None] == topics, np.float32), units.within(passages)
         uncompared = (0, len(units) - len(holder)), (0, 0)
         prior = np.pad(_membership_odds(matches, members, link)[holder], uncompared)
-        regroup = partial(
-            split_and_merge,
-            model=parameters.regrouping,
-            most=most,
-            is_count=self.n_topics is not None,
-            detail=self.detail,
-        )
-        return Seeds(
-            np.pad(members[holder], uncompared),
-            prior,
-            boundaries,
-            parameters.seeded,
-            regroup=regroup if units.n_documents >= FEWEST_DOCUMENTS else None,
-        )
+        seeds = Seeds(np.pad(members[holder], uncompared), prior, boundaries, parameters.seeded)
+        if not are_many:
+            return seeds
+        regroup = partial(split_and_merge, model=model, wanted=wanted, most=MOST_TOPICS)
+        limit = partial(merge_to_count, model=model, count=wanted) if wanted else None
+        return replace(seeds, regroup=regroup, limit=limit)
 
 
 @dataclass(frozen=True)
@@ -90,13 +95,11 @@ def _membership_odds(matches: Matches, members: Floats, link: float) -> Floats:
     return np.asarray(np.log((mean + 0.01) / link), np.float32)
 
 
-def link_threshold(matches: Matches, linking: Linear, detail: float) -> float:
-    """The least mean affinity at which groups join. `detail` multiplies its odds."""
-    return float(logistic(linking.odds(_link_evidence(matches)) + np.log(detail))[0])
-
-
 def _link_evidence(matches: Matches) -> Evidence:
-    """F1 is highest when links are made down to half of it, so the F1 to expect is evidence."""
+    """For the least mean affinity at which groups join.
+
+    F1 is highest when links are made down to half of it, so the F1 to expect is evidence.
+    """
     passages = matches.passages
     weights, across = matches.weights, passages.owners[:, None] != passages.owners
     chances = matches.affinity * across

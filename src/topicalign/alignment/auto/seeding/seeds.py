@@ -25,7 +25,8 @@ class Seeds:
 
     A row of zeros in `prior` is a unit of which the seeding knows nothing. `allowed` has a last
     column for no topic: a label is pinned by allowing it alone. `ceiling` is documents by topics:
-    a passage is no surer than that its document has the topic.
+    a passage is no surer than that its document has the topic. `regroup` comes between rounds,
+    and `limit` once after those.
     """
 
     members: Floats
@@ -35,6 +36,7 @@ class Seeds:
     allowed: Bools | None = None
     regroup: Regroup | None = None
     ceiling: Floats | None = None
+    limit: Regroup | None = None
 
 
 class Seeding(ABC):
