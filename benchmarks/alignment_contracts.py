@@ -88,7 +88,7 @@ def listed(size=5):
     path = corpora.ROOT / "review/checklists.json"
     checklist, right = json.loads(path.read_text(encoding="utf-8"))["contracts"], []
     for group in groups(size):
-        result = ta.align([document for document, _ in group], checklist=checklist)
+        result = ta.align([document for document, _ in group], checklist=checklist, rerank=False)
         for topic in result.topics:
             for document, marked in group:
                 cell, marks = topic.coverage[document.id], marked[topic.label]

@@ -131,7 +131,7 @@ def folder(number, n_documents):
     sections = (POLICY, ARTICLE)[number % 2]
     texts, queries = [markdown(sections) for _ in range(n_documents)], {}
     for title in (*sections, "Parking"):
-        found = [(at, re.search(f"{title}\n\n(.*?\\.)", text)) for at, text in enumerate(texts)]
+        found = [(at, re.search(f"{title}\n\n(.*)", text)) for at, text in enumerate(texts)]
         spans = [(at, *match.span(1)) for at, match in found if match]
         queries[title] = [[*span, "relevant"] for span in spans]
         queries[f"Is there {title}?"] = [[*span, chance.choice(["yes", "no"])] for span in spans]
@@ -203,8 +203,14 @@ def write_labels(training):
     """In place of the real ones, which refer to the real corpora."""
     labels = training / "rerank/labels"
     made = {}
-    for name in ("part-1", "part-2", "answers", "situations", "whole"):
-        made[name] = [folder(number, 4 if name == "whole" else 3) for number in range(6)]
+    for name, count in {
+        "part-1": 6,
+        "part-2": 6,
+        "answers": 1,
+        "situations": 1,
+        "whole": 6,
+    }.items():
+        made[name] = [folder(number, 4 if name == "whole" else 3) for number in range(count)]
         write(labels / f"{name}.jsonl", made[name])
     write(labels / "rows.jsonl", map(found_rows, made["whole"]))
     write(training / "labels/grades.jsonl", map(grades, made["part-1"], range(6)))

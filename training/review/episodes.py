@@ -90,7 +90,7 @@ def play(
     }
     parts = []
     for (source, _), group in groups.items():
-        peers = group + groups["nda excerpts", None] if source == "ndas" else group
+        peers = group + groups.get(("nda excerpts", None), []) if source == "ndas" else group
         for _ in range(max(1, round(share * ROUNDS[source]))):
             for batch in np.array_split(rng.permutation(len(group)), -(-len(group) // _SHARING)):
                 asked = [group[at] for at in batch]
