@@ -62,7 +62,7 @@ def split_to_count(
     seen: Observations, members: Floats, model: Regrouping, count: int
 ) -> tuple[Floats, Floats]:
     """The likeliest splits, until there are so many topics or none can be cut."""
-    descent = np.eye(members.shape[1], dtype=np.float32)
+    descent: Floats = np.eye(members.shape[1], dtype=np.float32)
     while (room := count - members.shape[1]) > 0 and (
         ranked := _ranked_splits(seen, members, model)
     ):
