@@ -193,3 +193,15 @@ def test_a_blank_document_changes_no_subtopic(aligned, leases):
     assert [(row.label, list(row.coverage.values())[:-1]) for row in result.subtopics] == [
         (row.label, list(row.coverage.values())) for row in aligned.subtopics
     ]
+
+
+def test_a_clause_that_a_copy_of_the_template_lost_is_missing_beside_its_sibling():
+    kept = (
+        "1. Payment dispute. If the customer disputes an invoice, it must tell the provider "
+        "before the payment is due, and pay the rest of the fees.\n\n"
+        "2. Pets. Dogs and cats stay on a leash in the garden, and are fed indoors.\n\n"
+        "3. Fire safety. The smoke alarm and the extinguisher are inspected every spring.\n\n"
+    )
+    lost = "4. Payment. The customer pays the fees in each invoice to the provider when due.\n"
+    result = ta.align([kept], template=kept + lost)
+    assert [row.coverage["0"].verdict for row in result.topics] == ["covered"] * 3 + ["missing"]

@@ -154,7 +154,9 @@ class TopicModel:
             plan = review_plan(topics.checklist, corrections, self.embedder, rerank)
         names, embedder = () if plan else topics.names, chosen_embedder(self.embedder)
         found = _Application(
-            self._applier, plan, RowReviewer(names, embedder, rerank, topics.subtopics)
+            self._applier,
+            plan,
+            RowReviewer(names, embedder, rerank, topics.subtopics, topics.is_template),
         )
         if corrections is None:
             self._applications[rerank] = found

@@ -1,14 +1,14 @@
 """What a document says on each row. Where it has no extent, `review`'s stages are asked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from topicalign.alignment.assembly import extent_cell
-from topicalign.alignment.findings import Extent, Name, Outline
+from topicalign.alignment.findings import NO_TOPIC, Extent, Name, Outline
 from topicalign.alignment.wording import lesson_from
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.document import Document
@@ -31,12 +31,13 @@ class RowReviewer:
     embedder: Embedder | None
     rerank: bool
     subtopics: Sequence[Name] = ()
+    is_template: bool = False
     unmatched: Sequence[Name] = ()
     # What the search for subtopics read, by the documents' ids. A worker reads for itself.
     readings: dict[str, Reading] = field(default_factory=dict, compare=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return RowReviewer, (self.names, self.embedder, self.rerank, self.subtopics, self.unmatched)
+        return RowReviewer, tuple(getattr(self, each.name) for each in fields(self)[:-1])
 
     @cached_property
     def _scorer(self) -> Scorer:
@@ -63,10 +64,11 @@ class RowReviewer:
         held[:, n_topics:] = False
         is_open, extents = ~held.any(axis=0), outline.by_topic()
         found = self._scorer.judge(document, reading, held | is_open, is_open & (rows < n_rows))
+        taken = [e for e in outline.extents if self.is_template and _is_surely_placed(e)]
         topics = [
             _covered(document, extents[topic], None if is_open[topic] else found[topic])
             if topic in extents
-            else _without_extent(document, found[topic])
+            else _without_extent(document, found[topic], taken)
             for topic in range(n_topics)
         ]
         return replace(
@@ -82,10 +84,17 @@ def _covered(document: Document, extents: Sequence[Extent], within: Judgement | 
     return replace(cell, evidence=(passage_of(document, within.candidates[0]),)) if within else cell
 
 
-def _without_extent(document: Document, judgement: Judgement) -> Cell:
-    """The parting has spoken against the topic, so a mention must be likelier right than wrong."""
-    if not judgement.candidates or (best := judgement.candidates[0]).chance <= LIKELY:
-        return absence_of(document, judgement)
-    return Cell(
-        "mentioned", best.chance, best.chance < DOUBTFUL_BELOW, nearest=passage_of(document, best)
-    )
+def _is_surely_placed(extent: Extent) -> bool:
+    return extent.topic != NO_TOPIC and (extent.confidence or 0) >= DOUBTFUL_BELOW
+
+
+def _without_extent(document: Document, judgement: Judgement, taken: Sequence[Extent] = ()) -> Cell:
+    """The parting has spoken against the topic, so a mention must be likelier right than wrong.
+
+    What is `taken` by one clause of a template does not stand in for its sibling.
+    """
+    for best in judgement.candidates[:1]:
+        if best.chance > LIKELY and not any(e.first <= best.sentence < e.end for e in taken):
+            nearest = passage_of(document, best)
+            return Cell("mentioned", best.chance, best.chance < DOUBTFUL_BELOW, nearest=nearest)
+    return absence_of(document, judgement)
