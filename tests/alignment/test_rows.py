@@ -4,7 +4,7 @@ import json
 import zipfile
 
 import pytest
-from samples import verdicts
+from samples import topic_of, verdicts
 
 import topicalign as ta
 
@@ -205,3 +205,9 @@ def test_a_clause_that_a_copy_of_the_template_lost_is_missing_beside_its_sibling
     lost = "4. Payment. The customer pays the fees in each invoice to the provider when due.\n"
     result = ta.align([kept], template=kept + lost)
     assert [row.coverage["0"].verdict for row in result.topics] == ["covered"] * 3 + ["missing"]
+
+
+def test_the_clause_of_two_near_copies_shares_a_row_with_its_kin(leases):
+    texts = [lease.text for lease in leases]
+    result = ta.align([texts[1].replace("the ", "this ", 3), *texts], rerank=False)
+    assert topic_of(result, 0, "sublet") == topic_of(result, 1, "sublet the apartment") is not None

@@ -123,7 +123,8 @@ def _solve(
     )
     if features:
         repeated = [len(same) > 1 or len(copies) == 1 for same in copies]
-        goal = Goal(same_order, repeated, options.n_topics or MOST_TOPICS)
+        may_join = not (same_order or options.n_topics) and options.detail <= 1
+        goal = Goal(same_order, repeated, options.n_topics or MOST_TOPICS, may_join)
         solution = align_documents(features, embedder, seeding, goal, parameters)
     else:
         width = embedder.embed(["topic"]).shape[1]

@@ -1,6 +1,6 @@
 """Stage 6. One topic or none for each unit, and the confidence in that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,10 @@ from topicalign.alignment.auto.units import Units
 from topicalign.alignment.findings import NO_TOPIC, renumbered
 from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.numeric.regression import Evidence, Linear
-from topicalign.numeric.vectors import log_odds, logistic
+from topicalign.numeric.vectors import cosines, log_odds, logistic, unit_length
+
+# A cosine. Joining gained most from 0.25 to 0.35, on training groups that the fit did not see.
+_HALVES_FROM = 0.3
 
 
 @dataclass(frozen=True)
@@ -104,6 +107,25 @@ def with_subsections(units: Units, topics: Ints) -> Ints:
     only = np.where((low == high) & ~sections.is_catch_all, high, NO_TOPIC)
     only[0] = NO_TOPIC
     return np.where(topics == NO_TOPIC, np.maximum(only[units.sections], only[parents]), topics)
+
+
+def with_halves_joined(found: Assignment) -> Assignment:
+    """Joins like topics that no document has both of. Takes O(topics^2) for each join.
+
+    Near copies match each other so well that their clause makes a topic apart from its kin.
+    """
+    units, topics = found.units, found.topics.copy()
+    members = one_hot(topics, found.n_topics)
+    sums, held = members.T @ unit_length(units.centred), units.covering(members).T
+    for _ in range(found.n_topics):
+        likeness = np.triu(cosines(sums @ sums.T) * (held @ held.T == 0), 1)
+        kept, gone = np.unravel_index(likeness.argmax(), likeness.shape)
+        if likeness[kept, gone] < _HALVES_FROM:
+            break
+        topics[topics == gone] = kept
+        for table in (sums, held):
+            table[kept], table[gone] = table[kept] + table[gone], 0
+    return _in_order(replace(found, topics=topics))
 
 
 def with_own_topics(found: Assignment, repeated: Bools, most: int) -> Assignment:

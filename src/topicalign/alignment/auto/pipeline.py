@@ -9,6 +9,7 @@ from topicalign.alignment.auto.assignment import (
     Assignment,
     assign_found,
     assign_given,
+    with_halves_joined,
     with_own_topics,
 )
 from topicalign.alignment.auto.boundaries import boundary_odds
@@ -42,6 +43,7 @@ class Goal:
     same_order: bool = False
     repeated: Sequence[bool] = ()
     most: int = MOST_TOPICS
+    may_join: bool = False  # whether fewer topics than were found will do
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,7 @@ def assign(
     if seeding.names is not None:
         return assign_given(units, labelling, seeds, parameters.confidence, goal.same_order)
     found = assign_found(units, labelling, seeds, parameters.confidence, goal.same_order)
+    found = with_halves_joined(found) if goal.may_join else found
     return with_own_topics(found, np.array(goal.repeated), goal.most) if goal.repeated else found
 
 
