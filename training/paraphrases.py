@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 import topicalign as ta
-from topicalign.review.encoding import unit
+from topicalign.numeric.vectors import unit_length
 from training.sections import sentence_text
 
 _MOST_SENTENCES, _NEIGHBOURS, _BLOCK = 36_000, 3, 2000
@@ -42,7 +42,7 @@ class ParaphraseSampler:
         self._texts = [sentence_text(documents[number], at) for number, at in found]
         self._rng = rng
         self._strength = cache(lambda word: np.square(rows[bag(word)].sum(0)).sum() + 1e-6)
-        vectors = unit(np.array([rows[bag(text)].sum(0) for text in self._texts]))
+        vectors = unit_length(np.array([rows[bag(text)].sum(0) for text in self._texts]))
         self._pairs = _neighbours(vectors, np.array(found)[:, 0])
 
     def draw(self, count: int) -> list[tuple[str, str]]:

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import topicalign as ta
+from topicalign.numeric.vectors import unit_length
 from topicalign.review import passages
 from topicalign.review.background import find_precedents
-from topicalign.review.encoding import encode, unit
+from topicalign.review.encoding import encode
 from topicalign.review.model import load_model
 from topicalign.review.ngrams import stems_of
 
@@ -137,7 +138,7 @@ def test_vectors_are_the_sums_over_each_text_s_stems_and_pairs():
 
 def test_precedents_are_each_sample_document_s_nearest_cluster():
     background = load_model().background
-    topics = unit(np.random.default_rng(0).normal(size=(3, background.centroids.shape[1])))
+    topics = unit_length(np.random.default_rng(0).normal(size=(3, background.centroids.shape[1])))
     held = np.split(background.held, background.starts[1:])
     slow = [[(background.centroids[own] @ topic).max() for own in held] for topic in topics]
     np.testing.assert_allclose(find_precedents(topics, background).cosines, slow, atol=1e-6)

@@ -10,7 +10,7 @@ from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
 from topicalign.features.embedders.static import StaticEmbedder
-from topicalign.review.encoding import unit
+from topicalign.numeric.vectors import unit_length
 from topicalign.review.model import Quantised
 from topicalign.review.pieces import PieceVectors, pieces_present
 from training.rerank.folders import Folder
@@ -60,9 +60,9 @@ def distilled() -> np.ndarray:
 
 def _principal(rows: np.ndarray, width: int) -> np.ndarray:
     """The leading components, half whitened."""
-    rows = unit(rows) - unit(rows)[_FIRST_WORD:].mean(0)
+    rows = unit_length(rows) - unit_length(rows)[_FIRST_WORD:].mean(0)
     variances, axes = np.linalg.eigh(np.cov(rows[_FIRST_WORD:].T))
-    return unit(rows @ axes[:, -width:] / variances[-width:] ** 0.25).astype(np.float32)
+    return unit_length(rows @ axes[:, -width:] / variances[-width:] ** 0.25).astype(np.float32)
 
 
 def tune_pieces(start: np.ndarray, tasks: Sequence[Retrieval], rng: random.Random) -> PieceVectors:

@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from topicalign.review.encoding import encode, unit
+from topicalign.numeric.vectors import unit_length
+from topicalign.review.encoding import encode
 from topicalign.review.model import Experts, Model, Quantised
 from topicalign.review.ngrams import Vocabulary
 from training.review.background import fit_background
@@ -59,7 +60,7 @@ def assemble(
 
     common = [embed(syllabus.wordings(t)).sum(0) for t in COMMON if syllabus.has_topic(t)]
     rows = bare.vectors.rows(np.arange(len(bare.vocabulary)))
-    sample = unit(pool.counts[::10].sqrt() @ rows)
+    sample = unit_length(pool.counts[::10].sqrt() @ rows)
     variances, axes = np.linalg.eigh(np.cov(sample.T))
     variances = (1 - _SHRINKAGE) * variances + _SHRINKAGE * variances.mean()
     topics, prevalence, homes = expert_topics(syllabus), [], []
@@ -79,12 +80,12 @@ def assemble(
         embed([way for ways in wordings for way in ways]),
         np.cumsum([0, *map(len, wordings)])[:-1],
         np.array(prevalence, np.float32),
-        unit(np.array(homes)),
+        unit_length(np.array(homes)),
         router=None,
     )
     return replace(
         bare,
-        subjects=np.vstack([unit(np.array(common)), embed(headings)]),
+        subjects=np.vstack([unit_length(np.array(common)), embed(headings)]),
         centre=sample.mean(0),
         whitening=(axes / np.sqrt(variances / variances.mean())).astype(np.float32),
         background=fit_background(pool, syllabus, rows, np.random.default_rng(0)),

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from topicalign.review.encoding import unit
+from topicalign.numeric.vectors import unit_length
 from topicalign.review.model import Background, Quantised
 from training.review.pool import Pool
 from training.review.syllabus import Syllabus
@@ -23,17 +23,18 @@ def fit_background(
         seen = [d.source == source and syllabus.has_document(d) for d in pool.documents]
         sample += rng.permutation(np.flatnonzero(seen))[:count].tolist()
     documents = [
-        unit(pool.counts[pool.starts[at] : pool.starts[at + 1]].sqrt() @ rows) for at in sample
+        unit_length(pool.counts[pool.starts[at] : pool.starts[at + 1]].sqrt() @ rows)
+        for at in sample
     ]
     drawn = [rng.permutation(vectors)[:_PASSAGES_A_DOCUMENT] for vectors in documents]
     owners = np.repeat(np.arange(len(drawn)), list(map(len, drawn)))
     centroids = _k_means(np.vstack(drawn), owners, rng)
     held = [np.unique(_nearest(vectors, centroids)) for vectors in documents]
-    means = unit(np.array([vectors.sum(0) for vectors in documents]))
+    means = unit_length(np.array([vectors.sum(0) for vectors in documents]))
     return Background(
         Quantised.of(centroids),
         means.mean(0),
-        unit(means - means.mean(0)),
+        unit_length(means - means.mean(0)),
         np.concatenate(held).astype(np.int16),
         np.cumsum([0, *map(len, held)])[:-1],
     )
@@ -46,7 +47,7 @@ def _k_means(vectors: np.ndarray, owners: np.ndarray, rng: np.random.Generator) 
         entries = np.ones(len(vectors), np.float32), (nearest, np.arange(len(vectors)))
         sums = sparse.csr_array(entries, (len(centroids), len(vectors))) @ vectors
         users = np.bincount(np.unique([nearest, owners], axis=1)[0], minlength=len(centroids))
-        centroids = unit(sums[users >= _FEWEST_DOCUMENTS])
+        centroids = unit_length(sums[users >= _FEWEST_DOCUMENTS])
     return centroids
 
 

@@ -8,7 +8,8 @@ import torch
 from scipy import sparse
 from torch.nn import functional
 
-from topicalign.review.encoding import encode, unit
+from topicalign.numeric.vectors import unit_length
+from topicalign.review.encoding import encode
 from topicalign.review.experts import in_context, layout
 from topicalign.review.model import Model
 from training.contrastive import Table
@@ -58,7 +59,10 @@ def fit_network(
     """
     torch.manual_seed(0)
     rng, n_own = np.random.default_rng(0), len(vectors)
-    basis, scales = SHARED_SCALE * unit(vectors), np.ones(groups[0].inputs.shape[1], np.float32)
+    basis, scales = (
+        SHARED_SCALE * unit_length(vectors),
+        np.ones(groups[0].inputs.shape[1], np.float32),
+    )
     scales[n_own + CONTEXT_STEMS : n_own + 2 * CONTEXT_STEMS] = CONTEXT_SCALE
     table = Table(np.zeros((len(scales), HIDDEN)))
     shared = (torch.randn(basis.shape[1], HIDDEN) / 2).requires_grad_()

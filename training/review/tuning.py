@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from topicalign.review.encoding import unit
+from topicalign.numeric.vectors import unit_length
 from topicalign.review.ngrams import Vocabulary
 from topicalign.review.runs import Runs
 from training import corpora
@@ -109,7 +109,7 @@ class _MarkSampler:
             ]
         )
         self.shares = shares / shares.sum()
-        vectors = unit(pool.counts[self.passages] @ rows)
+        vectors = unit_length(pool.counts[self.passages] @ rows)
         self.hard = {}
         for topic, at in self.marked.items():
             likeness = vectors @ vectors[np.searchsorted(self.passages, at)].mean(0)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from topicalign.numeric.arrays import Floats, Ints
-from topicalign.review.encoding import unit
+from topicalign.numeric.vectors import unit_length
 from topicalign.review.model import Background, softmax
 
 _PEERS = 16  # the sample documents that count as being of a document's kind
@@ -43,17 +43,17 @@ def find_precedents(topics: Floats, background: Background) -> Precedents:
     ranks = np.argsort(order, axis=1).astype(np.int16)
     best = np.maximum.reduceat(ranks[:, background.held], background.starts, axis=1)
     nearest = np.take_along_axis(order, best.astype(int), 1)
-    feedback = unit(softmax(_SHARPNESS * cosines) @ background.centroids)
+    feedback = unit_length(softmax(_SHARPNESS * cosines) @ background.centroids)
     return Precedents(nearest, np.take_along_axis(cosines, nearest, 1), feedback, cosines.max(1))
 
 
 def expect(precedents: Precedents, document: Floats, background: Background) -> Expectation:
     """`document` is the unit mean of its passages' vectors."""
-    likeness = background.documents @ unit((document - background.centre)[None])[0]
+    likeness = background.documents @ unit_length((document - background.centre)[None])[0]
     peers = np.argsort(-likeness, kind="stable")[:_PEERS]
     cosines = precedents.cosines[:, peers]
     theirs = background.centroids[precedents.nearest[:, peers]]
-    wording = unit(np.einsum("tp,tpd->td", softmax(_SHARPNESS / 2 * cosines), theirs))
+    wording = unit_length(np.einsum("tp,tpd->td", softmax(_SHARPNESS / 2 * cosines), theirs))
     agreement = np.einsum("td,tpd->tp", wording, theirs)
     ranked = np.sort(cosines, axis=1)
     cues = (

@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.vectors import unit_length
 from topicalign.review.answers.presence import value_cues
 from topicalign.review.background import expect
-from topicalign.review.encoding import Encoded, unit, whitened
+from topicalign.review.encoding import Encoded, whitened
 from topicalign.review.experts import expert_logits, layout
 from topicalign.review.passages import Passages
 from topicalign.review.pieces import PieceVectors, load_piece_vectors
@@ -32,7 +33,7 @@ class Reading:
 
     @cached_property
     def mean(self) -> Floats:
-        return unit(self.encoded.vectors[: len(self.passages)].sum(0, keepdims=True)).ravel()
+        return unit_length(self.encoded.vectors[: len(self.passages)].sum(0, keepdims=True)).ravel()
 
     @cached_property
     def piece_vectors(self) -> Floats:
@@ -163,7 +164,7 @@ def _cues_of_our_vectors(reading: Reading, queries: Queries, rows: Ints) -> list
     at_home = model.experts.homes[queries.expert] @ reading.mean
     return [
         (vectors @ model.subjects.T).max(1)[places],
-        np.einsum("tkd,td->tk", white, unit(queries.vectors @ model.whitening)),
+        np.einsum("tkd,td->tk", white, unit_length(queries.vectors @ model.whitening)),
         np.einsum("tkd,td->tk", white, taught),
         (queries.trust * (1 - at_home))[:, None],
         np.log1p(reading.encoded.norms[rows]),

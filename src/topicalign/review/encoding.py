@@ -14,8 +14,6 @@ from topicalign.review.model import Model
 from topicalign.review.ngrams import Bags
 from topicalign.review.runs import Runs
 
-unit = unit_length
-
 
 @dataclass(frozen=True)
 class Encoded:
@@ -47,7 +45,7 @@ class Encoded:
 
     @cached_property
     def stem_directions(self) -> Floats:
-        return unit(self.ngram_vectors[: self.n_stems])
+        return unit_length(self.ngram_vectors[: self.n_stems])
 
     @cached_property
     def stems_present(self) -> sparse.csr_array:
@@ -74,4 +72,4 @@ def encode(
 
 
 def whitened(vectors: Floats, model: Model) -> Floats:
-    return unit((vectors - model.centre) @ model.whitening)
+    return unit_length((vectors - model.centre) @ model.whitening)

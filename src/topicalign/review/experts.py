@@ -3,7 +3,8 @@
 import numpy as np
 
 from topicalign.numeric.arrays import Floats, Ints
-from topicalign.review.encoding import Encoded, unit
+from topicalign.numeric.vectors import unit_length
+from topicalign.review.encoding import Encoded
 from topicalign.review.model import Experts, Model, softmax
 from topicalign.review.passages import Passages
 
@@ -44,7 +45,7 @@ def in_context(passages: Passages, heading: Floats, context: Floats) -> Floats:
 def routing_evidence(names: Floats, descriptions: Floats, model: Model) -> Floats:
     """Topics by experts by cues: how much each topic is worded like each expert's."""
     experts = model.experts
-    centroids = unit(np.add.reduceat(experts.wordings, experts.starts))
+    centroids = unit_length(np.add.reduceat(experts.wordings, experts.starts))
     cues = []
     for vectors in (names, descriptions):
         nearest = np.maximum.reduceat(vectors @ experts.wordings.T, experts.starts, axis=1)

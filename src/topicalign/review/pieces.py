@@ -15,8 +15,8 @@ from scipy import sparse
 
 from topicalign.features.tokens.subwords import SubwordTokenizer
 from topicalign.numeric.arrays import Floats, Ints
+from topicalign.numeric.vectors import unit_length
 from topicalign.numeric.weights import read_weights
-from topicalign.review.encoding import unit
 from topicalign.review.model import Quantised, restored
 from topicalign.review.ngrams import Bags
 from topicalign.review.runs import Ids, Lexicon, Runs
@@ -32,7 +32,7 @@ class PieceVectors:
     def embed(self, texts: Sequence[str] | Runs) -> Floats:
         """The unit sum of each text's distinct pieces."""
         ids, present = pieces_present(texts)
-        return unit(present @ self.table.rows(ids))
+        return unit_length(present @ self.table.rows(ids))
 
     def embed_counts(self, counts: sparse.csr_array, words: list[str]) -> Floats:
         """The same for texts that are already counted, by `words` in lower case."""
@@ -40,7 +40,7 @@ class PieceVectors:
         ids, columns = np.unique(np.fromiter(chain(*by_word), np.int64), return_inverse=True)
         entries = np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, by_word)])
         spelling = sparse.csr_array(entries, (len(words), len(ids)))
-        return unit(counts @ (spelling @ self.table.rows(ids)))
+        return unit_length(counts @ (spelling @ self.table.rows(ids)))
 
 
 def pieces_present(texts: Sequence[str] | Runs) -> tuple[Ints, sparse.csr_array]:

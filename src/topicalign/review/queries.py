@@ -11,8 +11,9 @@ from scipy import sparse
 
 from topicalign.checklists.topic import ListedTopic
 from topicalign.numeric.arrays import Bools, Floats, Ints
+from topicalign.numeric.vectors import unit_length
 from topicalign.review.background import Precedents, find_precedents
-from topicalign.review.encoding import Encoded, encode, unit
+from topicalign.review.encoding import Encoded, encode
 from topicalign.review.experts import route
 from topicalign.review.lessons import Lesson
 from topicalign.review.model import Model
@@ -84,7 +85,7 @@ class Queries:
         names = embed([topic.name for topic in self.topics])
         descriptions = embed([topic.description or topic.name for topic in self.topics])
         confirmed, bounds = embed(self.confirmed.texts), pairwise(self.confirmed.bounds)
-        return unit(names + descriptions), unit(
+        return unit_length(names + descriptions), unit_length(
             np.array([confirmed[a:b].sum(0) for a, b in bounds])
         )
 
@@ -101,7 +102,7 @@ def prepare(
     texts = [topic.name for topic in topics] + [t.description or t.name for t in topics]
     encoded = encode(texts, language, model, embedder)
     names, descriptions = encoded.vectors[:count], encoded.vectors[count:]
-    vectors = unit(names + descriptions)
+    vectors = unit_length(names + descriptions)
 
     def exemplars(groups: list[tuple[str, ...]]) -> Exemplars:
         flat = [text for group in groups for text in group]
@@ -117,7 +118,7 @@ def prepare(
     familiarity = np.zeros(count)
     precedents = None
     if embedder is None:
-        precedents = find_precedents(unit(vectors + confirmed.centroids), model.background)
+        precedents = find_precedents(unit_length(vectors + confirmed.centroids), model.background)
         expert, trust = route(names, descriptions, model)
         trust *= with_experts
         familiarity = (vectors @ model.subjects.T).max(1)
@@ -178,7 +179,7 @@ def _exemplars(texts: list[str], encoded: Encoded, bounds: Ints) -> Exemplars:
     sums = groups @ encoded.weighted
     lengths = np.maximum(np.sqrt((sums * sums).sum(1)), 1e-6)
     ngrams = sparse.csr_array((sums * (1 / lengths)[:, None]).T)
-    centroids = unit(groups @ encoded.vectors)
+    centroids = unit_length(groups @ encoded.vectors)
     return Exemplars(encoded.vectors[:-1], bounds, centroids, encoded.bags.ids, ngrams, texts)
 
 
@@ -187,5 +188,5 @@ def _typical_likeness(exemplars: Exemplars) -> Floats:
     likeness = np.zeros(len(exemplars.counts), np.float32)
     for topic in np.flatnonzero(exemplars.counts > 1):
         own = exemplars.vectors[exemplars.bounds[topic] : exemplars.bounds[topic + 1]]
-        likeness[topic] = np.einsum("ij,ij->i", own, unit(own.sum(0) - own)).mean()
+        likeness[topic] = np.einsum("ij,ij->i", own, unit_length(own.sum(0) - own)).mean()
     return likeness
