@@ -46,8 +46,8 @@ class Describer:
     def describe(self, members: sparse.csr_array, taken: Iterable[str] = ()) -> Descriptions:
         """`members` is rows by sentences, and rows may overlap. Takes linear time.
 
-        Earlier rows choose first, and none repeats another label or one `taken`. The chance is 0
-        where a row has to make do with a keyword, or with a label that is much like another.
+        Earlier rows choose first, and avoid each other's labels and those `taken`. The chance is 0
+        where a row has to make do with a keyword, or with a label that repeats or is like another.
         """
         use = stem_use(self.terms, members)
         ranked = use.ranked(self._source.is_party)

@@ -1,4 +1,4 @@
-"""Stage 7. Topics as they are kept after a fit: for new documents and queries."""
+"""Topics as they are kept after a fit: for new documents and queries."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -56,8 +56,7 @@ class LearnedTopics:
 
     @property
     def labels(self) -> list[str]:
-        """Of the topics that part the text."""
-        return [name.label for name in self.names[: len(self.sizes)]]
+        return [name.label for name in self.names]
 
     def scoring(self, units: Units, boundaries: Floats, prior: Floats | None = None) -> Scoring:
         """For new units, which gave nothing to the topics. Unknown stems are left out."""

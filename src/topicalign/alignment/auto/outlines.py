@@ -1,4 +1,4 @@
-"""Stage 8. From each unit's topic to each document's extents and unmatched passages."""
+"""From each unit's topic to each document's extents and unmatched passages."""
 
 from itertools import pairwise
 

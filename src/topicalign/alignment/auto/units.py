@@ -172,9 +172,14 @@ class Units:
 
     @cached_property
     def centred(self) -> Floats:
-        return self.without_subject(self.sums)
+        return self._without_subject(self.sums)
 
-    def without_subject(self, sums: Floats) -> Floats:
+    @cached_property
+    def everyday_directions(self) -> Floats:
+        """`everyday`, centred likewise and of length 1."""
+        return unit_length(self._without_subject(self.everyday))
+
+    def _without_subject(self, sums: Floats) -> Floats:
         """Each unit's row less its part of its document's sum."""
         lengths = np.sqrt(np.einsum("ij,ij->i", sums, sums)) + 1e-6
         parts = CENTRING * lengths / self.by_document(lengths)

@@ -50,9 +50,10 @@ class _Sample:
             for start in range(self.bounds[document], end, _BLOCK):
                 block = slice(start, min(start + _BLOCK, end))
                 own = seeds @ self.vectors[block].T - self.handicaps[block]
-                is_better = own.max(axis=1) > scores[:, document]
+                highest = own.max(axis=1)
+                is_better = highest > scores[:, document]
                 best[is_better, document] = start + own.argmax(axis=1)[is_better]
-                scores[:, document] = np.maximum(scores[:, document], own.max(axis=1))
+                scores[:, document] = np.maximum(scores[:, document], highest)
         return best, scores + self.handicaps[best]
 
 

@@ -39,8 +39,7 @@ def clause_evidence(scoring: Scoring, sizes: Floats, labels: list[str]) -> Evide
         yield f"{name}_best_clause", likeness.max(axis=1, keepdims=True)
         yield f"{name}_best_unit", likeness.max(axis=0)
         yield f"{name}_usual_unit", likeness.mean(axis=0)
-    everyday = unit_length(units.without_subject(units.everyday))
-    named = everyday @ units.sentences.embed_everyday(labels).T
+    named = units.everyday_directions @ units.sentences.embed_everyday(labels).T
     wide_named = around @ named / around.sum(axis=1)[:, None]
     yield "fits_label", named
     yield "wide_fits_label", wide_named

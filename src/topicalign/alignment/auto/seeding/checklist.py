@@ -12,11 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from topicalign.alignment.auto.parameters import Parameters
-from topicalign.alignment.auto.seeding.name_matching import (
-    NameMatching,
-    NameVectors,
-    found_rows,
-)
+from topicalign.alignment.auto.seeding.name_matching import NameMatching, NameVectors, found_rows
 from topicalign.alignment.auto.seeding.seeds import Seeding, Seeds, one_hot
 from topicalign.alignment.auto.units import Units
 from topicalign.alignment.breaks import Break

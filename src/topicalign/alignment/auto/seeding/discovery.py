@@ -53,10 +53,8 @@ class Discovery(Seeding):
         Many documents find their own topics, which are then merged down to a count.
         """
         passages, tree, model = matches.passages, matches.tree, parameters.regrouping
-        wanted, are_many = (
-            min(self.n_topics or 0, MOST_TOPICS),
-            units.n_documents >= FEWEST_DOCUMENTS,
-        )
+        wanted = min(self.n_topics or 0, MOST_TOPICS)
+        are_many = units.n_documents >= FEWEST_DOCUMENTS
         link = float(logistic(parameters.linking.odds(_link_evidence(matches)))[0])
         groups, topics, _ = _cut(tree, link, passages)
         if len(topics) > MOST_TOPICS or len(topics) < wanted or (wanted and not are_many):

@@ -62,7 +62,7 @@ class NameMatching:
     def unit_evidence(self, claim: Linear, settlement: Linear) -> Evidence:
         """Units by topics: that the unit is on the topic. Takes O(units x topics x width)."""
         units, names = self.units, self.names
-        claimed = shared_out(settlement.odds(self.competition_evidence(claim)))
+        claimed = _shared_out(settlement.odds(self.competition_evidence(claim)))
         yield "claimed", log_odds(claimed)[self.rows]
         yield "support", self._support[self.rows, None]
         taken = claimed.sum(axis=1)[self.rows]
@@ -74,7 +74,7 @@ class NameMatching:
         around = neighbourhood(units, self.boundaries)
         around /= around.sum(axis=1)[:, None]
         meaning = unit_length(units.centred) @ names.vectors.T
-        everyday = unit_length(units.without_subject(units.everyday)) @ names.everyday.T
+        everyday = units.everyday_directions @ names.everyday.T
         subject = unit_length(units.everyday) @ names.everyday.T
         wide = around @ (meaning + everyday)
         yield "meaning", meaning
@@ -120,7 +120,7 @@ class NameMatching:
     def competition_evidence(self, claim: Linear) -> Evidence:
         """The claims' odds, and whether other rows want the topic, or other topics the row."""
         odds, support = claim.odds(self.evidence()), self._support[:, None]
-        chances = shared_out(odds)
+        chances = _shared_out(odds)
         held = chances * support
         is_free = np.maximum(1 - (held.sum(axis=0) - held), 0)
         is_wanted = chances.sum(axis=1, keepdims=True) - chances
@@ -144,8 +144,7 @@ class NameMatching:
         words = self._word_lift()
         yield "meaning", meaning
         yield "subject", unit_length(holds @ units.sums) @ vectors.T
-        everyday = unit_length(units.without_subject(units.everyday))
-        yield "everyday", unit_length(holds @ everyday) @ self.names.everyday.T
+        yield "everyday", unit_length(holds @ units.everyday_directions) @ self.names.everyday.T
         yield "everyday_subject", self._everyday_subject
         holders = np.maximum(users * units.n_documents, 1)[:, None]
         yield "answers", np.minimum(holds @ self.answers / holders, 1)
@@ -184,7 +183,7 @@ class NameMatching:
         return np.asarray(np.log((uses + 1) / (expected + 1)))
 
 
-def shared_out(log_odds: Floats) -> Floats:
+def _shared_out(log_odds: Floats) -> Floats:
     """Each row's chances of the topics. What they lack of 1 is its chance of none."""
     odds = np.exp(np.minimum(log_odds, 20))
     return np.asarray(odds / (1 + odds.sum(axis=1, keepdims=True)))
