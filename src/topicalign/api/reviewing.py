@@ -76,7 +76,7 @@ def review_each(
     """
     corpus = Corpus(documents, Workers(jobs, client), language, ocr_options(ocr, cache))
     plan = ReviewPlan(checklist, corrections, embedder, cache, rerank)
-    checker = reviewer(plan, asker_for(llm, cache, plan))
+    checker = review_checker(plan, asker_for(llm, cache, plan))
     with unreadable_to(on_unreadable):
         return map(Review.of, checker.each(corpus, "Reviewing"))
 
@@ -85,10 +85,10 @@ def review_all(corpus: Corpus, plan: ReviewPlan, asker: Asker | None = None) -> 
     def reviewed(corpus: Corpus) -> Review:
         return whole_review(list(corpus.map(plan.review, "Reviewing")), plan)
 
-    return reviewer(plan, asker).whole(corpus, reviewed)
+    return review_checker(plan, asker).whole(corpus, reviewed)
 
 
-def reviewer(plan: ReviewPlan, asker: Asker | None) -> Checker:
+def review_checker(plan: ReviewPlan, asker: Asker | None) -> Checker:
     blank = Grid(tuple(plan.rows), ())
     return Checker(lambda document: alone(plan.review(document), plan), blank, plan, asker)
 

@@ -13,7 +13,7 @@ from topicalign.numeric.arrays import Ints
 from topicalign.review.runs import Ids, Lexicon, Runs
 from topicalign.text.words import find_words, stem_words
 
-_ROUND_A_WORD = ',.;:()[]"“”'
+_PUNCTUATION = ',.;:()[]"“”'
 _NUMBER_OR_SIGN = re.compile(r"\d[\d,./]*|[$£€%]")
 _YEAR = re.compile(r"(19|20)\d\d\b")
 
@@ -89,7 +89,7 @@ class Vocabulary:
         return Bags.of(ids, owners, runs.n_texts)
 
     def _learn(self, language: str, runs: list[str]) -> Iterator[Ids]:
-        words, rows = [run.strip(_ROUND_A_WORD) for run in runs], self._rows
+        words, rows = [run.strip(_PUNCTUATION) for run in runs], self._rows
         for word, stem in zip(words, stem_words(words, language), strict=True):
             stems = [stem] if word.isascii() and word.isalpha() else stems_of(word, language)
             yield tuple([rows[s] if s in rows else _digest(s) for s in stems])

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
 from topicalign.checklists.topic import ListedTopic
+from topicalign.features.embedders.resolve import Embedder
 from topicalign.numeric.arrays import Bools, Floats, Ints
 from topicalign.numeric.vectors import unit_length
 from topicalign.review.background import Precedents, find_precedents
@@ -18,9 +18,6 @@ from topicalign.review.experts import route
 from topicalign.review.lessons import Lesson
 from topicalign.review.model import Model
 from topicalign.review.pieces import PieceVectors, load_piece_vectors
-
-if TYPE_CHECKING:
-    from topicalign.features.embedders.resolve import Embedder
 
 
 @dataclass(frozen=True)
@@ -95,7 +92,7 @@ def prepare(
     lessons: Sequence[Lesson],
     language: str,
     model: Model,
-    embedder: "Embedder | None" = None,
+    embedder: Embedder | None = None,
     with_experts: bool = True,
 ) -> Queries:
     count = len(topics)

@@ -7,12 +7,14 @@ read by the cross-encoder, and judged again.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from topicalign.checklists.topic import ListedTopic
 from topicalign.documents.document import Document, Span
+from topicalign.features.embedders.centring import without_background
+from topicalign.features.embedders.resolve import Embedder, load_embedder
 from topicalign.numeric.arrays import Bools
 from topicalign.results.grid import DOUBTFUL_BELOW
 from topicalign.review.cross_encoder import load_cross_encoder
@@ -32,9 +34,6 @@ from topicalign.review.rerank import (
     load_judges,
     read_likeliest,
 )
-
-if TYPE_CHECKING:
-    from topicalign.features.embedders.resolve import Embedder
 
 _BLOCK = 64  # topics at a time, which bounds the memory that a long checklist takes
 
@@ -79,7 +78,7 @@ class Scorer:
     def __init__(
         self,
         topics: Sequence[ListedTopic],
-        embedder: "Embedder | None" = None,
+        embedder: Embedder | None = None,
         lessons: Sequence[Lesson] | None = None,
         rerank: bool = True,
     ) -> None:
@@ -146,17 +145,13 @@ class Scorer:
                     blocks.append(_Block(places, queries, has_experts))
         return self._prepared[language]
 
-    def _embedder_for(self, language: str) -> "Embedder | None":
+    def _embedder_for(self, language: str) -> Embedder | None:
         if self._embedder is None and is_english(language):
             return None
         return self._general_embedder
 
     @cached_property
-    def _general_embedder(self) -> "Embedder":
-        # Imported late, since English with our own model needs neither a tokenizer nor numba.
-        from topicalign.features.embedders.centring import without_background
-        from topicalign.features.embedders.resolve import load_embedder
-
+    def _general_embedder(self) -> Embedder:
         return without_background(self._embedder or load_embedder())
 
 

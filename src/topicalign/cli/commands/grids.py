@@ -157,7 +157,7 @@ def review(
     if not (checklist or ask):
         raise OptionError("Name the topics, with --checklist FILE|NAME or with --ask TOPIC.")
     from topicalign.api.consulting import asker_for
-    from topicalign.api.reviewing import review_all, reviewer
+    from topicalign.api.reviewing import review_all, review_checker
     from topicalign.cli.inputs import checklist_files, named_topics
     from topicalign.cli.streams import stream_grid
     from topicalign.execution.mapping import Corpus
@@ -172,6 +172,8 @@ def review(
     asker = asker_for(common.language_model.chosen(), common.vectors.cache, plan)
     with common.scaling.workers() as workers:
         if delivery.stream:
-            return stream_grid(delivery.stream, reviewer(plan, asker), common.gate, inputs, workers)
+            return stream_grid(
+                delivery.stream, review_checker(plan, asker), common.gate, inputs, workers
+            )
         result = inputs.analysed(lambda sources: review_all(Corpus(sources, workers), plan, asker))
     return delivery.deliver(result, common.gate)
