@@ -53,6 +53,18 @@ def test_the_terminal_counts_them_until_they_are_unfolded(run):
     assert "└ Due date" in run("--unfold", grid=many)[1]
 
 
+def test_one_with_no_parent_is_set_apart(run, show, tmp_path):
+    heading = "Other shared subjects"
+    for grid in with_subtopics(leases()), with_subtopics(collection(13)):
+        before, after = run(grid=grid)[1].split(heading)
+        assert grid.topics[-1].label in before
+        assert "Cats" in after
+        expect(show(grid).locator("#grid").get_by_text(heading)).to_be_visible()
+    with_subtopics(leases()).write_xlsx(tmp_path / "a.xlsx")
+    labels = [box.value for box in openpyxl.load_workbook(tmp_path / "a.xlsx")["Review"]["A"]]
+    assert labels[labels.index(heading) + 1] == "Cats"
+
+
 def test_show_takes_a_subtopic_and_cites_its_heading(run):
     assert "Subtopics: Due date; Late fees" in run("--show", "Rent")[1]
     for flags in ["--show", "late fees"], ["--show", "Rent", "--unfold"]:

@@ -26,12 +26,14 @@ class ShownRow(Row):
 
     `passages` has all that each covering document says: its extents, or else its evidence.
     `doubts` says why to check each doubtful cell. In a large collection an unmatched passage was
-    not sought in the other documents, and has its own cell alone.
+    not sought in the other documents, and has its own cell alone. `section` is the heading
+    that it is drawn under.
     """
 
     passages: Mapping[str, tuple[Passage, ...]] = field(default_factory=dict)
     doubts: Mapping[str, str] = field(default_factory=dict)
     only_in: str | None = None
+    section: str | None = None
 
     def has_extents(self, id: str) -> bool:
         return any(isinstance(passage, AlignedSegment) for passage in self.passages.get(id, ()))
@@ -59,7 +61,10 @@ def shown_rows(grid: Grid, unfinished: Sequence[Row] = ()) -> list[ShownRow]:
             if cell.doubtful:
                 doubts[id] = _cause_of_doubt(grid.document(id), cell, (row.label, id) in corrected)
         fields: dict[str, Any] = vars(row) | {"coverage": cells}
-        return ShownRow(**fields, passages=passages, doubts=doubts, only_in=only_in)
+        section = section_of(grid, row)
+        return ShownRow(
+            **fields, passages=passages, doubts=doubts, only_in=only_in, section=section
+        )
 
     def unmatched_row(unmatched: Unmatched) -> ShownRow:
         owner, others = unmatched.document, unmatched.coverage or {}
@@ -89,6 +94,12 @@ def nested(rows: Sequence[Row]) -> list[Row]:
         else:
             families[row.id], latest = [row], row
     return [row for family in families.values() for row in family]
+
+
+def section_of(grid: Grid, row: Row) -> str | None:
+    """The heading over a row. A subtopic with no parent would otherwise pass for a topic."""
+    is_apart = row.parent is None and any(row.id == other.id for other in grid.subtopics)
+    return "Other shared subjects" if is_apart and grid.topics else row.group
 
 
 def subtopics_of(row: Row, rows: Iterable[AnyRow]) -> list[AnyRow]:

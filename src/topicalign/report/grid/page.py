@@ -150,10 +150,9 @@ def row_data(
         ]
         packed.append(trimmed(fields))
     headings = Counter(p.heading for own in row.passages.values() for p in own if p.heading)
-    about = {
-        key: getattr(row, key) for key in ("keywords", "group", "description", "answer", "rule")
-    }
+    about = {key: getattr(row, key) for key in ("keywords", "description", "answer", "rule")}
     about |= {
+        "group": row.section,
         "headings": [heading for heading, _ in headings.most_common(_MOST_HEADINGS)],
         "forbidden": row.forbidden or None,
         "isSubtopic": row.parent is not None or None,

@@ -23,6 +23,7 @@ from topicalign.report.grid.cells import (
     odds,
     remarks,
     rule_outcome,
+    section_of,
     shown_rows,
     signs,
     subtopics_of,
@@ -89,7 +90,7 @@ def overview(grid: Grid, width: int, unfold: bool = False) -> Display:
 def _line(row: ShownRow, unmatched_title: str) -> Line:
     marks = {id: _mark(row, id, cell) for id, cell in row.coverage.items()}
     if row.only_in is None:
-        return Line(str(row.id), _label(row), row.group, marks)
+        return Line(str(row.id), _label(row), row.section, marks)
     return Line("", row.label, unmatched_title, marks, is_topic=False)
 
 
@@ -101,14 +102,14 @@ def _folded_label(subtopics: Sequence[Row]) -> str:
     return f"└ {counted(len(subtopics), 'subtopic')}"
 
 
-def _folded_line(subtopics: Sequence[Row]) -> Line:
+def _folded_line(subtopics: Sequence[ShownRow]) -> Line:
     """How many of them each document covers."""
     marks = {}
     for id in subtopics[0].coverage:
         covered = sum(row.coverage[id].verdict == "covered" for row in subtopics)
         share = Text(f"{covered}/{len(subtopics)}", "dim")
         marks[id] = Mark(share, share, Text(str(covered), "dim"))
-    return Line("", _folded_label(subtopics), subtopics[0].group, marks)
+    return Line("", _folded_label(subtopics), subtopics[0].section, marks)
 
 
 def _mark(row: ShownRow, id: str, cell: Cell) -> Mark:
@@ -171,7 +172,7 @@ def _counts(grid: Grid, unfold: bool) -> Display:
         *(number_column(word.capitalize()) for word in listed_kinds + ["words"] * bool(words)),
         *[column("Commonest")] * any(row.answer for row in rows),
     )
-    for group, members in groupby(rows, key=lambda row: row.group):
+    for group, members in groupby(rows, key=partial(section_of, grid)):
         if group:
             drawn.add_row("", plain(group, "bold"))
         for row in (row for row in members if row.parent is None or unfold):

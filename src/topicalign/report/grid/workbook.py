@@ -96,7 +96,7 @@ def _add_review(book: Any, grid: Grid, rows: Sequence[ShownRow], names: Mapping[
     sheet.add_header(["Topic", *headers], frozen_columns=1)
     band = None
     for row in rows:
-        heading = row.group if row.only_in is None else summary.unmatched_title(grid)
+        heading = row.section if row.only_in is None else summary.unmatched_title(grid)
         if heading and heading != band:
             sheet.add_band(heading)
         band = heading
@@ -172,8 +172,8 @@ def _add_grid(
     legend = [f"{sign} {word}" for word, sign in cells.SIGNS.items() if found[word]]
     advice = ["Make corrections on the sheet Cells."] * cells.takes_corrections(grid)
     sheet.add_band("    ".join([f"{summary.tally(grid)}.", *legend, *advice]))
-    if any(topic.group for topic in topics):
-        groups = pairwise([None, *(topic.group for topic in topics)])
+    if any(topic.section for topic in topics):
+        groups = pairwise([None, *(topic.section for topic in topics)])
         sheet.add_row(
             [Box(style="band"), *(text_box("" if a == b else b, "band") for a, b in groups)]
         )
