@@ -99,6 +99,18 @@ def test_unasked_helpers_join_only_long_work_and_keep_its_order(monkeypatch):
     results.close()
 
 
+def test_work_goes_on_alone_where_unasked_processes_cannot_start(monkeypatch):
+    def refuse(*_, **__):
+        raise OSError("Function not implemented")
+
+    monkeypatch.setattr("loky.ProcessPoolExecutor", refuse)
+    monkeypatch.setattr(Workers, "processes", 2)
+    monkeypatch.setattr(workers, "SECONDS_ALONE", 0)
+    assert list(Workers(AS_NEEDED).map(abs, range(-9, 0))) == list(range(9, 0, -1))
+    with pytest.raises(OSError, match="not implemented"):
+        list(Workers(2).map(abs, range(9)))
+
+
 def test_an_endless_input_is_read_only_a_little_ahead():
     taken = count()
     results = Corpus((f"Text {n}." for n in taken), Workers(2)).map(lambda d: d.id)

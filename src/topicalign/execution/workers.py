@@ -7,7 +7,7 @@ import traceback
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
@@ -92,8 +92,15 @@ class Workers:
     ) -> Iterator[Result]:
         from topicalign.execution.processes import process_pool
 
-        with process_pool(self.processes, work, helped=self.jobs == AS_NEEDED) as pool:
-            yield from in_order(pool, items)
+        is_unasked = self.jobs == AS_NEEDED
+        with ExitStack() as stack:
+            try:
+                pool = stack.enter_context(process_pool(self.processes, work, helped=is_unasked))
+            except (OSError, NotImplementedError):  # a sandbox may allow no semaphore or process
+                if not is_unasked:
+                    raise
+                pool = None
+            yield from in_order(pool, items) if pool else map(work, items)
 
 
 @dataclass
