@@ -164,7 +164,11 @@ def _quoted(passage: Passage, style: str) -> list[StyledText]:
 
 
 def _add_grid(
-    book: Any, grid: Grid, topics: Sequence[Row], names: Mapping[str, str], worded: Collection[str]
+    book: Any,
+    grid: Grid,
+    topics: Sequence[ShownRow],
+    names: Mapping[str, str],
+    worded: Collection[str],
 ) -> None:
     """A row a document, so that filters and sorting work on a topic's values."""
     sheet = Sheet(book, "Grid", [28] + [20] * len(topics), most_lines=4)
