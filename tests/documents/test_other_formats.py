@@ -299,3 +299,10 @@ def test_an_email_gives_the_charset_of_each_part(tmp_path):
     )
     texts = [x.text.strip() for x in read(tmp_path / "a.eml", message.as_bytes())]
     assert texts == ["Rent\n\nŁ950", "Ł950", "£950"]
+
+
+@pytest.mark.parametrize("charset", [b"iso-2022-jp", b"shift_jis"])
+def test_a_header_that_is_not_in_the_charset_does_not_cost_the_message(tmp_path, charset):
+    head = b"To: a@example.com\nSubject: caf\xe9\nContent-Type: text/plain; charset=" + charset
+    (path := tmp_path / "a.eml").write_bytes(head + b"\n\nRent is due.")
+    assert ta.read(path)[0].text.endswith("Rent is due.")

@@ -6,7 +6,7 @@ import mimetypes
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from email.errors import InvalidBase64LengthDefect
 from email.message import EmailMessage
 from functools import partial
@@ -64,7 +64,8 @@ def _header(message: EmailMessage, name: str) -> str:
     """The library takes its bare bytes for UTF-8, which an old program's are not."""
     raw = next(value for key, value in message.raw_items() if key.lower() == name)
     if not raw.isascii():
-        raw = decode(raw.encode("ascii", "surrogateescape"), message.get_content_charset())
+        with suppress(ContentError):  # a garbled header must not cost the message
+            raw = decode(raw.encode("ascii", "surrogateescape"), message.get_content_charset())
     return str(message.policy.header_fetch_parse(name, raw))
 
 
