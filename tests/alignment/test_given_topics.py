@@ -208,3 +208,9 @@ def test_bad_topics_are_errors(options, message):
 def test_an_unknown_topic_suggests_the_nearest(aligned):
     with pytest.raises(ta.TopicAlignError, match="The nearest is 'Termination'"):
         aligned.topic("Terminaton")
+
+
+def test_among_many_documents_too_a_name_claims_no_unrelated_text():
+    hives = [f"{BEES} Hive {number} has a young queen.\n\n{AUDITS}" for number in range(8)]
+    result = ta.align([f"{TAX}\n\n{SAILING}", *hives], checklist=["Beekeeping", "Tax"])
+    assert result.cell(0, "0").verdict == "missing" and not result.passages(0, "0")

@@ -58,9 +58,21 @@ def merged(parts: Sequence[Grid]) -> Grid:
 
 
 def with_extents(reviewed: Grid, aligned: Grid) -> Grid:
-    """`review`'s cells, and the segments that alignment found for the same documents and topics."""
+    """`review`'s cells, and the segments that alignment found for the same documents and topics.
+
+    A section that seems to be on a topic makes a cell that says "missing" worth a look.
+    """
+
+    def weighed(cell: Cell, by_extents: Cell) -> Cell:
+        is_contested = cell.verdict == "missing" and by_extents.verdict == "covered"
+        return replace(cell, doubtful=True) if is_contested else cell
+
     topics = (
-        replace(row, keywords=found.keywords)
+        replace(
+            row,
+            coverage={id: weighed(cell, found.coverage[id]) for id, cell in row.coverage.items()},
+            keywords=found.keywords,
+        )
         for row, found in zip(reviewed.topics, aligned.topics, strict=True)
     )
     return replace(

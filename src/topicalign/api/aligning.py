@@ -13,7 +13,6 @@ from topicalign.api.consulting import Consultation, asker_for
 from topicalign.api.gathering import language_notes
 from topicalign.api.grids import Alignment
 from topicalign.api.model import relabelled, review_plan
-from topicalign.api.reviewing import review_all
 from topicalign.checklists.checklist import ChecklistLike, as_checklist
 from topicalign.corrections.loading import CorrectionsLike
 from topicalign.documents.document import Document
@@ -104,8 +103,7 @@ def align(
     )
     asker = asker_for(llm, cache, plan)
     given = corpus.read()
-    reviewed = review_all(Corpus(given, workers), plan) if plan else None
-    found = align_by_own_method(given, options, vectors, workers, rerank, reviewed)
+    found = align_by_own_method(given, options, vectors, workers, rerank, plan)
     if asker is None:
         return found
     consultation = Consultation(asker, workers, plan, found.rows)

@@ -23,14 +23,17 @@ from topicalign.api.align_options import AlignOptions, check_given_count
 from topicalign.api.gathering import features_of, language_notes, wordless_notes
 from topicalign.api.grids import Alignment
 from topicalign.api.model import TopicModel, chosen_embedder
+from topicalign.api.reviewing import review_all
 from topicalign.checklists.checklist import MOST_TOPICS
 from topicalign.documents.document import Document
 from topicalign.errors import TopicAlignError
+from topicalign.execution.mapping import Corpus
 from topicalign.execution.workers import Workers
 from topicalign.features.embedders.centring import without_background
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.features.extract import Features, extract
-from topicalign.results.grid import Cell, Grid
+from topicalign.results.grid import Cell
+from topicalign.review.plan import ReviewPlan
 from topicalign.segmentation.auto import find_starts
 
 _SAMPLED = "The topics were learnt from a sample of {:,} documents, and applied to the rest."
@@ -42,9 +45,10 @@ def align_by_own_method(
     embedder: Embedder,
     workers: Workers,
     rerank: bool,
-    reviewed: Grid | None = None,
+    plan: ReviewPlan | None = None,
 ) -> Alignment:
-    """`reviewed` has the cells, where the topics are a checklist's."""
+    """`plan` gives the cells, where the topics are a checklist's."""
+    reviewed = review_all(Corpus(given, workers), plan) if plan else None
     vectors, documents = without_background(embedder), _template_first(options.template, given)
     first = int(options.template is not None)
     cells = [[row.coverage[d.id] for row in reviewed.topics] if reviewed else [] for d in documents]
@@ -56,7 +60,7 @@ def align_by_own_method(
     worded = [number for number, one in enumerate(features) if one.terms.is_content.any()]
     sample = [copies[number] for number in worded]
     solution = _solve(
-        [features[n] for n in worded], [cells[n] for n in worded], sample, options, vectors
+        [features[n] for n in worded], [cells[n] for n in worded], sample, options, vectors, plan
     )
     sample = [[0]] * first + sample
 
@@ -110,12 +114,17 @@ def _solve(
     copies: Sequence[Sequence[int]],
     options: AlignOptions,
     embedder: Embedder,
+    plan: ReviewPlan | None,
 ) -> Solution:
     """A template is learnt from alone, so that no document's result depends on another."""
     parameters, same_order = shipped_parameters(), options.order == "same"
     if options.template is not None:
         features = [extract(options.template, embedder)]
     is_legal = bool(options.checklist) and are_legal([f.document for f in features], parameters)
+    if plan and plan.rerank and not is_legal:
+        # The cross-encoder seeks a deciding sentence, which a section such as "Outlook" lacks.
+        first_stage = plan.without_reranking()
+        cells = [first_stage.review(one.document).cells for one in features]
     seeding = (
         Checklist(options.checklist, cells, is_legal)
         if options.checklist

@@ -1,6 +1,7 @@
 """A checklist and its corrections, made ready once for any number of documents."""
 
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -76,6 +77,11 @@ class ReviewPlan:
             "embedder": vectors.name if vectors else None,
             "rerank": rerank,
         }
+
+    def without_reranking(self) -> "ReviewPlan":
+        plain = copy(self)
+        plain._reviewer = Reviewer(self.topics, self.vectors, self.merged.standing, rerank=False)
+        return plain
 
     @cached_property
     def rows(self) -> list[Row]:
