@@ -20,6 +20,7 @@ import review_data
 from measuring import cpu_seconds, print_table
 from rich.console import Console
 from speed import LEASES, PAGE_CHARACTERS, marked, texts_of
+from threadpoolctl import threadpool_limits
 
 import topicalign as ta
 from topicalign.options import thread_count
@@ -166,5 +167,5 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", ta.TopicAlignWarning)
     parts = {part.__name__: part for part in (reports, adapters, serve, reranking)}
     for part in sys.argv[1:] or parts:
-        with TemporaryDirectory() as scratch:
+        with TemporaryDirectory() as scratch, threadpool_limits(1):
             parts[part](scratch)

@@ -1,7 +1,7 @@
 """The table of speed, with the peers measured in the same run.
 
 Run: python benchmarks/speed.py [ROW ...]    (Linux or macOS, and an idle machine)
-Rows: segment align review apply many compare start cores memory first
+Rows: memory segment align review apply many compare start cores first
 
 Times are processor seconds on one thread, from raw text, but for `cores`. Each contender has a new
 process, warmed up on other text. So a race leaves out loading, and no one has seen the text before.
@@ -224,7 +224,8 @@ def first(folder):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", ta.TopicAlignWarning)
-    parts = segment, align, review, apply, many, compare, start, cores, memory, first
+    # Memory comes first, since on Linux a child's peak is never below its parent's size.
+    parts = memory, segment, align, review, apply, many, compare, start, cores, first
     named = {part.__name__: part for part in parts}
     print("With", ", ".join(f"{n} {version(n)}" for n in ("tokenizers", "numba", "numpy")), "\n")
     with TemporaryDirectory() as scratch:
