@@ -147,7 +147,9 @@ class Session:
         def find(is_current: Callable[[], bool]) -> None:
             step = max(1.0, len(documents) / _MOST_ALIGNED)
             sample = [documents[int(n * step)] for n in range(min(len(documents), _MOST_ALIGNED))]
-            topics = listed_topics(ta.align(sample)) if sample else []
+            # The first screen must come quickly, so it has the topics alone.
+            found = ta.align(sample, rerank=False) if sample else None
+            topics = listed_topics(replace(found, subtopics=())) if found else []
             with self.changing() as files:
                 if not is_current():
                     return
