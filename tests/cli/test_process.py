@@ -43,6 +43,18 @@ def test_a_short_review_loads_only_what_it_needs():
     assert "numpy" in loaded and not loaded & {"numba", "jinja2", "fsspec", "loky"}
 
 
+@posix_only
+def test_the_cross_encoder_leaves_no_telemetry_to_be_sent():
+    """onnxruntime keeps a device's id and a queue of events under the home folder."""
+    Path("rent.txt").write_text(RENT)
+    (home := Path("home").absolute()).mkdir()
+    environment = {k: v for k, v in os.environ.items() if k.startswith(("PYTHON", "LD_"))}
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "review", "rent.txt"]
+    command += ["--ask", "Is rent due monthly?"]
+    result = subprocess.run(command, **PIPES, env=environment | {"HOME": str(home)}, check=True)
+    assert b"onnxruntime" in result.stderr and not list(home.iterdir())
+
+
 def test_help_loads_nothing_heavy():
     loaded = imports_of("align", "--help")
     assert "typer" in loaded
