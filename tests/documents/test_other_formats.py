@@ -2,6 +2,7 @@
 
 import io
 import plistlib
+import warnings
 import zipfile
 from email.message import EmailMessage
 from pathlib import Path
@@ -12,7 +13,7 @@ from samples import FIRE, PETS, RENT
 import topicalign as ta
 
 CASES = Path(__file__).with_name("cases")
-pytestmark = pytest.mark.filterwarnings("ignore:.*do not show")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(do not show|does not name its encoding)")
 
 
 def read(path, content):
@@ -288,6 +289,53 @@ def test_one_short_line_in_a_windows_encoding(tmp_path, text):
     for suffix, form in forms.items():
         content = form.format(text).encode("cp1250" if "ł" in text else "cp1252")
         assert read(tmp_path / f"a.{suffix}", content)[0].text == text
+
+
+@pytest.mark.parametrize("form", ["txt", "html", "csv", "jsonl", "srt", "eml"])
+def test_a_guessed_code_page_is_told_unless_all_read_alike(tmp_path, form):
+    around = {
+        "html": "<p>{}</p>",
+        "csv": "text\nFirst.\n{}\n",
+        "jsonl": '{{"text": "{}"}}',
+        "srt": "1\n00:00:01,000 --> 00:00:02,000\n{}\n",
+        "eml": "To: ann@example.org\n\n{}",
+    }.get(form, "{}")
+    path = tmp_path / f"a.{form}"
+    path.write_text(around.format("The rent is paid to Michał on the first day."), "cp1250")
+    with pytest.warns(
+        ta.TopicAlignWarning, match=rf"a.{form}: does not name its .*'Micha.'.*UTF-8"
+    ):
+        ta.read(path)
+    certain = "The tenant’s “rent” is £950 – or £ 1000 – and £5 or 6 € for a key."
+    for text, codec in (certain, "cp1252"), ("Michał", "utf-8"):
+        path.write_text(around.format(text), codec)
+        with warnings.catch_warnings(action="error"):
+            assert ta.read(path)[-1].text == text
+
+
+@pytest.mark.parametrize("codec", ["cp1250", "iso8859-2"])
+def test_polish_in_either_of_its_code_pages(tmp_path, codec):
+    text = (
+        "Najemca płaci czynsz co miesiąc. Właściciel może wypowiedzieć umowę, jeśli są zaległości."
+    )
+    assert read(tmp_path / "a.txt", text.encode(codec))[0].text == text
+
+
+def test_a_page_saved_as_utf8_under_its_old_declaration(tmp_path):
+    page = "<meta charset=iso-8859-1><p>The café costs £950."
+    for codec in ("utf-8", "latin-1"):
+        assert read(tmp_path / "a.html", page.encode(codec))[0].text == "The café costs £950."
+
+
+def test_a_web_archive_may_list_a_file_that_did_not_load(tmp_path):
+    page = {
+        "WebResourceURL": "http://a.example/",
+        "WebResourceData": b"<link rel=stylesheet href=s>Hi",
+    }
+    saved = {"WebMainResource": page, "WebSubresources": [{"WebResourceURL": "http://a.example/s"}]}
+    (path := tmp_path / "a.webarchive").write_bytes(plistlib.dumps(saved, fmt=plistlib.FMT_BINARY))
+    with pytest.warns(ta.TopicAlignWarning, match="could not apply the style sheet s,"):
+        assert ta.read(path)[0].text == "Hi"
 
 
 def test_an_email_gives_the_charset_of_each_part(tmp_path):

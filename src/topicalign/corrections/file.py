@@ -37,7 +37,7 @@ def read_entries(path: Path) -> list[Entry]:
 
 
 def line_entries(data: bytes, name: str) -> Iterator[Entry]:
-    lines = decode(data).split("\n") if data else []
+    lines = decode(data, name).split("\n") if data else []
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     if filled and not any(_OBJECT_START.match(line) for _, line in filled):
         raise ContentError(

@@ -1,9 +1,10 @@
 """Bytes become text, whatever the encoding and the line ends."""
 
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from topicalign.documents.limits import (
     LARGEST_DOCUMENT,
@@ -12,13 +13,20 @@ from topicalign.documents.limits import (
     MEGABYTE,
     MOST_LINES,
 )
-from topicalign.documents.refusals import ContentError, blamed_on
+from topicalign.documents.refusals import ContentError, blamed_on, printable
+from topicalign.errors import warn
 
 _STREAM_SAMPLE = 4 * MEGABYTE  # a table is streamed, so its start must show its encoding
 ZEROS = bytes(32)
 _WIDEST_CHARACTER = 4  # bytes
-# A line or two may fit several encodings about equally. The commonest then gets this head start.
-_COMMONEST, _HEAD_START = "Windows-1252", 0.02
+# Code pages that few files are in, or that a Windows one covers. They would only win near ties.
+_LEFT_OUT = ("johab", *(f"iso8859-{n}" for n in (1, 3, 4, 9, 10, 13, 14, 15, 16)))
+# €, £ or ¥ before a figure. It says nothing of the language, but chardet takes it for a letter.
+_CURRENCY = re.compile(rb"[\x80\xa3\xa5](?<![\x80-\xff].)[ \xa0]?(?=\d)")
+# All but those, and the marks that the Windows code pages have in common.
+_UNCERTAIN = re.compile(r"[^\x00-\x7f\xa0‘’“”–—…•™©®§°€](?<![£¥](?=\s?\d))")
+_WORD_END = re.compile(r"""[\s<>,;"]""")
+_QUOTED = 20  # characters on each side
 _SAVE_AS_UTF8 = "mixes encodings, or is damaged or cut off. Save it again as UTF-8."
 TOO_LARGE = f"is over the limit of {LARGEST_DOCUMENT // MEGABYTE} MB for one document. Split it."
 _TOO_LONG = f"is over the limit of {LONGEST_TEXT:,} characters for one document. Split it."
@@ -27,7 +35,7 @@ _TOO_LONG = f"is over the limit of {LONGEST_TEXT:,} characters for one document.
 def read_text(path: Path) -> str:
     """A text file's content, with every line end as a line feed."""
     with blamed_on(path.as_posix()), path.open("rb") as stream:
-        return decode(read_bytes(stream))
+        return decode(read_bytes(stream), path.as_posix())
 
 
 def read_bytes(stream: IO[bytes]) -> bytes:
@@ -60,21 +68,24 @@ def check_unpacked(size: int) -> None:
         )
 
 
-def decode(data: bytes, charset: str | None = None) -> str:
-    """`charset` is what a server or an email says of the data."""
+def decode(data: bytes, name: str | None, charset: str | None = None) -> str:
+    """`charset` is what a server or an email says. A guess is told of under `name`, if any."""
+    codec, is_guessed = detect_encoding(data, charset)
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), _encoding(data, charset)).read()
-        return text.removeprefix("\ufeff")
+        text = io.TextIOWrapper(io.BytesIO(data), codec).read().removeprefix("\ufeff")
     except UnicodeError:
         raise ContentError(_SAVE_AS_UTF8) from None
+    if is_guessed and name is not None:
+        _tells_of_guess(name, codec, text)
+    return text
 
 
-def decode_document(data: bytes, charset: str | None) -> str:
+def decode_document(data: bytes, name: str, charset: str | None) -> str:
     """Like `decode`, for a file that is all text, which must be within the limits."""
     width = 1 if data.isascii() and b"\0" not in data else _WIDEST_CHARACTER
     if len(data) > LONGEST_TEXT * width:
         raise ContentError(_TOO_LONG)
-    return check_length(decode(data, charset))
+    return check_length(decode(data, name, charset))
 
 
 class Labelled(io.BufferedReader):
@@ -110,43 +121,47 @@ class _Resumed(io.RawIOBase):
         return len(block)
 
 
-def decode_lines(stream: IO[bytes]) -> Iterator[str]:
+def decode_lines(stream: IO[bytes], name: str) -> Iterator[str]:
     """The lines of a stream of any size."""
     sample, whole = peek(stream, _STREAM_SAMPLE)
-    encoding = _encoding(sample, charset_of(stream))
+    codec, is_guessed = detect_encoding(sample, charset_of(stream))
     try:
-        with io.TextIOWrapper(whole, encoding) as text:
+        with io.TextIOWrapper(whole, codec) as text:
             while line := text.readline(LARGEST_DOCUMENT + 1):
                 if len(line) > LARGEST_DOCUMENT:
                     raise ContentError(TOO_LARGE)
+                is_guessed = is_guessed and not _tells_of_guess(name, codec, line)
                 yield line.removeprefix("\ufeff")
     except UnicodeError:
         raise ContentError(_SAVE_AS_UTF8) from None
 
 
-def _encoding(data: bytes, charset: str | None) -> str:
+class Encoding(NamedTuple):
+    codec: str
+    is_guessed: bool  # a code page that nothing names, unlike Unicode, which shows in the bytes
+
+
+def detect_encoding(data: bytes, charset: str | None) -> Encoding:
     import chardet
 
-    named = _codec_named(charset)
-    guesses = chardet.detect_all(
-        data,
-        ignore_threshold=True,
+    era, named = chardet.EncodingEra, _codec_named(charset)
+    codec = chardet.detect(
+        data if named else _CURRENCY.sub(lambda sign: b"$" * len(sign[0]), data),
         prefer_superset=True,
         max_bytes=len(data) or 1,
-        encoding_era=chardet.EncodingEra.ALL if named else chardet.EncodingEra.MODERN_WEB,
+        encoding_era=era.ALL if named else era.MODERN_WEB | era.LEGACY_ISO,
         include_encodings=named and (named, "utf-8", "utf-8-sig", "utf-16"),
-        no_match_encoding=named or _COMMONEST,
-    )
-    encoding = max(
-        guesses, key=lambda x: x["confidence"] + _HEAD_START * (x["encoding"] == _COMMONEST)
+        exclude_encodings=None if named else _LEFT_OUT,
+        no_match_encoding=named or "cp1252",
     )["encoding"]
-    if encoding is None:
+    if codec is None:
         raise ContentError(
             "is binary data, not a document. Give text, a web page, a PDF, an office file, an "
             "email, captions or a table."
         )
     # chardet calls ASCII Windows-1252, but what follows an ASCII start is far likelier UTF-8.
-    return "utf-8" if data.isascii() and encoding == _COMMONEST else encoding
+    codec = "utf-8" if data.isascii() and codec == "Windows-1252" else codec
+    return Encoding(codec, not (named or codec.lower().startswith("utf")))
 
 
 def _codec_named(charset: str | None) -> str | None:
@@ -155,3 +170,16 @@ def _codec_named(charset: str | None) -> str | None:
 
     name = lookup_encoding(charset) if charset else None
     return None if name in ("ascii", "utf-8") else "cp1252" if name == "iso8859-1" else name
+
+
+def _tells_of_guess(name: str, codec: str, text: str) -> bool:
+    """Warn if another code page would give other words. No detector is sure of a few of them."""
+    if not (found := _UNCERTAIN.search(text)):
+        return False
+    before, after = text[: found.start()][-_QUOTED:], text[found.start() :][:_QUOTED]
+    word = _WORD_END.split(before)[-1] + after[0] + _WORD_END.split(after[1:])[0]
+    warn(
+        printable(f"{name}: does not name its encoding, and was read as {codec}, which gives ")
+        + f"{word!r}. If that is wrong, save it again as UTF-8."
+    )
+    return True

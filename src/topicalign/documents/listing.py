@@ -87,7 +87,8 @@ class Listing:
     def _of_standard_input(self) -> Iterator[Listed]:
         head, stream = peek(sys.stdin.buffer, _INPUT_HEAD)
         if suffix := table_suffix(head, self._columns):
-            yield from self._of_table(STANDARD_INPUT, TABLE_READERS[suffix](stream, self._columns))
+            rows = TABLE_READERS[suffix](stream, STANDARD_INPUT, self._columns)
+            yield from self._of_table(STANDARD_INPUT, rows)
             return
         try:
             with blamed_on(STANDARD_INPUT):
@@ -103,7 +104,7 @@ class Listing:
 
     def _file_rows(self, file: File) -> Iterator[Row]:
         with file.open() as stream:
-            yield from TABLE_READERS[file.suffix](stream, self._columns)
+            yield from TABLE_READERS[file.suffix](stream, file.name, self._columns)
 
     def _of_table(self, name: str, rows: Iterator[Row]) -> Iterator[Listed]:
         given_again = name in self.tables  # then its ids gain "#2", as a file's would

@@ -54,10 +54,10 @@ class Source:
         with blamed_on(content.name):
             with content.open() as stream:
                 data = read_bytes(stream)
-            context = Context(content.suffix, charset_of(stream), self.ocr)
+            context = Context(self.id, content.suffix, charset_of(stream), self.ocr)
             if isinstance(content, LocalFile):
                 context = replace(context, address=content.address, files=content.linked)
-            return read_file(data, self.id, self.language, context)
+            return read_file(data, self.language, context)
 
 
 def _raise(error: UnreadableError) -> NoReturn:

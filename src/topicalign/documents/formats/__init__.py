@@ -59,6 +59,7 @@ MAIL = ".eml"  # its attachments are listed as documents of their own
 class Context:
     """What a reader is told beside a file's bytes."""
 
+    name: str  # of the document, for a warning
     suffix: str = ""
     charset: str | None = None  # as a server, an email or an archive gives it
     ocr: Ocr | None = None
@@ -66,7 +67,8 @@ class Context:
     files: Callable[[str], bytes | None] = lambda _: None  # what is at hand, by address
 
 
-def read_file(data: bytes, id: str, language: str | None, context: Context) -> Document:
+def read_file(data: bytes, language: str | None, context: Context) -> Document:
+    id = context.name
     draft = import_module(f"{__name__}.{_choose_reader(data, context.suffix)}").read(data, context)
     check_length(draft.text)
     document = assemble(draft, id, language, {})

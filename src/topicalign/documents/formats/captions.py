@@ -45,7 +45,7 @@ def read(data: bytes, context: Context) -> Draft:
     draft = Draft("", [])
     parts: list[str] = []
     length, speaker = 0, None
-    lines = list(_new_lines(_captions(decode_document(data, context.charset))))
+    lines = list(_new_lines(_captions(decode_document(data, context.name, context.charset))))
     names = [label["name"] for line in lines if (label := _SPEAKER.match(line.text))]
     has_labels = len(names) > len(set(names))  # a lone "Remember:" is no speaker
     for previous, line in zip([None, *lines], lines, strict=False):

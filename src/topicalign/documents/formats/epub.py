@@ -9,7 +9,7 @@ from topicalign.documents.structure.draft import Draft
 from topicalign.documents.structure.writer import Writer
 
 
-def read(data: bytes, _: Context) -> Draft:
+def read(data: bytes, context: Context) -> Draft:
     book, writer = Archive(data), Writer()
     roots = book.xml("META-INF/container.xml").iter("{*}rootfile")
     name = next((root.get("full-path", "") for root in roots), "")
@@ -28,7 +28,8 @@ def read(data: bytes, _: Context) -> Draft:
     lost = []
     for page in pages:
         content = book.read(page) or b""
-        writer.include(html.read(content, Context(address=quote(page), files=file_at)))
+        own = Context(context.name, address=quote(page), files=file_at)
+        writer.include(html.read(content, own))
         if b"/html>" not in content.replace(b"\0", b"").lower():
             lost.append(f"all of its part {page}")
     draft = writer.draft()

@@ -36,21 +36,17 @@ _NO_DOCUMENT = (
 def read(data: bytes, context: Context) -> Draft:
     writer = Writer()
     with _parsed(data) as message:
-        headers = {name: _header(message, name) for name in _HEADERS if name in message}
+        headers = {key: _header(message, key, context.name) for key in _HEADERS if key in message}
         is_mail = "to" in headers or "@" in headers.get("from", "")
         if is_mail and "subject" in headers:
             writer.paragraph([Run(headers["subject"])], 1)
         files = partial(_file_at, _by_address(message))
         parts = list(_parts(message, 0))
         for part in filter(_is_body, parts):
-            content, charset = _content(part), part.get_content_charset()
-            if part.get_content_subtype() == "html":
-                address = _address(part) or _address(message)
-                writer.include(
-                    html.read(content, Context(charset=charset, address=address, files=files))
-                )
-            else:
-                writer.include(text.read(content, Context(charset=charset)))
+            charset, address = part.get_content_charset(), _address(part) or _address(message)
+            own = Context(context.name, charset=charset, address=address, files=files)
+            reader = html if part.get_content_subtype() == "html" else text
+            writer.include(reader.read(_content(part), own))
         draft = writer.draft()
         if context.suffix != MAIL:
             draft.unread_parts += [f"the attachment {_name(x)}" for x in parts if not _is_body(x)]
@@ -60,12 +56,13 @@ def read(data: bytes, context: Context) -> Draft:
     return draft
 
 
-def _header(message: EmailMessage, name: str) -> str:
+def _header(message: EmailMessage, name: str, file: str) -> str:
     """The library takes its bare bytes for UTF-8, which an old program's are not."""
     raw = next(value for key, value in message.raw_items() if key.lower() == name)
     if not raw.isascii():
         with suppress(ContentError):  # a garbled header must not cost the message
-            raw = decode(raw.encode("ascii", "surrogateescape"), message.get_content_charset())
+            data = raw.encode("ascii", "surrogateescape")
+            raw = decode(data, file, message.get_content_charset())
     return str(message.policy.header_fetch_parse(name, raw))
 
 

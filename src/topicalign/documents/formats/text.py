@@ -25,7 +25,8 @@ _FORM_FEED = re.compile("\f")
 
 def read(data: bytes, context: Context) -> Draft:
     is_markdown = context.suffix in (".markdown", ".md")
-    return read_string(decode_document(data, context.charset), is_markdown=is_markdown)
+    text = decode_document(data, context.name, context.charset)
+    return read_string(text, is_markdown=is_markdown)
 
 
 def read_string(text: str, *, is_markdown: bool = False) -> Draft:

@@ -9,7 +9,7 @@ from topicalign.documents.tables.csv_rows import csv_rows
 from topicalign.documents.tables.frames import parquet_rows
 from topicalign.documents.tables.json_rows import json_rows, jsonl_rows
 
-TABLE_READERS: Mapping[str, Callable[[IO[bytes], Columns], Iterator[Row]]] = {
+TABLE_READERS: Mapping[str, Callable[[IO[bytes], str, Columns], Iterator[Row]]] = {
     ".csv": csv_rows,
     ".json": json_rows,
     ".jsonl": jsonl_rows,

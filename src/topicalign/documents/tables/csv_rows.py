@@ -20,9 +20,9 @@ _MAY_BE_ROWS = (
 )
 
 
-def csv_rows(stream: IO[bytes], columns: Columns) -> Iterator[Row]:
+def csv_rows(stream: IO[bytes], name: str, columns: Columns) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_DOCUMENT))
-    lines = decode_lines(stream)
+    lines = decode_lines(stream, name)
     top = list(islice(lines, _HEADER_SEARCH))
     skipped, separator, header = _find_header(top, columns)
     columns.check(header)

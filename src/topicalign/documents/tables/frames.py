@@ -12,7 +12,7 @@ from topicalign.documents.tables.columns import Columns, Row
 _BATCH = 256  # rows
 
 
-def parquet_rows(stream: IO[bytes], columns: Columns) -> Iterator[Row]:
+def parquet_rows(stream: IO[bytes], _: str, columns: Columns) -> Iterator[Row]:
     import pyarrow
     from pyarrow import parquet
 

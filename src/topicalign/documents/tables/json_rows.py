@@ -13,16 +13,16 @@ from topicalign.documents.tables.columns import Columns, Row
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def jsonl_rows(stream: IO[bytes], _: Columns) -> Iterator[Row]:
-    lines = decode_lines(stream)
+def jsonl_rows(stream: IO[bytes], name: str, _: Columns) -> Iterator[Row]:
+    lines = decode_lines(stream, name)
     first = next(lines, "")
     if first.strip() in ("[", "{"):
         raise ContentError("is one JSON value, not one object a line. Rename it to end in .json.")
     yield from _json_lines(chain([first], lines))
 
 
-def json_rows(stream: IO[bytes], _: Columns) -> Iterator[Row]:
-    text = decode(read_bytes(stream), charset_of(stream))
+def json_rows(stream: IO[bytes], name: str, _: Columns) -> Iterator[Row]:
+    text = decode(read_bytes(stream), name, charset_of(stream))
     if _is_json_record(text.partition("\n")[0]):
         yield from _json_lines(text.split("\n"))
         return

@@ -232,7 +232,7 @@ def _faults(topics: Sequence[ListedTopic], corrections: Sequence[Correction]) ->
 
 def _text(data: bytes) -> str:
     with blamed_on(CHECKLIST):
-        return decode(data) if data.strip() else ""
+        return decode(data, CHECKLIST) if data.strip() else ""
 
 
 def _topics(text: str) -> tuple[ListedTopic, ...]:
@@ -251,7 +251,7 @@ def _lines(name: str, data: bytes | None) -> list[str]:
     with blamed_on(name):
         if not list(line_entries(data or b"", name)):
             return []
-        return [line.rstrip("\r") for line in decode(data or b"").split("\n") if line.strip()]
+        return [line for line in decode(data or b"", None).split("\n") if line.strip()]
 
 
 def _topic_of(line: str) -> str | None:

@@ -41,7 +41,7 @@ _SHORT_PAGE = 500  # characters; with fewer, a frame is what the page is there t
 
 
 def read(data: bytes, context: Context) -> Draft:
-    page = parse_page(data, context.charset)
+    page = parse_page(data, context.name, context.charset)
     sheets = Sheets(page, context)
     has_scripts = page.select_one("script") is not None
     body = page.select_one("body") or Element("body")

@@ -5,7 +5,7 @@ import re
 
 import turbohtml
 
-from topicalign.documents.decoding import decode
+from topicalign.documents.decoding import decode, detect_encoding
 
 _HEAD = 1024
 _XML = re.compile(
@@ -23,9 +23,9 @@ _NEEDS_AN_END = (b"div", b"table", b"ul", b"ol", b"main", b"article", b"section"
 _TAIL = 100  # bytes
 
 
-def parse_page(data: bytes, encoding: str | None = None) -> turbohtml.Document:
+def parse_page(data: bytes, name: str, encoding: str | None) -> turbohtml.Document:
     if b"\0" in data[:_HEAD]:  # UTF-16, whose tags the patterns below would miss
-        data, encoding = decode(data).encode(), "utf-8"
+        data, encoding = decode(data, name).encode(), "utf-8"
     # XHTML goes to the HTML parser as well, since much of it is not well formed.
     xml = _XML.match(data[:_HEAD].removeprefix(b"\xef\xbb\xbf"))
     data = _with_end_tags(data, _ANY_TAG if xml else _RAW_TEXT_TAG)
@@ -35,14 +35,20 @@ def parse_page(data: bytes, encoding: str | None = None) -> turbohtml.Document:
         )
         encoding = encoding or (xml[1].decode() if xml[1] else None)
     if encoding is None and not _DECLARED.search(data):
-        return turbohtml.parse(decode(data), positions=False)
+        return turbohtml.parse(decode(data, name), positions=False)
     try:
         page = turbohtml.parse(data, encoding=encoding, detect_encoding=True, positions=False)
-        if page.encoding_confidence == "certain":
+        if page.encoding_confidence == "certain" and not _is_mislabelled(data, page.encoding):
             return page
     except LookupError:  # browsers too pass over a name that they do not know
         pass
-    return turbohtml.parse(decode(data), positions=False)
+    return turbohtml.parse(decode(data, name), positions=False)
+
+
+def _is_mislabelled(data: bytes, label: str) -> bool:
+    """An editor that saves an old page as UTF-8 leaves its declaration as it was."""
+    is_legacy = not (label.startswith("UTF") or data.isascii())
+    return is_legacy and detect_encoding(data, label).codec == "utf-8"
 
 
 def _with_end_tags(data: bytes, tags: re.Pattern[bytes]) -> bytes:

@@ -60,7 +60,7 @@ class Sheets:
         self._seen.add(address)
         with suppress(ContentError):
             if len(self._seen) <= _MOST_SHEETS and (data := self._files(address)) is not None:
-                return self._own(decode(data), address)
+                return self._own(decode(data, None), address)
         self.missing = self.missing or without_secrets(link.partition("?")[0])[:80]
         return ""
 

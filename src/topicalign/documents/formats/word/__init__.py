@@ -31,17 +31,17 @@ from topicalign.documents.structure.writer import Run, Writer, list_marker
 _PARAGRAPH, _TABLE, _ROW, _CELL, _CHUNK = (W + tag for tag in ("p", "tbl", "tr", "tc", "altChunk"))
 
 
-def read(data: bytes, _: Context) -> Draft:
-    return _Reader(data, [], 0).read()
+def read(data: bytes, context: Context) -> Draft:
+    return _Reader(data, Context(context.name), [], 0).read()
 
 
 class _Reader:
     """`unpacked` has the size of each archive opened so far, and `depth` counts those around it."""
 
-    def __init__(self, data: bytes, unpacked: list[int], depth: int) -> None:
+    def __init__(self, data: bytes, context: Context, unpacked: list[int], depth: int) -> None:
         self._package = Package(data, sum(unpacked))
         unpacked.append(self._package.size)
-        self._unpacked, self._depth = unpacked, depth
+        self._context, self._unpacked, self._depth = context, unpacked, depth
         self._styles = Styles(self._package.related_xml("styles"))
         self._numbering = Numbering(self._package.related_xml("numbering"), self._styles)
         self._paragraphs: dict[Element, Shown] = {}
@@ -178,15 +178,15 @@ class _Reader:
         data, suffix = self._package.related(key) or b"", name.rpartition(".")[2].lower()
         try:
             if data.startswith(b"PK") and self._depth < DEEPEST_EMBEDDING:
-                return _Reader(data, self._unpacked, self._depth + 1).read()
+                return _Reader(data, self._context, self._unpacked, self._depth + 1).read()
             if suffix in ("mht", "mhtml") or data.lstrip().startswith(b"MIME-Version"):
-                return mail.read(data, Context())
+                return mail.read(data, self._context)
             if data.startswith(rb"{\rtf"):
-                return office.read(data, Context())
+                return office.read(data, self._context)
             if data and suffix == "txt":
-                return text.read(data, Context())
+                return text.read(data, self._context)
             if data and (suffix in ("htm", "html", "xhtml") or b"<html" in data[:1024].lower()):
-                return html.read(data, Context())
+                return html.read(data, self._context)
         except ContentError:
             pass  # named below, like a format that we do not read
         self._unread.append(f"the embedded part {name}" if name else "an embedded part")
