@@ -118,6 +118,16 @@ def test_saved_parts_are_kept_only_while_they_hold(run, worked, change, flags, f
     assert records("out.jsonl") == run(f"segment many --json {flags}").lines
 
 
+def test_a_changed_style_sheet_is_a_changed_page(run):
+    Path("a.html").write_text(f"<link rel=stylesheet href=a.css><p>{FIRE}<p id=b>Pets are welcome.")
+    Path("a.css").write_text("")
+    command = "segment a.html absent.txt --output out.jsonl"
+    assert run(command).status == 1
+    Path("a.css").write_text("#b {display: none}")
+    assert "Resuming" not in run(f"{command} --skip-unreadable").err
+    assert "welcome" not in Path("out.jsonl").read_text()
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs file modes")
 def test_saved_parts_are_private(run, worked):
     run("segment many --output out.jsonl")

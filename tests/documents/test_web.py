@@ -174,3 +174,12 @@ def test_no_secret_is_told_of_a_url_that_was_taken_for_a_path():
 )
 def test_a_url_as_it_is_shown(url, shown):
     assert without_secrets(url) == shown
+
+
+def test_the_parts_of_a_saved_page_are_no_documents(tmp_path):
+    kept = ["a.html", "a_files/annex.md", "b_files/c.txt", "node.js/d.txt"]
+    for name in (*kept, "a_files/ad.html", "a_files/app.js.download", "a-Dateien/f.txt", "s.css"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("Rent is due.")
+    assert {x.id for x in ta.read(tmp_path)} == {(tmp_path / name).as_posix() for name in kept}
+    assert len(ta.read([tmp_path / "a_files", tmp_path / "s.css"])) == 4

@@ -39,6 +39,18 @@ def test_only_new_and_changed_files_are_read(folder):
     assert "Cats are welcome." in [d.text for d in folder.contents().documents]
 
 
+@pytest.mark.filterwarnings("ignore::topicalign.TopicAlignWarning")
+def test_a_page_is_read_again_when_a_style_sheet_comes_or_changes(folder):
+    (folder.root / "z.html").write_text("<link rel=stylesheet href=a.css><p>Rent.<p id=b>Pets.")
+    for name, css, text in [
+        ("a.css", "@import 'b.css';", "Rent.\n\nPets."),
+        ("b.css", "#b {display: none}", "Rent."),
+        ("b.css", "#b {color: red}", "Rent.\n\nPets."),
+    ]:
+        (folder.root / name).write_text(css)
+        assert folder.contents().documents[-1].text == text
+
+
 def test_a_workspaces_own_files_are_no_documents(folder):
     (folder.root / "inner/topicalign-checklist.toml").write_text("[Rent]")
     (folder.root / "inner/topicalign-corrections.jsonl").write_text("{}")

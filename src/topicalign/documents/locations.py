@@ -30,6 +30,13 @@ _CLUTTER = re.compile(
     r"|topicalign-(?:checklist\.toml|corrections\.jsonl|removed\.jsonl))$",
     re.IGNORECASE,
 )
+# What browsers and Word call the folder of a saved page's parts, after the page's own name.
+_PARTS_OF_A_PAGE = re.compile(
+    r"(.+)[_.-](?:files?|Dateien|fichiers|archivos|arquivos|ficheiros|bestanden|filer|pliki"
+    r"|soubory|elemei|dosyalar|tiedostot|fld)"
+)
+_WEB_PAGE, _WEB_CODE = (".htm", ".html", ".xhtml"), (".css", ".js")
+_NO_PART_OF_A_PAGE = (".pdf", ".doc", ".docx", ".rtf", ".odt", ".pptx", ".eml", ".md")
 # zipfile raises RuntimeError for a password, and its subclass for an unknown compression.
 _ARCHIVE_ERRORS = BadZipFile, TarError, zlib.error, EOFError, RuntimeError
 
@@ -65,15 +72,20 @@ class LocalFile:
     def address(self) -> str:
         return Path(os.path.normpath(self.path)).as_uri()
 
-    def linked(self, address: str) -> bytes | None:
-        """The file at a `file:` address. A page may reach nothing outside its own folder."""
+    def linked(self, address: str) -> "LocalFile | None":
+        """The place of a `file:` address. A page may reach nothing outside its own folder."""
         folder, url = self.path.parent, address.partition("?")[0]
         start = self.address.rpartition("/")[0] + "/"
-        with suppress(OSError, ValueError, RuntimeError, ContentError):
+        with suppress(OSError, ValueError, RuntimeError):
             name = unquote(url.removeprefix(start)).replace("\\", "/").lstrip("/")
-            path = (folder / name).resolve() if url.startswith(start) else folder
-            if path.is_relative_to(folder.resolve()) and path.is_file():
-                with path.open("rb") as stream:
+            if url.startswith(start) and (folder / name).resolve().is_relative_to(folder.resolve()):
+                return LocalFile(name, folder / name)
+        return None
+
+    def read_linked(self, address: str) -> bytes | None:
+        with suppress(OSError, ContentError):
+            if (file := self.linked(address)) and file.path.is_file():
+                with file.open() as stream:
                     return read_bytes(stream)
         return None
 
@@ -236,12 +248,12 @@ def is_clutter(name: str) -> bool:
 
 
 def walk(location: Location, on_unreadable: OnUnreadable) -> Iterator[Location]:
-    """The location itself if it is a file, or else the files under it in order of name."""
+    """The location itself if it is a file, or else the documents under it in order of name."""
     return _walk(location, on_unreadable, ())
 
 
 def _walk(
-    location: Location, on_unreadable: OnUnreadable, above: tuple[str, ...]
+    location: Location, on_unreadable: OnUnreadable, above: tuple[str, ...], of_page: bool = False
 ) -> Iterator[Location]:
     try:
         with blamed_on(location.name):
@@ -252,8 +264,13 @@ def _walk(
         on_unreadable(error)
         return
     if names is None:
-        yield location
+        is_part = of_page or (bool(above) and location.suffix in _WEB_CODE)
+        if not is_part or location.suffix in _NO_PART_OF_A_PAGE:
+            yield location
     elif (here := location.real_name()) not in above:  # a link may lead back up
+        pages = {name.rpartition(".")[0] for name in names if name.lower().endswith(_WEB_PAGE)}
         for name in in_natural_order(names):
+            parts = _PARTS_OF_A_PAGE.fullmatch(name) if pages else None
+            is_part = of_page or bool(parts and parts[1] in pages)
             if not is_clutter(name):
-                yield from _walk(location.child(name), on_unreadable, (*above, here))
+                yield from _walk(location.child(name), on_unreadable, (*above, here), is_part)

@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from topicalign.documents.decoding import charset_of, read_bytes
 from topicalign.documents.document import Document
-from topicalign.documents.formats import Context, read_file
+from topicalign.documents.formats import Context, is_web_page, read_file
 from topicalign.documents.listing import Content, Listing
 from topicalign.documents.locations import LocalFile
 from topicalign.documents.ocr.options import Ocr
 from topicalign.documents.records import Record
-from topicalign.documents.refusals import OnUnreadable, blamed_on
+from topicalign.documents.refusals import ContentError, OnUnreadable, blamed_on
 from topicalign.documents.tables.columns import Columns
 from topicalign.documents.tables.frames import is_frame
 from topicalign.errors import OptionError, TopicAlignError, UnreadableError
@@ -56,8 +56,26 @@ class Source:
                 data = read_bytes(stream)
             context = Context(self.id, content.suffix, charset_of(stream), self.ocr)
             if isinstance(content, LocalFile):
-                context = replace(context, address=content.address, files=content.linked)
+                context = replace(context, address=content.address, files=content.read_linked)
             return read_file(data, self.language, context)
+
+
+def linked_files(file: LocalFile) -> list[LocalFile]:
+    """The style sheets on which a web page's text depends, whether or not they exist."""
+    addresses: list[str] = []
+
+    def noted(address: str) -> bytes | None:
+        addresses.append(address)
+        return file.read_linked(address)
+
+    with suppress(OSError, ContentError):  # reading it will say more
+        if file.path.is_file() and is_web_page(file.suffix, file.open):
+            from topicalign.documents.formats.html import follow_links
+
+            with file.open() as stream:
+                context = Context(file.name, address=file.address, files=noted)
+                follow_links(read_bytes(stream), context)
+    return [linked for address in addresses if (linked := file.linked(address))]
 
 
 def _raise(error: UnreadableError) -> NoReturn:

@@ -15,6 +15,7 @@ from itertools import chain, islice, takewhile
 from topicalign import progress
 from topicalign.documents.locations import LocalFile, Location, RemoteFile
 from topicalign.documents.refusals import ContentError
+from topicalign.documents.sources import linked_files
 from topicalign.errors import TopicAlignError, UnreadableError
 from topicalign.execution.destination import Destination, decoded, encoded
 from topicalign.execution.mapping import Entry
@@ -122,11 +123,13 @@ def digest(parts: Iterable[str]) -> str:
 
 
 def fingerprint(entry: Entry) -> str:
-    """A table's row is known by its content, and a file by its size and time of change."""
+    """A table's row is known by its content, a file and its style sheets by size and time."""
     if isinstance(entry, UnreadableError):
         return digest([str(entry)])
     content = entry.content
     mark = stamp(content) if isinstance(content, LocalFile | RemoteFile) else repr(content)
+    if isinstance(content, LocalFile):
+        mark += "".join(map(stamp, linked_files(content)))
     return digest([entry.id, entry.language or "", mark, *(["ocr"] if entry.ocr else [])])
 
 

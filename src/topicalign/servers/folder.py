@@ -1,7 +1,7 @@
 """The one folder that a server may read and write, and its documents, each read once."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +11,7 @@ from topicalign.documents.document import Document
 from topicalign.documents.ids import Ids
 from topicalign.documents.locations import LocalFile, locate, walk
 from topicalign.documents.refusals import ContentError, printable
+from topicalign.documents.sources import linked_files
 from topicalign.errors import TopicAlignError, UnreadableError
 from topicalign.results.passages import Skipped
 
@@ -30,6 +31,18 @@ class Contents:
     @property
     def state(self) -> tuple[object, ...]:
         return *((document.id, hash(document.text)) for document in self.documents), self.skipped
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """A file's documents, with the state of the file and of its style sheets at the time."""
+
+    stamps: Mapping[LocalFile, object]
+    contents: Contents
+
+    @property
+    def holds(self) -> bool:
+        return all(_stamp(file) == stamp for file, stamp in self.stamps.items())
 
 
 @dataclass(frozen=True)
@@ -60,7 +73,7 @@ class Folder:
         if not self.root.is_dir():
             name = printable(Path(path).as_posix())
             raise TopicAlignError(f"{name}: is not a folder. Name one, or make it first.")
-        self._read: dict[tuple[object, ...], Contents] = {}
+        self._read: dict[str, _Reading] = {}
 
     def path(self, name: str) -> Path:
         """The place of a file, which need not exist. One outside is refused, links included."""
@@ -81,11 +94,13 @@ class Folder:
         """
         errors: list[UnreadableError] = []
         found = walk(_Confined(".", self.root, self.root), errors.append)
-        stamps = {file: _stamp(file) for file in found if isinstance(file, LocalFile)}
-        self._read = read = {s: self._read[s] for s in stamps.values() if s in self._read}
-        for file in track([file for file, stamp in stamps.items() if stamp not in read]):
-            read[stamps[file]] = self._contents_of(file)
-        parts = [read[stamp] for stamp in stamps.values() if stamp in read]
+        files = {file.name: file for file in found if isinstance(file, LocalFile)}
+        self._read = read = {name: x for name, x in self._read.items() if name in files and x.holds}
+        for file in track([file for name, file in files.items() if name not in read]):
+            stamps = {file: _stamp(file)}  # taken first, so that a change meanwhile is not missed
+            stamps |= {sheet: _stamp(sheet) for sheet in linked_files(file)}
+            read[file.name] = _Reading(stamps, self._contents_of(file))
+        parts = [read[name].contents for name in files if name in read]
         with closing(Ids()) as ids:  # two tables may use one id
             documents = tuple(_named(d, ids.claim(d.id)) for part in parts for d in part.documents)
         unlisted = (Skipped(error.path, error.cause) for error in errors)

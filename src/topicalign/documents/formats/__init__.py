@@ -5,6 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
+from typing import IO
 
 from topicalign.documents.decoding import check_length
 from topicalign.documents.document import Document
@@ -102,6 +103,14 @@ def read_file(data: bytes, language: str | None, context: Context) -> Document:
             + "Check in the file itself whatever seems to be missing."
         )
     return document
+
+
+def is_web_page(suffix: str, opened: Callable[[], IO[bytes]]) -> bool:
+    """The file is opened only if its name does not tell."""
+    if suffix in _READERS and suffix not in _LOOSE:
+        return _READERS[suffix] == "html"
+    with opened() as stream:
+        return bool(re.match(_SIGNATURES["html"], stream.read(_HEAD).removeprefix(BOM_UTF8)))
 
 
 def _choose_reader(data: bytes, suffix: str) -> str:

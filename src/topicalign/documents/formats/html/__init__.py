@@ -65,6 +65,11 @@ def read(data: bytes, context: Context) -> Draft:
     return draft
 
 
+def follow_links(data: bytes, context: Context) -> None:
+    """Ask `context.files` for all that `read` would, without reading the page's text."""
+    Sheets(parse_page(data, None, context.charset), context)
+
+
 def _take_out_frames(page: Document, body: Element) -> list[str]:
     """Name those that may show a document, unlike a video or an advertisement."""
     names = []

@@ -23,7 +23,7 @@ _NEEDS_AN_END = (b"div", b"table", b"ul", b"ol", b"main", b"article", b"section"
 _TAIL = 100  # bytes
 
 
-def parse_page(data: bytes, name: str, encoding: str | None) -> turbohtml.Document:
+def parse_page(data: bytes, name: str | None, encoding: str | None) -> turbohtml.Document:
     if b"\0" in data[:_HEAD]:  # UTF-16, whose tags the patterns below would miss
         data, encoding = decode(data, name).encode(), "utf-8"
     # XHTML goes to the HTML parser as well, since much of it is not well formed.
@@ -45,9 +45,9 @@ def parse_page(data: bytes, name: str, encoding: str | None) -> turbohtml.Docume
     return turbohtml.parse(decode(data, name), positions=False)
 
 
-def _is_mislabelled(data: bytes, label: str) -> bool:
+def _is_mislabelled(data: bytes, label: str | None) -> bool:
     """An editor that saves an old page as UTF-8 leaves its declaration as it was."""
-    is_legacy = not (label.startswith("UTF") or data.isascii())
+    is_legacy = not (str(label).startswith("UTF") or data.isascii())
     return is_legacy and detect_encoding(data, label).codec == "utf-8"
 
 
