@@ -7,10 +7,13 @@ import numpy as np
 import pytest
 
 import topicalign as ta
+from topicalign.documents.given import as_document
+from topicalign.documents.limits import LONGEST_TEXT
 from topicalign.numeric.vectors import unit_length
 from topicalign.review import passages
 from topicalign.review.background import find_precedents
 from topicalign.review.encoding import encode
+from topicalign.review.experts import layout
 from topicalign.review.model import load_model
 from topicalign.review.ngrams import stems_of
 
@@ -122,6 +125,12 @@ def test_a_very_long_text_is_judged_in_parts(monkeypatch):
     assert supply.evidence[0].text == CLAUSES["Supply"]
     assert (law.evidence[0].clause, law.evidence[0].text[-5:]) == ("6", "Ohio.")
     assert insurance.verdict == "missing"
+
+
+def test_passages_keep_their_lengths_at_the_end_of_the_longest_text():
+    near = passages.find_passages(as_document(contract()))
+    far = replace(near, spans=[(a + LONGEST_TEXT, b + LONGEST_TEXT) for a, b in near.spans])
+    np.testing.assert_array_equal(layout(far)[:, [1, 4]], layout(near)[:, [1, 4]])
 
 
 def test_vectors_are_the_sums_over_each_text_s_stems_and_pairs():

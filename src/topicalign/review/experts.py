@@ -11,13 +11,15 @@ from topicalign.review.passages import Passages
 
 def layout(passages: Passages) -> Floats:
     """A row a passage: a constant, its length, and how near it is to either end of the text."""
-    starts, ends = np.array(passages.spans, np.float32).reshape(-1, 2).T
+    starts, ends = np.array(passages.spans).reshape(-1, 2).T
+    # Subtracted as integers, since float32 cannot tell positions apart past 16 million.
+    before, lengths, after = np.array([starts, ends - starts, ends[-1] - ends], np.float32)
     columns = (
-        np.ones_like(starts),
-        np.log((ends - starts) / 200),
-        np.exp(-starts / 300),
-        np.exp(-starts / 2000),
-        np.exp((ends - ends[-1]) / 2000),
+        np.ones_like(before),
+        np.log(lengths / 200),
+        np.exp(-before / 300),
+        np.exp(-before / 2000),
+        np.exp(-after / 2000),
     )
     return np.stack(columns, 1)
 
