@@ -1,4 +1,5 @@
 import json
+from hashlib import sha256
 from pathlib import Path
 
 import pandas as pd
@@ -295,3 +296,9 @@ def test_review_each_is_lazy_and_gives_the_same_cells():
     with pytest.raises(ta.TopicAlignError, match="2 faults"):
         bad = [covered("Dogs"), covered("Birds", document="b")]
         list(ta.review_each(documents(), CHECKLIST, rerank=False, corrections=bad))
+
+
+def test_a_long_text_has_the_digest_of_all_its_characters_but_spaces():
+    text = "Rent is £900\u00a0a month.\r\n\ud83d " * 9000
+    whole = sha256("".join(text.split()).encode("utf-8", "surrogatepass"))
+    assert content_digest(text) == whole.hexdigest()[:32]

@@ -137,4 +137,4 @@ class Document:
         for start, end in self.ignored:
             parts += [self.text[position:start], " " * (end - start)]
             position = end
-        return "".join(parts) + self.text[position:]
+        return "".join([*parts, self.text[position:]])

@@ -17,7 +17,7 @@ from topicalign.review.runs import Runs
 
 @dataclass(frozen=True)
 class Encoded:
-    """`vectors` has a unit row a text, and `ngram_vectors` a row for each of `bags.ids`.
+    """`vectors` has a unit row a text, and `stem_vectors` one for each stem among `bags.ids`.
 
     `norms` are the lengths that `vectors` had before they were scaled.
     """
@@ -25,7 +25,7 @@ class Encoded:
     model: Model
     runs: Runs
     bags: Bags
-    ngram_vectors: Floats
+    stem_vectors: Floats
     vectors: Floats
     norms: Floats
 
@@ -38,14 +38,14 @@ class Encoded:
         values = weights[present.indices] / np.repeat(lengths, np.diff(present.indptr))
         return sparse.csr_array((values, present.indices, present.indptr), present.shape)
 
-    @cached_property
+    @property
     def n_stems(self) -> int:
         """How many of the columns are single stems. They come first."""
-        return int(np.searchsorted(self.bags.ids, len(self.model.vocabulary.stems)))
+        return len(self.stem_vectors)
 
     @cached_property
     def stem_directions(self) -> Floats:
-        return unit_length(self.ngram_vectors[: self.n_stems])
+        return unit_length(self.stem_vectors)
 
     @cached_property
     def stems_present(self) -> sparse.csr_array:
@@ -58,17 +58,19 @@ def encode(
     runs = Runs(texts)
     bags = model.vocabulary.bags(runs, language)
     ngram_vectors = model.ngram_vectors(bags.ids)
+    # A copy, which frees the pairs' rows: in a long text, they are most of the memory.
+    stem_vectors = ngram_vectors[bags.ids < len(model.vocabulary.stems)]
     if embedder is None:
         # Roots, so that a word said five times does not drown the rest of its sentence.
         sums = bags.counts.sqrt() @ ngram_vectors
         norms = np.sqrt(np.einsum("ij,ij->i", sums, sums))
         sums /= np.maximum(norms, 1e-6)[:, None]
-        return Encoded(model, runs, bags, ngram_vectors, sums, norms)
+        return Encoded(model, runs, bags, stem_vectors, sums, norms)
     written = [at for at, text in enumerate(texts) if text]
     found = embedder.embed([" ".join(texts[at].split()) for at in written])
     vectors = np.zeros((len(texts), found.shape[1]), np.float32)
     vectors[written] = found
-    return Encoded(model, runs, bags, ngram_vectors, vectors, np.ones(len(texts), np.float32))
+    return Encoded(model, runs, bags, stem_vectors, vectors, np.ones(len(texts), np.float32))
 
 
 def whitened(vectors: Floats, model: Model) -> Floats:

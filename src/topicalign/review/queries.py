@@ -164,7 +164,7 @@ _TAUGHT_RANGE = 30
 
 def _stem_shares(encoded: Encoded) -> Floats:
     """Training makes a stem's vector long as far as the stem tells a subject."""
-    lengths = np.linalg.norm(encoded.ngram_vectors[: encoded.n_stems], axis=1)
+    lengths = np.linalg.norm(encoded.stem_vectors, axis=1)
     weights = encoded.stems_present.toarray().T * lengths[:, None] ** 2
     return np.asarray(weights / np.maximum(weights.sum(0), 1e-6))
 

@@ -89,7 +89,7 @@ def blank_out(text: str, spans: Iterable[Span]) -> str:
     for start, end in merge_spans(spans):
         parts += (text[position:start], " " * (end - start))
         position = end
-    return "".join(parts) + text[position:]
+    return "".join([*parts, text[position:]])
 
 
 def trim(text: str, start: int, end: int) -> Span:
