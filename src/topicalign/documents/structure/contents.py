@@ -1,8 +1,9 @@
 """A table of contents names every topic and treats none, so it is not body text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import accumulate
 
 from topicalign.documents.structure.draft import Paragraph
 from topicalign.documents.structure.labels import is_only_a_label
@@ -28,6 +29,7 @@ def find_contents(body: str, paragraphs: Sequence[Paragraph]) -> set[int]:
     """The indices of the paragraphs that make up tables of contents."""
     found: set[int] = set()
     last_seen = cache(lambda: {_key(body, other): at for at, other in enumerate(paragraphs)})
+    last_lines = cache(lambda: _last_lines(body))
     for index, paragraph in enumerate(paragraphs):
         start, end = paragraph.start, paragraph.end
         titled = end - start <= _LONGEST_TITLE and bool(_TITLE.fullmatch(body, start, end))
@@ -36,7 +38,7 @@ def find_contents(body: str, paragraphs: Sequence[Paragraph]) -> set[int]:
         stop = _end_of_entries(body, paragraphs, index + titled, last_seen)
         entries = paragraphs[index + titled : stop]
         # A price list has leaders too, but its entries do not come back as headings.
-        if entries and (titled or _entries_recur(body, entries)):
+        if entries and (titled or _entries_recur(body, entries, last_lines())):
             text = body[entries[0].start : entries[-1].end]
             if max(text.count("\n") + 1, len(_LEADER.findall(text))) >= _FEWEST_ENTRIES:
                 found.update(range(index, stop))
@@ -91,11 +93,16 @@ def _is_paged_table(text: str) -> bool:
     return sum(bool(_PAGE_NUMBER.search(row[-8:])) for row in rows) * 2 > len(rows)
 
 
-def _entries_recur(body: str, entries: Sequence[Paragraph]) -> bool:
+def _entries_recur(body: str, entries: Sequence[Paragraph], last_lines: Mapping[str, int]) -> bool:
     lines = body[entries[0].start : entries[-1].end].splitlines()
     titles = [title for line in lines if (title := _letters(line))]
-    later = {_letters(line) for line in body[entries[-1].end :].splitlines()}
-    return sum(title in later for title in titles) * 2 > len(titles)
+    return sum(last_lines.get(title, 0) >= entries[-1].end for title in titles) * 2 > len(titles)
+
+
+def _last_lines(body: str) -> dict[str, int]:
+    """By a line's letters, where the last such line starts."""
+    lines = body.splitlines(keepends=True)
+    return dict(zip(map(_letters, lines), accumulate(map(len, lines), initial=0), strict=False))
 
 
 def _key(body: str, paragraph: Paragraph) -> str:
