@@ -1,5 +1,6 @@
 import io
 import pickle
+import random
 import zipfile
 
 import docx
@@ -15,6 +16,7 @@ from samples import FIRE, PETS, RENT
 import topicalign as ta
 from topicalign.documents import decoding
 from topicalign.documents.citation import Pages, Times, cite
+from topicalign.documents.formats import markdown_blocks
 
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 # A heading's level, "bold", "item" or "text", and the words. The last headings are not marked.
@@ -295,3 +297,13 @@ def test_size_limits(tmp_path, monkeypatch):
 @pytest.mark.parametrize("suffix", ["txt", "md", "html", "srt", "vtt"])
 def test_an_empty_file_is_a_blank_document(tmp_path, suffix):
     assert read(tmp_path / f"a.{suffix}", b"").sentences == ()
+
+
+def test_markdown_has_the_same_blocks_without_its_prose(monkeypatch):
+    lines = ["", "", "", " ", "a", "- a", "  - b", "1. x", "> q", "> # h", "# H", "```", "  ```"]
+    lines += ["~~~", "    code", "\tx", "a | b", "--- | ---", "---", "k: v", "...", "- ```", "-"]
+    seeded = random.Random(1)
+    texts = ["\n".join(seeded.choices(lines, k=12)) for _ in range(300)]
+    quick = [markdown_blocks.find_blocks(text, True) for text in texts]
+    monkeypatch.setattr(markdown_blocks, "_without_prose", str)
+    assert quick == [markdown_blocks.find_blocks(text, True) for text in texts]

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from topicalign.documents.document import Span
@@ -19,6 +20,8 @@ _HTML_TABLE = re.compile(r"(?im)^ *+<table\b(?:[^<]++|<(?!/?table\b))*+</table>"
 _HTML_ROW = re.compile(r"(?i)<tr\b(?:[^<]++|<(?!/?tr\b))*+")
 _CELL = re.compile(r"(?i)<t[dh]\b")
 _BREAK = re.compile(r"\n(?! *+<tr\b)", re.IGNORECASE)
+_FRESH_START = re.compile(r"\n\n(?=\S)")  # which closes every block but a fence
+_NEEDED = ("#", "|", "    ", "\t", "```", "~~~", "---", "...")  # by some block that we look for
 _LONGEST_CELL = 400
 _KINDS: dict[str, Kind] = {
     "heading_open": "heading",
@@ -65,7 +68,7 @@ def shows_markdown(text: str) -> bool:
 def find_blocks(text: str, indent_makes_code: bool) -> Blocks:
     lines, blocks = Lines.of(text), Blocks()
     parser = _parser(indent_makes_code, bool(_FRONT_MATTER.match(text)))
-    for token in parser.parse(text):
+    for token in parser.parse(_without_prose(text)):
         if token.map is None:
             continue
         first, end = token.map[0], min(token.map[1], len(lines.whole))
@@ -85,6 +88,16 @@ def find_blocks(text: str, indent_makes_code: bool) -> Blocks:
     if "<t" in text or "<T" in text:
         _add_html_tables(text, lines, blocks)
     return blocks
+
+
+def _without_prose(text: str) -> str:
+    """The parser is slow, so a letter and blank lines stand for what holds none of our blocks."""
+    *stretches, last = _FRESH_START.split(text)
+    parts = []
+    for is_needed, group in groupby(stretches, lambda x: any(map(x.__contains__, _NEEDED))):
+        joined = "\n\n".join(group)
+        parts.append(joined if is_needed else "a" + "\n" * joined.count("\n"))
+    return "\n\n".join([*parts, last])
 
 
 def _add_html_tables(text: str, lines: Lines, blocks: Blocks) -> None:

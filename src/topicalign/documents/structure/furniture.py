@@ -95,9 +95,8 @@ def running_lines(pages: Sequence[Sequence[str]]) -> set[tuple[int, int]]:
     groups: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for page, index in _edges(pages):
         groups[pattern_of(pages[page][index])].append((page, index))
-    everywhere = Counter(
-        pattern_of(line) for page in pages for line in page if len(line) <= _LONGEST
-    )
+    short = ("".join(line.split()) for page in pages for line in page if len(line) <= _LONGEST)
+    everywhere = Counter(_DIGITS.sub("#", " ".join(short)).split(" "))  # their patterns, at once
     needed = pages_needed(sum(map(bool, pages)))
     found: set[tuple[int, int]] = set()
     for pattern, places in groups.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import compress, groupby, zip_longest
 from typing import NamedTuple
 
 from topicalign.documents.digest import EDITION
@@ -84,8 +84,8 @@ class Writer:
     def table(self, rows: Iterable[Sequence[str]], has_header: bool) -> None:
         filled = [row for row in rows if any(row)]
         # Tables made for print are full of empty columns that only space the others out.
-        used = sorted({index for row in filled for index, cell in enumerate(row) if cell})
-        lines = (_CELL_SEPARATOR.join(row[i] for i in used if i < len(row)) for row in filled)
+        is_used = list(map(any, zip_longest(*filled)))
+        lines = (_CELL_SEPARATOR.join(compress(row, is_used)) for row in filled)
         text = "\n".join(" ".join(line.split()) for line in lines)
         if text:
             self._add(text, "table").has_header = has_header

@@ -34,6 +34,11 @@ _MOST_NODES_IN_A_BOX = 12
 _MAIN = "main, [role=main]"
 _LISTS_OF_LINKS = "ul:has(a), ol:has(a)"
 _ANY = ", ".join((_AROUND, _MAY_BE_AROUND, _MARGINS, _MAIN, _TEASERS, _LISTS_OF_LINKS))
+# Whatever matches those has one of these, which are far quicker to rule out.
+_NAMED = (
+    "[class], [id], [role], [aria-hidden], [title], nav, button, aside, header, footer, main, a, "
+    "ul, ol"
+)
 _SHARE_OF_THE_BODY = 0.5  # an element with more of the text is the body, whatever it is called
 _SHARE_OF_LINKS = 0.9
 _FEWEST_LINKS = 2
@@ -41,7 +46,7 @@ _FEWEST_LINKS = 2
 
 def keep_the_body(body: Element) -> list[str]:
     """Clear `body` of everything else. Return the wording of its headers and footers."""
-    candidates = body.select(_ANY)  # one search, since each is slow in a large page
+    candidates = [x for x in body.select(_NAMED) if x.matches(_ANY)]
     length = _length(body) if candidates else 0
 
     def select(selector: str) -> list[Element]:

@@ -60,12 +60,13 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
     rules = _rules_in_use(page, sheets.css)
     css = "".join(f"{selector}{{{style}}}" for selector, style in rules)
     body.insert_before(Element("style", None, [Text(css)]))  # where the cascade looks
-    styled: dict[str, list[Element]] = defaultdict(list)
     grounds = set()
-    for element in page.select("[style], [bgcolor], font[color]"):
+    for element in page.select("[bgcolor], font[color]"):
         if element.tag == "font" and (colour := element.attr("color")):
             element.attrs["style"] = f"color:{colour};{element.attr('style') or ''}"
         grounds.add(element.attr("bgcolor") or "")
+    styled: dict[str, list[Element]] = defaultdict(list)
+    for element in page.select("[style]"):
         styled[element.attr("style") or ""].append(element)
     styles = {style.lower() for style in styled} | {style for _, style in rules}
     grounds.update(ground for style in styles for ground in _GROUND.findall(style))

@@ -53,11 +53,15 @@ def _is_mislabelled(data: bytes, label: str | None) -> bool:
 
 def _with_end_tags(data: bytes, tags: re.Pattern[bytes]) -> bytes:
     """HTML's parser takes `<script/>` for a start tag alone."""
-    parts = data.split(b"/>")
-    for at, part in enumerate(parts[:-1]):
-        tag = tags.match(part, start) if (start := part.rfind(b"<")) > part.rfind(b">") else None
-        parts[at] = part + (b"></%s>" % tag[1] if tag else b"/>")
-    return b"".join(parts)
+    reached = 0
+
+    def closed(end: re.Match[bytes]) -> bytes:
+        nonlocal reached
+        start, reached = data.rfind(b"<", reached, end.start()), end.end()
+        is_tag = start >= 0 and data.find(b">", start, end.start()) < 0
+        return b"></%s>" % tag[1] if is_tag and (tag := tags.match(data, start)) else b"/>"
+
+    return re.sub(b"/>", closed, data)
 
 
 def is_cut_off(data: bytes) -> bool:

@@ -90,7 +90,7 @@ class Package(Archive):
 def _typography(keeps_fonts: bool) -> re.Pattern[bytes]:
     """An ordinary font matters only where it overrules a style's symbol font."""
     names = _TYPOGRAPHY + (b"" if keeps_fonts else rb"|rFonts(?![^<>]*(?:Symbol|dings))")
-    return re.compile(rb"<w:(?:%s)\b[^<>]*+(?<=/)>" % names)
+    return re.compile(rb"<w:%s(?:<w:%s)*+" % ((rb"(?:%s)\b[^>]*+(?<=/)>" % names,) * 2))
 
 
 def value_of(element: Element, *path: str) -> str | None:
