@@ -183,3 +183,99 @@ def test_the_parts_of_a_saved_page_are_no_documents(tmp_path):
         (tmp_path / name).write_text("Rent is due.")
     assert {x.id for x in ta.read(tmp_path)} == {(tmp_path / name).as_posix() for name in kept}
     assert len(ta.read([tmp_path / "a_files", tmp_path / "s.css"])) == 4
+
+
+@pytest.mark.parametrize(
+    ("css", "is_hidden"),
+    [
+        ("<!-- .x { display: none } -->", True),
+        ("div { color: red; & .x { display: none } }", True),
+        (
+            "@media screen { div { p { top: 0 } .x { @media (width > 9px) { opacity: .01 } } } }",
+            True,
+        ),
+        ("@media print { div { color: red; .x { display: none } } }", False),
+        ("@media not print { .x { display: none } }", True),
+        ("@media (40em <= width <= 200em) { .x { display: none } }", True),
+        ("@media (min-width: 200em), (pointer: coarse) { .x { display: none } }", False),
+        ("@scope (div) { .x { font-size: .01em } }", True),
+        (".x { width: 1px; overflow: clip }", True),
+        (".x { transform: translateX(-9999px) }", True),
+        (".x { transform: translateX(-1200px) }", False),
+        (".x { color: rgb(0 0 0 / 1%) }", True),
+        (".x { color: rgb(9, 9, 0) }", False),
+        (".x { color: oklch(1 0 0); background: #fff none repeat }", True),
+        (".x { color: red; background: currentColor }", True),
+        (".x { -webkit-text-fill-color: transparent }", True),
+    ],
+)
+def test_newer_and_rarer_ways_to_hide(read, css, is_hidden):
+    document = read(f'<div><p class="x">{CLAUSE}</p></div>', css)
+    assert ("jury" not in document.text, document.has_hidden_text) == (is_hidden, is_hidden)
+
+
+@pytest.mark.parametrize(
+    ("html", "css", "shown"),
+    [
+        (
+            "<div><template shadowrootmode=open>Pay <slot name=a>nothing</slot> <slot>now</slot> or"
+            " lose the flat.</template><i slot=a>rent</i></div>",
+            "",
+            "Pay rent now or lose the flat.",
+        ),
+        (f"<div><template shadowmode=open>{CLAUSE}</template></div>", "", CLAUSE),
+        (f"<svg><text>{CLAUSE}</text></svg><svg><text>Logo</text></svg>", "", CLAUSE),
+        (f"<div role=dialog>{CLAUSE}</div><div role=dialog>Close</div>", "", CLAUSE),
+        ("<aside>Late fee: $50</aside>", "", "Late fee: $50"),
+        ("<ul><li>No pets<li>No smoking</ul>", "", "- No pets\n\n- No smoking"),
+        (
+            f"<p style='display :  none'>{CLAUSE}<p style='color: var(--c)'>{CLAUSE}",
+            "a{--c:#fff}",
+            "",
+        ),
+        ("<p><span>$12</span><span>50 days</span>", "p { display: flex }", "$12 50 days"),
+        (
+            "<p><span>$12</span><span>50</span>",
+            "p span { display: inline } span { display: block }",
+            "$1250",
+        ),
+        (
+            "<p>$5 <font face=Symbol>&#179;</font> <i class=w>&#254;</i>",
+            ".w { font-family: Wingdings }",
+            "$5 ≥ ☒",
+        ),
+        (
+            "<p>$5 <math><mfrac><mn>1</mn><mn>2</mn></mfrac><annotation>x</annotation></math>",
+            "",
+            "$5 1/2",
+        ),
+        (
+            f"<ol><li>{CLAUSE}<ol><li>Or</ol></ol>",
+            "ol ol { list-style: lower-roman } ol { list-style: upper-alpha }",
+            f"A. {CLAUSE}\n\ni. Or",
+        ),
+        (
+            f"<ol><li>{CLAUSE}</ol>",
+            "li::before { content: counter(n, lower-alpha) }",
+            f"a. {CLAUSE}",
+        ),
+        (f"<ol><li>{CLAUSE}</ol>", "ol { list-style: none }", f"- {CLAUSE}"),
+        (f"<ol reversed><li>{CLAUSE}<li type=a>Or</ol>", "", f"2. {CLAUSE}\n\na. Or"),
+    ],
+    ids=lambda value: "",
+)
+def test_what_the_page_shows_beside_its_main_part(read, html, css, shown):
+    assert read(html, css).text.removeprefix(f"{RENT} {PETS}").strip() == shown
+
+
+@pytest.mark.parametrize(
+    ("html", "css", "name"),
+    [
+        (f"<p>{CLAUSE}", f'p::after {{ content: "{CLAUSE}" }}', "words that a style sheet adds"),
+        (f"<p>{CLAUSE}<img src=a.png width=800 height=1100>", "", "a picture"),
+        (f"<p>{CLAUSE * 20}<iframe src=/legal/4></iframe>", "", "the frame /legal/4"),
+    ],
+)
+def test_words_that_are_not_in_the_page_are_named(read, html, css, name):
+    with pytest.warns(ta.TopicAlignWarning, match=name):
+        assert read(html, css).is_partly_read

@@ -35,6 +35,14 @@ def sign_of(font: str, code: int) -> str | None:
     return (_signs(font) or {}).get(code & 0xFF if code in PRIVATE_USE else code)
 
 
+def in_symbols(font: str, text: str) -> str:
+    """What is neither a sign that we know nor a letter of another script is an ornament."""
+    return "".join(
+        sign_of(font, code) or (" " if code < 0x100 or code in PRIVATE_USE else chr(code))
+        for code in map(ord, text)
+    )
+
+
 @lru_cache(maxsize=256)
 def _signs(font: str) -> dict[int, str] | None:
     name = font.rpartition("+")[2].lower().replace(" ", "")

@@ -9,11 +9,13 @@ from turbohtml import Document, Element, Text
 from topicalign.documents.decoding import wiped_parts
 from topicalign.documents.digest import EDITION
 from topicalign.documents.formats import Context
+from topicalign.documents.formats.colours import Unseen
+from topicalign.documents.formats.html.additions import UNNUMBERED
 from topicalign.documents.formats.html.body import keep_the_body
 from topicalign.documents.formats.html.pages import bridge_pages
 from topicalign.documents.formats.html.parsing import is_cut_off, parse_page
 from topicalign.documents.formats.html.sheets import Sheets
-from topicalign.documents.formats.html.styles import UNSTYLED, look_of
+from topicalign.documents.formats.html.styles import UNSTYLED, list_type, look_of, normalised
 from topicalign.documents.formats.html.unseen import remove_unseen
 from topicalign.documents.formats.text import read_string
 from topicalign.documents.limits import DEEPEST_HTML
@@ -33,8 +35,12 @@ _BLOCKS = frozenset((
 _BOLD_TAGS = frozenset(("b", "strong", "u", "dt", "summary"))
 _NUMBER = re.compile(r"\s*(?:\d+(?:\.\d+)+\.?|\d+\.|\(\w{1,4}\))")
 _FRAMES = "iframe, frame, object, embed"
-_DOCUMENT_ADDRESS = re.compile(r"\.(?:pdf|docx?|txt)\b|^(?!\w+:|//).*\.x?html?\b", re.I)
-_LIST_STYLE = re.compile(r"list-style(?:-type)?: ?(lower|upper)-(alpha|latin|roman)")
+_DOCUMENT_ADDRESS = re.compile(
+    r"\.(?:pdf|docx?|txt)\b|^(?!\w+:|//).*\.x?html?\b"
+    r"|^[^?#]*(?:terms|polic(?:y|ies)|privacy|legal|agreement|contract|document|viewer)",
+    re.IGNORECASE,
+)
+_SMALLEST_PAGE = (600, 750)  # pixels, of a picture that may be a scan
 _MOST_SOUGHT = 1000
 _MOSTLY = 0.8
 _SHORT_PAGE = 500  # characters; with fewer, a frame is what the page is there to show
@@ -45,12 +51,16 @@ def read(data: bytes, context: Context) -> Draft:
     sheets = Sheets(page, context)
     has_scripts = page.select_one("script") is not None
     body = page.select_one("body") or Element("body")
-    unseen = remove_unseen(page, body, sheets)
+    unseen = Unseen()
+    unread = remove_unseen(page, body, sheets, unseen)
     margins = keep_the_body(body)
-    unread = _take_out_frames(page, body)
+    unread += _take_out_frames(page, body)
     draft = _read_body(body)
     if has_scripts and not draft.text.strip():
         unread.append("whatever text its scripts would load")
+    pictures = body.select("img")
+    if any(map(_is_like_a_page, pictures)) or (pictures and not draft.text.strip()):
+        unread.append("a picture that may hold its text")
     if is_cut_off(data):
         unread.append("its end, which is cut off")
     if garbled := draft.text.count("\ufffd"):
@@ -81,6 +91,11 @@ def _take_out_frames(page: Document, body: Element) -> list[str]:
         if frame.attr("srcdoc") or _DOCUMENT_ADDRESS.search(address) or is_short:
             names.append(f"the frame {address[:80]}" if address else "a frame")
     return names
+
+
+def _is_like_a_page(picture: Element) -> bool:
+    width, height = (_number(picture, side, 0) for side in ("width", "height"))
+    return _SMALLEST_PAGE[0] <= width < height and height >= _SMALLEST_PAGE[1]
 
 
 def _read_body(body: Element) -> Draft:
@@ -187,7 +202,10 @@ class _Page:
         self._level = 0
 
     def _write_list(self, element: Element, bold: bool, depth: int) -> None:
-        style, ordinal = _list_style(element), _number(element, "start", 1)
+        style = None if element.tag == "ul" else _list_style(element, "1")
+        step = -1 if element.matches("[reversed]") else 1
+        count = sum(isinstance(item, Element) for item in element) if step < 0 else 1
+        ordinal = _number(element, "start", count)
         self.writer.depth += 1
         for item in element:
             if isinstance(item, Text):
@@ -197,12 +215,13 @@ class _Page:
             elif isinstance(item, Element):
                 self.end_paragraph()
                 ordinal = _number(item, "value", ordinal)
+                own = None if style in (None, UNNUMBERED) else _list_style(item, str(style))
                 self.writer.marker = (
-                    "" if style and _is_numbered(item) else list_marker(style, ordinal)
+                    "" if style and _is_numbered(item) else list_marker(own, ordinal)
                 )
                 self.write(item, bold, depth)
                 self.end_paragraph()
-                ordinal += 1
+                ordinal = max(ordinal + step, 0)
         self.writer.depth -= 1
         self.writer.marker = ""
 
@@ -261,13 +280,8 @@ def _is_numbered(item: Element) -> bool:
     return label is not None and label.style != "A."
 
 
-def _list_style(element: Element) -> str | None:
-    if element.tag == "ul":
-        return None
-    if css := _LIST_STYLE.search(element.attr("style") or ""):
-        letter = "i" if css[2] == "roman" else "a"
-        return letter.upper() if css[1] == "upper" else letter
-    return element.attr("type") or "1"
+def _list_style(element: Element, outer: str) -> str:
+    return list_type(normalised(element.attr("style") or "")) or element.attr("type") or outer
 
 
 def _number(element: Element, attribute: str, default: int) -> int:

@@ -1,16 +1,21 @@
 """Telling a page's own text from the site around it. In doubt, text is kept."""
 
 import re
+from collections.abc import Iterator
 
 from turbohtml import Element, Text
 
 from topicalign.documents.formats.html.unseen import SENTENCE
 
 _AROUND = (
-    "nav, [role=navigation], [role=search], [role=menu], [role=dialog], [role=doc-toc], "
-    "button:not(:is(h1, h2, h3, h4, h5, h6) button), #cookie-banner, .cookie-banner, .sr-only, "
-    ".visually-hidden, .skip-link, .headerlink, .hash-link, .navbox, .catlinks, .printfooter, "
-    ".mw-editsection, .mw-jump, sup.reference"
+    "button:not(:is(h1, h2, h3, h4, h5, h6, p) button), #cookie-banner, .cookie-banner, .sr-only, "
+    "[role=dialog]:is([class*=cookie i], [id*=cookie i], [aria-label*=cookie i]), "
+    ".visually-hidden, .skip-link, .headerlink, .hash-link, .mw-editsection, .mw-jump, "
+    "sup.reference"
+)
+_NAVIGATION = (
+    "nav, [role=navigation], [role=search], [role=menu], [role=dialog], [role=doc-toc], .navbox, "
+    ".catlinks, .printfooter"
 )
 # Authors put clauses in these too, so they go only if they say nothing.
 _MAY_BE_AROUND = (
@@ -26,6 +31,8 @@ _MARGINS = (
 _MAY_BE_MARGINS = "header, [role=banner], footer, #footer, .footer"
 _COPYRIGHT = re.compile(r"(?:©|\(c\) \d|copyright\W{1,5}\d).{0,150}", re.IGNORECASE)
 _FEWEST_WORDS = 12  # of wording that has no full stop
+_FEWEST_ITEMS = 2  # of a list or a table, without links
+_STATEMENT = re.compile(rf"{SENTENCE.pattern}|[$£€¥] ?\d|\d ?[%€]")  # a sentence, or an amount
 _TEASERS = 'a[href]:not([href^="#"]):has(h2, h3, h4)'
 _HEADLINES = 'a[href] :is(h2, h3, h4), :is(h2, h3, h4) a[href]:not([href^="#"])'
 _LONGEST_TEASER = 300
@@ -33,7 +40,7 @@ _LONGEST_DATELINE = 40
 _MOST_NODES_IN_A_BOX = 12
 _MAIN = "main, [role=main]"
 _LISTS_OF_LINKS = "ul:has(a), ol:has(a)"
-_ANY = ", ".join((_AROUND, _MAY_BE_AROUND, _MARGINS, _MAIN, _TEASERS, _LISTS_OF_LINKS))
+_ANY = ", ".join((_AROUND, _NAVIGATION, _MAY_BE_AROUND, _MARGINS, _MAIN, _TEASERS, _LISTS_OF_LINKS))
 # Whatever matches those has one of these, which are far quicker to rule out.
 _NAMED = (
     "[class], [id], [role], [aria-hidden], [title], nav, button, aside, header, footer, main, a, "
@@ -42,6 +49,7 @@ _NAMED = (
 _SHARE_OF_THE_BODY = 0.5  # an element with more of the text is the body, whatever it is called
 _SHARE_OF_LINKS = 0.9
 _FEWEST_LINKS = 2
+_FEWEST_LEADING_WORDS = 3  # of a sentence that a list completes, unlike "See also:"
 
 
 def keep_the_body(body: Element) -> list[str]:
@@ -61,6 +69,9 @@ def keep_the_body(body: Element) -> list[str]:
     boxes = minor(_MAY_BE_AROUND)
     for element in minor(_AROUND):
         element.extract()
+    for element in minor(_NAVIGATION):
+        if not _has_sentence(element):
+            element.extract()
     margins = [element.extract() for element in minor(_MARGINS)]
     for element in boxes:
         if not _has_wording(element):
@@ -98,14 +109,29 @@ def _has_wording(element: Element) -> bool:
     """Whether it says something beside its links and a notice of copyright, and is no teaser."""
     if element.select_one(_HEADLINES):
         return False
+    items = 0
+    for block, text, words, linked in _blocks(element):
+        if words >= _FEWEST_WORDS or (words > linked and _STATEMENT.search(text)):
+            return True
+        items += words > 1 and not linked and block.tag in ("li", "td", "dd")
+    return items >= _FEWEST_ITEMS
+
+
+def _has_sentence(element: Element) -> bool:
+    """Navigation has many words, and must show a full stop."""
+    if "." not in element.text:
+        return False
+    return any(n > linked and SENTENCE.search(text) for _, text, n, linked in _blocks(element))
+
+
+def _blocks(element: Element) -> Iterator[tuple[Element, str, int, int]]:
+    """Each that has words of its own: its text, and how many words are outside and in links."""
     for block in (element, *element.select("*:not(a, a *)")):
         if any(isinstance(node, Text) and node.data.strip() for node in block):
-            text = _COPYRIGHT.sub("", " ".join(block.text.split()))
+            words = len(_COPYRIGHT.sub("", " ".join(block.text.split())).split())
             linked = sum(len(link.text.split()) for link in block.select("a"))
-            words = len(text.split()) - linked
-            if words >= _FEWEST_WORDS or (words > linked and SENTENCE.search(text)):
-                return True
-    return False
+            spaced = " ".join(" ".join(block.strings).split())  # an inner block may follow a stop
+            yield block, _COPYRIGHT.sub("", spaced), words - linked, linked
 
 
 def _with_its_box(links: Element, body: Element, spare: int) -> Element:
@@ -126,7 +152,11 @@ def _is_menu(element: Element) -> bool:
     """A list of nothing but links within the site: navigation, or a table of contents."""
     links = element.select('a[href]:not([href^="http"], [href^="mailto"])')
     linked = sum(map(_length, links))
-    return len(links) >= _FEWEST_LINKS and linked >= _SHARE_OF_LINKS * _length(element)
+    if len(links) < _FEWEST_LINKS or linked < _SHARE_OF_LINKS * _length(element):
+        return False
+    before = next((x for x in element.previous_siblings if x.text.strip()), None)
+    lead = "" if before is None or element.select_one('a[href^="#"]') else before.text.strip()
+    return not (lead.endswith(":") and len(lead.split()) >= _FEWEST_LEADING_WORDS)
 
 
 def _length(element: Element) -> int:

@@ -19,27 +19,38 @@ from topicalign.documents.formats.colours import (
     from_hexadecimal,
     shows_on,
 )
-from topicalign.documents.formats.html.sheets import Sheets
-from topicalign.documents.formats.html.styles import look_of
+from topicalign.documents.formats.html.additions import (
+    LISTS_RESET,
+    apply_additions,
+    generated_words,
+)
+from topicalign.documents.formats.html.sheets import Rule, Sheets, selected
+from topicalign.documents.formats.html.styles import look_of, normalised
 
 _StyleOf = Callable[[Element], ComputedStyle]
 
 _NOTHING = r"(?:0|0?\.0++)(?:p[xt]|r?em|%)?"
-_TINY = re.compile(rf"{_NOTHING}|(?:1|0?\.\d+)p[xt]")
-_FAR_OFF = re.compile(r"-(?:\d{4,}|999)(?:px|r?em)")
+_TINY = re.compile(rf"{_NOTHING}|(?:1|0?\.\d+)p[xt]|0?\.(?:0\d*|10*)r?em|\d%")
+_FAINT = r"0?\.0[0-4]\d*|0(?:\.0+)?|[0-4]%"  # of an opacity
+_NARROW = rf"{_NOTHING}|1px"
+_FAR_OFF = re.compile(r"-(?:(?:\d{4,}|999)p[xt]|\d{3,}(?:r?em|v[wh]|in|cm))")
 # A search is fast only if its pattern opens with a plain character.
 _MAY_HIDE = re.compile(
     rf":(?:(?<=display:) ?none|(?<=visibility:) ?(?:hidden|collapse)| ?{_FAR_OFF.pattern}"
-    rf"|(?:(?<=opacity:)|(?<=height:)|(?<=width:)) ?{_NOTHING}(?![\w.%])"
-    rf"|(?<=font-size:) ?(?:{_TINY.pattern})(?![\w.%]))"
+    r"|(?<=fill-color:) ?transparent"
+    rf"|(?:(?<=opacity:) ?(?:{_FAINT})|(?:(?<=height:)|(?<=width:)) ?(?:{_NARROW})"
+    rf"|(?<=font-size:) ?(?:{_TINY.pattern}))(?![\w.%]))"
 )
 # The cascade does not know these properties, so a rule that has one is taken at its word.
 _CLIPPED = re.compile(
     r":(?:(?<=clip:) ?rect\((?:[01](?:px)?[, ]*){4}\)"
     r"|(?<=clip-path:) ?(?:inset\((?:50|100)%\)|circle\(0\w*\))"
     r"|(?<=content-visibility:) ?hidden|(?<=font:) ?0(?:px)?[/ ]"
-    r"|(?<=transform:) ?scale[xy]?\(0(?:, ?0)?\)(?!.*(?:transition|animation)))"
+    r"|(?:(?<=transform:) ?(?:scale[xy]?\(0(?:, ?0)?\)|translate\w*\((?:0\w*, ?)?-(?:\d{5}|9999))"
+    r"|(?<=scale:) ?0(?![\w.])|(?<=filter:) ?opacity\(0%?\))(?!.*(?:transition|animation)))"
 )
+_UNFILLED = re.compile(r"text-fill-color: ?transparent")
+_DRAWN_OTHERWISE = re.compile(r"background|stroke|shadow")
 _NOT_DISPLAYED = re.compile(r"display: ?none(?!.*display)", re.IGNORECASE)
 _MARKS = re.compile(r"line-through|vertical-align: ?super")
 _MOVES = re.compile(r"transition|animation|transform")
@@ -50,49 +61,48 @@ _HIDING_CLASSES = {"hidden", "hide", "is-hidden", "d-none", "invisible"}
 _SHOWN_AGAIN = re.compile(
     r"\b(?:sm|md|lg|\d?x+l)[:-](?:block|flex|inline|grid|table|contents|visible)"
 )
+_OLD_ATTRIBUTES = (("color", "color"), ("text", "color"), ("face", "font-family"))
 _LONGEST_COLOUR = 60  # characters
 _NAME = re.compile(r"[.#]([\w-]+)")  # of a class, or an id
-_CLEAR = re.compile(r"transparent|none|rgba\(.*[,/] ?0(?:\.0+)? ?\)|#(?:\w{6}00|\w{3}0)")
+_CLEAR = re.compile(
+    rf"transparent|none|\w+\((?:(?:[^,]*,){{3}}|.*/) ?(?:{_FAINT}) ?\)|#(?:\w{{6}}0\w|\w{{3}}0)"
+)
+_TERM = re.compile(r"[\w#-]++(?:\([^()]*+\))?")
+_UNKNOWN_GROUND = re.compile(r"url\(|gradient\(|var\(|color-mix\(")
 
 
-def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) -> None:
-    """Turn styles into tags and `hidden`, and take out invisible words."""
+def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) -> list[str]:
+    """Turn styles into tags and `hidden`, and take out invisible words. Name what stays unread."""
     rules = _rules_in_use(page, sheets.css)
     css = "".join(f"{selector}{{{style}}}" for selector, style in rules)
-    body.insert_before(Element("style", None, [Text(css)]))  # where the cascade looks
-    grounds = set()
-    for element in page.select("[bgcolor], font[color]"):
-        if element.tag == "font" and (colour := element.attr("color")):
-            element.attrs["style"] = f"color:{colour};{element.attr('style') or ''}"
-        grounds.add(element.attr("bgcolor") or "")
-    styled: dict[str, list[Element]] = defaultdict(list)
-    for element in page.select("[style]"):
-        styled[element.attr("style") or ""].append(element)
-    styles = {style.lower() for style in styled} | {style for _, style in rules}
+    body.insert_before(Element("style", None, [Text(LISTS_RESET + css)]))  # where the cascade looks
+    styled, grounds = _own_styles(page, sheets)
+    styles = {*styled, *(style for _, style in rules)}
     grounds.update(ground for style in styles for ground in _GROUND.findall(style))
-    suspect = _suspect_styles(styles, {WHITE, *filter(None, map(_colour, grounds))})
+    suspect = _suspect_styles(styles, {WHITE, *filter(None, map(_ground_colour, grounds))})
     doubted, hidden, marked = [], [], []
     for style, elements in styled.items():
         if (look := look_of(style)).is_struck or look.is_raised:
             marked += [(element, look) for element in elements]
         if _NOT_DISPLAYED.search(style):  # which no style sheet overrules, as a rule
             hidden += elements
-        elif style.lower() in suspect:
-            doubted += [(element, style.lower()) for element in elements]
+        elif style in suspect:
+            doubted += [(element, style) for element in elements]
     for selector, style in rules:
         if style in suspect:
-            doubted += [(element, style) for element in _selected(body, selector)]
+            doubted += [(element, style) for element in selected(body, selector)]
         if mark := _MARKS.search(style):
-            marked += [(element, look_of(mark[0])) for element in _selected(body, selector)]
+            marked += [(element, look_of(mark[0])) for element in selected(body, selector)]
     invisible: dict[Element, list[Text]] = {}
     style_of = cache(computed_style)
     try:
         for element, style in filter(_may_matter, doubted):
-            if _is_hidden(style_of(element), style):
+            if _is_hidden(element, style_of(element), style):
                 hidden.append(element)
             elif element not in invisible:
                 owners = (x for x in (element, *element.select("*")) if x not in invisible)
                 invisible |= {x: _invisible_texts(x, style_of, sheets, unseen) for x in owners}
+        apply_additions(body, rules, styled, not sheets.missing)
     except (ValueError, RecursionError):  # selectors that are too costly to match
         sheets.missing = sheets.missing or "within the page"
     if sheets.missing:
@@ -105,7 +115,29 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
     for element in hidden:
         element.attrs["hidden"] = ""
     for text in chain(*invisible.values()):
-        text.replace_with(Text(" "))
+        if text.parent is not None:
+            text.replace_with(Text(" "))
+    return generated_words(body, rules)
+
+
+def _own_styles(page: Document, sheets: Sheets) -> tuple[dict[str, list[Element]], set[str]]:
+    """The elements by their style, into which old attributes are written, and the `bgcolor`s."""
+    grounds = set()
+    for element in page.select("[bgcolor], font, body[text]"):
+        grounds.add(element.attr("bgcolor") or "")
+        if old := [f"{css}:{x};" for key, css in _OLD_ATTRIBUTES if (x := element.attr(key))]:
+            element.attrs["style"] = "".join(old) + (element.attr("style") or "")
+    written: dict[str, list[Element]] = defaultdict(list)
+    for element in page.select("[style]"):
+        written[element.attr("style") or ""].append(element)
+    styled: dict[str, list[Element]] = defaultdict(list)
+    for style, elements in written.items():
+        if "var(" in style:
+            style = sheets.with_variables(style)
+            for element in elements:
+                element.attrs["style"] = style
+        styled[normalised(style)] += elements
+    return styled, grounds
 
 
 def _may_matter(doubt: tuple[Element, str]) -> bool:
@@ -114,7 +146,7 @@ def _may_matter(doubt: tuple[Element, str]) -> bool:
     return bool(has_text) and not element.closest("nav")
 
 
-def _rules_in_use(page: Document, css: str) -> list[tuple[str, str]]:
+def _rules_in_use(page: Document, css: str) -> list[Rule]:
     """Most of a site's rules are for classes that a page lacks, and would slow the cascade."""
     if not (rules := StyleSheet(css).rules):
         return []
@@ -138,18 +170,11 @@ def _hidden_by_convention(body: Element, selectors: list[str]) -> Iterator[Eleme
                 yield element
 
 
-def _selected(body: Element, selector: str) -> list[Element]:
-    try:
-        return body.select(selector)
-    except (ValueError, RecursionError):  # a browser too passes over what it does not know
-        return []
-
-
 def _suspect_styles(styles: set[str], grounds: set[Colour]) -> set[str]:
     """The declarations that may hide something. Asking the cascade about all would be slow."""
 
     def may_conceal(style: str) -> bool:
-        if any(_colour(ground) == BLACK for ground in _GROUND.findall(style)):
+        if any(_ground_colour(x) == BLACK or x == "currentcolor" for x in _GROUND.findall(style)):
             return True
         return any(
             _CLEAR.fullmatch(ink.strip())
@@ -164,17 +189,17 @@ def _suspect_styles(styles: set[str], grounds: set[Colour]) -> set[str]:
     }
 
 
-def _is_hidden(style: ComputedStyle, rule: str) -> bool:
-    def is_nothing(*names: str) -> bool:
-        return any(re.fullmatch(_NOTHING, style[name]) for name in names)
-
+def _is_hidden(element: Element, style: ComputedStyle, rule: str) -> bool:
+    sizes = ("height", "max-height", "width", "max-width")
+    is_shut = style["overflow-y"] in ("hidden", "clip") and element.tag not in ("td", "th", "tr")
     offsets = ["text-indent", "margin-left", *["left", "top"] * (style["position"] != "static")]
     return (
         style["display"].lower() == "none"
         or bool(_CLIPPED.search(rule))
         or any(_FAR_OFF.fullmatch(style[name]) for name in offsets)
-        or (is_nothing("opacity") and not _MOVES.search(rule))
-        or (style["overflow-y"] == "hidden" and is_nothing("height", "max-height", "width"))
+        or (bool(re.fullmatch(_FAINT, style["opacity"])) and not _MOVES.search(rule))
+        or (is_shut and any(re.fullmatch(_NARROW, style[size]) for size in sizes))
+        or (bool(_UNFILLED.search(rule)) and not _DRAWN_OTHERWISE.search(rule))
     )
 
 
@@ -209,13 +234,25 @@ def _behind(element: Element, style_of: _StyleOf, paper: Colour | None) -> Colou
         style, own = style_of(box), StyleDeclaration.parse(box.attr("style") or "")
         ground = own["background"] if "background" in own else style["background-color"]
         ground = (box.attr("bgcolor") or ground) if ground == "transparent" else ground
-        if style["background-image"] != "none" or box.attr("background"):
+        ground = style["color"] if ground.lower() == "currentcolor" else ground.lower()
+        is_picture = style["background-image"] != "none" or box.attr("background")
+        if is_picture or _UNKNOWN_GROUND.search(ground):
             return None
-        if not _CLEAR.fullmatch(ground):
-            return _colour(ground)
+        if any(_is_colour(term) and not _CLEAR.fullmatch(term) for term in _TERM.findall(ground)):
+            return _ground_colour(ground)
         if style["position"] in ("absolute", "fixed"):
             return None
     return paper
+
+
+def _is_colour(term: str) -> bool:
+    return "(" in term or term.startswith("#") or _colour(term) is not None
+
+
+@lru_cache(maxsize=1024)
+def _ground_colour(value: str) -> Colour | None:
+    """The colour among the terms of a shorthand."""
+    return next(filter(None, map(_colour, _TERM.findall(value))), None)
 
 
 @lru_cache(maxsize=1024)
@@ -225,7 +262,11 @@ def _colour(value: str) -> Colour | None:
     if colour := BLACK if value == "canvastext" else from_hexadecimal(value.removeprefix("#")):
         return colour
     found = parse_color(value) if len(value) < _LONGEST_COLOUR else None
-    if not isinstance(found, Color) or found.alpha < 1 or found.space not in ("srgb", "hsl", "hwb"):
+    if not isinstance(found, Color) or found.alpha < 1:
         return None
+    if found.space not in ("srgb", "hsl", "hwb"):  # which the library cannot convert
+        lightness, tint = found.coordinates[:2]
+        whitest = 1 if found.space.startswith("ok") else 100
+        return None if tint else {0: BLACK, whitest: WHITE}.get(lightness or 0)
     red, green, blue = (round(255 * min(x or 0, 1)) for x in found.to("srgb").coordinates)
     return red, green, blue

@@ -2,10 +2,14 @@
 
 import html
 import re
+from contextlib import suppress
+from functools import partial
 
 import turbohtml
 
 from topicalign.documents.decoding import decode, detect_encoding
+from topicalign.documents.limits import DEEPEST_NESTING
+from topicalign.documents.refusals import ContentError
 
 _HEAD = 1024
 _XML = re.compile(
@@ -21,9 +25,37 @@ _START = re.compile(rb"<(?:!doctype html|html|body)\b")
 _OPTIONAL_END = re.compile(rb"</(?:head|p|li|td)\s*>")
 _NEEDS_AN_END = (b"div", b"table", b"ul", b"ol", b"main", b"article", b"section", b"pre", b"script")
 _TAIL = 100  # bytes
+_SHADOW_TREES = "template:is([shadowrootmode], [shadowmode])"  # Chromium saves the second
+_parse = partial(turbohtml.parse, positions=False, allow_declarative_shadow_roots=False)
 
 
 def parse_page(data: bytes, name: str | None, encoding: str | None) -> turbohtml.Document:
+    page = _parsed(data, name, encoding)
+    for _ in range(DEEPEST_NESTING):
+        if not (trees := page.select(_SHADOW_TREES)):
+            break
+        for tree in trees:
+            _put_in_its_host(tree)
+    return page
+
+
+def _put_in_its_host(tree: turbohtml.Element) -> None:
+    """A component shows its shadow tree, with its own content in that tree's slots."""
+    host = tree.parent
+    if not isinstance(host, turbohtml.Element):
+        return
+    shown = turbohtml.Element("span")
+    shown.set_inner_html(tree.extract().inner_html)
+    slots = {x.attr("name") or "": x for x in reversed(shown.select("slot"))}
+    given = [(x.attr("slot") or "" if isinstance(x, turbohtml.Element) else "", x) for x in host]
+    for name in {name for name, node in given if node.text.strip()} & slots.keys():
+        slots[name].clear()
+    for name, node in given:
+        slots.get(name, turbohtml.Element("span")).append(node.extract())
+    host.append(shown)
+
+
+def _parsed(data: bytes, name: str | None, encoding: str | None) -> turbohtml.Document:
     if b"\0" in data[:_HEAD]:  # UTF-16, whose tags the patterns below would miss
         data, encoding = decode(data, name).encode(), "utf-8"
     # XHTML goes to the HTML parser as well, since much of it is not well formed.
@@ -35,20 +67,22 @@ def parse_page(data: bytes, name: str | None, encoding: str | None) -> turbohtml
         )
         encoding = encoding or (xml[1].decode() if xml[1] else None)
     if encoding is None and not _DECLARED.search(data):
-        return turbohtml.parse(decode(data, name), positions=False)
+        return _parse(decode(data, name))
     try:
-        page = turbohtml.parse(data, encoding=encoding, detect_encoding=True, positions=False)
+        page = _parse(data, encoding=encoding, detect_encoding=True)
         if page.encoding_confidence == "certain" and not _is_mislabelled(data, page.encoding):
             return page
     except LookupError:  # browsers too pass over a name that they do not know
         pass
-    return turbohtml.parse(decode(data, name), positions=False)
+    return _parse(decode(data, name))
 
 
 def _is_mislabelled(data: bytes, label: str | None) -> bool:
     """An editor that saves an old page as UTF-8 leaves its declaration as it was."""
-    is_legacy = not (str(label).startswith("UTF") or data.isascii())
-    return is_legacy and detect_encoding(data, label).codec == "utf-8"
+    if not (str(label).startswith("UTF") or data.isascii()):
+        with suppress(ContentError):  # a page with stray control codes is still a page
+            return detect_encoding(data, label).codec == "utf-8"
+    return False
 
 
 def _with_end_tags(data: bytes, tags: re.Pattern[bytes]) -> bytes:

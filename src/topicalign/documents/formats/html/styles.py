@@ -12,6 +12,10 @@ _BLOCK_STYLE = re.compile(r"display: ?(?:block|list-item)")
 _PAGE_BREAK = re.compile(r"break-(before|after): ?(?:always|page)")
 _BOX_STYLE = re.compile(r"display: ?(?:inline-block|inline-flex|table-cell)")
 _MARGIN = re.compile(r"(?:margin|padding)-(left|right): ?(\d*\.?\d+)(p[tx]|r?em|in|[cm]m)")
+_LIST_STYLE = re.compile(
+    r"(?:list-style(?:-type)?:[\w ]*?|counter\([\w -]+, ?)"
+    r"(?:(?P<case>lower|upper)-(?P<kind>alpha|latin|roman)|(?P<decimal>decimal))"
+)
 _POINTS = {"pt": 1, "px": 0.75, "em": 12, "rem": 12, "in": 72, "cm": 28, "mm": 2.8}
 _NARROWEST_GAP = 3  # points, about a space; less only sets letters apart
 
@@ -32,9 +36,23 @@ class Look(NamedTuple):
 UNSTYLED = Look()
 
 
+def normalised(style: str) -> str:
+    """In lower case, with at most a space after each colon and none before it."""
+    return " ".join(style.lower().split()).replace(" :", ":")
+
+
+def list_type(style: str) -> str | None:
+    """The numbers that it gives to a list's items, as a `type` attribute names them."""
+    found = _LIST_STYLE.search(style) if "list-style" in style or "counter" in style else None
+    if found is None or found["decimal"]:
+        return "1" if found else None
+    letter = "i" if found["kind"] == "roman" else "a"
+    return letter.upper() if found["case"] == "upper" else letter
+
+
 @lru_cache(maxsize=1024)
 def look_of(style: str) -> Look:
-    style = style.lower()
+    style = normalised(style)
     page_break = _PAGE_BREAK.search(style)
     # A box with no width only keeps a word or a letter in one piece.
     is_box = _BOX_STYLE.search(style) and "width" in style

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import cache
 
 from turbohtml import Document, Element, Text
 
@@ -12,13 +13,14 @@ from topicalign.documents.structure.writer import raised
 
 _NO_TEXT = (
     "script, style, noscript, template, svg, canvas, video, audio, select, textarea, rt, rp, "
-    "del, s, strike, dialog:not([open])"
+    "del, s, strike, dialog:not([open]), datalist, title, noembed, noframes, "
+    "annotation, annotation-xml"
 )
-_HIDDEN = "[hidden]:not([hidden=until-found])"
+_HIDDEN = "[hidden]:not([hidden=until-found]), [popover]"
 _NOTE_LINKS = 'a:is([role=doc-noteref], [href^="#fn"], [href^="#"][href*=footnote])'
 _LONGEST_MARK = 10  # characters
-_CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "href")
-_CONTROLS = '[aria-controls], [data-target], [data-bs-target], a[href^="#"]'
+_CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "popovertarget", "href")
+_CONTROLS = '[aria-controls], [data-target], [data-bs-target], [popovertarget], a[href^="#"]'
 _PANEL = (
     "[role=tabpanel], [role=region], [aria-labelledby], [class*=accordion i], [class*=collaps i], "
     "[class*=panel i], [class*=tab-pane i], [class*=faq i], [class*=accordion i] > *"
@@ -33,36 +35,43 @@ _TYPED = (None, "text", "number", "date", "email", "tel", "url", "time", "month"
 _OVERLAY = "[role=dialog], [class*=modal i], [class*=cookie i], [id*=cookie i]"
 
 
-def remove_unseen(page: Document, body: Element, sheets: Sheets) -> Unseen:
-    """The menus and pop-ups of a site go too, but do not count as hidden text."""
-    unseen = Unseen()
-    apply_styles(page, body, sheets, unseen)
-    for element in body.select(f"textarea, input, select, sup, {_NOTE_LINKS}"):
+def remove_unseen(page: Document, body: Element, sheets: Sheets, unseen: Unseen) -> list[str]:
+    """Name what stays unread. A site's menus and pop-ups go too, but are not hidden text."""
+    unread = apply_styles(page, body, sheets, unseen)
+    for element in body.select(f"textarea, input, select, svg, mfrac, msup, sup, {_NOTE_LINKS}"):
         _show_as_text(element)
     body.remove(_NO_TEXT)
     found = body.select(f"{_HIDDEN}, [aria-hidden=true], button")  # each search of a tree is slow
     if hidden := [x for x in found if x.tag != "button" or x.matches(_HIDDEN)]:
         # Some pages are hidden whole until their scripts have run.
-        most = len(body.text) * _MOST if page.select_one("script[src]") else math.inf
-        controlled = {name for control in body.select(_CONTROLS) for name in _targets(control)}
+        most = cache(lambda: len(body.text) * _MOST if page.select_one("script[src]") else math.inf)
+        controls = body.select(_CONTROLS) if any(x.attr("id") for x in hidden) else ()
+        controlled = {name for control in controls for name in _targets(control)}
         for element in hidden:
             if _is_panel(element, controlled):
                 element.attrs.pop("hidden", None)
                 element.attrs.pop("aria-hidden", None)
-            elif element.matches(_HIDDEN) and len(element.text) <= most:
+            elif element.matches(_HIDDEN) and len(element.text) <= most():
                 if not (unseen.has_hidden_text or element.closest(f"nav, {_OVERLAY}")):
                     unseen.has_hidden_text = bool(SENTENCE.search(element.text))
                 element.extract()
     for button in found:
         if button.tag == "button" and not button.closest(_HEADINGS) and _opens_text(button):
             button.tag = "summary"
-    return unseen
+    return unread
 
 
 def _show_as_text(element: Element) -> None:
     if element.tag in ("sup", "a"):
         if len(element.text) <= _LONGEST_MARK and (text := raised(element.text)) != element.text:
             element.set_text(text)
+    elif element.tag == "svg":
+        if SENTENCE.search(" ".join(x.text for x in element.select("text, foreignObject"))):
+            parts = (x.extract() for x in element.select("text, foreignObject"))
+            element.replace_with(Element("div", None, [Element("div", None, [x]) for x in parts]))
+    elif element.tag in ("mfrac", "msup"):
+        if terms := [x for x in element if isinstance(x, Element)][1:]:
+            terms[0].insert_before(Text("/" if element.tag == "mfrac" else "^"))
     elif element.tag == "textarea":
         element.tag = "pre" if len(element.text) > _SHORTEST_TERMS else "span"
     elif not element.matches(_HIDDEN) and (value := _value(element)):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 
 from topicalign.documents.formats.archives import Element
-from topicalign.documents.formats.symbol_fonts import PRIVATE_USE, is_symbol_font, sign_of
+from topicalign.documents.formats.symbol_fonts import PRIVATE_USE, in_symbols, is_symbol_font
 from topicalign.documents.formats.word.package import (
     OFF,
     VALUE,
@@ -142,7 +142,7 @@ def read_paragraphs(
                 shown.has_hidden_words |= bool(look & HIDDEN) and has_words(text)
                 continue
             if font and is_symbol_font(font):
-                text = _in_symbols(font, text)
+                text = in_symbols(font, text)
             runs.append(Run(raised(text) if look & RAISED else text, look & _STRESSED > 0))
         elif tag == _PARAGRAPH:
             paragraph, runs, in_runs = element, [], False
@@ -231,14 +231,6 @@ def _symbol(font: str, hexadecimal: str) -> str:
     except ValueError:
         return " "
     if is_symbol_font(font):
-        return _in_symbols(font, sign)
+        return in_symbols(font, sign)
     sign = chr(ord(sign) & 0xFF) if ord(sign) in PRIVATE_USE else sign
     return sign if sign.isprintable() else " "
-
-
-def _in_symbols(font: str, text: str) -> str:
-    """What is neither a sign that we know nor a letter of another script is an ornament."""
-    return "".join(
-        sign_of(font, code) or (" " if code < 0x100 or code in PRIVATE_USE else chr(code))
-        for code in map(ord, text)
-    )
