@@ -5,6 +5,7 @@ import threading
 import time
 import warnings
 from itertools import count, islice
+from types import SimpleNamespace
 
 import pytest
 from samples import FIRE, PETS, RENT
@@ -97,6 +98,22 @@ def test_unasked_helpers_join_only_long_work_and_keep_its_order(monkeypatch):
         assert number == len(pids)
         pids.append(pid)
     results.close()
+
+
+def test_help_is_called_as_soon_as_the_count_shows_that_work_is_long(monkeypatch):
+    def work(number):
+        clock[0] += 0.04 if number else 5  # the first loads the models
+        return "alone"
+
+    def done_alone(count, total):
+        return list(Workers(AS_NEEDED).map(work, range(count), total)).count("alone")
+
+    clock = [0]
+    monkeypatch.setattr(workers, "time", SimpleNamespace(perf_counter=lambda: clock[0]))
+    monkeypatch.setattr(workers, "SECONDS_ALONE", 0.3)
+    monkeypatch.setattr(Workers, "processes", 2)
+    monkeypatch.setattr(Workers, "_in_processes", lambda _, __, items: items)
+    assert (done_alone(50, 50), done_alone(50, None), done_alone(8, 8)) == (2, 9, 8)
 
 
 def test_work_goes_on_alone_where_unasked_processes_cannot_start(monkeypatch):

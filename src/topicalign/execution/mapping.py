@@ -87,7 +87,7 @@ def outcomes(
     """Exactly one item an entry: its result, or why it could not be read."""
     if total and workers.jobs != AS_NEEDED and (spare := workers.processes // total) > 1:
         listed = (_with_threads(entry, spare) for entry in listed)
-    with closing(workers.map(partial(_outcome, work), listed)) as results:
+    with closing(workers.map(partial(_outcome, work), listed, total)) as results:
         yield from progress.track(results, task, total)
 
 

@@ -25,9 +25,9 @@ AS_NEEDED = -2  # the command line's default
 MOST_UNASKED = 8  # processes, since each holds the models
 SECONDS_ALONE = 0.3  # after the first item, which loads them. Shorter work needs no help
 
-BATCH_SECONDS = 0.2  # long enough to hide the cost of sending, short enough to share out the end
+BATCH_SECONDS = 0.1  # long enough to hide the cost of sending, short enough to share out the end
 LARGEST_BATCH = 64  # bounds memory where long documents follow very short ones
-BATCHES_PER_WORKER = 4  # in flight, so that one slow document does not leave the others idle
+BATCHES_PER_WORKER = 8  # in flight, so that one slow document does not leave the others idle
 
 # Catching warnings changes the whole process, and a Dask worker may have several threads.
 _one_batch_at_a_time = threading.Lock()
@@ -67,8 +67,13 @@ class Workers:
         cores: int = loky.cpu_count()  # a container's share, where it has one
         return cores if self.jobs == ALL_CORES else min(cores, thread_count(), MOST_UNASKED)
 
-    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result]:
-        """Give each item's result in order. Closing the generator stops the workers."""
+    def map(
+        self, work: Callable[[Item], Result], items: Iterable[Item], total: int | None = None
+    ) -> Generator[Result]:
+        """Give each item's result in order. Closing the generator stops the workers.
+
+        With the `total` of items, long work is known by its first few, and gets help sooner.
+        """
         if self.client is not None:
             from topicalign.execution.cluster import ClusterPool
 
@@ -80,7 +85,8 @@ class Workers:
         else:
             remaining, spent = iter(items), 0.0
             for number, item in enumerate(remaining):
-                if spent > SECONDS_ALONE and self.processes > 1:
+                foreseen = spent * (total - 1) / (number - 1) if total and number > 1 else spent
+                if foreseen > SECONDS_ALONE and self.processes > 1:
                     yield from self._in_processes(work, chain([item], remaining))
                     return
                 start, result = time.perf_counter(), work(item)
