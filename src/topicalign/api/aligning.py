@@ -24,9 +24,11 @@ from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_
 from topicalign.features.embedders.static import TRAINED
 from topicalign.features.tokens.counts import count_terms
 from topicalign.llm.asking import LLMLike
+from topicalign.numeric.blas import one_blas_thread
 from topicalign.options import refuse
 
 
+@one_blas_thread
 def align(
     documents: DocumentsLike,
     *,

@@ -27,6 +27,7 @@ from topicalign.documents.ocr.options import ocr_options
 from topicalign.errors import OptionError, TopicAlignError, warn
 from topicalign.features.embedders.cache import remembering
 from topicalign.features.embedders.resolve import CacheLike, Embedder, EmbedderLike, load_embedder
+from topicalign.numeric.blas import one_blas_thread
 from topicalign.options import refuse
 from topicalign.progress import track
 
@@ -117,6 +118,7 @@ def _measure(
     return similarity
 
 
+@one_blas_thread
 def _couple(
     documents: tuple[Document, Document],
     measure: Embedder | Thesaurus | SimilarityFunction,

@@ -34,6 +34,7 @@ from topicalign.features.embedders.static import StaticEmbedder
 from topicalign.features.extract import extract
 from topicalign.llm.asking import LLMLike
 from topicalign.model.file import SavedModel, read_model, write_model
+from topicalign.numeric.blas import one_blas_thread
 from topicalign.options import refuse
 from topicalign.results.grid import AlignedSegment, Grid
 from topicalign.review.plan import Reviewed, ReviewPlan
@@ -239,6 +240,7 @@ class _Application:
         checked = alone(reviewed, self.plan)
         return replace(checked, grid=with_extents(checked.grid, extents))
 
+    @one_blas_thread
     def parts(self, document: Document) -> tuple[Reviewed | None, Grid]:
         reviewed = self.plan.review(document) if self.plan else None
         if reviewed and not reviewed.cells:  # the corrections have faults, so the run will fail

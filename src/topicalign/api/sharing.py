@@ -28,6 +28,7 @@ from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_
 from topicalign.features.tokens.counts import count_terms
 from topicalign.features.tokens.vocabulary import JointTerms, join_terms
 from topicalign.numeric.arrays import Ints
+from topicalign.numeric.blas import one_blas_thread
 from topicalign.options import refuse
 from topicalign.results.shared import SharedPair
 
@@ -35,6 +36,7 @@ from topicalign.results.shared import SharedPair
 THRESHOLDS = SHARED_THRESHOLD | {"auto": 0.2}
 
 
+@one_blas_thread
 def find_shared(
     documents: DocumentsLike,
     *,

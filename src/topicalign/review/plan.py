@@ -13,6 +13,7 @@ from topicalign.corrections.merging import merge
 from topicalign.documents.document import Document
 from topicalign.errors import warn
 from topicalign.features.embedders.resolve import CacheLike, EmbedderLike, load_embedder
+from topicalign.numeric.blas import one_blas_thread
 from topicalign.results.grid import DOUBTFUL_BELOW, Cell, Grid, GridDocument, Row
 from topicalign.review.correction import corrected_cell, value_fault
 from topicalign.review.rules import rule_in_words
@@ -91,6 +92,7 @@ class ReviewPlan:
             for id, t in enumerate(self.topics)
         ]
 
+    @one_blas_thread
     def review(self, document: Document) -> Reviewed:
         """With `problems` the run will fail, so only quotes are checked, to name all at once."""
         anchors = self._index.anchors(document)
