@@ -4,16 +4,26 @@ import random
 import re
 import textwrap
 import warnings
+from pathlib import Path
 
 import pikepdf
 import pytest
+import reportlab
 from PIL import Image
 from reportlab import platypus
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFString
-from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
+from reportlab.pdfbase.pdfmetrics import (
+    EmbeddedType1Face,
+    Font,
+    getFont,
+    getTypeFace,
+    registerFont,
+    registerTypeFace,
+    stringWidth,
+)
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
@@ -490,6 +500,84 @@ def test_damage_to_a_fonts_widths_marks_the_pages_in_that_font(canvas, tmp_path,
     (tmp_path / "a.pdf").write_bytes(data[:at] + filling + data[end:])
     with pytest.warns(ta.TopicAlignWarning, match="damaged"):
         assert 2 in ta.read(tmp_path / "a.pdf")[0].unread_pages
+
+
+def set_in_pieces(canvas, kind):
+    """Two pages, the second in that kind of font. Each line is drawn in pieces, as Word does."""
+    if kind == "TrueType":
+        registerFont(TTFont(font := "Vera", "Vera.ttf"))
+    else:
+        face = getTypeFace("Times-Roman")
+        if kind == "Type 1":
+            files = Path(reportlab.__file__).parent / "fonts" / "_er_____"
+            face = EmbeddedType1Face(f"{files}.afm", f"{files}.pfb")
+            face.name = "Embedded"
+            registerTypeFace(face)
+        registerFont(Font(font := f"{kind} font", face.name, "WinAnsiEncoding"))
+    canvas.drawString(72, 700, SHOWN)
+    canvas.showPage()
+    canvas.setFont(font, 10)
+    for row, line in enumerate(textwrap.wrap(f"{clause('Rent')} {SECRET} It is 1000 or “so”.", 60)):
+        for at in range(0, len(line), 13):
+            left = 72 + stringWidth(line[:at], font, 10)
+            canvas.drawString(left, 700 - 12 * row, line[at : at + 13])
+    return canvas.read(), getFont(font)
+
+
+def with_widths(path, font, change):
+    """A copy, in which `change` has had the table of widths of the last page's font."""
+    with pikepdf.open(path) as pdf:
+        *_, own = (x for _, x in sorted(pdf.pages[1].Resources.Font.items()))
+        if "/Widths" not in own:
+            own.FirstChar, own.LastChar, own.Widths = 0, 255, font.widths
+        own.Widths = change([float(x) for x in own.Widths])
+        pdf.save(copy := path.with_name("b.pdf"))
+    return copy
+
+
+@pytest.mark.filterwarnings("ignore:.*(damaged|do not show)")
+@pytest.mark.parametrize("kind", ["TrueType", "Type 1", "standard"])
+def test_no_other_widths_change_the_text_in_silence(canvas, tmp_path, kind):
+    (whole, font), seeded, changed = set_in_pieces(canvas, kind), random.Random(1), 0
+    used = sorted({ord(letter) for letter in whole.text if " " <= letter <= "~"})
+
+    def damage(widths):
+        for code in seeded.sample(used, seeded.choice([1, 1, 5])):
+            digits = list(f"{int(widths[code]):03}")
+            digits[seeded.randrange(2)] = seeded.choice("0123456789")
+            widths[code] = int("".join(digits))
+        return widths
+
+    assert not ta.read(with_widths(tmp_path / "a.pdf", font, list))[0].is_partly_read
+    for _ in range(20):
+        (document,) = ta.read(with_widths(tmp_path / "a.pdf", font, damage))
+        assert document.text == whole.text or document.unread_pages == (2,)
+        changed += document.text != whole.text
+    assert changed >= 5
+
+
+def test_a_width_that_is_off_and_changes_nothing_is_no_damage(canvas, tmp_path):
+    """Writers round, and their tables differ from their fonts for a rare sign."""
+    whole, font = set_in_pieces(canvas, "TrueType")
+
+    def change(widths):
+        return [round(x) + 15 * (code == ord("$")) for code, x in enumerate(widths)]
+
+    (document,) = ta.read(with_widths(tmp_path / "a.pdf", font, change))
+    assert (document.text, document.is_partly_read) == (whole.text, False)
+
+
+def test_pages_that_are_read_together_keep_their_own_letters(canvas):
+    texts = [
+        f"The {TOPICS[n % 9].lower()} rule has {'one ' * (n // 9 + 1)}part." for n in range(40)
+    ]
+    for number, text in enumerate(texts):
+        if number % 7:
+            canvas.drawString(72, 300 + 9 * number, text)
+        canvas.showPage()
+    document = canvas.read()
+    assert paragraphs(document) == [text for number, text in enumerate(texts) if number % 7]
+    assert [page.number for page in document.pages] == [n + 1 for n in range(40) if n % 7]
 
 
 @pytest.mark.filterwarnings("ignore:.*do not show")

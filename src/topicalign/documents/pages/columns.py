@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from statistics import median
 
 from topicalign.documents.pages.lines import (
@@ -51,10 +51,16 @@ def _best_gutter(rows: Sequence[Row], rules: Sequence[Rule]) -> tuple[int, int, 
         for line in row
         if line.left - margin > _NARROWEST_COLUMN * line.size and _has_words(line)
     )
+    # From where each line starts to where a gutter might, with the index of its row.
+    spans = [
+        (line.left, line.right + NARROWEST_GUTTER * line.size - 2, index)
+        for index, row in enumerate(rows if starts else ())
+        for line in row
+    ]
     bands = [
         (start, end, gutter - 1.0)
         for gutter, _ in starts.most_common(_MOST_GUTTERS)
-        for start, end in _clear_stretches(rows, gutter - 1.0)
+        for start, end in _clear_stretches(rows, spans, gutter - 1.0)
     ]
     for start, end, gutter in sorted(bands, key=lambda band: (band[0] - band[1], band[2])):
         if _are_columns(rows[start:end], gutter, rules):
@@ -62,16 +68,13 @@ def _best_gutter(rows: Sequence[Row], rules: Sequence[Rule]) -> tuple[int, int, 
     return None
 
 
-def _clear_stretches(rows: Sequence[Row], gutter: float) -> Iterator[tuple[int, int]]:
+def _clear_stretches(
+    rows: Sequence[Row], spans: Sequence[tuple[float, float, int]], gutter: float
+) -> list[tuple[int, int]]:
     """The stretches of rows with no text just left of `gutter`."""
-    crossed = [
-        any(x.left < gutter < x.right + NARROWEST_GUTTER * x.size - 2 for x in row) for row in rows
-    ]
-    end = 0
-    for is_crossed, group in groupby(crossed):
-        start, end = end, end + len(list(group))
-        if not is_crossed and end - start > 2:
-            yield _trimmed(rows, start, end, gutter)
+    crossed = [index for left, right, index in spans if left < gutter < right]
+    between = pairwise([-1, *crossed, len(rows)])
+    return [_trimmed(rows, above + 1, end, gutter) for above, end in between if end - above > 3]
 
 
 def _trimmed(rows: Sequence[Row], start: int, end: int, gutter: float) -> tuple[int, int]:

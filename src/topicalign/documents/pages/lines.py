@@ -5,7 +5,7 @@ Coordinates are points from the lower left corner. Distances are in ems: times t
 
 import re
 import unicodedata
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -219,7 +219,7 @@ def text_of(row: Row) -> str:
 
 def body_size(rows: Iterable[Row]) -> float:
     """The font size of most of the text."""
-    sizes: Counter[float] = Counter()
+    sizes: dict[float, int] = defaultdict(int)
     for row in rows:
         for line in row:
             sizes[line.size] += len(line.text)

@@ -120,7 +120,7 @@ def _is_break(lines: Sequence[Line], index: int, spacing: float, has_code: bool)
         return True
     has_room, has_stop = _has_room(lines, index), ends_with_stop(above.text)
     label = find_label(line.text)
-    if BULLET.match(line.text) or sure_label(line.text):
+    if BULLET.match(line.text) or (label and sure_label(line.text)):
         opens_item = has_room or above.text[-1] in ":;" or above.text.endswith(("; and", "; or"))
         is_moved = abs(line.left - above.left) > _INDENT * line.size
         is_bullet = not label and line.text[0] not in "-–+"

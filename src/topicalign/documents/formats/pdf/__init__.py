@@ -1,19 +1,21 @@
 """PDF. PDFium says what stands where on each page, and the layout is worked out here."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from topicalign.documents.formats import Context
 from topicalign.documents.formats.pdf.annotations import find_annotations, form_of
+from topicalign.documents.formats.pdf.bulk import PageTexts, address
+from topicalign.documents.formats.pdf.letters import by_page, find_letters
 from topicalign.documents.formats.pdf.sheets import Reading, read_page
 from topicalign.documents.formats.pdf.streams import is_plainly_sound
+from topicalign.documents.formats.pdf.widths import Widths
 from topicalign.documents.ocr.scans import check_pixels, draft_with_scans, working_scale
 from topicalign.documents.refusals import LOCKED, ContentError, page_list
 from topicalign.documents.structure.draft import Draft
@@ -21,14 +23,15 @@ from topicalign.documents.structure.draft import Draft
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_FONTS_TIMES_LETTERS = 1 << 19
+# Of the pages that are open together. The arrays of their letters fit a processor's cache.
+_MOST_PAGES, _MOST_LETTERS_AND_OBJECTS = 32, 30_000
 _PDFIUM = threading.RLock()  # it is not safe in two threads, even on different files
 
 
 def read(data: bytes, context: Context) -> Draft:
     with _opened(data) as pdf, form_of(pdf) as form:
         damaged, unread_parts, has_layers = _inspect(data, pdf)
-        readings = list(_read_pages(pdf, form, has_layers))
+        readings = _read_pages(pdf, form, has_layers)
         unread_parts += _unread_parts(pdf, readings)
     damaged |= {n for n, x in enumerate(readings, 1) if x.is_damaged}
     sheets = {number: reading.sheet for number, reading in enumerate(readings, 1)}
@@ -50,14 +53,36 @@ def _inspect(data: bytes, pdf: pdfium.PdfDocument) -> tuple[set[int], list[str],
     return inspect(data, len(pdf))
 
 
-def _read_pages(pdf: pdfium.PdfDocument, form: Any, has_layers: bool) -> Iterator[Reading]:
-    known_widths = np.zeros(_FONTS_TIMES_LETTERS, bool)
-    for index in range(len(pdf)):
-        try:
-            with closing(pdf[index]) as page:
-                yield read_page(page, find_annotations(page, form), has_layers, known_widths)
-        except pdfium.PdfiumError:
-            yield Reading(is_damaged=True)
+def _read_pages(pdf: pdfium.PdfDocument, form: Any, has_layers: bool) -> list[Reading]:
+    readings, widths = [Reading(is_damaged=True) for _ in range(len(pdf))], Widths()
+    with closing(_batches(pdf)) as batches:  # pages must be closed before their file is
+        for pages, texts in batches:
+            letters = find_letters(texts)
+            found = zip(pages.items(), widths.damaged(letters), by_page(letters), strict=True)
+            for (index, page), is_damaged, own in found:
+                with suppress(pdfium.PdfiumError):
+                    readings[index] = read_page(page, own, find_annotations(page, form), has_layers)
+                    readings[index].is_damaged = bool(is_damaged)
+    return readings
+
+
+def _batches(pdf: pdfium.PdfDocument) -> Generator[tuple[dict[int, pdfium.PdfPage], PageTexts]]:
+    """The pages that can be opened, by index, a few at a time."""
+    waiting = list(range(len(pdf)))[::-1]
+    while waiting:
+        with ExitStack() as stack:
+            pages: dict[int, pdfium.PdfPage] = {}
+            texts, size = [], 0
+            while waiting and len(pages) < _MOST_PAGES and size < _MOST_LETTERS_AND_OBJECTS:
+                with suppress(pdfium.PdfiumError):
+                    page = stack.enter_context(closing(pdf[index := waiting.pop()]))
+                    if text := raw.FPDFText_LoadPage(page):
+                        stack.callback(raw.FPDFText_ClosePage, text)
+                        pages[index] = page
+                        texts.append(address(text))
+                        size += raw.FPDFText_CountChars(text) + raw.FPDFPage_CountObjects(page)
+            if pages:
+                yield pages, PageTexts(texts)
 
 
 def _draw(data: bytes, number: int) -> "Image":

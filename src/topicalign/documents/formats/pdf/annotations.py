@@ -48,17 +48,20 @@ def form_of(pdf: pdfium.PdfDocument) -> Iterator[Any]:
 def find_annotations(page: pdfium.PdfPage, form: Any) -> Annotations:
     """Comments that open in a pop-up are not on the page, and are left out."""
     found = Annotations()
-    if count := raw.FPDFPage_GetAnnotCount(page):
-        raw.FORM_OnAfterLoadPage(page, form)
-        for index in range(count):
-            annotation = raw.FPDFPage_GetAnnot(page, index)
-            kind = raw.FPDFAnnot_GetSubtype(annotation)
-            if kind == raw.FPDF_ANNOT_LINK:
-                if target := _target(page.pdf, annotation):
-                    found.links.append(Entry(target, _box(annotation), False))
-            elif not raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
-                _add(found, annotation, kind, form)
-            raw.FPDFPage_CloseAnnot(annotation)
+    is_in_form = False
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        if kind == raw.FPDF_ANNOT_LINK:
+            if target := _target(page.pdf, annotation):
+                found.links.append(Entry(target, _box(annotation), False))
+        elif not raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
+            if not is_in_form:
+                raw.FORM_OnAfterLoadPage(page, form)
+            is_in_form = True
+            _add(found, annotation, kind, form)
+        raw.FPDFPage_CloseAnnot(annotation)
+    if is_in_form:
         raw.FORM_OnBeforeClosePage(page, form)
     return found
 

@@ -5,7 +5,6 @@ then draws that part of the page with and without them: a letter that changes no
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from operator import attrgetter
@@ -17,7 +16,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from topicalign.documents.formats.colours import LEAST_CONTRAST
-from topicalign.documents.formats.pdf.bulk import bare, each, filled
+from topicalign.documents.formats.pdf.bulk import asker, bare, each, reference, references
 from topicalign.documents.formats.pdf.drawings import Box, Drawings, Patch, area
 from topicalign.documents.formats.pdf.letters import Letters, Mask, changes
 
@@ -27,37 +26,43 @@ _PLAIN_CONTRAST = 60  # of 255, in one colour at least; less than that is looked
 _SCALE = 2.0  # pixels to a point
 _MOST_PIXELS = 6e6
 _LEAST_SHOWN = 0.3  # of a letter's height; a box that is too low leaves the tails showing
-_MOST_CORNERS = 7
+_MOST_CORNERS = 6
 _NOWHERE = (math.inf,) * 4
+_EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
 _MOST_LAYERS = 4  # of doubtful text, one on another
+
+_point = asker("FPDFPathSegment_GetPoint", "2f")
 
 
 def find_concealed(
     page: pdfium.PdfPage,
-    text: int,
     letters: Letters,
     drawings: Drawings,
     covers: Sequence[Box],
     has_layers: bool,
 ) -> Mask:
     """`covers` are the boxes of annotations, which are painted last."""
-    opens = changes(letters.objects)
-    objects, owner = letters.objects[opens].tolist(), np.cumsum(opens) - 1
-    order = np.array([drawings.texts.get(item, 0) for item in objects])[owner]
+    objects, owners = letters.objects, letters.owners
+    addresses = objects.addresses.tolist()
+    order = np.array([drawings.texts.get(item, 0) for item in addresses])
     last = drawings.count + 1
     patches = [*drawings.pictures, *drawings.fills, *(Patch(box, last) for box in covers)]
     is_faint, covered_at = _under_and_over(letters, order, patches)
-    scanned_at = _scans(letters, order, drawings, area(page.get_bbox()))
-    is_scanned = scanned_at > 0
-    concealed: Mask = (letters.sizes < _SMALLEST_TYPE) | (letters.is_invisible & ~is_scanned)
-    is_doubtful = is_faint | (covered_at > 0) | _may_be_cut(letters, objects, owner, drawings)
+    is_doubtful = is_faint | (covered_at > 0) | _may_be_cut(letters, addresses, drawings)
     if has_layers:
-        is_marked = np.array(each("FPDFPageObj_CountMarks", objects)) > 0
-        is_doubtful |= (is_marked | [item in drawings.nested for item in objects])[owner]
+        is_marked = np.array(each("FPDFPageObj_CountMarks", references(addresses))) > 0
+        is_doubtful |= (is_marked | [item in drawings.nested for item in addresses])[owners]
+    concealed: Mask = letters.sizes < _SMALLEST_TYPE
+    if not (is_doubtful.any() or objects.is_invisible.any()):
+        return concealed
+    is_invisible = objects.is_invisible[owners]
+    scanned_at = _scans(letters, order[owners], drawings, area(page.get_bbox()))
+    is_scanned = scanned_at > 0
+    concealed |= is_invisible & ~is_scanned
     if (doubted := is_doubtful & ~concealed & ~is_scanned).any():
-        concealed[doubted] = _change_nothing(page, text, letters.only(doubted), drawings, objects)
+        concealed[doubted] = _change_nothing(page, letters.only(doubted), drawings)
     if is_scanned.sum() * 2 > len(letters):  # drawing each page of a scan would be slow
-        is_scanned &= (covered_at > scanned_at) | (is_faint & ~letters.is_invisible)
+        is_scanned &= (covered_at > scanned_at) | (is_faint & ~is_invisible)
     if is_scanned.any():
         concealed[is_scanned] = _lack_ink(page, letters.only(is_scanned))
     return concealed
@@ -66,14 +71,20 @@ def find_concealed(
 def _under_and_over(
     letters: Letters, order: NDArray[Any], patches: Sequence[Patch]
 ) -> tuple[Mask, NDArray[Any]]:
-    """Which letters may be like their background, and when the last patch over each is painted."""
-    is_faint: Mask = letters.paleness > 255 - _PLAIN_CONTRAST
-    covered_at = np.zeros(len(letters), int)
+    """Which letters may be like their background, and when the last patch over each is painted.
+
+    `order` is that of their objects.
+    """
+    is_pale = letters.objects.paleness > 255 - _PLAIN_CONTRAST
+    is_faint, covered_at = is_pale[letters.owners], np.zeros(len(letters), int)
+    if patches and not is_pale.any():  # as a rule, a pale ground lies under all of the text
+        first, palest = order.min(), letters.objects.paleness.max() + _PLAIN_CONTRAST
+        patches = [x for x in patches if not (x.order < first and min(x.colour or [0]) >= palest)]
     if not patches:
         return is_faint, covered_at
-    x, y = ((letters.boxes[:, axis] + letters.boxes[:, axis + 2]) / 2 for axis in (0, 1))
+    (x, y), order = letters.middles, order[letters.owners]
     upwards = np.argsort(y)
-    heights, red_green_blue = y[upwards].astype(float), letters.colours.T
+    heights, red_green_blue = y[upwards].astype(float), letters.objects.colours.T
     for (left, bottom, right, top), painted_at, colour, is_solid in sorted(
         patches, key=attrgetter("order")
     ):
@@ -83,11 +94,12 @@ def _under_and_over(
             continue
         covered_at[inside[order[inside] < painted_at]] = painted_at
         over = inside[order[inside] > painted_at]
+        inks = red_green_blue.take(letters.owners[over], axis=1)
         if colour is None:  # dark type on a letterhead is too common to look at
-            is_light = (red_green_blue.take(over, axis=1) > _PLAIN_CONTRAST).any(axis=0)
+            is_light = (inks > _PLAIN_CONTRAST).any(axis=0)
             is_faint[over] |= is_light | (len(over) * 2 < len(letters))
         else:
-            contrast = np.abs(red_green_blue.take(over, axis=1) - np.array(colour)[:, None])
+            contrast = np.abs(inks - np.array(colour)[:, None])
             is_alike = (contrast < _PLAIN_CONTRAST).all(axis=0)
             is_faint[over] = is_alike if is_solid else is_alike | is_faint[over]
     return is_faint, covered_at
@@ -97,65 +109,62 @@ def _scans(
     letters: Letters, order: NDArray[Any], drawings: Drawings, page_area: float
 ) -> NDArray[Any]:
     """When the scan is painted that each letter spells out. OCR puts them unseen, or behind it."""
-    scanned_at = (letters.is_invisible & drawings.has_outlined_text) * drawings.count
-    is_any_invisible = letters.is_invisible.any()
+    is_invisible = letters.objects.is_invisible[letters.owners]
+    scanned_at = (is_invisible & drawings.has_outlined_text) * drawings.count
+    is_any_invisible = is_invisible.any()
     for box, painted_at, *_ in drawings.pictures:
         if (is_large := area(box) > SMALL_PICTURE * page_area) or is_any_invisible:
-            is_unseen = letters.is_invisible | (is_large & (order < painted_at))
+            is_unseen = is_invisible | (is_large & (order < painted_at))
             scanned_at[is_unseen & letters.within(box)] = painted_at
     return scanned_at
 
 
-def _may_be_cut(
-    letters: Letters, objects: Sequence[int], owner: NDArray[Any], drawings: Drawings
-) -> Mask:
+def _may_be_cut(letters: Letters, objects: Sequence[int], drawings: Drawings) -> Mask:
     """Which letters may lie outside a clip. PDFium drops most of the clips that cut nothing."""
-    clips = each("FPDFPageObj_GetClipPath", objects)
-    by_path: dict[int, list[int]] = defaultdict(list)  # objects share a path's first segment
-    boxes: dict[int, Box] = {}
-    first_segment = bare("FPDFClipPath_GetPathSegment")
-    for at, count in enumerate(each("FPDFClipPath_CountPaths", clips)):
-        for path in range(count):
-            key = first_segment(clips[at], path, 0)
-            by_path[key].append(at)
-            if key not in boxes:  # in a form, a clip is not in the page's space
-                is_nested = objects[at] in drawings.nested
-                boxes[key] = _NOWHERE if is_nested else _rectangle(clips[at], path)
-    if not boxes:
+    clips = references(each("FPDFPageObj_GetClipPath", references(objects)))
+    counts = each("FPDFClipPath_CountPaths", clips)
+    if max(counts) <= 0:
         return np.zeros(len(letters), bool)
-    # What several clips leave of the page is one box.
-    low, high = np.full((len(objects), 2), -math.inf), np.full((len(objects), 2), math.inf)
-    clipped = np.concatenate(list(by_path.values()))
-    edges = np.repeat(list(boxes.values()), list(map(len, by_path.values())), axis=0)
-    np.maximum.at(low, clipped, edges[:, :2])
-    np.minimum.at(high, clipped, edges[:, 2:])
-    return ~letters.within((*low.T.take(owner, axis=1), *high.T.take(owner, axis=1)))
+    segment = bare("FPDFClipPath_GetPathSegment")
+    rows: dict[int, int] = {}  # in `boxes`. Objects that share a clip share its first segment
+    boxes, own = [_EVERYWHERE], [0] * len(objects)
+    for at, (clip, count) in enumerate(zip(clips, counts, strict=True)):
+        if count > 0:
+            if (key := segment(clip, count - 1, 0)) not in rows:
+                rows[key] = len(boxes)  # in a form, a clip is not in the page's space
+                boxes.append(_NOWHERE if objects[at] in drawings.nested else _left_by(clip, count))
+            own[at] = rows[key]
+    return ~letters.within(list(np.array(boxes).T.take(np.array(own)[letters.owners], axis=1)))
 
 
-def _rectangle(clip: int, path: int) -> Box:
-    """The path, if it is an upright rectangle."""
-    indices = range(min(bare("FPDFClipPath_CountPathSegments")(clip, path), _MOST_CORNERS))
-    segments = [bare("FPDFClipPath_GetPathSegment")(clip, path, index) for index in indices]
-    corners = set(map(tuple, filled("FPDFPathSegment_GetPoint", segments, 2, np.float32).tolist()))
-    xs, ys = {x for x, _ in corners}, {y for _, y in corners}
-    if (len(corners), len(xs), len(ys)) != (4, 2, 2) or len(indices) == _MOST_CORNERS:
-        return _NOWHERE
-    return min(xs), min(ys), max(xs), max(ys)
+def _left_by(clip: Any, count: int) -> Box:
+    """What its paths leave of the page, if all are upright rectangles."""
+    left, bottom, right, top = _EVERYWHERE
+    segment = bare("FPDFClipPath_GetPathSegment")
+    for path in range(count):
+        length = bare("FPDFClipPath_CountPathSegments")(clip, path)
+        if length > _MOST_CORNERS:
+            return _NOWHERE
+        corners = {_point(reference(segment(clip, path, index))) for index in range(length)}
+        xs, ys = {x for x, _ in corners}, {y for _, y in corners}
+        if (len(corners), len(xs), len(ys)) != (4, 2, 2):
+            return _NOWHERE
+        left, bottom = max(left, min(xs)), max(bottom, min(ys))
+        right, top = min(right, max(xs)), min(top, max(ys))
+    return left, bottom, right, top
 
 
-def _change_nothing(
-    page: pdfium.PdfPage, text: int, letters: Letters, drawings: Drawings, lettered: Sequence[int]
-) -> Mask:
-    ink = filled("FPDFText_GetCharBox", letters.indices.tolist(), 4, np.float64, text)
-    window = _Window(page, ink[:, [0, 2, 1, 3]])
+def _change_nothing(page: pdfium.PdfPage, letters: Letters, drawings: Drawings) -> Mask:
+    window = _Window(page, letters.ask("FPDFText_GetCharBox", "4d")[:, [0, 2, 1, 3]])
+    addresses = letters.objects.addresses[letters.owners]
     whole, is_unseen = window.draw(), np.zeros(len(letters), bool)
     # PDFium gives text that is drawn twice only once, and the copy would stand in for it.
-    copies = drawings.texts.keys() - set(lettered)
+    copies = drawings.texts.keys() - set(letters.objects.addresses.tolist())
     for layer in _layers(letters):
         without = window.draw(copies | layer)
         change = np.maximum(whole, without) - np.minimum(whole, without)
         is_changed = (change[..., 0] | change[..., 1] | change[..., 2]) >= LEAST_CONTRAST
-        for at in np.flatnonzero(np.isin(letters.objects, np.array([*layer], np.uint64))).tolist():
+        for at in np.flatnonzero(np.isin(addresses, np.array([*layer], np.uint64))).tolist():
             rows = is_changed[window.patch(at)].any(axis=1)
             is_unseen[at] = np.count_nonzero(rows) < _LEAST_SHOWN * len(rows)
     return is_unseen
@@ -163,7 +172,7 @@ def _change_nothing(
 
 def _layers(letters: Letters) -> list[set[int]]:
     """The objects in groups, so that none is drawn on another of its group."""
-    firsts = np.flatnonzero(changes(letters.objects))
+    firsts = np.flatnonzero(changes(letters.owners))
     low = np.minimum.reduceat(letters.boxes[:, :2], firsts)
     high = np.maximum.reduceat(letters.boxes[:, 2:], firsts)
     margin = 0.3 * (high - low).min(axis=1, keepdims=True)
@@ -172,14 +181,13 @@ def _layers(letters: Letters) -> list[set[int]]:
     for at in range(1, len(firsts)):
         meets = ((low[:at] < high[at]) & (low[at] < high[:at])).all(axis=1)
         depths[at] = min(set(range(_MOST_LAYERS)) - set(depths[:at][meets].tolist()), default=0)
-    return [
-        set(letters.objects[firsts[depths == depth]].tolist()) for depth in set(depths.tolist())
-    ]
+    addresses = letters.objects.addresses[letters.owners[firsts]]
+    return [set(addresses[depths == depth].tolist()) for depth in set(depths.tolist())]
 
 
 def _lack_ink(page: pdfium.PdfPage, letters: Letters) -> Mask:
     """The words where the scan is of one colour: blacked out, whited out, or never there."""
-    opens = letters.is_after_space | changes(letters.objects)
+    opens = letters.is_after_space | changes(letters.owners)
     firsts = np.flatnonzero(opens)
     low = np.minimum.reduceat(letters.boxes[:, :2], firsts)
     high = np.maximum.reduceat(letters.boxes[:, 2:], firsts)
@@ -212,7 +220,7 @@ class _Window:
 
     def draw(self, left_out: Iterable[int] = ()) -> NDArray[np.uint8]:
         """Rows of pixels."""
-        objects, (x, y) = list(left_out), self._corner
+        objects, (x, y) = references(left_out), self._corner
         with closing(pdfium.PdfBitmap.new_native(*self._extent, raw.FPDFBitmap_BGR)) as bitmap:
             bitmap.fill_rect((255, 255, 255, 255), 0, 0, *self._extent)
             for item in objects:

@@ -1,7 +1,7 @@
 """What a PDF page draws, in the order of painting: text, rules, boxes and pictures."""
 
 from dataclasses import dataclass, field
-from itertools import compress, count
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,15 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from topicalign.documents.formats.pdf.bulk import address, bare, each, filled
+from topicalign.documents.formats.pdf.bulk import (
+    address,
+    asker,
+    bare,
+    children,
+    each,
+    reference,
+    references,
+)
 from topicalign.documents.limits import DEEPEST_NESTING
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
@@ -18,6 +26,13 @@ THICKEST_RULE = 4.0  # points, with the room that PDFium leaves around a stroke
 _RECTANGLE_SEGMENTS = 5
 _OUTLINED_TEXT = 2000  # segments of curves, which make about a hundred letters
 _WHITE = 245  # of 255
+
+_bounds = asker("FPDFPageObj_GetBounds", "4f")
+_matrix = asker("FPDFPageObj_GetMatrix", "6f")
+_draw_mode = asker("FPDFPath_GetDrawMode", "2i")
+_fill_colour = asker("FPDFPageObj_GetFillColor", "4I")
+_stroke_colour = asker("FPDFPageObj_GetStrokeColor", "4I")
+_stroke_width = asker("FPDFPageObj_GetStrokeWidth", "1f")
 
 
 class Patch(NamedTuple):
@@ -47,74 +62,75 @@ class Drawings:
 
 
 def find_drawings(page: pdfium.PdfPage) -> Drawings:
-    found, indices = Drawings(), range(raw.FPDFPage_CountObjects(page.raw))
-    _add(found, each("FPDFPage_GetObject", indices, address(page.raw)), pdfium.PdfMatrix(), 0)
+    found, own = Drawings(), reference(address(page.raw))
+    objects = children("FPDFPage_GetObject", own, bare("FPDFPage_CountObjects")(own))
+    _add(found, objects, pdfium.PdfMatrix(), 0)
     return found
 
 
 def _add(found: Drawings, objects: list[int], matrix: pdfium.PdfMatrix, depth: int) -> None:
-    kinds = each("FPDFPageObj_GetType", objects)
-    places = np.flatnonzero(np.array(kinds) != raw.FPDF_PAGEOBJ_TEXT).tolist()
-    bounds = filled("FPDFPageObj_GetBounds", [objects[at] for at in places], 4, np.float32)
-    paths, reached = [], 0
-    for at, box in zip(
-        [*places, len(objects)], [*in_frame(bounds, matrix).tolist(), None], strict=True
-    ):
+    items, reached, text = references(objects), 0, raw.FPDF_PAGEOBJ_TEXT
+    kinds = each("FPDFPageObj_GetType", items)
+    for at in [*(at for at, kind in enumerate(kinds) if kind != text), len(objects)]:
         if at > reached:
             found.texts.update(zip(objects[reached:at], count(found.count + 1)))
             found.nested.update(objects[reached:at] if depth else ())
         found.count, reached = found.count + at - reached + 1, at + 1
-        if box is None:
+        if at == len(objects):
             break
-        item, kind = objects[at], kinds[at]
+        item, kind = items[at], kinds[at]
         if kind == raw.FPDF_PAGEOBJ_PATH:
-            paths.append((item, Patch(box, found.count)))
+            _add_path(found, item, moved(_bounds(item), matrix))
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-            found.pictures.append(Patch(box, found.count))
+            found.pictures.append(Patch(moved(_bounds(item), matrix), found.count))
         elif kind == raw.FPDF_PAGEOBJ_SHADING:
-            found.fills.append(Patch(box, found.count))
+            found.fills.append(Patch(moved(_bounds(item), matrix), found.count))
         elif kind == raw.FPDF_PAGEOBJ_FORM and depth < DEEPEST_NESTING:
-            (own,) = filled("FPDFPageObj_GetMatrix", [item], 6, np.float32).tolist()
-            indices = range(bare("FPDFFormObj_CountObjects")(item))
-            children = each("FPDFFormObj_GetObject", indices, item)
-            _add(found, children, pdfium.PdfMatrix(*own).multiply(matrix), depth + 1)
-    if paths:
-        _add_paths(found, *zip(*paths, strict=True))
+            inner = children("FPDFFormObj_GetObject", item, bare("FPDFFormObj_CountObjects")(item))
+            _add(found, inner, pdfium.PdfMatrix(*_matrix(item)).multiply(matrix), depth + 1)
 
 
-def _add_paths(found: Drawings, paths: tuple[int, ...], patches: tuple[Patch, ...]) -> None:
-    segments = np.array(each("FPDFPath_CountSegments", paths))
+def _add_path(found: Drawings, path: Any, box: Box) -> None:
+    segments = bare("FPDFPath_CountSegments")(path)
     is_straight = segments <= _RECTANGLE_SEGMENTS
-    found.curve_segments += int(segments[~is_straight].sum())
-    is_filled, is_stroked = filled("FPDFPath_GetDrawMode", paths, 2, np.int32).T > 0
-    fill = colours_on_paper(filled("FPDFPageObj_GetFillColor", paths, 4, np.uint32))
-    stroke = colours_on_paper(filled("FPDFPageObj_GetStrokeColor", paths, 4, np.uint32))
-    is_seen = np.where(is_stroked, stroke.min(axis=1), fill.min(axis=1)) <= _WHITE
-    boxes = [patch.box for patch in patches]
-    found.shapes += compress(boxes, is_straight & is_seen)
-    left, bottom, right, top = np.array(boxes).T
-    for at in np.flatnonzero(np.minimum(right - left, top - bottom) > THICKEST_RULE).tolist():
-        if is_filled[at]:
-            is_solid = is_straight[at] and not bare("FPDFPageObj_HasTransparency")(paths[at])
-            found.fills.append(patches[at]._replace(colour=fill[at].tolist(), is_solid=is_solid))
-        elif filled("FPDFPageObj_GetStrokeWidth", [paths[at]], 1, np.float32) > THICKEST_RULE:
-            found.fills.append(patches[at]._replace(colour=stroke[at].tolist()))  # a marker pen
+    is_wide = min(box[2] - box[0], box[3] - box[1]) > THICKEST_RULE
+    if not is_straight:
+        found.curve_segments += segments
+        if not is_wide:
+            return
+    is_filled, is_stroked = _draw_mode(path)
+    colour = on_paper(*(_stroke_colour if is_stroked else _fill_colour)(path))
+    if is_straight and min(colour) <= _WHITE:
+        found.shapes.append(box)
+    if is_wide and is_filled:
+        is_solid = is_straight and not bare("FPDFPageObj_HasTransparency")(path)
+        found.fills.append(Patch(box, found.count, on_paper(*_fill_colour(path)), is_solid))
+    elif is_wide and _stroke_width(path)[0] > THICKEST_RULE:  # a marker pen
+        found.fills.append(Patch(box, found.count, colour))
 
 
-def in_frame(boxes: NDArray[Any], frame: pdfium.PdfMatrix) -> NDArray[np.float64]:
+def moved(box: tuple[float, ...], frame: pdfium.PdfMatrix) -> Box:
+    left, bottom, right, top = box
     a, b, c, d, e, f = frame.get()
-    if (a, d) == (1, 1):
-        moved: NDArray[np.float64] = boxes + np.array([e, f, e, f], float)
-        return moved
-    x, y = boxes[:, ::2].astype(float), boxes[:, 1::2].astype(float)
-    xs, ys = (a * x + c * y + e).T, (b * x + d * y + f).T
-    return np.stack([np.minimum(*xs), np.minimum(*ys), np.maximum(*xs), np.maximum(*ys)], axis=1)
+    if b or c:
+        turned: Box = frame.on_rect(*box)
+        return turned
+    left, right = (left, right) if a > 0 else (right, left)
+    bottom, top = (bottom, top) if d > 0 else (top, bottom)
+    return a * left + e, d * bottom + f, a * right + e, d * top + f
 
 
-def colours_on_paper(colours: NDArray[Any]) -> NDArray[Any]:
-    """Red, green and blue, from rows that have an opacity too."""
-    seen: NDArray[Any] = 255 - (255 - colours[:, :3]) * (colours[:, 3:] / 255)
-    return seen
+def sides_in(boxes: NDArray[Any], frame: pdfium.PdfMatrix) -> NDArray[np.float64]:
+    """A row of their left sides, and one of their right. The frame turns by right angles."""
+    a, _, c, _, e, _ = frame.get()
+    sides, scale = (boxes.T[::2], a) if abs(a) > abs(c) else (boxes.T[1::2], c)
+    shifted: NDArray[np.float64] = (sides if scale > 0 else -sides[::-1]) + np.float64(e)
+    return shifted
+
+
+def on_paper(red: Any, green: Any, blue: Any, opacity: Any) -> list[Any]:
+    """How a colour looks on white. Each part is a number of 255, or an array of them."""
+    return [255 - (255 - part) * (opacity / 255) for part in (red, green, blue)]
 
 
 def area(box: Box) -> float:

@@ -1,15 +1,18 @@
 """Letters join into pieces of lines, as the rules among them strike, underline and part them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
-from topicalign.documents.formats.pdf.drawings import THICKEST_RULE, Box, in_frame
-from topicalign.documents.formats.pdf.letters import Letters, Mask, changes, spelled
+from topicalign.documents.formats.pdf.drawings import THICKEST_RULE, Box, moved, sides_in
+from topicalign.documents.formats.pdf.letters import Letters, Mask, spelled
 from topicalign.documents.pages.lines import (
     HIGHEST_MARK,
     MARK_SIZE,
@@ -43,7 +46,7 @@ class Rules(NamedTuple):
     @classmethod
     def of(cls, shapes: Sequence[Box], frame: pdfium.PdfMatrix) -> "Rules":
         found = cls([], [], [])
-        for left, bottom, right, top in in_frame(np.array(shapes).reshape(-1, 4), frame).tolist():
+        for left, bottom, right, top in (moved(shape, frame) for shape in shapes):
             if top - bottom <= min(THICKEST_RULE, right - left):
                 found.strokes.append(Rule(left, right, (bottom + top) / 2))
             elif right - left > THICKEST_RULE:
@@ -59,97 +62,95 @@ class Setting:
     def __init__(self, letters: Letters, frame: pdfium.PdfMatrix, rules: Rules) -> None:
         _, b, _, d, _, f = frame.get()
         self._letters, self._sizes = letters, letters.sizes
-        self._left, _, self._right, _ = in_frame(letters.boxes, frame).T
-        self._baselines = letters.origins @ (b, d) + f
-        self._is_bold, self._is_struck = letters.is_bold.copy(), np.zeros(len(letters), bool)
+        self._left, self._right = sides_in(letters.boxes, frame)
+        self._levels = letters.objects.origins @ (b, d) + f  # the baseline of each object
+        self._baselines = self._levels[letters.owners]
+        self._is_bold = letters.objects.is_bold[letters.owners]
+        self._is_struck = np.zeros(len(letters), bool)
         self._wall_after = np.full(len(letters), np.inf)
         if len(letters) and rules.strokes:
-            self._apply_strokes(np.array(rules.strokes))
+            self._apply_strokes(rules.strokes)
         if len(letters) and rules.walls:
-            self._apply_walls(np.array(rules.walls))
+            self._apply_walls(rules.walls)
 
     def pieces(self, *, by_word: bool) -> list[Line]:
         """Runs in one style, or single words. A struck-out piece has no text."""
         letters, sizes, left, right = self._letters, self._sizes, self._left, self._right
         if not len(letters):
             return []
-        by_word = by_word or is_right_to_left(letters.codes.tobytes().decode("utf-32-le", "ignore"))
+        if not by_word and np.count_nonzero(letters.codes > ord("~")) * 2 > len(letters):
+            by_word = is_right_to_left(letters.codes.tobytes().decode("utf-32-le", "ignore"))
+        is_fixed_pitch = letters.objects.is_fixed_pitch[letters.owners]
         reach = WORD_GAP * sizes[1:]
         gaps, back = left[1:] - right[:-1], left[:-1] - right[1:]
         is_spaced = letters.is_after_space[1:] | (gaps >= reach)
-        is_other = changes(letters.objects)[1:]
-        for at in np.flatnonzero(
-            is_other & ~is_spaced & (gaps >= _TIGHT_CELL * sizes[1:])
-        ).tolist():
-            is_spaced[at] = bool(
-                _NUMBER_AND_WORD.fullmatch("".join(map(chr, letters.codes[at : at + 2])))
-            )
-        opens = np.abs(np.diff(self._baselines)) >= reach
+        is_other = letters.owners[1:] != letters.owners[:-1]
+        joints = (is_other & ~is_spaced).nonzero()[0]
+        for at in joints[gaps[joints] >= _TIGHT_CELL * sizes[joints + 1]].tolist():
+            pair = "".join(map(chr, letters.codes[at : at + 2]))
+            is_spaced[at] = bool(_NUMBER_AND_WORD.fullmatch(pair))
+        opens = np.abs(self._baselines[1:] - self._baselines[:-1]) >= reach
         # On a typewriter, spaces are as wide as a gutter.
-        is_typed = letters.is_fixed_pitch[1:] & ~is_other
+        is_typed = is_fixed_pitch[1:] & ~is_other
         opens |= is_spaced if by_word else (gaps >= NARROWEST_GUTTER * sizes[1:]) & ~is_typed
         opens |= back >= (reach if by_word else _FARTHEST_BACK * sizes[1:])
         opens |= self._wall_after[:-1] < left[1:] + reach
-        is_blank = by_word & (letters.codes == ord("_"))
-        for style in (sizes, self._is_bold, self._is_struck, letters.is_fixed_pitch, is_blank):
+        styles = [sizes, self._is_bold, self._is_struck, is_fixed_pitch]
+        for style in [*styles, letters.codes == ord("_")] if by_word else styles:
             opens |= style[1:] != style[:-1]
-        firsts = np.flatnonzero(np.append(True, opens))
-        lasts = np.append(firsts[1:], len(letters)) - 1
+        cuts = opens.nonzero()[0]
+        firsts, lasts = np.concatenate(([0], cuts + 1)), np.concatenate((cuts, [len(opens)]))
         lefts, rights = np.minimum.reduceat(left, firsts), np.maximum.reduceat(right, firsts)
         # Pieces are joined later by their gaps, so a space must leave one, and a wall a gutter.
-        is_tight = (is_spaced & (np.maximum(gaps, back) < reach))[lasts[:-1]]
+        is_tight = is_spaced[cuts] & (np.maximum(gaps[cuts], back[cuts]) < reach[cuts])
         is_tight &= lefts[1:] > lefts[:-1]
-        rights[:-1][is_tight] = (lefts[1:] - 1.1 * reach[lasts[:-1]])[is_tight]
+        rights[:-1][is_tight] = (lefts[1:] - 1.1 * reach[cuts])[is_tight]
         walled = self._wall_after[lasts] - _WALL_GAP * sizes[lasts]
         rights = np.maximum(lefts, np.minimum(rights, walled))
-        columns = (
-            lefts,
-            rights,
-            self._baselines[firsts],
-            sizes[firsts],
-            self._is_bold[firsts],
-            letters.is_fixed_pitch[firsts],
-        )
-        rows = zip(
-            self._texts(firsts, is_spaced & ~opens), *(x.tolist() for x in columns), strict=True
-        )
-        pieces = [
-            Line(text, start, end, baseline, size, len(text) * is_bold, is_fixed_pitch)
-            for text, start, end, baseline, size, is_bold, is_fixed_pitch in rows
-        ]
-        for at in np.flatnonzero(changes(sizes[firsts]))[1:].tolist():
-            _attach_mark(pieces[at - 1], pieces[at])
+        texts = self._texts(firsts, is_spaced & ~opens)
+        bold_lengths = map(mul, map(len, texts), self._is_bold[firsts].tolist())
+        places = (x.tolist() for x in (lefts, rights, self._baselines[firsts], sizes[firsts]))
+        pieces = list(map(Line, texts, *places, bold_lengths, is_fixed_pitch[firsts].tolist()))
+        for before, piece in pairwise(pieces):
+            if piece.size != before.size:
+                _attach_mark(before, piece)
         return pieces
 
     def _texts(self, firsts: NDArray[np.intp], is_spaced: Mask) -> list[str]:
-        whole = spelled(self._letters.codes, np.append(False, is_spaced), firsts[1:])
+        whole = spelled(self._letters.codes, np.concatenate(([False], is_spaced)), firsts[1:])
         texts = as_shown(whole).split("\n")
-        for at in np.flatnonzero(self._is_struck[firsts]).tolist():
+        for at in self._is_struck[firsts].nonzero()[0].tolist():
             texts[at] = ""
         return texts
 
-    def _apply_strokes(self, strokes: NDArray[np.float64]) -> None:
-        middles = (self._left + self._right) / 2
+    def _apply_strokes(self, strokes: Sequence[Rule]) -> None:
+        middles, sizes = (self._left + self._right) / 2, self._letters.objects.sizes
+        places = np.array([stroke.height for stroke in strokes])
         for heights, marks in (
             (_STRIKE_HEIGHTS, self._is_struck),
             (_UNDERLINE_HEIGHTS, self._is_bold),
         ):
-            low, high = (self._baselines + height * self._sizes for height in heights)
-            for (left, right, _), level in _levels(strokes, strokes[:, 2], low, high):
-                met = level[(left <= middles[level]) & (middles[level] <= right)]
-                if len(met):
-                    # A table's border or a chart's grid runs on far beyond the letters it meets.
-                    width = self._right[met].max() - self._left[met].min()
-                    marks[met] |= right - left < 1.25 * width + _OVERHANG * self._sizes[met[0]]
+            low, high = (self._levels + height * sizes for height in heights)
+            for is_level, found in _levels(places, low, high):
+                level = is_level[self._letters.owners].nonzero()[0]
+                own = middles[level]
+                for left, right, _ in map(strokes.__getitem__, found):
+                    if len(met := level[(left <= own) & (own <= right)]):
+                        # A table's border or a chart's grid runs on far beyond the letters.
+                        width = max(self._right[met].tolist()) - min(self._left[met].tolist())
+                        if right - left < 1.25 * width + _OVERHANG * self._sizes[met[0]]:
+                            marks[met] = True
 
-    def _apply_walls(self, walls: NDArray[np.float64]) -> None:
+    def _apply_walls(self, walls: Sequence[tuple[float, float, float]]) -> None:
         """Cells may all but touch across a wall. Note the nearest one after each letter."""
-        low, high = self._right - 1, self._right + _WALL_GAP * self._sizes
-        ends = np.flatnonzero(np.append(np.abs(self._left[1:] - self._right[:-1]) > 1, True))
-        for (place, bottom, top), near in _levels(walls, walls[:, 0], low[ends], high[ends]):
-            baselines, sizes = self._baselines[at := ends[near]], self._sizes[ends[near]]
-            at = at[(bottom < baselines) & (baselines + sizes / 2 < top)]
-            self._wall_after[at] = np.minimum(self._wall_after[at], place)
+        is_end = np.concatenate((np.abs(self._left[1:] - self._right[:-1]) > 1, [True]))
+        ends, places = is_end.nonzero()[0], np.array([wall[0] for wall in walls])
+        rights, sizes, baselines = self._right[ends], self._sizes[ends], self._baselines[ends]
+        for is_near, found in _levels(places, rights - 1, rights + _WALL_GAP * sizes):
+            near, low, high = ends[is_near], baselines[is_near], (baselines + sizes / 2)[is_near]
+            for place, bottom, top in map(walls.__getitem__, found):
+                at = near[(bottom < low) & (high < top)]
+                self._wall_after[at] = np.minimum(self._wall_after[at], place)
 
 
 def _attach_mark(piece: Line, after: Line) -> None:
@@ -164,14 +165,12 @@ def _attach_mark(piece: Line, after: Line) -> None:
 
 
 def _levels(
-    rules: NDArray[Any], places: NDArray[Any], low: NDArray[Any], high: NDArray[Any]
-) -> Iterator[tuple[list[float], NDArray[np.intp]]]:
-    """Each rule whose place is within some of the ranges, and the indices of those."""
-    is_new = changes(low) | changes(high)  # the letters of a line have one range
-    lows, highs = np.sort(low[is_new]), np.sort(high[is_new])
-    counts = lows.searchsorted(places) - highs.searchsorted(places, "right")
-    found: dict[float, NDArray[np.intp]] = {}
-    for rule, place in zip(rules[counts > 0].tolist(), places[counts > 0].tolist(), strict=True):
-        if place not in found:
-            found[place] = np.flatnonzero((low < place) & (place < high))
-        yield rule, found[place]
+    places: NDArray[Any], low: NDArray[Any], high: NDArray[Any]
+) -> Iterator[tuple[Mask, list[int]]]:
+    """For each place that is within some of the ranges: which ranges, and which rules are there."""
+    counts = np.sort(low).searchsorted(places) - np.sort(high).searchsorted(places, "right")
+    rules: dict[float, list[int]] = defaultdict(list)
+    for at in (counts > 0).nonzero()[0].tolist():
+        rules[places[at]].append(at)
+    for place, found in rules.items():
+        yield (low < place) & (place < high), found

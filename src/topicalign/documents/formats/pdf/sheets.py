@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -10,17 +9,11 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from topicalign.documents.formats.pdf.annotations import Annotations, is_blank, placed
-from topicalign.documents.formats.pdf.bulk import address
 from topicalign.documents.formats.pdf.concealment import SMALL_PICTURE, find_concealed
-from topicalign.documents.formats.pdf.drawings import Box, Drawings, area, find_drawings
-from topicalign.documents.formats.pdf.letters import (
-    UNKNOWN,
-    Letters,
-    Mask,
-    find_letters,
-    lack_widths,
-)
+from topicalign.documents.formats.pdf.drawings import Box, Drawings, area, find_drawings, moved
+from topicalign.documents.formats.pdf.letters import UNKNOWN, Letters, Mask
 from topicalign.documents.formats.pdf.pieces import Rules, Setting
+from topicalign.documents.formats.pdf.spelling import as_seen
 from topicalign.documents.pages.lines import Line, Row, Rule, Sheet, as_shown, rows_of
 from topicalign.documents.structure.wording import has_words
 
@@ -47,19 +40,16 @@ class Reading:
 
 
 def read_page(
-    page: pdfium.PdfPage, annotations: Annotations, has_layers: bool, known_widths: Mask
+    page: pdfium.PdfPage, letters: Letters, annotations: Annotations, has_layers: bool
 ) -> Reading:
     drawings, box = find_drawings(page), page.get_bbox()
     reading = Reading(has_stamped_text=annotations.has_stamped_text)
-    with closing(page.get_textpage()) as text:
-        letters = _without_watermark(find_letters(address(text.raw)), box)
-        if len(letters):
-            concealed = find_concealed(
-                page, address(text.raw), letters, drawings, annotations.covers, has_layers
-            )
+    letters = _without_watermark(as_seen(letters), box)
+    if len(letters):
+        concealed = find_concealed(page, letters, drawings, annotations.covers, has_layers)
+        if concealed.any():
             reading.has_hidden_text = has_words(letters.words(concealed))
             letters = letters.only(~concealed)
-            reading.is_damaged = lack_widths(letters, address(text.raw), known_widths)
     unknown = np.count_nonzero(letters.codes == UNKNOWN)
     if unknown * 2 > len(letters):
         reading.needs_ocr = True
@@ -78,20 +68,21 @@ def read_page(
 
 def _without_watermark(letters: Letters, box: Box) -> Letters:
     """Also without what lies off the page."""
-    is_pale = (letters.paleness >= _PALE) & (letters.paleness < 255)
-    return letters.only(letters.within(box) & ~(is_pale & (letters.sizes >= _WATERMARK_SIZE)))
+    objects = letters.objects
+    is_pale = (objects.paleness >= _PALE) & (objects.paleness < 255)
+    is_mark = is_pale & (objects.sizes >= _WATERMARK_SIZE)
+    return letters.only(letters.within(box) & ~is_mark[letters.owners])
 
 
 def _lay_out(
     letters: Letters, box: Box, drawings: Drawings, annotations: Annotations
 ) -> tuple[Sheet, pdfium.PdfMatrix]:
     """The sheet, and the frame that sets most of its letters upright."""
-    angle = 90 * int(np.bincount((letters.angles + 45) // 90 % 4, minlength=1).argmax())
+    angle, is_upright = _main_angle(letters)
     frame = _upright_frame(box, angle)
     rules = Rules.of(drawings.shapes, frame)
     marked = (frame.on_rect(*stroke) for stroke in annotations.strokes)
     struck = [Rule(left, right, (bottom + top) / 2) for left, bottom, right, top in marked]
-    is_upright = np.abs((letters.angles - angle + 180) % 360 - 180) <= _UPRIGHT
     setting = Setting(
         letters.only(is_upright), frame, rules._replace(strokes=rules.strokes + struck)
     )
@@ -105,11 +96,21 @@ def _lay_out(
         rows = [_with_blanks_filled(row) for row in rows_of([*pieces, *filter(None, lines)])]
     if pieces and not is_upright.all():
         asides += _turned_text(letters.only(~is_upright), angle, frame, pieces)
-    height, is_scanned = frame.on_rect(*box)[3], letters.is_invisible.sum() * 2 > len(letters)
+    height = moved(box, frame)[3]
+    is_scanned = np.count_nonzero(letters.objects.is_invisible[letters.owners]) * 2 > len(letters)
     sheet = Sheet(rows, rules.strokes + rules.borders, asides, height, bool(is_scanned))
     for link in sorted(annotations.links, key=lambda link: (-round(link.box[3]), link.box[0])):
         sheet.links.append((as_shown(letters.words(letters.within(link.box))), link.text))
     return sheet, frame
+
+
+def _main_angle(letters: Letters) -> tuple[int, Mask]:
+    """The right angle that most of them stand at, and which do."""
+    angles, owners = letters.objects.angles, letters.owners
+    if not angles.any():
+        return 0, np.ones(len(letters), bool)
+    angle = 90 * int(np.bincount(((angles + 45) // 90 % 4)[owners], minlength=1).argmax())
+    return angle, (np.abs((angles - angle + 180) % 360 - 180) <= _UPRIGHT)[owners]
 
 
 def _turned_text(
@@ -117,11 +118,11 @@ def _turned_text(
 ) -> Iterator[str]:
     """Text at an angle to the page's, without watermarks and the stamps along a margin."""
     a, _, c, _, e, _ = frame.get()
-    places = letters.origins @ (a, c) + e
+    places = (letters.objects.origins @ (a, c) + e)[letters.owners]
     is_inside = (min(x.left for x in upright) <= places) & (places <= max(x.right for x in upright))
-    is_sideways = np.abs((letters.angles - angle) % 180 - 90) <= _UPRIGHT
+    is_sideways = np.abs((letters.objects.angles[letters.owners] - angle) % 180 - 90) <= _UPRIGHT
     steps = np.abs(letters.boxes[1:, :2] - letters.boxes[:-1, :2]).max(axis=1)
-    letters.is_after_space[1:] |= (steps > letters.sizes[1:]) & (np.diff(letters.objects) != 0)
+    letters.is_after_space[1:] |= (steps > letters.sizes[1:]) & (np.diff(letters.owners) != 0)
     if text := letters.words(is_inside & (is_sideways | (letters.sizes < _WATERMARK_SIZE))):
         yield as_shown(text)
 
@@ -144,7 +145,7 @@ def _with_blanks_filled(row: Row) -> Row:
 def _upright_frame(box: Box, angle: int) -> pdfium.PdfMatrix:
     """From the page's own space to one in which text at `angle` is upright, with no offset."""
     turn = pdfium.PdfMatrix().rotate(angle) if angle else pdfium.PdfMatrix()
-    left, bottom, _, _ = turn.on_rect(*box)
+    left, bottom, _, _ = moved(box, turn)
     return turn.translate(-left, -bottom)
 
 

@@ -1,0 +1,221 @@
+"""Which pages are set with damaged widths.
+
+A font's table of widths has no checksum, and with other numbers in it words are split, joined or
+mixed. But the font's program, which has one, says again how wide each glyph is. Sound files differ
+from it here and there, so a page is damaged only where the difference may change what is read.
+"""
+
+from ctypes import byref, c_float
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topicalign.documents.formats.pdf.bulk import bare, each, filled, reference
+from topicalign.documents.formats.pdf.glyphs import EM, Glyphs, glyphs_of
+from topicalign.documents.formats.pdf.letters import Letters, Mask, changes
+from topicalign.documents.pages.lines import NARROWEST_GUTTER, WORD_GAP
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+# Distances are in thousandths of an em.
+_ROUNDING = 2.5  # by the writer, and then by PDFium
+_OVERPRINT = 70  # PDFium takes a letter this near to the same one for a copy, and drops it
+_TOUCHING = 20
+_HALF_A_LETTER = 250  # so far out of place, it may be cut off or run into another column
+_FEWEST_LETTERS = 8
+_FIRST_SHAPED = 0x590  # from Hebrew on, a letter may have many glyphs
+_KEYS, _KEYS_A_FONT, _KEYS_A_LIGATURE = 1 << 19, 1031, 100_003  # a hash of a font and a letter
+_MAY_JOIN = np.array([chr(code) in "filt" for code in range(128)])
+
+
+class _Uses(NamedTuple):
+    """Some letters as a page sets them, in their fonts' own space."""
+
+    fonts: NDArray[np.uint64]
+    ink: Floats  # as in `Glyphs`
+    reach: Floats  # to the right: of the stated width or the ink, whichever is more
+
+
+class Widths:
+    """Those of one file. One use of each letter of each font is checked."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[int, int] = {}
+        self._glyphs: dict[int, Glyphs] = {}
+        self._is_checked = np.zeros(_KEYS, bool)
+        self._errors: dict[int, float] = {}  # by how much the table is too wide, for each key
+
+    def damaged(self, letters: Letters) -> Mask:
+        """For each of the pages that the letters are on."""
+        texts, numbers = letters.texts, self._numbers
+        # What OCR has put behind a scan is stretched to fit, and an unknown letter has any glyph.
+        is_exempt = letters.objects.is_invisible | letters.objects.is_unmapped
+        letters = letters.only(~is_exempt[letters.owners])
+        fonts = [numbers.setdefault(x, len(numbers)) for x in letters.objects.fonts.tolist()]
+        offsets = (np.array(fonts, np.intp) * _KEYS_A_FONT)[letters.owners]
+        keys, joined = offsets + letters.codes, _ligatures(letters.codes)
+        keys[joined] += _KEYS_A_LIGATURE * letters.codes[joined[:, ::-1]].astype(np.intp)
+        keys &= _KEYS - 1
+        self._check_letters(letters, keys, joined)
+        spaced = (letters.is_after_space & ~changes(letters.owners)).nonzero()[0]
+        space_keys = (offsets[spaced] + ord(" ")) & (_KEYS - 1)
+        self._check_spaces(letters, spaced, space_keys)
+        is_damaged = np.zeros(len(texts.counts), bool)
+        if self._errors and len(letters):
+            table = np.zeros(_KEYS)
+            table[list(self._errors)] = list(self._errors.values())
+            errors = table[keys]
+            errors[spaced] += table[space_keys]
+            is_damaged[texts.pages_of(letters.indices[_harmed(letters, errors)])] = True
+        return is_damaged
+
+    def _unchecked(self, keys: Indices) -> Indices:
+        """One use of each key that is new."""
+        new, uses = (~self._is_checked[keys]).nonzero()[0], np.empty(_KEYS, np.int32)
+        uses[own := keys[new]] = new
+        self._is_checked[own] = True
+        chosen: Indices = new[uses[own] == new]
+        return chosen
+
+    def _glyphs_of(self, font: int) -> Glyphs:
+        if font not in self._glyphs:
+            self._glyphs[font] = glyphs_of(font)
+        return self._glyphs[font]
+
+    def _check_letters(self, letters: Letters, keys: Indices, joined: Indices) -> None:
+        if not len(chosen := self._unchecked(keys)):
+            return
+        uses, codes = _uses(letters, chosen), letters.codes[chosen]
+        is_joined = np.zeros(len(letters), bool)
+        is_joined[joined] = True
+        # Where the ink reaches past the width, the font is asked. It knows letters, not glyphs.
+        is_asked = (uses.reach < uses.ink[1] + 1) & (codes < _FIRST_SHAPED) & ~is_joined[chosen]
+        stated = uses.reach.copy()
+        stated[is_asked] = list(
+            map(_width, uses.fonts[is_asked].tolist(), codes[is_asked].tolist())
+        )
+        errors = np.zeros(len(chosen))
+        for font in set(uses.fonts.tolist()):
+            own = (uses.fonts == font).nonzero()[0]
+            if (glyphs := self._glyphs_of(font)).size:
+                errors[own] = _errors(glyphs, uses.ink[:, own], stated[own], is_asked[own])
+            else:
+                own = own[
+                    (codes[own] >= ord("a")) & (codes[own] <= ord("z")) & ~is_joined[chosen[own]]
+                ]
+                errors[own] = _gross_errors(uses.ink[1, own], stated[own])
+        for at in (stated < _OVERPRINT).nonzero()[0].tolist():
+            if chr(codes[at]).isalnum() and _is_stuck(letters, keys == keys[chosen[at]]):
+                errors[at] = -np.inf
+        wrong = errors.nonzero()[0]
+        self._errors.update(zip(keys[chosen[wrong]].tolist(), errors[wrong].tolist(), strict=True))
+
+    def _check_spaces(self, letters: Letters, following: Indices, keys: Indices) -> None:
+        """Those within an object, known by the letters that follow them."""
+        chosen = self._unchecked(keys)
+        spaces = letters.texts.letters(letters.indices[following[chosen]] - 1)
+        is_real = np.array(each("FPDFText_IsGenerated", *spaces)) == 0
+        is_real &= np.array(each("FPDFText_GetUnicode", *spaces)) == ord(" ")
+        self._is_checked[keys[chosen]] = is_real
+        if not len(chosen := chosen[is_real]):
+            return
+        uses = _uses(letters, following[chosen], -1)
+        found = zip(keys[chosen].tolist(), uses.fonts.tolist(), uses.reach.tolist(), strict=True)
+        for key, font, stated in found:
+            glyphs = self._glyphs_of(font)
+            misses = stated - glyphs[3, ~glyphs[:3].any(axis=0)]
+            if stated > 0 and len(misses) and np.abs(misses).min() > _ROUNDING:
+                self._errors[key] = float(misses[np.abs(misses).argmin()])
+
+
+def _ligatures(codes: NDArray[np.uint32]) -> Indices:
+    """The pairs of letters that may be one glyph, such as "fi" and "tt"."""
+    firsts = ((codes[:-1] == ord("f")) | (codes[:-1] == ord("t"))).nonzero()[0]
+    firsts = firsts[_MAY_JOIN.take(codes[firsts + 1], mode="clip")]
+    return np.column_stack([firsts, firsts + 1])
+
+
+def _uses(letters: Letters, chosen: Indices, step: int = 0) -> _Uses:
+    """Of the chosen letters, or of what stands a step from each in PDFium's text."""
+    asked, owners = letters.texts.letters(letters.indices[chosen] + step), letters.owners[chosen]
+    x, y = filled("FPDFText_GetCharOrigin", "2d", *asked).T
+    left, right, bottom, top = filled("FPDFText_GetCharBox", "4d", *asked).T
+    room = filled("FPDFText_GetLooseCharBox", "4f", *asked).T
+    xs, ys = np.array([left, right, *room[::2]]) - x, np.array([bottom, top, *room[::-2]]) - y
+    a, b, c, d = letters.objects.axes[owners].T
+    area = a * d - b * c
+    # The box around a slanted letter is not its glyph's. Nor is that of a letter that the file
+    # gives in place of a glyph, which has no room around it.
+    is_known = (np.abs(a * b) + np.abs(c * d) < 1e-4 * np.abs(area)) & (ys[:2] != ys[2:]).any(
+        axis=0
+    )
+    scale = EM / np.where(is_known, area, np.nan)
+    along, up = (xs * d - ys * c) * scale, (ys * a - xs * b) * scale
+    ink = np.array([np.minimum(*along[:2]), np.maximum(*along[:2]), np.minimum(*up[:2])])
+    return _Uses(letters.objects.fonts[owners], ink, np.maximum(*along[2:]))
+
+
+def _width(font: int, code: int) -> float:
+    width = c_float()
+    bare("FPDFFont_GetGlyphWidth")(reference(font), code, c_float(EM), byref(width))
+    return width.value
+
+
+def _errors(glyphs: Glyphs, ink: Floats, stated: Floats, is_asked: Mask) -> Floats:
+    """How much too wide each letter of one font is, for the nearest glyph that has its ink."""
+    letter, glyph = (np.abs(ink[1][:, None] - glyphs[1]) < _ROUNDING).nonzero()
+    is_same = (np.abs(ink[::2, letter] - glyphs[:3:2, glyph]) < _ROUNDING).all(axis=0)
+    letter, advances = letter[is_same], glyphs[3, glyph[is_same]]
+    misses = stated[letter] - np.where(is_asked[letter], advances, ink[1, letter].clip(advances))
+    errors, order = np.zeros(len(stated)), np.abs(misses).argsort()[::-1]
+    errors[letter[order]] = misses[order]
+    errors[np.abs(errors) < _ROUNDING] = 0
+    # The font may have answered for another glyph of the letter, unless the ink belies the width.
+    for at in (is_asked & (errors != 0) & (stated - errors < ink[1] + _ROUNDING)).nonzero()[0]:
+        if np.abs(glyphs[3, glyphs[:3].any(axis=0)] - stated[at]).min() < _ROUNDING:
+            errors[at] = 0
+    return errors
+
+
+def _gross_errors(rights: Floats, stated: Floats) -> Floats:
+    """Without a program: which small letters leave far more or less room than the others do."""
+    if len(stated) < _FEWEST_LETTERS:
+        return np.zeros(len(stated))
+    usual, room = np.median(stated), stated - rights
+    excess = room - np.median(room)
+    is_fixed_pitch = np.abs(stated - usual) < _ROUNDING
+    return np.where((np.abs(excess) > usual / 2) & ~is_fixed_pitch, excess, 0)
+
+
+def _is_stuck(letters: Letters, chosen: Mask) -> bool:
+    """Whether the next letter is drawn on any of these. PDFium then reads "1000" as "10"."""
+    at = (chosen[:-1] & (np.diff(letters.indices) == 1) & (np.diff(letters.owners) == 0)).nonzero()[
+        0
+    ]
+    own, following = (letters.ask("FPDFText_GetCharOrigin", "2d", x) for x in (at, at + 1))
+    ink, next_ink = (letters.ask("FPDFText_GetCharBox", "4d", x) for x in (at, at + 1))
+    is_near = np.abs(following - own).sum(axis=1) * EM < _OVERPRINT * letters.sizes[at]
+    return bool((is_near & (ink != next_ink).any(axis=1)).any())  # a ligature has one box
+
+
+def _harmed(letters: Letters, errors: Floats) -> Indices:
+    """The last letters of the objects that end so far from their place that it may matter."""
+    firsts = changes(letters.owners).nonzero()[0]
+    lasts, drifts = np.append(firsts[1:], len(letters)) - 1, np.add.reduceat(errors, firsts)
+    a, b, _, _ = letters.objects.axes[letters.owners[lasts]].T
+    scale = EM / np.maximum(a * a + b * b, 1e-9)
+    own, following = letters.boxes[lasts], letters.boxes[np.roll(firsts, -1)]
+    x, y = np.where(
+        [a > 0, b > 0], (following[:, :2] - own[:, 2:]).T, (following[:, 2:] - own[:, :2]).T
+    )
+    gaps = (x * a + y * b) * scale
+    x, y = (letters.middles[:, np.roll(firsts, -1)] - letters.middles[:, lasts]) * scale
+    is_level = np.abs(y * a - x * b) < EM / 2
+    # A writer who has put the next object just there has reckoned with the table as it is.
+    is_moved = is_level & (np.abs(drifts) > _TOUCHING) & (np.abs(gaps) > _TOUCHING)
+    low, high = np.sort([gaps, gaps + drifts], axis=0) / EM
+    is_apart = (low > NARROWEST_GUTTER) | ((low > WORD_GAP) & (high < NARROWEST_GUTTER))
+    harmed: Indices = lasts[(is_moved & ~is_apart) | (np.abs(drifts) > _HALF_A_LETTER)]
+    return harmed
