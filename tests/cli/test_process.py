@@ -40,7 +40,8 @@ def imports_of(*arguments):
 def test_a_short_review_loads_only_what_it_needs():
     Path("rent.txt").write_text(RENT)
     loaded = imports_of("review", "rent.txt", "--ask", "Rent", "--no-rerank")
-    assert "numpy" in loaded and not loaded & {"numba", "jinja2", "fsspec", "loky"}
+    assert "numpy" in loaded and not loaded & {"numba", "jinja2", "fsspec", "loky", "rapidfuzz"}
+    assert not loaded & {"topicalign.results.terms", "topicalign.results.comparison"}
 
 
 @posix_only

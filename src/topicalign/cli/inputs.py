@@ -7,10 +7,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from topicalign.api.grids import Alignment, Review
-from topicalign.api.results import SharedTopics
 from topicalign.checklists.builtin import NAMES
 from topicalign.checklists.checklist import ChecklistLike, as_checklist, joined
 from topicalign.checklists.details import listed_topic
@@ -30,7 +29,10 @@ from topicalign.errors import NoDocumentsError, OptionError, TopicAlignError, Un
 from topicalign.execution.mapping import MOST_HELD, Corpus, Entry, entries, unreadable_to
 from topicalign.results.passages import Skipped
 
-Result = TypeVar("Result", Alignment, Review, SharedTopics)
+if TYPE_CHECKING:
+    from topicalign.api.results import SharedTopics
+
+Result = TypeVar("Result", Alignment, Review, "SharedTopics")
 
 MOST_COUNTED = 10_000
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from rich.columns import Columns
 from rich.padding import Padding
@@ -31,7 +32,6 @@ from topicalign.report.grid.cells import (
     value_label,
 )
 from topicalign.report.grid.terminal_table import MOST_GRID_DOCUMENTS, Form, Line, Mark, draw_grid
-from topicalign.report.grid.wording import CLOSE, Pair, likeness
 from topicalign.report.phrases import excerpt, unwrapped
 from topicalign.report.terminal import (
     Display,
@@ -45,8 +45,11 @@ from topicalign.report.terminal import (
 )
 from topicalign.results.grid import AlignedSegment, Cell, Grid, Row
 from topicalign.results.passages import Passage
-from topicalign.results.terms import TermMap
 from topicalign.text.plurals import counted, listed
+
+if TYPE_CHECKING:  # most runs need neither, and each takes 10 ms to load
+    from topicalign.report.grid.wording import Pair
+    from topicalign.results.terms import TermMap
 
 _MOST_UNMATCHED_ROWS = 12  # more are folded into a line a document
 _MOST_LISTED = 20
@@ -226,6 +229,8 @@ def _differences(grid: Grid, rows: Sequence[ShownRow], template: str) -> Display
 
 def _reworded(topics: Sequence[ShownRow], template: str, id: str) -> list[str]:
     """Only for a version of the template: a document written apart from it rewords everything."""
+    from topicalign.report.grid.wording import CLOSE, likeness
+
     alike = [
         (row.label, likeness(row.passages.get(template, ()), row.passages[id]))
         for row in topics
@@ -266,13 +271,15 @@ def rows_named(grid: Grid, name: str, unfold: bool = False) -> list[ShownRow]:
     return [row for row in rows if row.id == topic.id or (unfold and row.parent == topic.id)]
 
 
-def compared_pairs(row: ShownRow) -> list[Pair]:
+def compared_pairs(row: ShownRow) -> list["Pair"]:
     """Each document's extents against the first's alone, so the work grows with their number."""
+    from topicalign.report.grid.wording import Pair
+
     ids = list(filter(row.has_extents, row.passages))
     return [Pair(row.id, ids[0], id) for id in ids[1:]]
 
 
-def row_cells(grid: Grid, row: ShownRow, wordings: Sequence[TermMap] = ()) -> Display:
+def row_cells(grid: Grid, row: ShownRow, wordings: Sequence["TermMap"] = ()) -> Display:
     """What `--show` prints. `wordings` has the coupled terms of each of `compared_pairs`."""
     names = summary.document_names(grid)
     kind = f"Topic {row.id}" if row.only_in is None else "On no topic"
