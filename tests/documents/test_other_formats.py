@@ -2,6 +2,7 @@
 
 import io
 import plistlib
+import re
 import warnings
 import zipfile
 from email.message import EmailMessage
@@ -354,3 +355,36 @@ def test_a_header_that_is_not_in_the_charset_does_not_cost_the_message(tmp_path,
     head = b"To: a@example.com\nSubject: caf\xe9\nContent-Type: text/plain; charset=" + charset
     (path := tmp_path / "a.eml").write_bytes(head + b"\n\nRent is due.")
     assert ta.read(path)[0].text.endswith("Rent is due.")
+
+
+@pytest.mark.filterwarnings("ignore::topicalign.TopicAlignWarning")
+@pytest.mark.parametrize("suffix", ["doc", "odt", "rtf"])
+def test_boxes_signs_and_forms_in_other_word_processors_files(suffix):
+    """LibreOffice saved these from one text. Words that show start with V, and others with X."""
+    (document,) = ta.read(CASES / f"forms.{suffix}")
+    text = document.text
+    assert "sym ≥ wing ☒ yes ☐ no" in text and text.count("VVAR") <= 1
+    assert not re.search("XBLACK|XTINY|XSHADED|XOTHER|XRT", text) and "VDROP" in text
+    assert all(0 < text.find(f"\n{x} text.\n") < text.find("Fields") for x in ("VFRAME", "VSHAPE"))
+    assert ("Tick ☒" if suffix != "rtf" else "Form ☒") in text
+    assert "VRUBY" in text or "words in an equation field" in document.unread_parts
+
+
+@pytest.mark.parametrize(
+    ("field", "shown"),
+    [
+        (r"FORMCHECKBOX {\*\formfield{\fftype1\ffres25\ffdefres1}}", "☒"),
+        (r"FORMDROPDOWN {\*\formfield{\fftype2\ffres1{\*\ffl one}{\*\ffl two}}}", "two"),
+        (r'SYMBOL 179 \\f "Symbol" \\s 12', "≥"),
+    ],
+)
+def test_an_rtf_field_without_a_saved_result(tmp_path, field, shown):
+    content = r"{\rtf1 A {\field{\*\fldinst{%s}}{\fldrslt\fs24}} B}".replace("%s", field)
+    assert read(tmp_path / "a.rtf", content)[0].text == f"A {shown} B"
+
+
+def test_an_office_file_in_plain_xml_is_refused(tmp_path):
+    with pytest.raises(ta.UnreadableError, match="plain XML"):
+        read(
+            tmp_path / "a.doc", '<?xml version="1.0"?>\n<?mso-application progid="Word.Document"?>'
+        )

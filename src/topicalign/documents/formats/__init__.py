@@ -41,6 +41,7 @@ _SIGNATURES = {
     rb"(?:mime-version|received: from|return-path))",
     "captions": rb"\s*(?:WEBVTT|\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->)",
 }
+_FLAT_OFFICE = re.compile(rb"<\?xml[^>]*>\s*<(?:\?mso-application|office:document |w:wordDocument)")
 _BINARY = {
     "epub": "an e-book",
     "office": "an office file",
@@ -116,6 +117,8 @@ def is_web_page(suffix: str, opened: Callable[[], IO[bytes]]) -> bool:
 def _choose_reader(data: bytes, suffix: str) -> str:
     head = data[:_HEAD].removeprefix(BOM_UTF8)
     named = _READERS.get(suffix)
+    if _FLAT_OFFICE.match(head):
+        raise ContentError("is an office file saved as plain XML. Save it as .docx or .odt.")
     found = next((name for name, start in _SIGNATURES.items() if re.match(start, head)), None)
     if found == "word":
         found = _zipped_format(data)

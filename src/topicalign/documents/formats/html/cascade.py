@@ -52,7 +52,7 @@ _CLIPPED = re.compile(
 _UNFILLED = re.compile(r"text-fill-color: ?transparent")
 _DRAWN_OTHERWISE = re.compile(r"background|stroke|shadow")
 _NOT_DISPLAYED = re.compile(r"display: ?none(?!.*display)", re.IGNORECASE)
-_MARKS = re.compile(r"line-through|vertical-align: ?super")
+_MARKS = re.compile(r"line-through|vertical-align: ?super|top: ?-0?\.\d+em")
 _MOVES = re.compile(r"transition|animation|transform")
 _INK = re.compile(r"color(?<![\w-]color): ?([^;!]++)")
 _GROUND = re.compile(r"background(?:-color)?: ?([^;!]++)")
@@ -91,8 +91,8 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
     for selector, style in rules:
         if style in suspect:
             doubted += [(element, style) for element in selected(body, selector)]
-        if mark := _MARKS.search(style):
-            marked += [(element, look_of(mark[0])) for element in selected(body, selector)]
+        if _MARKS.search(style) and ((look := look_of(style)).is_struck or look.is_raised):
+            marked += [(element, look) for element in selected(body, selector)]
     invisible: dict[Element, list[Text]] = {}
     style_of = cache(computed_style)
     try:

@@ -6,13 +6,14 @@ its pages show.
 
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 
 import anydoc
 
 from topicalign.documents.formats import Context
 from topicalign.documents.formats.archives import DAMAGED
 from topicalign.documents.formats.office import doc, opendocument, rtf, slides
-from topicalign.documents.formats.office.shown import MARGINS_FOLLOW, Shown
+from topicalign.documents.formats.office.shown import BOX_FOLLOWS, MARGINS_FOLLOW, Shown
 from topicalign.documents.refusals import LOCKED, ContentError
 from topicalign.documents.structure.draft import Draft
 from topicalign.documents.structure.furniture import without_page_label
@@ -49,7 +50,7 @@ def read(data: bytes, _: Context) -> Draft:
         raise ContentError(f"is too large, or nests too deep ({error}). Split it.") from None
     except anydoc.ConvertError:
         raise ContentError(DAMAGED) from None
-    blocks, reader = document.blocks, _Reader(document)
+    blocks, reader = document.blocks, _Reader(document, shown)
     ends = (
         i
         for i, block in enumerate(blocks)
@@ -81,7 +82,9 @@ def _refusal(data: bytes, kind: str | None) -> str:
 
 
 class _Reader:
-    def __init__(self, document: anydoc.Document) -> None:
+    def __init__(self, document: anydoc.Document, shown: Shown) -> None:
+        self._stand_ins = shown.stand_ins
+        self._boxes, self._anchors = iter(shown.boxes), 0
         self._notes = {note.id: note for note in document.notes}
         self._pending: list[str] = []
 
@@ -92,7 +95,14 @@ class _Reader:
             while self._pending:  # a note follows what refers to it
                 if note := self._notes.pop(self._pending.pop(0), None):
                     self._write(note.blocks, writer)
+            self._write_boxes(islice(self._boxes, self._anchors), writer)
+        self._write_boxes(self._boxes, writer)  # those within a group have no anchor
         return writer.draft()
+
+    def _write_boxes(self, boxes: Iterable[Iterable[str]], writer: Writer) -> None:
+        for text in chain.from_iterable(boxes):
+            writer.paragraph([Run(text)])
+        self._anchors = 0
 
     def _write(self, blocks: Iterable[anydoc.Block], writer: Writer) -> None:
         for block in blocks:
@@ -122,7 +132,9 @@ class _Reader:
             elif inline.note_id:
                 self._pending.append(inline.note_id)
             elif inline.text and not (inline.style and inline.style.strike):
-                yield Run(inline.text, bool(inline.style and inline.style.bold))
+                text = inline.text.translate(self._stand_ins) if self._stand_ins else inline.text
+                self._anchors += text.count(BOX_FOLLOWS)
+                yield Run(text.replace(BOX_FOLLOWS, ""), bool(inline.style and inline.style.bold))
 
     def _write_list(self, items: anydoc.List, writer: Writer) -> None:
         writer.depth += 1

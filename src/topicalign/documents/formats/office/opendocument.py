@@ -1,23 +1,28 @@
 """OpenDocument text and slides, without comments, notes and what their styles hide."""
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 
 from lxml import etree
 
 from topicalign.documents.formats.archives import Archive, Element
 from topicalign.documents.formats.colours import Unseen, from_hexadecimal, shows_on
 from topicalign.documents.formats.office.shown import Shown
+from topicalign.documents.formats.symbol_fonts import in_symbols, is_symbol_font
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import LOCKED, ContentError
 from topicalign.documents.structure.furniture import COUNTER
 from topicalign.documents.structure.writer import raised
 
-_NOT_ON_THE_PAGE = ("{*}annotation", "{*}notes", "{*}tracked-changes")
+_NOT_ON_THE_PAGE = ("{*}annotation", "{*}notes", "{*}tracked-changes", "{*}ruby-text")
 _MARGINS = [
     f"{{*}}{part}{side}" for part in ("header", "footer") for side in ("", "-left", "-first")
 ]
 _KEPT = {"color", "display", "visibility", "text-position", "use-window-font-color"}
-_KEPT |= {"fill", "fill-color"}
+_KEPT |= {"fill", "fill-color", "font-size", "font-name"}
+_TINY = re.compile(r"(?:1|0?\.\d+)pt")
+_SHAPES = [f"{{*}}{name}" for name in ("custom-shape", "rect", "ellipse", "circle", "caption")]
 _FLOATING = ("}frame", "}custom-shape")
 
 Look = dict[str, str]  # a style's properties, by their names without a prefix
@@ -29,12 +34,14 @@ def as_shown(data: bytes) -> Shown:
         raise ContentError(LOCKED)
     content, common = archive.xml("content.xml"), archive.xml("styles.xml")
     etree.strip_elements(content, *_NOT_ON_THE_PAGE, with_tail=False)
+    _write_out_fields(content)
     is_text = content.find("{*}body/{*}text") is not None
     pages = (_attributes(page) for page in common.iter("{*}page-layout-properties"))
     paper = next(filter(None, (page.get("background-color") for page in pages)), "#ffffff")
     page = {"ground": paper if is_text else ""}
     unseen = Unseen()
     _Styles(unseen, common, content).apply(content, page)
+    _set_shapes_apart(content)
     margins = list(common.iter(*_MARGINS))
     styles = _Styles(unseen, common)
     for margin in margins:
@@ -43,6 +50,45 @@ def as_shown(data: bytes) -> Shown:
         line for x in margins if _attributes(x).get("display") != "false" for line in _lines(x)
     ]
     return Shown(archive.packed_with({"content.xml": content}), unseen, lines)
+
+
+def _write_out_fields(content: Element) -> None:
+    """A form's controls become their values, and a field that hides its paragraph does so."""
+    controls = {
+        _attributes(control).get("id"): _value(control)
+        for form in content.iter("{*}form")
+        for control in form.iterchildren("*")
+    }
+    for field in content.iter("{*}control", "{*}fieldmark", "{*}hidden-paragraph"):
+        own = _attributes(field)
+        if own.get("type", "").endswith("FORMCHECKBOX"):
+            is_ticked = any(_attributes(setting).get("value") == "true" for setting in field)
+            field.tail = ("☒" if is_ticked else "☐") + (field.tail or "")
+        elif value := controls.get(own.get("control", "")):
+            field.tail = f" {value} {field.tail or ''}"
+        elif own.get("is-hidden") == "true":
+            for paragraph in islice(field.iterancestors("{*}p", "{*}h"), 1):
+                paragraph.set("display", "none")
+
+
+def _value(control: Element) -> str:
+    own = _attributes(control)
+    if str(control.tag).endswith(("}checkbox", "}radio")):
+        is_ticked = own.get("current-state") == "checked" or own.get("current-selected") == "true"
+        return f"{'☒' if is_ticked else '☐'} {own.get('label', '')}"
+    options = (x for x in map(_attributes, control) if x.get("current-selected") == "true")
+    chosen = ", ".join(option.get("label", "") for option in options)
+    is_secret = "echo-char" in own
+    return "" if is_secret else own.get("current-value") or chosen or own.get("label", "")
+
+
+def _set_shapes_apart(content: Element) -> None:
+    """Their paragraphs follow the one that they are anchored in, or they would run into it."""
+    for shape in reversed(list(content.iter(*_SHAPES))):
+        if (anchor := next(shape.iterancestors("{*}p", "{*}h"), None)) is not None:
+            for block in reversed(list(shape.iterchildren("{*}p", "{*}list"))):
+                block.tail = None
+                anchor.addnext(block)
 
 
 class _Styles:
@@ -64,10 +110,13 @@ class _Styles:
         is_raised = (
             look.get("text-position", "0")[0] in "s123456789" and "sub" not in look["text-position"]
         )
-        if not shows or is_raised:
+        font = look.get("font-name", "")
+        if not shows or is_raised or is_symbol_font(font):
             for node, place in (element, "text"), *((child, "tail") for child in element):
                 if (text := getattr(node, place)) and self._unseen.hides(text, shows):
                     setattr(node, place, " ")
+                elif text and is_symbol_font(font):
+                    setattr(node, place, in_symbols(font, text))
                 elif text and is_raised:
                     setattr(node, place, raised(text))
         for child in element.iterchildren("*"):
@@ -95,7 +144,7 @@ class _Styles:
 def _shows(look: Look) -> bool | None:
     if look.get("display") == "none" or look.get("visibility") == "hidden":
         return False
-    if look.get("opacity") == "0%":
+    if look.get("opacity") == "0%" or _TINY.fullmatch(look.get("font-size", "")):
         return False
     ink, ground = (from_hexadecimal(look.get(key, "")[1:]) for key in ("color", "ground"))
     return look.get("use-window-font-color") == "true" or shows_on(ink, ground)

@@ -14,8 +14,21 @@ _UNSHOWN = (*(f"{W}{kind}PrChange" for kind in ("p", "r", "tr", "tc", "sect")), 
 _COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 # The namespaces of shapes, text boxes and charts, and Word's own.
 _UNDERSTOOD = re.compile(r"/wordprocessing|/drawing|/word/2010/wordml|/2006/math|:vml")
-_EMBEDDED = ("{*}OLEObject", f"{W}objectEmbed", f"{W}subDoc", "{*}relIds", "{*}chart", "{*}extent")
-_NAMES = {"subDoc": "a linked subdocument", "relIds": "a SmartArt diagram", "chart": "a chart"}
+_EMBEDDED = (
+    "{*}OLEObject",
+    f"{W}objectEmbed",
+    f"{W}subDoc",
+    "{*}relIds",
+    "{*}chart",
+    "{*}extent",
+    f"{W}control",
+)
+_NAMES = {
+    "subDoc": "a linked subdocument",
+    "relIds": "a SmartArt diagram",
+    "chart": "a chart",
+    "control": "a form's control",
+}
 _PROGRAMS = {"Excel": "spreadsheet", "Acro": "PDF", "Word": "Word document"}
 _INCH = 914_400  # in the units of a drawing
 _SMALLEST_PAGE = (4 * _INCH, 6 * _INCH)

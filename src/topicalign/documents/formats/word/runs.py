@@ -107,7 +107,8 @@ class _Fields:
         elif kind == "end":
             instruction, start = self.instructions.pop(), self.results.pop()
             words = "" if start is None else "".join(run.text for run in shown.runs[start:])
-            if self.counts_pages and start is not None and COUNTS_PAGES.match(instruction):
+            is_counter = self.counts_pages and COUNTS_PAGES.match(instruction)
+            if start is not None and (is_counter or instruction.lstrip().startswith("SET ")):
                 del shown.runs[start:]
             self._finish(instruction, words, shown)
         else:

@@ -1,0 +1,69 @@
+"""What RTF shows without having it in its text: a form's values, signs, and words on shapes."""
+
+import re
+import struct
+
+from topicalign.documents.formats.symbol_fonts import in_symbols, is_symbol_font, sign_of
+
+_FIELD = re.compile(
+    rb"\{\\field\b((?:[^\\]++|\\(?!field\b|fldrslt))*+)(?=\\fldrslt(.{0,400}))", re.S
+)
+_NO_RESULT = re.compile(rb"(?:\\(?!u-?\d)[a-z]++-?\d*+|[\s{])*+\}")
+_SETTING = re.compile(rb"\\ff(type|res|defres)(\d{1,3})")
+_ENTRY = re.compile(rb"\\ffl ([^{}]*+)")
+_SYMBOL = re.compile(rb'SYMBOL (\d{1,5}) \\\\f "([^"]++)"')
+_SHAPE = re.compile(
+    rb"\{\\shp\{(?:[^\\]++|\\(?!shp\{|shptxt|sn gtextUNICODE))*+"
+    rb"\\sn gtextUNICODE\}\s*+\{\\sv ([^{}]*+)"
+)
+_FONT = re.compile(rb"\{\\f(\d{1,9})(?:\\[a-z]++\d*+ ?|\{[^{}]*+\})++([^\\{};]++)")
+_CODE = re.compile(
+    rb"\\u(-?\d{1,5}) ?(?:\\'\w\w|[^\\{}])?|\\'([0-9a-fA-F]{2})"
+    rb"|\\[a-zA-Z]++(?:-?\d++)? ?|\\.|([^\s])"
+)
+_CHECK_BOX, _LIST, _AS_AT_FIRST = 1, 2, 25
+
+
+def escaped(text: str) -> bytes:
+    units = struct.iter_unpack("<h", text.encode("utf-16-le"))
+    return b"{\\uc0%s}" % b"".join(b"\\u%d " % unit for (unit,) in units)
+
+
+def with_results(data: bytes) -> bytes:
+    """Each is written before its field or shape."""
+    data = _SHAPE.sub(lambda shape: b"{%s\\par}%s" % (shape[1], shape[0]), data)
+    return _FIELD.sub(lambda x: _result(x[1]) + x[0] if _NO_RESULT.match(x[2]) else x[0], data)
+
+
+def _result(field: bytes) -> bytes:
+    if symbol := _SYMBOL.search(field):
+        font, sign = symbol[2].decode("latin-1"), chr(int(symbol[1]))
+        return escaped(
+            in_symbols(font, sign) if is_symbol_font(font) or not sign.isprintable() else sign
+        )
+    settings = {name: int(number) for name, number in _SETTING.findall(field)}
+    chosen = settings.get(b"res", _AS_AT_FIRST)
+    chosen = settings.get(b"defres", 0) if chosen == _AS_AT_FIRST else chosen
+    if settings.get(b"type") == _CHECK_BOX:
+        return escaped("☒" if chosen else "☐")
+    entries = _ENTRY.findall(field) if settings.get(b"type") == _LIST else []
+    return b"{%s}" % b"".join(entries[chosen : chosen + 1])
+
+
+def symbol_fonts(data: bytes) -> dict[int, str]:
+    """By their numbers."""
+    table = data.partition(b"\\colortbl")[0].partition(b"\\pard")[0]
+    names = ((int(number), name.decode("latin-1")) for number, name in _FONT.findall(table))
+    return {number: name for number, name in names if is_symbol_font(name.strip())}
+
+
+def with_signs(text: bytes, font: str) -> bytes:
+    """An ornament stays as it is, since it may be a list's bullet."""
+
+    def sign(found: re.Match[bytes]) -> bytes:
+        unit, byte, plain = found.groups()
+        code = int(unit) & 0xFFFF if unit else int(byte, 16) if byte else plain[0] if plain else 0
+        shown = sign_of(font, code)
+        return escaped(shown) if shown and shown != chr(code) else found[0]
+
+    return _CODE.sub(sign, text)
