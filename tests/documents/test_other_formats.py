@@ -388,3 +388,63 @@ def test_an_office_file_in_plain_xml_is_refused(tmp_path):
         read(
             tmp_path / "a.doc", '<?xml version="1.0"?>\n<?mso-application progid="Word.Document"?>'
         )
+
+
+def multipart(kind, *parts):
+    inner = "".join(f"--b\n{part}\n" for part in parts)
+    return f"To: a@example.org\nContent-Type: multipart/{kind}; boundary=b\n\n{inner}--b--\n"
+
+
+PAGE = "Content-Type: text/html\nContent-ID: <page>\n\n<p>See it.<img src=cid:logo>"
+LEASE = "Content-Type: text/plain\nContent-Disposition: %s; filename=lease.txt\n\nRent."
+PICTURE = "Content-Type: image/png\nContent-ID: <%s>\n\nnot read"
+
+
+@pytest.mark.parametrize(
+    ("message", "texts", "refused"),
+    [
+        (multipart("alternative", "\nPlain.", PAGE, LEASE % "attachment"), ["See it.", "Rent."], 0),
+        (multipart("related", PAGE, LEASE % "inline"), ["See it.", "Rent."], 0),
+        (multipart('related; start="<page>"', PICTURE % "logo", PAGE), ["See it."], 0),
+        (multipart("mixed", PAGE, PICTURE % "logo", PICTURE % "scan"), ["See it."], 1),
+        (
+            "Content-Type: text/plain; format=flowed; delsp=yes\n\nRe \nnt is  \ndue.",
+            ["Rent is due."],
+            0,
+        ),
+    ],
+    ids=lambda value: "",
+)
+def test_no_part_of_an_email_is_lost(tmp_path, message, texts, refused):
+    (path := tmp_path / "a.eml").write_text(message)
+    errors = []
+    assert [x.text for x in ta.read(path, on_unreadable=errors.append)] == texts
+    assert len(errors) == refused
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "part"),
+    [
+        ("a.html", "<div>Loading...</div><script src=a.js></script>", "scripts"),
+        ("a.html", "<meta http-equiv=refresh content='0;url=b.html'>One moment", "leads on"),
+        ("a.eml", "To: a@example.org\n\nHi\n-----BEGIN PGP MESSAGE-----\nabc\n", "encrypted"),
+        (
+            "a.mhtml",
+            multipart(
+                "related",
+                f"Content-Type: text/html\n\n<p>{RENT * 20}<iframe src=cid:f></iframe>",
+                f"Content-Type: text/html\nContent-ID: <f>\n\n<p>{PETS}",
+            ),
+            "the frame cid:f",
+        ),
+    ],
+    ids=lambda value: "",
+)
+def test_a_stand_in_for_the_text_is_named(tmp_path, name, content, part):
+    with pytest.warns(ta.TopicAlignWarning, match=part):
+        assert read(tmp_path / name, content)[0].is_partly_read
+
+
+def test_a_mailbox_is_refused(tmp_path):
+    with pytest.raises(ta.UnreadableError, match=r"Save its messages as \.eml"):
+        read(tmp_path / "Inbox", "From ann@example.org Mon Jan  6 09:00:00 2025\nFrom: Ann\n\nHi")

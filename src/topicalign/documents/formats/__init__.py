@@ -38,10 +38,18 @@ _SIGNATURES = {
     "html": rb"(?is:\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+"
     rb"<(?:!doctype html|html|head|body|meta)\b)",
     "mail": rb"(?i:\s*(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?"
-    rb"(?:mime-version|received: from|return-path))",
+    rb"(?:mime-version|received: from|return-path|delivered-to))",
     "captions": rb"\s*(?:WEBVTT|\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->)",
 }
-_FLAT_OFFICE = re.compile(rb"<\?xml[^>]*>\s*<(?:\?mso-application|office:document |w:wordDocument)")
+# These are text, but would be read as their raw encoding.
+_REFUSED = {
+    rb"<\?xml[^>]*>\s*<(?:\?mso-application|office:document |w:wordDocument)": (
+        "is an office file saved as plain XML. Save it as .docx or .odt."
+    ),
+    rb"(?:From \S+ .{20,60}|\d+ *)\r?\n(?i:from|received|return-path|delivered-to|x-[\w-]+): ": (
+        "is a mail program's own store. Save its messages as .eml."
+    ),
+}
 _BINARY = {
     "epub": "an e-book",
     "office": "an office file",
@@ -117,8 +125,9 @@ def is_web_page(suffix: str, opened: Callable[[], IO[bytes]]) -> bool:
 def _choose_reader(data: bytes, suffix: str) -> str:
     head = data[:_HEAD].removeprefix(BOM_UTF8)
     named = _READERS.get(suffix)
-    if _FLAT_OFFICE.match(head):
-        raise ContentError("is an office file saved as plain XML. Save it as .docx or .odt.")
+    for start, cause in _REFUSED.items():
+        if (not named or suffix in _LOOSE) and re.match(start, head):
+            raise ContentError(cause)
     found = next((name for name, start in _SIGNATURES.items() if re.match(start, head)), None)
     if found == "word":
         found = _zipped_format(data)

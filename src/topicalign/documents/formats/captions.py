@@ -81,10 +81,10 @@ def _captions(text: str) -> Iterator[list[_Line]]:
             counts_on = is_numbered or payload.endswith(f"\n{at // 3 + 2}\n")
             payload = (_CUE_NUMBER if counts_on else _LONE_NUMBER).sub("", payload)
             payload = payload if is_webvtt else _LONE_NUMBER.sub("", payload)
-        if is_webvtt:  # notes and the next cue's name follow a blank line
-            payload = payload.partition("\n\n")[0]
         if broken := _BROKEN_TIMES.search(payload):
             raise ContentError(f"has a broken cue ({broken[0].strip()[:60]}). Repair its times.")
+        if is_webvtt:  # notes and the next cue's name follow a blank line
+            payload = payload.partition("\n\n")[0]
         parts = _VOICE.split(payload)
         yield [
             _Line(said, start, end, voice and html.unescape(voice).strip())

@@ -22,6 +22,8 @@ from topicalign.documents.structure.writer import Run, Writer
 
 _HEADERS = ("from", "to", "cc", "date", "subject")
 _PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")  # the library misses these soft line breaks
+_PICTURE = re.compile(rb"""cid:([^\s"'<>()]+)""")
+_ENCODED = re.compile(r"\n(?:-----BEGIN PGP MESSAGE|begin [0-7]{3} .+\nM)")
 _NO_DOCUMENT = (
     "signature",
     "calendar",
@@ -41,19 +43,27 @@ def read(data: bytes, context: Context) -> Draft:
         if is_mail and "subject" in headers:
             writer.paragraph([Run(headers["subject"])], 1)
         files = partial(_file_at, _by_address(message))
-        parts = list(_parts(message, 0))
+        parts = _shown_parts(message)
         for part in filter(_is_body, parts):
             charset, address = part.get_content_charset(), _address(part) or _address(message)
             own = Context(context.name, charset=charset, address=address, files=files)
             reader = html if part.get_content_subtype() == "html" else text
-            writer.include(reader.read(_content(part), own))
+            writer.include(reader.read(_unflowed(part), own))
         draft = writer.draft()
         if context.suffix != MAIL:
             draft.unread_parts += [f"the attachment {_name(x)}" for x in parts if not _is_body(x)]
+        if _ENCODED.search(draft.text):
+            draft.unread_parts.append("a part that is encrypted or uuencoded")
         if _is_damaged(message, parts) or _is_cut_off(message, data):
             draft.unread_parts.append("a part that is damaged or cut off")
     draft.metadata = headers if is_mail else {}
     return draft
+
+
+def _unflowed(part: EmailMessage) -> bytes:
+    """RFC 3676: with `delsp`, a space at a line's end only marks a break, perhaps within a word."""
+    is_marked = str(part.get_param("delsp")).lower() == "yes"
+    return re.sub(rb"(?<!\n--) \r?\n", b"", _content(part)) if is_marked else _content(part)
 
 
 def _header(message: EmailMessage, name: str, file: str) -> str:
@@ -71,7 +81,7 @@ def _address(part: EmailMessage) -> str:
 
 
 def _by_address(message: EmailMessage) -> dict[str, EmailMessage]:
-    parts = {f"cid:{str(part['content-id']).strip('<> ')}": part for part in message.walk()}
+    parts = {f"cid:{_id(part)}": part for part in message.walk()}
     return parts | {unquote(_address(part)): part for part in message.walk()}
 
 
@@ -104,7 +114,7 @@ def _is_cut_off(message: EmailMessage, data: bytes) -> bool:
 def attachments(data: bytes) -> list[tuple[str, bytes, str | None]]:
     """The name, the content and the charset of each."""
     with _parsed(data) as message:
-        parts = (part for part in _parts(message, 0) if not _is_body(part))
+        parts = (part for part in _shown_parts(message) if not _is_body(part))
         return [(_name(part), _content(part), part.get_content_charset()) for part in parts]
 
 
@@ -119,29 +129,51 @@ def _parsed(data: bytes) -> Iterator[EmailMessage]:
         raise ContentError(f"nests over {DEEPEST_NESTING} parts deep. Save it as PDF.") from None
 
 
-def _parts(part: Any, depth: int) -> Iterator[EmailMessage]:
+def _shown_parts(message: EmailMessage) -> list[EmailMessage]:
     """What a mail program shows: the richest of alternatives, and a page without its pictures."""
+    pages = (part for part in message.walk() if part.get_content_type() == "text/html")
+    ids = (id for page in pages for id in _PICTURE.findall(_content(page)))
+    return list(_parts(message, {unquote(id) for id in ids}, 0))
+
+
+def _parts(part: Any, shown: set[str], depth: int) -> Iterator[EmailMessage]:
+    """`shown` has the ids of the pictures that stand within a page."""
     kind = part.get_content_type()
     if depth > DEEPEST_NESTING:
         raise RecursionError
     if kind in ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"):
         raise ContentError("is encrypted or sealed. Save its text from your mail program.")
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
-        is_ornament = kind.startswith("image/") and part["content-id"] and not part.is_attachment()
+        is_ornament = kind.startswith("image/") and _id(part) in shown and not part.is_attachment()
         if not (is_ornament or kind.endswith(_NO_DOCUMENT)):
             yield part
         return
-    inner = [list(_parts(child, depth + 1)) for child in part.iter_parts()]
+    children = list(part.iter_parts())
+    inner = [list(_parts(child, shown, depth + 1)) for child in children]
+    main = None
     if kind == "multipart/alternative":
-        inner = [
-            parts for parts in inner if any(_is_body(x) and _content(x).strip() for x in parts)
-        ][-1:]
+        filled = (at for at, parts in enumerate(inner) if any(map(_has_text, parts)))
+        main = max(filled, default=-1)
     elif kind == "multipart/related":
-        inner[1:] = [
-            [x for x in parts if x.is_attachment() and x.get_content_maintype() != "image"]
-            for parts in inner[1:]
-        ]
-    yield from (found for parts in inner for found in parts)
+        start = str(part.get_param("start")).strip("<> ")
+        main = next((at for at, child in enumerate(children) if _id(child) == start), 0)
+    for at, parts in enumerate(inner):
+        yield from parts if main in (None, at) else filter(_is_enclosed_document, parts)
+
+
+def _id(part: EmailMessage) -> str | None:
+    return None if part["content-id"] is None else str(part["content-id"]).strip("<> ")
+
+
+def _has_text(part: EmailMessage) -> bool:
+    return _is_body(part) and bool(_content(part).strip())
+
+
+def _is_enclosed_document(part: EmailMessage) -> bool:
+    """Unlike a page's picture, font or style sheet."""
+    kind = part.get_content_type()
+    is_named = part.is_attachment() or (part.get_filename() and "content-location" not in part)
+    return bool(is_named) and not kind.startswith(("image/", "font/", "text/css"))
 
 
 def _is_body(part: EmailMessage) -> bool:

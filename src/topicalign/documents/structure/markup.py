@@ -51,8 +51,10 @@ _COMMENTS = {
     "hidden": re.compile(
         r"<(\w++)\s(?:[^<>]{0,500}\s)?hidden(?=[\s=>])[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1>"
     ),
-    "display:": re.compile(
-        r"<(\w++)\s[^<>]{0,500}display: ?none[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1>"
+    "style=": re.compile(
+        r"<(\w++)\s[^<>]{0,500}(?i:display: ?none|visibility: ?hidden"
+        r"|(?:opacity|font-size): ?0(?:p[xt])?(?![\w.])|(?<![\w-])color: ?transparent)"
+        r"[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1>"
     ),
 }
 _OPENING_MARK = re.compile(r"\*\*|__|<(?:b|strong|u)>")

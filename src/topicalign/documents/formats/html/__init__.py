@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 
 from turbohtml import Document, Element, Text
@@ -16,7 +17,7 @@ from topicalign.documents.formats.html.pages import bridge_pages
 from topicalign.documents.formats.html.parsing import is_cut_off, parse_page
 from topicalign.documents.formats.html.sheets import Sheets
 from topicalign.documents.formats.html.styles import UNSTYLED, list_type, look_of, normalised
-from topicalign.documents.formats.html.unseen import remove_unseen
+from topicalign.documents.formats.html.unseen import SENTENCE, remove_unseen
 from topicalign.documents.formats.text import read_string
 from topicalign.documents.limits import DEEPEST_HTML
 from topicalign.documents.refusals import ContentError
@@ -54,10 +55,13 @@ def read(data: bytes, context: Context) -> Draft:
     unseen = Unseen()
     unread = remove_unseen(page, body, sheets, unseen)
     margins = keep_the_body(body)
-    unread += _take_out_frames(page, body)
+    unread += _take_out_frames(page, body, context)
     draft = _read_body(body)
-    if has_scripts and not draft.text.strip():
-        unread.append("whatever text its scripts would load")
+    if len(draft.text) < _SHORT_PAGE:
+        if has_scripts and not SENTENCE.search(draft.text):
+            unread.append("whatever text its scripts would load")
+        if page.select_one("meta[http-equiv=refresh i][content*=url i]"):
+            unread.append("the page that it leads on to")
     pictures = body.select("img")
     if any(map(_is_like_a_page, pictures)) or (pictures and not draft.text.strip()):
         unread.append("a picture that may hold its text")
@@ -80,7 +84,7 @@ def follow_links(data: bytes, context: Context) -> None:
     Sheets(parse_page(data, None, context.charset), context)
 
 
-def _take_out_frames(page: Document, body: Element) -> list[str]:
+def _take_out_frames(page: Document, body: Element, context: Context) -> list[str]:
     """Name those that may show a document, unlike a video or an advertisement."""
     names = []
     frames = body.select(_FRAMES) if len(body) else page.select("frame")
@@ -88,9 +92,18 @@ def _take_out_frames(page: Document, body: Element) -> list[str]:
     for frame in frames:
         frame.extract()
         address = frame.attr("src") or frame.attr("data") or ""
-        if frame.attr("srcdoc") or _DOCUMENT_ADDRESS.search(address) or is_short:
+        is_document = frame.attr("srcdoc") or _DOCUMENT_ADDRESS.search(address)
+        if is_document or is_short or _holds_wording(address, context):
             names.append(f"the frame {address[:80]}" if address else "a frame")
     return names
+
+
+def _holds_wording(address: str, context: Context) -> bool:
+    """Of a frame that was saved within a web archive."""
+    with suppress(ContentError):
+        if address.startswith("cid:") and (data := context.files(address)):
+            return SENTENCE.search(parse_page(data, None, None).to_text()) is not None
+    return False
 
 
 def _is_like_a_page(picture: Element) -> bool:

@@ -27,7 +27,9 @@ _TEXT = re.compile(
     rb"|\\[a-z]++(?:-?\d++)? ?|\\?[^\\]++|\\"
 )
 _TINY, _LARGEST_TINY = re.compile(rb"\\fs[12](?!\d)"), 2  # half points
-_UNREAD_FIELD = re.compile(rb"\\fldinst(?:[\s{]|\\\w++)*+(%s) " % "|".join(UNREAD_FIELDS).encode())
+_UNREAD_FIELD = re.compile(
+    rb"\\fldinst(?:[\s{]|\\\w++){0,40}+(%s) " % "|".join(UNREAD_FIELDS).encode()
+)
 _BYTE = re.compile(rb"\\'([0-9a-fA-F]{2})")
 _NOT_ASCII = re.compile("[^\0-\x7f]+")
 _COLOUR_TABLE = re.compile(rb"\\colortbl([^{}]*)")
