@@ -112,6 +112,8 @@ def host():
     files["/pl.html"] = "<meta charset=utf-8><p>Ł950".encode("cp1250")
     files["/pl.txt"], files["/pl.csv"] = "Ł950".encode("cp1250"), "text\nŁ950".encode("cp1250")
     files["/terms/"] = files["/terms"]
+    files["/export.php"], files["/a.md"] = files["/t.csv"], b"<p>Rent.<script>track()</script>"
+    types = {"/export.php": "text/csv", "/a.md": "text/html", "/terms/privacy": "text/html"}
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -120,6 +122,8 @@ def host():
             self.send_header("Content-Length", str(len(content or b"")))
             if self.path.startswith("/pl."):
                 self.send_header("Content-Type", 'text/plain; charset="windows-1250"')
+            elif self.path in types:
+                self.send_header("Content-Type", types[self.path])
             self.end_headers()
             self.wfile.write(content or b"")
 
@@ -138,6 +142,11 @@ def test_a_url_gives_the_page_that_it_names_and_a_table_its_rows(host):
     assert [d.id for d in ta.read(f"http://{host}/docs/")] == [f"http://{host}/docs/a.txt"]
     assert [d.id for d in ta.read(f"http://{host}/t.csv?sig=a.b")] == ["a", "b"]
     assert [d.text for d in ta.read(f"http://{host}/t.parquet?sig=x")] == [RENT]
+
+
+def test_a_server_may_say_that_it_is_a_table_or_a_page(host):
+    assert [d.id for d in ta.read(f"http://{host}/export.php")] == ["a", "b"]
+    assert ta.read(f"http://{host}/a.md")[0].text == "Rent."
 
 
 def test_a_servers_charset_is_heeded(host):

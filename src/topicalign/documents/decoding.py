@@ -89,15 +89,19 @@ def decode_document(data: bytes, name: str, charset: str | None) -> str:
 
 
 class Labelled(io.BufferedReader):
-    """A stream that came with a `charset`, from a server or in an email."""
+    """A stream with what a server or an email says of it."""
 
-    def __init__(self, stream: Any, charset: str | None) -> None:
+    def __init__(self, stream: Any, charset: str | None, media_type: str = "") -> None:
         super().__init__(stream)
-        self.charset = charset
+        self.charset, self.media_type = charset, media_type
 
 
 def charset_of(stream: IO[bytes]) -> str | None:
     return stream.charset if isinstance(stream, Labelled) else None
+
+
+def media_type_of(stream: IO[bytes]) -> str:
+    return stream.media_type if isinstance(stream, Labelled) else ""
 
 
 def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:

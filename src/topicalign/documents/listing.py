@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from topicalign.documents.decoding import peek, read_bytes
 from topicalign.documents.document import Document
-from topicalign.documents.formats import MAIL
+from topicalign.documents.formats import MAIL, is_known
 from topicalign.documents.ids import Ids
 from topicalign.documents.limits import DEEPEST_EMBEDDING
-from topicalign.documents.locations import HeldFile, Location, locate, walk
+from topicalign.documents.locations import HeldFile, Location, RemoteFile, locate, walk
 from topicalign.documents.records import Record, as_record, check_record
 from topicalign.documents.refusals import (
     ContentError,
@@ -18,7 +18,7 @@ from topicalign.documents.refusals import (
     printable,
     unreadable,
 )
-from topicalign.documents.tables import TABLE_READERS, table_suffix
+from topicalign.documents.tables import TABLE_READERS, TABLE_TYPES, table_suffix
 from topicalign.documents.tables.columns import Columns, Row
 from topicalign.documents.tables.frames import frame_rows, is_frame
 from topicalign.errors import TopicAlignError, UnreadableError, warn
@@ -72,13 +72,14 @@ class Listing:
             self._report(unreadable(location.name, cause))
 
     def _of_file(self, file: File, depth: int) -> Iterator[Listed]:
-        if file.suffix in TABLE_READERS:
-            yield from self._of_table(file.name, self._file_rows(file))
-            return
         try:
+            table = _kind_of_table(file)
             attached = _attachments(file, depth) if file.suffix == MAIL else []
         except UnreadableError as error:
             self._report(error)
+            return
+        if table:
+            yield from self._of_table(file.name, self._file_rows(file, table))
             return
         yield self.claim(file.name, file)
         for name, data, charset in attached:
@@ -102,9 +103,9 @@ class Listing:
         self._errors += 1
         self._on_unreadable(error)
 
-    def _file_rows(self, file: File) -> Iterator[Row]:
+    def _file_rows(self, file: File, suffix: str) -> Iterator[Row]:
         with file.open() as stream:
-            yield from TABLE_READERS[file.suffix](stream, file.name, self._columns)
+            yield from TABLE_READERS[suffix](stream, file.name, self._columns)
 
     def _of_table(self, name: str, rows: Iterator[Row]) -> Iterator[Listed]:
         given_again = name in self.tables  # then its ids gain "#2", as a file's would
@@ -121,6 +122,14 @@ class Listing:
             id, written_at = str(self._count), ""
         self._count += 1
         return self._ids.claim(id, written=bool(written_at), where=written_at), content
+
+
+def _kind_of_table(file: File) -> str | None:
+    """By its suffix, or by its server's word where the address has none that we know."""
+    if isinstance(file, RemoteFile) and not (file.suffix in TABLE_READERS or is_known(file.suffix)):
+        with blamed_on(file.name):
+            return TABLE_TYPES.get(file.media_type)
+    return file.suffix if file.suffix in TABLE_READERS else None
 
 
 def _attachments(file: File, depth: int) -> list[tuple[str, bytes, str | None]]:

@@ -7,13 +7,14 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from tarfile import TarError
 from typing import IO, Any
 from urllib.parse import unquote
 from zipfile import BadZipFile
 
-from topicalign.documents.decoding import Labelled, peek, read_bytes
+from topicalign.documents.decoding import Labelled, media_type_of, peek, read_bytes
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError, OnUnreadable, blamed_on
 from topicalign.errors import TopicAlignError, UnreadableError, without_secrets
@@ -126,8 +127,21 @@ class RemoteFile:
         options = {"block_size": 0} if _WEB.match(self.url) else {}
         # An archive closes with its file system, which must therefore outlive the stream.
         with self._resolved() as (system, path), system.open(path, "rb", **options) as stream:
-            # fsspec keeps the server's response as `r`, and has no other way to its charset.
-            yield Labelled(peek(stream, 0)[1], stream.r.charset) if options else stream
+            # fsspec keeps the server's response as `r`, and has no other way to its headers.
+            if options:
+                yield Labelled(peek(stream, 0)[1], stream.r.charset, stream.r.content_type)
+            else:
+                yield stream
+
+    @property
+    def media_type(self) -> str:
+        """What a web server calls it."""
+        return self._glimpse[1] if _WEB.match(self.url) else ""
+
+    @cached_property
+    def _glimpse(self) -> tuple[bytes, str]:
+        with self.open() as stream:
+            return peek(stream, _INDEX_HEAD)[0], media_type_of(stream)
 
     def names(self) -> list[str] | None:
         if _WEB.match(self.url) and not self._is_index():
@@ -156,8 +170,7 @@ class RemoteFile:
         """Whether a web server lists a folder here. Any other page is itself the document."""
         if _FILE_SUFFIX.fullmatch(self.suffix) and self._around_path()[0].count("/") > 2:
             return False
-        with self.open() as stream:
-            return _INDEX.search(peek(stream, _INDEX_HEAD)[0]) is not None
+        return _INDEX.search(self._glimpse[0]) is not None
 
     def _around_path(self) -> tuple[str, str]:
         """The URL up to the end of this file's own path, and its query or the rest of its chain."""

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from topicalign.documents.decoding import charset_of, read_bytes
+from topicalign.documents.decoding import charset_of, media_type_of, read_bytes
 from topicalign.documents.document import Document
 from topicalign.documents.formats import Context, is_web_page, read_file
 from topicalign.documents.listing import Content, Listing
@@ -54,7 +54,9 @@ class Source:
         with blamed_on(content.name):
             with content.open() as stream:
                 data = read_bytes(stream)
-            context = Context(self.id, content.suffix, charset_of(stream), self.ocr)
+            context = Context(
+                self.id, content.suffix, charset_of(stream), self.ocr, media_type_of(stream)
+            )
             if isinstance(content, LocalFile):
                 context = replace(context, address=content.address, files=content.read_linked)
             return read_file(data, self.language, context)

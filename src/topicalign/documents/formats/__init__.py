@@ -36,7 +36,7 @@ _SIGNATURES = {
     "edgar": rb"\s*(?:<(?:SEC-DOCUMENT|SUBMISSION|IMS-DOCUMENT)>|<DOCUMENT>\s*<TYPE>"
     rb"|-----BEGIN PRIVACY-ENHANCED MESSAGE)",
     "html": rb"(?is:\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+"
-    rb"<(?:!doctype html|html|head|body|meta)\b)",
+    rb"<(?:!doctype html|html|head|title|body|meta)\b)",
     "mail": rb"(?i:\s*(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?"
     rb"(?:mime-version|received: from|return-path|delivered-to))",
     "captions": rb"\s*(?:WEBVTT|\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->)",
@@ -61,6 +61,8 @@ _OFFICE = {"epub", "office", "word"}
 # Many programs give a web page or a text these names, since Word opens it all the same.
 _LOOSE = (".doc", ".rtf")
 _SCANNED = ("pdf", "picture")  # the readers that may need OCR
+# Some servers say so of plain text too, so it must open with a tag.
+_PAGE_TYPES, _TAG = ("text/html", "application/xhtml+xml"), re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
 _HEAD, _QUOTED = 1024, 60
 MAIL = ".eml"  # its attachments are listed as documents of their own
 
@@ -73,13 +75,17 @@ class Context:
     suffix: str = ""
     charset: str | None = None  # as a server, an email or an archive gives it
     ocr: Ocr | None = None
+    media_type: str = ""  # as a server gives it
     address: str = ""  # which the file's links are relative to
     files: Callable[[str], bytes | None] = lambda _: None  # what is at hand, by address
 
 
 def read_file(data: bytes, language: str | None, context: Context) -> Document:
     id = context.name
-    draft = import_module(f"{__name__}.{_choose_reader(data, context.suffix)}").read(data, context)
+    reader = _choose_reader(data, context.suffix)
+    if reader == "text" and context.media_type in _PAGE_TYPES and _TAG.match(data):
+        reader = "html"
+    draft = import_module(f"{__name__}.{reader}").read(data, context)
     check_length(draft.text)
     document = assemble(draft, id, language, {})
     if unread := draft.unread_pages:
@@ -112,6 +118,10 @@ def read_file(data: bytes, language: str | None, context: Context) -> Document:
             + "Check in the file itself whatever seems to be missing."
         )
     return document
+
+
+def is_known(suffix: str) -> bool:
+    return suffix in _READERS
 
 
 def is_web_page(suffix: str, opened: Callable[[], IO[bytes]]) -> bool:

@@ -18,6 +18,15 @@ TABLE_READERS: Mapping[str, Callable[[IO[bytes], str, Columns], Iterator[Row]]] 
     ".tsv": csv_rows,
 }
 
+TABLE_TYPES = {
+    "text/csv": ".csv",
+    "text/tab-separated-values": ".tsv",
+    "application/json": ".json",
+    "application/jsonl": ".jsonl",
+    "application/x-ndjson": ".jsonl",
+    "application/vnd.apache.parquet": ".parquet",
+}
+
 _JSON_START = re.compile(rb'\s*(?P<list>\[\s*)?\{(?P<indented>\r?\n)?\s*"')
 _NOT_ASCII = bytes([0, *range(128, 256)])  # without these, UTF-16 reads as ASCII too
 
