@@ -5,6 +5,7 @@ from samples import FIRE, PETS, RENT
 
 from topicalign.documents.citation import Pages, Times, cite
 from topicalign.documents.given import as_document
+from topicalign.documents.structure import contents as tables_of_contents
 
 BODIES = {"Rent": RENT, "Pets and Gardens": PETS, "Fire Safety": FIRE}
 
@@ -239,6 +240,16 @@ def test_a_table_of_contents_is_ignored(contents):
     document = as_document(f"{contents}\n\n{rest}")
     assert document.body.strip() == rest
     assert [(h.sentence, h.clause) for h in document.headings] == [(0, "1"), (9, "2")]
+
+
+def test_many_price_lists_cost_one_reading_of_the_text_after_them(monkeypatch):
+    read, letters = [], tables_of_contents._letters
+    monkeypatch.setattr(
+        tables_of_contents, "_letters", lambda text: read.append(text) or letters(text)
+    )
+    lists = (f"Key {x} ........ 5\nLock {x} ....... 50\n\n{RENT}\n\n" for x in "ABCDE")
+    assert as_document("".join(lists) + PETS).ignored == ()
+    assert 0 < sum(text.startswith(PETS[:30]) for text in read) <= 2
 
 
 def test_a_price_list_is_no_table_of_contents():
