@@ -14,7 +14,7 @@ from topicalign.documents.formats.colours import Unseen
 from topicalign.documents.formats.html.additions import UNNUMBERED
 from topicalign.documents.formats.html.body import keep_the_body
 from topicalign.documents.formats.html.pages import bridge_pages
-from topicalign.documents.formats.html.parsing import is_cut_off, parse_page
+from topicalign.documents.formats.html.parsing import indexed, is_cut_off, parse_page
 from topicalign.documents.formats.html.sheets import Sheets
 from topicalign.documents.formats.html.styles import UNSTYLED, list_type, look_of, normalised
 from topicalign.documents.formats.html.unseen import SENTENCE, remove_unseen
@@ -55,14 +55,14 @@ def read(data: bytes, context: Context) -> Draft:
     unseen = Unseen()
     unread = remove_unseen(page, body, sheets, unseen)
     margins = keep_the_body(body)
+    pictures, plain = page.select("img"), page.select("pre")
     unread += _take_out_frames(page, body, context)
-    draft = _read_body(body)
+    draft = _read_body(body, plain)
     if len(draft.text) < _SHORT_PAGE:
         if has_scripts and not SENTENCE.search(draft.text):
             unread.append("whatever text its scripts would load")
         if page.select_one("meta[http-equiv=refresh i][content*=url i]"):
             unread.append("the page that it leads on to")
-    pictures = body.select("img")
     if any(map(_is_like_a_page, pictures)) or (pictures and not draft.text.strip()):
         unread.append("a picture that may hold its text")
     if is_cut_off(data):
@@ -87,7 +87,7 @@ def follow_links(data: bytes, context: Context) -> None:
 def _take_out_frames(page: Document, body: Element, context: Context) -> list[str]:
     """Name those that may show a document, unlike a video or an advertisement."""
     names = []
-    frames = body.select(_FRAMES) if len(body) else page.select("frame")
+    frames = indexed(page, _FRAMES) if len(body) else page.select("frame")
     is_short = bool(frames) and len(body.text) < _SHORT_PAGE
     for frame in frames:
         frame.extract()
@@ -111,9 +111,9 @@ def _is_like_a_page(picture: Element) -> bool:
     return _SMALLEST_PAGE[0] <= width < height and height >= _SMALLEST_PAGE[1]
 
 
-def _read_body(body: Element) -> Draft:
+def _read_body(body: Element, preformatted: Sequence[Element]) -> Draft:
     # An RFC or a licence is often plain text, wrapped in a page.
-    blocks = (x for x in body.select("pre") if not x.matches("pre pre, :has(code)"))
+    blocks = (x for x in preformatted if not x.matches("pre pre, :has(code)"))
     plain = "\n".join(block.text for block in blocks)
     if plain.strip() and len(plain) > _MOSTLY * len(body.text):
         for block in body.select("br"):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from turbohtml import Element, Node, Text
+from turbohtml import Document, Element, Node, Text
 from turbohtml.cssom import computed_style
 
 from topicalign.documents.formats.html.sheets import Rule, selected
@@ -24,7 +24,11 @@ _PSEUDO_ELEMENT = re.compile(r"::?(?:before|after|marker)\b")
 
 
 def apply_additions(
-    body: Element, rules: Sequence[Rule], own: Mapping[str, list[Element]], is_whole: bool
+    page: Document,
+    body: Element,
+    rules: Sequence[Rule],
+    own: Mapping[str, list[Element]],
+    is_whole: bool,
 ) -> None:
     """`own` has the elements by their style attribute. `is_whole` if no sheet is missing."""
     boxes = [x for selector in _boxes(rules) for x in selected(body, selector)]
@@ -37,7 +41,7 @@ def apply_additions(
     for selector, style in rules:
         if font := _symbol_font(style):
             signs += [(element, font) for element in selected(body, selector)]
-    for element, kind in _list_types(body, rules, is_whole):
+    for element, kind in _list_types(page, body, rules, is_whole):
         element.attrs["type"] = kind
     for box in [x for x in boxes if _touches_words(x) and _stands_apart(x)]:
         box.insert_before(Text(" "))
@@ -57,11 +61,13 @@ def generated_words(body: Element, rules: Sequence[Rule]) -> list[str]:
     ]
 
 
-def _list_types(body: Element, rules: Sequence[Rule], is_whole: bool) -> list[tuple[Element, str]]:
+def _list_types(
+    page: Document, body: Element, rules: Sequence[Rule], is_whole: bool
+) -> list[tuple[Element, str]]:
     """How each list, or an item that has a counter, is numbered, as `type` would say it."""
     counted = [(selector, style) for selector, style in rules if "counter" in style]
     types = []
-    for item in body.select("ol > li:first-of-type"):
+    for item in page.select("ol > li:first-of-type"):
         if not isinstance(numbered := item.parent, Element):
             continue
         own = normalised(numbered.attr("style") or "")

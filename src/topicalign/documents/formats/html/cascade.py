@@ -24,6 +24,7 @@ from topicalign.documents.formats.html.additions import (
     apply_additions,
     generated_words,
 )
+from topicalign.documents.formats.html.parsing import indexed
 from topicalign.documents.formats.html.sheets import Rule, Sheets, selected
 from topicalign.documents.formats.html.styles import look_of, normalised
 
@@ -75,7 +76,8 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
     """Turn styles into tags and `hidden`, and take out invisible words. Name what stays unread."""
     rules = _rules_in_use(page, sheets.css)
     css = "".join(f"{selector}{{{style}}}" for selector, style in rules)
-    body.insert_before(Element("style", None, [Text(LISTS_RESET + css)]))  # where the cascade looks
+    if rules:  # where the cascade looks
+        body.insert_before(Element("style", None, [Text(LISTS_RESET + css)]))
     styled, grounds = _own_styles(page, sheets)
     styles = {*styled, *(style for _, style in rules)}
     grounds.update(ground for style in styles for ground in _GROUND.findall(style))
@@ -102,7 +104,7 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
             elif element not in invisible:
                 owners = (x for x in (element, *element.select("*")) if x not in invisible)
                 invisible |= {x: _invisible_texts(x, style_of, sheets, unseen) for x in owners}
-        apply_additions(body, rules, styled, not sheets.missing)
+        apply_additions(page, body, rules, styled, not sheets.missing)
     except (ValueError, RecursionError):  # selectors that are too costly to match
         sheets.missing = sheets.missing or "within the page"
     if sheets.missing:
@@ -122,9 +124,8 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
 
 def _own_styles(page: Document, sheets: Sheets) -> tuple[dict[str, list[Element]], set[str]]:
     """The elements by their style, into which old attributes are written, and the `bgcolor`s."""
-    grounds = set()
-    for element in page.select("[bgcolor], font, body[text]"):
-        grounds.add(element.attr("bgcolor") or "")
+    grounds = {element.attr("bgcolor") or "" for element in page.select("[bgcolor]")}
+    for element in indexed(page, "font, body[text]"):
         if old := [f"{css}:{x};" for key, css in _OLD_ATTRIBUTES if (x := element.attr(key))]:
             element.attrs["style"] = "".join(old) + (element.attr("style") or "")
     written: dict[str, list[Element]] = defaultdict(list)

@@ -39,6 +39,14 @@ def parse_page(data: bytes, name: str | None, encoding: str | None) -> turbohtml
     return page
 
 
+def indexed(page: turbohtml.Document, selectors: str) -> list[turbohtml.Element]:
+    """Those of each selector in turn, which must end in a tag and hold no ", ".
+
+    The parser answers such a one from an index, where a list of them walks the whole tree.
+    """
+    return [element for selector in selectors.split(", ") for element in page.select(selector)]
+
+
 def _put_in_its_host(tree: turbohtml.Element) -> None:
     """A component shows its shadow tree, with its own content in that tree's slots."""
     host = tree.parent

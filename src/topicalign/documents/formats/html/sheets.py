@@ -10,6 +10,7 @@ from turbohtml import Document, Element
 from topicalign.documents.decoding import decode
 from topicalign.documents.formats import Context
 from topicalign.documents.formats.html.media import holds
+from topicalign.documents.formats.html.parsing import indexed
 from topicalign.documents.refusals import ContentError
 from topicalign.errors import without_secrets
 
@@ -47,7 +48,7 @@ class Sheets:
         base = page.select_one("base")
         address = _joined(context.address, "" if base is None else base.attr("href") or "")
         parts = []
-        for sheet in page.select(_SHEETS):
+        for sheet in page.select(_SHEETS) if indexed(page, "style, link") else ():
             if holds(sheet.attr("media") or "") and not sheet.closest("noscript, template"):
                 link = sheet.attr("href") if sheet.tag == "link" else None
                 parts.append(

@@ -8,16 +8,17 @@ from turbohtml import Document, Element, Text
 
 from topicalign.documents.formats.colours import Unseen
 from topicalign.documents.formats.html.cascade import apply_styles
+from topicalign.documents.formats.html.parsing import indexed
 from topicalign.documents.formats.html.sheets import Sheets
 from topicalign.documents.structure.writer import raised
 
 _NO_TEXT = (
-    "script, style, noscript, template, svg, canvas, video, audio, select, textarea, rt, rp, "
+    "script, style, noscript, template, svg, canvas, video, audio, select, rt, rp, "
     "del, s, strike, dialog:not([open]), datalist, title, noembed, noframes, "
     "annotation, annotation-xml"
 )
 _HIDDEN = "[hidden]:not([hidden=until-found]), [popover]"
-_NOTE_LINKS = 'a:is([role=doc-noteref], [href^="#fn"], [href^="#"][href*=footnote])'
+_NOTE_LINKS = 'a:is([role=doc-noteref],[href^="#fn"],[href^="#"][href*=footnote])'
 _LONGEST_MARK = 10  # characters
 _CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "popovertarget", "href")
 _CONTROLS = '[aria-controls], [data-target], [data-bs-target], [popovertarget], a[href^="#"]'
@@ -38,13 +39,15 @@ _OVERLAY = "[role=dialog], [class*=modal i], [class*=cookie i], [id*=cookie i]"
 def remove_unseen(page: Document, body: Element, sheets: Sheets, unseen: Unseen) -> list[str]:
     """Name what stays unread. A site's menus and pop-ups go too, but are not hidden text."""
     unread = apply_styles(page, body, sheets, unseen)
-    for element in body.select(f"textarea, input, select, svg, mfrac, msup, sup, {_NOTE_LINKS}"):
+    has_scripts, no_text = page.select_one("script[src]") is not None, indexed(page, _NO_TEXT)
+    for element in indexed(page, f"sup, {_NOTE_LINKS}, textarea, input, select, mfrac, msup, svg"):
         _show_as_text(element)
-    body.remove(_NO_TEXT)
+    for element in no_text:
+        element.extract()
     found = body.select(f"{_HIDDEN}, [aria-hidden=true], button")  # each search of a tree is slow
     if hidden := [x for x in found if x.tag != "button" or x.matches(_HIDDEN)]:
         # Some pages are hidden whole until their scripts have run.
-        most = cache(lambda: len(body.text) * _MOST if page.select_one("script[src]") else math.inf)
+        most = cache(lambda: len(body.text) * _MOST if has_scripts else math.inf)
         controls = body.select(_CONTROLS) if any(x.attr("id") for x in hidden) else ()
         controlled = {name for control in controls for name in _targets(control)}
         for element in hidden:
