@@ -54,7 +54,7 @@ _FEWEST_LEADING_WORDS = 3  # of a sentence that a list completes, unlike "See al
 
 def keep_the_body(body: Element) -> list[str]:
     """Clear `body` of everything else. Return the wording of its headers and footers."""
-    candidates = [x for x in body.select(_NAMED) if x.matches(_ANY)]
+    candidates = body.select(f":is({_NAMED}):is({_ANY})")
     length = _length(body) if candidates else 0
 
     def select(selector: str) -> list[Element]:
