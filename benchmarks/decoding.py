@@ -121,6 +121,6 @@ if __name__ == "__main__":
         data, count = text.encode(codec), counts.setdefault(kind, Counter())
         ours, is_told = our_text(data)
         count.update({"Files": 1} | {k: text_by(x, data) != text for k, x in DETECTORS.items()})
-        count.update({"Ours": ours != text, "Ours, in silence": ours != text and not is_told})
+        count.update({"Ours": ours != text, "Ours, with no message": ours != text and not is_told})
     rows = [(kind, *map(int, count.values())) for kind, count in counts.items()]
     print_table(("Text", *count), rows)

@@ -106,6 +106,11 @@ def read_file(data: bytes, language: str | None, context: Context) -> Document:
             printable(f"{id}: has white words, such as {draft.perhaps_hidden[:_QUOTED]!r}, ")
             + "on a picture or a fill that may hide them. They were read. Check that they show."
         )
+    if draft.has_cover:
+        warn(
+            f"{printable(id)}: has a filled box over its text. Any words under it were read. "
+            "To leave them out, save the file as PDF."
+        )
     if draft.missing_sheet:
         warn(
             printable(f"{id}: could not apply the style sheet {draft.missing_sheet}, ")

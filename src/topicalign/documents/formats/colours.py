@@ -39,6 +39,7 @@ class Unseen:
     """What a reader has found while it took out the words that do not show."""
 
     has_hidden_text: bool = False
+    has_cover: bool = False  # a filled box in front of text that the file does not lay out
     white: list[str] = field(default_factory=list)  # words on a ground that is not known
 
     def hides(self, words: str, shows: bool | None) -> bool:
@@ -51,5 +52,6 @@ class Unseen:
 
     def tell(self, draft: Draft) -> None:
         draft.has_hidden_text |= self.has_hidden_text
+        draft.has_cover |= self.has_cover
         if self.white and not draft.perhaps_hidden:
             draft.perhaps_hidden = " ".join(self.white[0].split())

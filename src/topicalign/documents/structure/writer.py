@@ -129,6 +129,7 @@ class Writer:
         own = self._draft
         own.unread_parts += draft.unread_parts
         own.has_hidden_text |= draft.has_hidden_text
+        own.has_cover |= draft.has_cover
         own.perhaps_hidden = own.perhaps_hidden or draft.perhaps_hidden
         own.missing_sheet = own.missing_sheet or draft.missing_sheet
 

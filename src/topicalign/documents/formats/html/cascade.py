@@ -95,6 +95,7 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
             doubted += [(element, style) for element in selected(body, selector)]
         if _MARKS.search(style) and ((look := look_of(style)).is_struck or look.is_raised):
             marked += [(element, look) for element in selected(body, selector)]
+    unseen.has_cover = any(_is_cover(*doubt) for doubt in doubted)
     invisible: dict[Element, list[Text]] = {}
     style_of = cache(computed_style)
     try:
@@ -139,6 +140,16 @@ def _own_styles(page: Document, sheets: Sheets) -> tuple[dict[str, list[Element]
                 element.attrs["style"] = style
         styled[normalised(style)] += elements
     return styled, grounds
+
+
+def _is_cover(element: Element, style: str) -> bool:
+    """An empty black box that is laid over a paragraph."""
+    return (
+        "absolute" in style
+        and BLACK in map(_ground_colour, _GROUND.findall(style))
+        and not element.text.strip()
+        and bool(element.closest("p, li, td") or element.matches(":has(+ p), p + *"))
+    )
 
 
 def _may_matter(doubt: tuple[Element, str]) -> bool:

@@ -22,6 +22,7 @@ from topicalign.documents.formats.office.doc_text import (
     PAGE,
     PARAGRAPH_PAGES,
     PARAGRAPH_SHADING,
+    has_cover,
     pages_of,
     part_of,
     pieces_of,
@@ -74,6 +75,7 @@ def as_shown(data: bytes) -> Shown:
             text = text_of(main, table)
             stand_ins = StandIns(text)
             unseen = _make_as_shown(main, table, forms, stand_ins)
+            unseen.has_cover = has_cover(main, table)
             margins, boxes = _margins_and_boxes(main, table, stand_ins)
             file.write_stream("WordDocument", bytes(main))
             unread = [UNREAD_FIELDS[kind] for kind in _UNREAD_FIELD.findall(text)]

@@ -20,9 +20,11 @@ _MARGINS = [
     f"{{*}}{part}{side}" for part in ("header", "footer") for side in ("", "-left", "-first")
 ]
 _KEPT = {"color", "display", "visibility", "text-position", "use-window-font-color"}
-_KEPT |= {"fill", "fill-color", "font-size", "font-name"}
+_KEPT |= {"fill", "fill-color", "font-size", "font-name", "wrap", "run-through"}
 _TINY = re.compile(r"(?:1|0?\.\d+)pt")
 _SHAPES = [f"{{*}}{name}" for name in ("custom-shape", "rect", "ellipse", "circle", "caption")]
+_DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
+_RECTANGLES = (f"{_DRAWING}rect", f"{_DRAWING}custom-shape")
 _FLOATING = ("}frame", "}custom-shape")
 
 Look = dict[str, str]  # a style's properties, by their names without a prefix
@@ -106,6 +108,8 @@ class _Styles:
         look = look | self._look(own.get("style-name"), 0) if own else look
         if own.get("display") == "none" or own.get("is-hidden") == "true":
             look = look | {"display": "none"}
+        if element.tag in _RECTANGLES and "anchor-type" in own:
+            self._unseen.has_cover |= _is_cover(element, self._look(own.get("style-name"), 0))
         shows = _shows(look)
         is_raised = (
             look.get("text-position", "0")[0] in "s123456789" and "sub" not in look["text-position"]
@@ -148,6 +152,19 @@ def _shows(look: Look) -> bool | None:
         return False
     ink, ground = (from_hexadecimal(look.get(key, "")[1:]) for key in ("color", "ground"))
     return look.get("use-window-font-color") == "true" or shows_on(ink, ground)
+
+
+def _is_cover(shape: Element, look: Look) -> bool:
+    """A filled rectangle without words, in front of the text, which does not flow round it."""
+    kinds = {_attributes(x).get("type") for x in shape.iter("{*}enhanced-geometry")}
+    return (
+        kinds <= {"rectangle", "ooxml-rect"}
+        and _attributes(shape)["anchor-type"] != "as-char"
+        and look.get("wrap", "run-through") == "run-through"
+        and look.get("run-through") != "background"
+        and look.get("fill") != "none"
+        and not "".join(shape.itertext()).strip()
+    )
 
 
 def _attributes(element: Element) -> Look:

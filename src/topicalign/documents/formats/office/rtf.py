@@ -10,6 +10,7 @@ from topicalign.documents.formats.archives import DAMAGED
 from topicalign.documents.formats.colours import BLACK, WHITE, Colour, Unseen, shows_on
 from topicalign.documents.formats.office.rtf_fields import (
     escaped,
+    has_cover,
     symbol_fonts,
     with_results,
     with_signs,
@@ -94,7 +95,7 @@ def as_shown(data: bytes) -> Shown:
     lost += [UNREAD_FIELDS[kind.decode()] for kind in _UNREAD_FIELD.findall(data)]
     body: list[bytes] = []
     margins: list[bytes] = []
-    states, position, unseen = [_State()], 0, Unseen()
+    states, position, unseen = [_State()], 0, Unseen(has_cover=has_cover(data))
     while token := tokens.search(data, position):
         state, word, end = states[-1], token[1], token.end()
         out, between = margins if state.is_margin else body, data[position : token.start()]

@@ -21,6 +21,8 @@ _CODE = re.compile(
     rb"\\u(-?\d{1,5}) ?(?:\\'\w\w|[^\\{}])?|\\'([0-9a-fA-F]{2})"
     rb"|\\[a-zA-Z]++(?:-?\d++)? ?|\\.|([^\s])"
 )
+_RECTANGLE = re.compile(rb"sn shapeType\}\s*\{\\sv 1\}")
+_NO_COVER = re.compile(rb"\\shpfblwtxt1|\\shptxt|gtextUNICODE|sn fFilled\}\s*\{\\sv 0")
 _CHECK_BOX, _LIST, _AS_AT_FIRST = 1, 2, 25
 
 
@@ -48,6 +50,13 @@ def _result(field: bytes) -> bytes:
         return escaped("☒" if chosen else "☐")
     entries = _ENTRY.findall(field) if settings.get(b"type") == _LIST else []
     return b"{%s}" % b"".join(entries[chosen : chosen + 1])
+
+
+def has_cover(data: bytes) -> bool:
+    """A filled rectangle without words, in front of the text, which does not flow round it."""
+    shapes = (part.partition(b"\\shprslt")[0] for part in data.split(b"\\shpinst")[1:])
+    heads = (shape.partition(b"\\par ")[0] for shape in shapes)
+    return any(b"\\shpwr3" in x and _RECTANGLE.search(x) and not _NO_COVER.search(x) for x in heads)
 
 
 def symbol_fonts(data: bytes) -> dict[int, str]:

@@ -6,7 +6,7 @@ from topicalign.documents.formats import Context
 from topicalign.documents.formats.archives import Element
 from topicalign.documents.formats.colours import Unseen
 from topicalign.documents.formats.word.bindings import Bindings
-from topicalign.documents.formats.word.concealment import remove_concealed
+from topicalign.documents.formats.word.concealment import has_cover, remove_concealed
 from topicalign.documents.formats.word.equations import write_out_equations
 from topicalign.documents.formats.word.numbering import Numbering
 from topicalign.documents.formats.word.package import (
@@ -66,6 +66,7 @@ class _Reader:
         return draft
 
     def _take_in(self, root: Element, name: str, *, is_margin: bool = False) -> None:
+        self._unseen.has_cover |= has_cover(root)
         self._unread += accept_changes(root)
         self._bindings.fill(root)
         write_out_equations(root)

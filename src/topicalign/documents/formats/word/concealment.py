@@ -44,6 +44,31 @@ def remove_concealed(root: Element, styles: Styles, unseen: Unseen) -> None:
                 part.text = " "
 
 
+def has_cover(root: Element) -> bool:
+    """Ask before text boxes are moved out of their shapes."""
+    return any(map(_is_cover, root.iter("{*}wsp", "{urn:schemas-microsoft-com:vml}rect")))
+
+
+def _is_cover(shape: Element) -> bool:
+    """A filled rectangle without words, in front of the text, which does not flow round it."""
+    if any(text.text for text in shape.iter(f"{W}t")):
+        return False
+    if not str(shape.tag).endswith("wsp"):  # the older kind of drawing
+        style = shape.get("style", "")
+        is_in_front = "position:absolute" in style and "z-index:-" not in style
+        wrap = shape.find("{*}wrap")
+        is_over = wrap is None or wrap.get("type") in (None, "none")
+        return is_in_front and is_over and shape.get("filled") not in ("f", "false")
+    anchor = next(shape.iterancestors("{*}anchor"), None)
+    return (
+        anchor is not None
+        and anchor.get("behindDoc") not in ("1", "true")
+        and anchor.find("{*}wrapNone") is not None
+        and shape.find("{*}spPr/{*}prstGeom[@prst='rect']") is not None
+        and shape.find("{*}spPr/{*}noFill") is None
+    )
+
+
 def _may_conceal(root: Element, styles: Styles, paper: Colour) -> bool:
     """Whether any ink is like any ground. In most files none is, and no run need be looked at."""
     found: dict[object, set[tuple[tuple[str, str], ...]]] = defaultdict(set)
