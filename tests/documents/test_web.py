@@ -235,6 +235,8 @@ def test_newer_and_rarer_ways_to_hide(read, css, is_hidden):
         (f"<div><template shadowmode=open>{CLAUSE}</template></div>", "", CLAUSE),
         (f"<svg><text>{CLAUSE}</text></svg><svg><text>Logo</text></svg>", "", CLAUSE),
         (f"<div role=dialog>{CLAUSE}</div><div role=dialog>Close</div>", "", CLAUSE),
+        ("<p>Pay <s class=a>$5</s><s>$6</s>", ".a { text-decoration: none }", "Pay $5"),
+        ("<p>Pay $5 <mark>or $6</mark>", "mark { color: yellow }", "Pay $5"),
         ("<aside>Late fee: $50</aside>", "", "Late fee: $50"),
         ("<ul><li>No pets<li>No smoking</ul>", "", "- No pets\n\n- No smoking"),
         (

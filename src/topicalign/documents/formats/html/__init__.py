@@ -93,8 +93,8 @@ def _take_out_frames(page: Document, body: Element, context: Context) -> list[st
         frame.extract()
         address = frame.attr("src") or frame.attr("data") or ""
         is_document = frame.attr("srcdoc") or _DOCUMENT_ADDRESS.search(address)
-        is_document = is_document or (frame.tag == "object" and SENTENCE.search(frame.text))
-        if is_document or is_short or _holds_wording(address, context):
+        has_wording = frame.tag == "object" and SENTENCE.search(frame.text)
+        if is_document or has_wording or is_short or _holds_wording(address, context):
             names.append(f"the frame {address[:80]}" if address else "a frame")
     return names
 

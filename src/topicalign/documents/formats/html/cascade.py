@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
 from itertools import chain
 
-from tinycss2.color4 import Color, parse_color
 from turbohtml import Document, Element, Text
-from turbohtml.cssom import ComputedStyle, StyleDeclaration, StyleSheet, computed_style
+from turbohtml.cssom import ComputedStyle, StyleSheet, computed_style
 
 from topicalign.documents.formats.colours import (
     BLACK,
@@ -16,7 +16,6 @@ from topicalign.documents.formats.colours import (
     Colour,
     Unseen,
     are_alike,
-    from_hexadecimal,
     shows_on,
 )
 from topicalign.documents.formats.html.additions import (
@@ -24,22 +23,28 @@ from topicalign.documents.formats.html.additions import (
     apply_additions,
     generated_words,
 )
+from topicalign.documents.formats.html.paint import (
+    CLEAR,
+    FAINT,
+    Behind,
+    StyleOf,
+    colour_of,
+    ground_colour,
+    grounds_of,
+)
 from topicalign.documents.formats.html.parsing import indexed
 from topicalign.documents.formats.html.sheets import Rule, Sheets, selected
 from topicalign.documents.formats.html.styles import look_of, normalised
 
-_StyleOf = Callable[[Element], ComputedStyle]
-
 _NOTHING = r"(?:0|0?\.0++)(?:p[xt]|r?em|%)?"
 _TINY = re.compile(rf"{_NOTHING}|(?:1|0?\.\d+)p[xt]|0?\.(?:0\d*|10*)r?em|\d%")
-_FAINT = r"0?\.0[0-4]\d*|0(?:\.0+)?|[0-4]%"  # of an opacity
 _NARROW = rf"{_NOTHING}|1px"
 _FAR_OFF = re.compile(r"-(?:(?:\d{4,}|999)p[xt]|\d{3,}(?:r?em|v[wh]|in|cm))")
 # A search is fast only if its pattern opens with a plain character.
 _MAY_HIDE = re.compile(
     rf":(?:(?<=display:) ?none|(?<=visibility:) ?(?:hidden|collapse)| ?{_FAR_OFF.pattern}"
     r"|(?<=fill-color:) ?transparent"
-    rf"|(?:(?<=opacity:) ?(?:{_FAINT})|(?:(?<=height:)|(?<=width:)) ?(?:{_NARROW})"
+    rf"|(?:(?<=opacity:) ?(?:{FAINT})|(?:(?<=height:)|(?<=width:)) ?(?:{_NARROW})"
     rf"|(?<=font-size:) ?(?:{_TINY.pattern}))(?![\w.%]))"
 )
 # The cascade does not know these properties, so a rule that has one is taken at its word.
@@ -54,6 +59,7 @@ _UNFILLED = re.compile(r"text-fill-color: ?transparent")
 _DRAWN_OTHERWISE = re.compile(r"background|stroke|shadow")
 _NOT_DISPLAYED = re.compile(r"display: ?none(?!.*display)", re.IGNORECASE)
 _MARKS = re.compile(r"line-through|vertical-align: ?super|top: ?-0?\.\d+em")
+_NO_STROKE = re.compile(r"text-decoration(?:-line)?: ?none")
 _MOVES = re.compile(r"transition|animation|transform")
 _INK = re.compile(r"color(?<![\w-]color): ?([^;!]++)")
 _GROUND = re.compile(r"background(?:-color)?: ?([^;!]++)")
@@ -63,13 +69,7 @@ _SHOWN_AGAIN = re.compile(
     r"\b(?:sm|md|lg|\d?x+l)[:-](?:block|flex|inline|grid|table|contents|visible)"
 )
 _OLD_ATTRIBUTES = (("color", "color"), ("text", "color"), ("face", "font-family"))
-_LONGEST_COLOUR = 60  # characters
 _NAME = re.compile(r"[.#]([\w-]+)")  # of a class, or an id
-_CLEAR = re.compile(
-    rf"transparent|none|\w+\((?:(?:[^,]*,){{3}}|.*/) ?(?:{_FAINT}) ?\)|#(?:\w{{6}}0\w|\w{{3}}0)"
-)
-_TERM = re.compile(r"[\w#-]++(?:\([^()]*+\))?")
-_UNKNOWN_GROUND = re.compile(r"url\(|gradient\(|var\(|color-mix\(")
 
 
 def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) -> list[str]:
@@ -81,7 +81,7 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
     styled, grounds = _own_styles(page, sheets)
     styles = {*styled, *(style for _, style in rules)}
     grounds.update(ground for style in styles for ground in _GROUND.findall(style))
-    suspect = _suspect_styles(styles, {WHITE, *filter(None, map(_ground_colour, grounds))})
+    suspect = _suspect_styles(styles, {WHITE, *filter(None, map(ground_colour, grounds))})
     doubted, hidden, marked = [], [], []
     for style, elements in styled.items():
         if (look := look_of(style)).is_struck or look.is_raised:
@@ -98,18 +98,24 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
     unseen.has_cover = any(_is_cover(*doubt) for doubt in doubted)
     invisible: dict[Element, list[Text]] = {}
     style_of = cache(computed_style)
+    behind = grounds_of(style_of, None if sheets.missing else WHITE)
     try:
         for element, style in filter(_may_matter, doubted):
             if _is_hidden(element, style_of(element), style):
                 hidden.append(element)
             elif element not in invisible:
                 owners = (x for x in (element, *element.select("*")) if x not in invisible)
-                invisible |= {x: _invisible_texts(x, style_of, sheets, unseen) for x in owners}
+                invisible |= {
+                    x: _invisible_texts(x, style_of, behind, sheets, unseen) for x in owners
+                }
         apply_additions(page, body, rules, styled, not sheets.missing)
     except (ValueError, RecursionError):  # selectors that are too costly to match
         sheets.missing = sheets.missing or "within the page"
     if sheets.missing:
         hidden += _hidden_by_convention(body, [selector for selector, _ in rules])
+    for element in indexed(page, "s, strike"):
+        if _is_restored(element, rules):
+            element.tag = "span"
     for element, look in marked:
         if look.is_struck and element.tag not in ("html", "body"):
             element.tag = "s"
@@ -125,6 +131,8 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
 
 def _own_styles(page: Document, sheets: Sheets) -> tuple[dict[str, list[Element]], set[str]]:
     """The elements by their style, into which old attributes are written, and the `bgcolor`s."""
+    for element in page.select("mark"):
+        element.attrs["bgcolor"] = "yellow"
     grounds = {element.attr("bgcolor") or "" for element in page.select("[bgcolor]")}
     for element in indexed(page, "font, body[text]"):
         if old := [f"{css}:{x};" for key, css in _OLD_ATTRIBUTES if (x := element.attr(key))]:
@@ -142,11 +150,19 @@ def _own_styles(page: Document, sheets: Sheets) -> tuple[dict[str, list[Element]
     return styled, grounds
 
 
+def _is_restored(struck: Element, rules: list[Rule]) -> bool:
+    """Whether a style takes its stroke away."""
+    with suppress(ValueError, RecursionError):
+        own = (struck.matches(selector) for selector, style in rules if _NO_STROKE.search(style))
+        return bool(_NO_STROKE.search(normalised(struck.attr("style") or ""))) or any(own)
+    return False
+
+
 def _is_cover(element: Element, style: str) -> bool:
     """An empty black box that is laid over a paragraph."""
     return (
         "absolute" in style
-        and BLACK in map(_ground_colour, _GROUND.findall(style))
+        and BLACK in map(ground_colour, _GROUND.findall(style))
         and not element.text.strip()
         and bool(element.closest("p, li, td") or element.matches(":has(+ p), p + *"))
     )
@@ -186,19 +202,19 @@ def _suspect_styles(styles: set[str], grounds: set[Colour]) -> set[str]:
     """The declarations that may hide something. Asking the cascade about all would be slow."""
 
     def may_conceal(style: str) -> bool:
-        if any(_ground_colour(x) == BLACK or x == "currentcolor" for x in _GROUND.findall(style)):
+        if any(ground_colour(x) == BLACK or x == "currentcolor" for x in _GROUND.findall(style)):
             return True
         return any(
-            _CLEAR.fullmatch(ink.strip())
-            or ((colour := _colour(ink)) and any(are_alike(colour, ground) for ground in grounds))
+            CLEAR.fullmatch(ink.strip())
+            or ((colour := colour_of(ink)) and any(are_alike(colour, ground) for ground in grounds))
             for ink in _INK.findall(style)
         )
 
-    return {
-        style
-        for style in styles
-        if _MAY_HIDE.search(style) or _CLIPPED.search(style) or may_conceal(style)
-    }
+    # Many styles are made of few declarations.
+    parts = {style: style.split(";") for style in styles}
+    distinct = set(chain(*parts.values()))
+    suspect = {x for x in distinct if _MAY_HIDE.search(x) or _CLIPPED.search(x) or may_conceal(x)}
+    return {style for style, own in parts.items() if not suspect.isdisjoint(own)}
 
 
 def _is_hidden(element: Element, style: ComputedStyle, rule: str) -> bool:
@@ -209,76 +225,28 @@ def _is_hidden(element: Element, style: ComputedStyle, rule: str) -> bool:
         style["display"].lower() == "none"
         or bool(_CLIPPED.search(rule))
         or any(_FAR_OFF.fullmatch(style[name]) for name in offsets)
-        or (bool(re.fullmatch(_FAINT, style["opacity"])) and not _MOVES.search(rule))
+        or (bool(re.fullmatch(FAINT, style["opacity"])) and not _MOVES.search(rule))
         or (is_shut and any(re.fullmatch(_NARROW, style[size]) for size in sizes))
         or (bool(_UNFILLED.search(rule)) and not _DRAWN_OTHERWISE.search(rule))
     )
 
 
 def _invisible_texts(
-    element: Element, style_of: _StyleOf, sheets: Sheets, unseen: Unseen
+    element: Element, style_of: StyleOf, behind: Behind, sheets: Sheets, unseen: Unseen
 ) -> list[Text]:
     texts = [node for node in element if isinstance(node, Text) and node.data.strip()]
     if not texts or element.tag in ("script", "style"):
         return []
-    shows = _shows(element, style_of, None if sheets.missing else WHITE)
+    shows = _shows(style_of(element), behind(element))
     if shows is None and sheets.missing:  # which has a warning of its own
         return []
     return [text for text in texts if unseen.hides(text.data, shows)]
 
 
-def _shows(element: Element, style_of: _StyleOf, paper: Colour | None) -> bool | None:
-    """Whether its own words can be seen, by what it inherits or sets."""
-    style = style_of(element)
+def _shows(style: ComputedStyle, ground: Colour | None) -> bool | None:
+    """Whether an element's own words can be seen, by what it inherits or sets."""
     if style["visibility"].lower() in ("hidden", "collapse") or _TINY.fullmatch(style["font-size"]):
         return False
-    ground = _behind(element, style_of, paper)
-    if _CLEAR.fullmatch(style["color"].lower()):
+    if CLEAR.fullmatch(style["color"].lower()):
         return None if ground is None else False  # a gradient may be cut to the letters
-    return shows_on(_colour(style["color"]), ground)
-
-
-def _behind(element: Element, style_of: _StyleOf, paper: Colour | None) -> Colour | None:
-    """None where it is not known, as on a picture."""
-    for box in (element, *element.ancestors):
-        if not isinstance(box, Element):
-            break
-        style, own = style_of(box), StyleDeclaration.parse(box.attr("style") or "")
-        ground = own["background"] if "background" in own else style["background-color"]
-        ground = (box.attr("bgcolor") or ground) if ground == "transparent" else ground
-        ground = style["color"] if ground.lower() == "currentcolor" else ground.lower()
-        is_picture = style["background-image"] != "none" or box.attr("background")
-        if is_picture or _UNKNOWN_GROUND.search(ground):
-            return None
-        if any(_is_colour(term) and not _CLEAR.fullmatch(term) for term in _TERM.findall(ground)):
-            return _ground_colour(ground)
-        if style["position"] in ("absolute", "fixed"):
-            return None
-    return paper
-
-
-def _is_colour(term: str) -> bool:
-    return "(" in term or term.startswith("#") or _colour(term) is not None
-
-
-@lru_cache(maxsize=1024)
-def _ground_colour(value: str) -> Colour | None:
-    """The colour among the terms of a shorthand."""
-    return next(filter(None, map(_colour, _TERM.findall(value))), None)
-
-
-@lru_cache(maxsize=1024)
-def _colour(value: str) -> Colour | None:
-    """None for what is not opaque, or not plain red, green and blue."""
-    value = value.strip().lower()
-    if colour := BLACK if value == "canvastext" else from_hexadecimal(value.removeprefix("#")):
-        return colour
-    found = parse_color(value) if len(value) < _LONGEST_COLOUR else None
-    if not isinstance(found, Color) or found.alpha < 1:
-        return None
-    if found.space not in ("srgb", "hsl", "hwb"):  # which the library cannot convert
-        lightness, tint = found.coordinates[:2]
-        whitest = 1 if found.space.startswith("ok") else 100
-        return None if tint else {0: BLACK, whitest: WHITE}.get(lightness or 0)
-    red, green, blue = (round(255 * min(x or 0, 1)) for x in found.to("srgb").coordinates)
-    return red, green, blue
+    return shows_on(colour_of(style["color"]), ground)

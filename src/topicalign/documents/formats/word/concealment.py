@@ -58,7 +58,10 @@ def _is_cover(shape: Element) -> bool:
         is_in_front = "position:absolute" in style and "z-index:-" not in style
         wrap = shape.find("{*}wrap")
         is_over = wrap is None or wrap.get("type") in (None, "none")
-        return is_in_front and is_over and shape.get("filled") not in ("f", "false")
+        is_spare = next(shape.iterancestors("{*}Fallback"), None) is not None
+        return (
+            is_in_front and is_over and not is_spare and shape.get("filled") not in ("f", "false")
+        )
     anchor = next(shape.iterancestors("{*}anchor"), None)
     return (
         anchor is not None
