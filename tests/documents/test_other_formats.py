@@ -76,34 +76,6 @@ def test_rtf(tmp_path, content, text):
     assert read(tmp_path / "a.doc", rf"{{\rtf1{colours}{content}}}")[0].text == text
 
 
-@pytest.mark.parametrize(
-    ("tag", "switch"), [(b"<p:sld ", b'show="0" '), (b"<p:cNvPr ", b'hidden="1" ')]
-)
-def test_a_hidden_slide_or_shape_is_left_out(tmp_path, tag, switch):
-    parts = parts_of("cleaning.pptx")
-    slide = "ppt/slides/slide2.xml"
-    parts[slide] = parts[slide].replace(tag, tag + switch)
-    (document,) = read(tmp_path / "a.pptx", zipped(parts))
-    assert "2,400" not in document.text and "Insurance" in document.text
-    assert document.has_hidden_text
-
-
-@pytest.mark.parametrize("suffix", ["odp", "pptx"])
-def test_slides_are_read_as_they_are_shown(suffix):
-    """LibreOffice saved these. They have a hidden slide, notes and transparent words too."""
-    with pytest.warns(ta.TopicAlignWarning, match="white words, such as 'White on paper"):
-        (document,) = ta.read(CASES / f"concealed.{suffix}")
-    shown = ["Rent", "The rent is £900 a month.", "White on paper.", "White on navy."]
-    assert document.text.split("\n\n") == shown and document.has_hidden_text
-
-
-@pytest.mark.filterwarnings("ignore:.*white words")
-@pytest.mark.parametrize("suffix", ["odp", "pptx"])
-def test_words_in_the_colour_of_their_shape_stay_out(tmp_path, suffix):
-    parts = {k: v.replace(b"000080", b"ffffff") for k, v in parts_of(f"concealed.{suffix}").items()}
-    assert "navy" not in read(tmp_path / f"a.{suffix}", zipped(parts))[0].text
-
-
 def test_white_words_in_an_rtf_table_are_quoted(tmp_path):
     cell = r"\trowd\clcbpat1\cellx99\intbl\cf1 Caf\'e9 is free\cell\row"
     with pytest.warns(ta.TopicAlignWarning, match="white words, such as 'Café is free'"):

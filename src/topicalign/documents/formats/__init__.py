@@ -103,8 +103,9 @@ def read_file(data: bytes, language: str | None, context: Context) -> Document:
         )
     if draft.perhaps_hidden:
         warn(
-            printable(f"{id}: has white words, such as {draft.perhaps_hidden[:_QUOTED]!r}, ")
-            + "on a picture or a fill that may hide them. They were read. Check that they show."
+            printable(f"{id}: has covered, faint or white words, ")
+            + printable(f"such as {draft.perhaps_hidden[:_QUOTED]!r}, ")
+            + "that a picture or a fill may hide. They were read. Check that they show."
         )
     if draft.has_cover:
         warn(

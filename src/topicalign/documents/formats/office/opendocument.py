@@ -1,14 +1,16 @@
 """OpenDocument text and slides, without comments, notes and what their styles hide."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from lxml import etree
 
 from topicalign.documents.formats.archives import Archive, Element
 from topicalign.documents.formats.colours import Unseen, from_hexadecimal, shows_on
-from topicalign.documents.formats.office.shown import Shown
+from topicalign.documents.formats.office.impress import Slides
+from topicalign.documents.formats.office.scenery import Backdrop
+from topicalign.documents.formats.office.shown import Shown, attributes
 from topicalign.documents.formats.symbol_fonts import in_symbols, is_symbol_font
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import LOCKED, ContentError
@@ -35,36 +37,43 @@ def as_shown(data: bytes) -> Shown:
     if b"encryption-data" in (archive.read("META-INF/manifest.xml") or b""):
         raise ContentError(LOCKED)
     content, common = archive.xml("content.xml"), archive.xml("styles.xml")
-    etree.strip_elements(content, *_NOT_ON_THE_PAGE, with_tail=False)
+    for part in content, common:
+        etree.strip_elements(part, *_NOT_ON_THE_PAGE, with_tail=False)
+    for preview in content.iterfind(".//{*}frame/{*}table/../{*}image"):
+        preview.clear()
     _write_out_fields(content)
     is_text = content.find("{*}body/{*}text") is not None
-    pages = (_attributes(page) for page in common.iter("{*}page-layout-properties"))
+    pages = (attributes(page) for page in common.iter("{*}page-layout-properties"))
     paper = next(filter(None, (page.get("background-color") for page in pages)), "#ffffff")
     page = {"ground": paper if is_text else ""}
     unseen = Unseen()
-    _Styles(unseen, common, content).apply(content, page)
+    shapes = [] if is_text else list(Slides(archive, content, common).backdrops())
+    backdrops = {shape: backdrop for shape, backdrop, _ in shapes}
+    _Styles(unseen, common, content, backdrops=backdrops).apply(content, page)
     _set_shapes_apart(content)
     margins = list(common.iter(*_MARGINS))
     styles = _Styles(unseen, common)
     for margin in margins:
         styles.apply(margin, page)
-    lines = [
-        line for x in margins if _attributes(x).get("display") != "false" for line in _lines(x)
-    ]
+    lines = [line for x in margins if attributes(x).get("display") != "false" for line in _lines(x)]
+    masters = _Styles(Unseen(), common, backdrops=backdrops)
+    for shape in dict.fromkeys(shape for shape, _, is_masters in shapes if is_masters):
+        masters.apply(shape, page)
+        lines += _lines(shape)
     return Shown(archive.packed_with({"content.xml": content}), unseen, lines)
 
 
 def _write_out_fields(content: Element) -> None:
     """A form's controls become their values, and a field that hides its paragraph does so."""
     controls = {
-        _attributes(control).get("id"): _value(control)
+        attributes(control).get("id"): _value(control)
         for form in content.iter("{*}form")
         for control in form.iterchildren("*")
     }
     for field in content.iter("{*}control", "{*}fieldmark", "{*}hidden-paragraph"):
-        own = _attributes(field)
+        own = attributes(field)
         if own.get("type", "").endswith("FORMCHECKBOX"):
-            is_ticked = any(_attributes(setting).get("value") == "true" for setting in field)
+            is_ticked = any(attributes(setting).get("value") == "true" for setting in field)
             field.tail = ("☒" if is_ticked else "☐") + (field.tail or "")
         elif value := controls.get(own.get("control", "")):
             field.tail = f" {value} {field.tail or ''}"
@@ -74,11 +83,11 @@ def _write_out_fields(content: Element) -> None:
 
 
 def _value(control: Element) -> str:
-    own = _attributes(control)
+    own = attributes(control)
     if str(control.tag).endswith(("}checkbox", "}radio")):
         is_ticked = own.get("current-state") == "checked" or own.get("current-selected") == "true"
         return f"{'☒' if is_ticked else '☐'} {own.get('label', '')}"
-    options = (x for x in map(_attributes, control) if x.get("current-selected") == "true")
+    options = (x for x in map(attributes, control) if x.get("current-selected") == "true")
     chosen = ", ".join(option.get("label", "") for option in options)
     is_secret = "echo-char" in own
     return "" if is_secret else own.get("current-value") or chosen or own.get("label", "")
@@ -94,26 +103,31 @@ def _set_shapes_apart(content: Element) -> None:
 
 
 class _Styles:
-    def __init__(self, unseen: Unseen, *parts: Element) -> None:
-        self._unseen = unseen
+    def __init__(
+        self, unseen: Unseen, *parts: Element, backdrops: Mapping[Element, Backdrop] = {}
+    ) -> None:
+        self._unseen, self._backdrops = unseen, backdrops
         styles = (style for part in parts for style in part.iter("{*}style"))
-        self._elements = {_attributes(style).get("name"): style for style in styles}
+        self._elements = {attributes(style).get("name"): style for style in styles}
         self._looks: dict[str | None, Look] = {}
 
-    def apply(self, element: Element, outer: Look) -> None:
+    def apply(self, element: Element, outer: Look, backdrop: Backdrop | None = None) -> None:
         """Empty what cannot be seen, and raise what is raised."""
-        own = _attributes(element)
+        own = attributes(element)
         # What floats may stand on anything, unless it has a fill of its own.
         look = outer | {"ground": ""} if str(element.tag).endswith(_FLOATING) else outer
         look = look | self._look(own.get("style-name"), 0) if own else look
+        if backdrop is not None and "default-cell-style-name" in own:  # a row of a slide's table
+            look = look | self._look(own["default-cell-style-name"], 0)
         if own.get("display") == "none" or own.get("is-hidden") == "true":
             look = look | {"display": "none"}
         if element.tag in _RECTANGLES and "anchor-type" in own:
             self._unseen.has_cover |= _is_cover(element, self._look(own.get("style-name"), 0))
-        shows = _shows(look)
-        is_raised = (
-            look.get("text-position", "0")[0] in "s123456789" and "sub" not in look["text-position"]
-        )
+        if element in self._backdrops:  # which has its fill already
+            look, backdrop = look | {"ground": ""}, self._backdrops[element]
+        shows = _shows(look, backdrop)
+        position = look.get("text-position") or "0"
+        is_raised = position[0] in "s123456789" and "sub" not in position
         font = look.get("font-name", "")
         if not shows or is_raised or is_symbol_font(font):
             for node, place in (element, "text"), *((child, "tail") for child in element):
@@ -124,14 +138,14 @@ class _Styles:
                 elif text and is_raised:
                     setattr(node, place, raised(text))
         for child in element.iterchildren("*"):
-            self.apply(child, look)
+            self.apply(child, look, backdrop)
 
     def _look(self, name: str | None, depth: int) -> Look:
         if (style := self._elements.get(name)) is None or depth > DEEPEST_NESTING:
             return {}
         if name not in self._looks:
-            look = dict(self._look(_attributes(style).get("parent-style-name"), depth + 1))
-            for properties in map(_attributes, style):
+            look = dict(self._look(attributes(style).get("parent-style-name"), depth + 1))
+            for properties in map(attributes, style):
                 if "color" in properties:  # a fill has an opacity too
                     look |= {"use-window-font-color": "", "opacity": properties.get("opacity", "")}
                 look |= {key: properties[key] for key in properties.keys() & _KEPT}
@@ -145,30 +159,29 @@ class _Styles:
         return self._looks[name]
 
 
-def _shows(look: Look) -> bool | None:
+def _shows(look: Look, backdrop: Backdrop | None) -> bool | None:
     if look.get("display") == "none" or look.get("visibility") == "hidden":
         return False
     if look.get("opacity") == "0%" or _TINY.fullmatch(look.get("font-size", "")):
         return False
     ink, ground = (from_hexadecimal(look.get(key, "")[1:]) for key in ("color", "ground"))
-    return look.get("use-window-font-color") == "true" or shows_on(ink, ground)
+    ink = None if look.get("use-window-font-color") == "true" else ink
+    if backdrop is None:
+        return shows_on(ink, ground)
+    return (backdrop.on(ground) if ground else backdrop).shows(ink)
 
 
 def _is_cover(shape: Element, look: Look) -> bool:
     """A filled rectangle without words, in front of the text, which does not flow round it."""
-    kinds = {_attributes(x).get("type") for x in shape.iter("{*}enhanced-geometry")}
+    kinds = {attributes(x).get("type") for x in shape.iter("{*}enhanced-geometry")}
     return (
         kinds <= {"rectangle", "ooxml-rect"}
-        and _attributes(shape)["anchor-type"] != "as-char"
+        and attributes(shape)["anchor-type"] != "as-char"
         and look.get("wrap", "run-through") == "run-through"
         and look.get("run-through") != "background"
         and look.get("fill") != "none"
         and not "".join(shape.itertext()).strip()
     )
-
-
-def _attributes(element: Element) -> Look:
-    return {str(key).rpartition("}")[2]: str(value) for key, value in element.items()}
 
 
 def _lines(margin: Element) -> Iterator[str]:
