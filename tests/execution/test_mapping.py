@@ -114,6 +114,7 @@ def test_help_is_called_as_soon_as_the_count_shows_that_work_is_long(monkeypatch
     monkeypatch.setattr(Workers, "processes", 2)
     monkeypatch.setattr(Workers, "_in_processes", lambda _, __, items: items)
     assert (done_alone(50, 50), done_alone(50, None), done_alone(8, 8)) == (2, 9, 8)
+    assert done_alone(500, 500) == 0
 
 
 def test_work_goes_on_alone_where_unasked_processes_cannot_start(monkeypatch):

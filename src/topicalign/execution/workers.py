@@ -24,6 +24,7 @@ ALL_CORES = -1
 AS_NEEDED = -2  # the command line's default
 MOST_UNASKED = 8  # processes, since each holds the models
 SECONDS_ALONE = 0.3  # after the first item, which loads them. Shorter work needs no help
+UNTIMED_SECONDS = 0.003  # an item, until one is timed. Merely reading a few pages takes so long
 
 BATCH_SECONDS = 0.1  # long enough to hide the cost of sending, short enough to share out the end
 LARGEST_BATCH = 64  # bounds memory where long documents follow very short ones
@@ -72,7 +73,7 @@ class Workers:
     ) -> Generator[Result]:
         """Give each item's result in order. Closing the generator stops the workers.
 
-        With the `total` of items, long work is known by its first few, and gets help sooner.
+        With the `total` of items, long work is foreseen, and gets help sooner.
         """
         if self.client is not None:
             from topicalign.execution.cluster import ClusterPool
@@ -85,7 +86,8 @@ class Workers:
         else:
             remaining, spent = iter(items), 0.0
             for number, item in enumerate(remaining):
-                foreseen = spent * (total - 1) / (number - 1) if total and number > 1 else spent
+                each = spent / (number - 1) if number > 1 else UNTIMED_SECONDS
+                foreseen = each * (total - 1) if total else spent
                 if foreseen > SECONDS_ALONE and self.processes > 1:
                     yield from self._in_processes(work, chain([item], remaining))
                     return
