@@ -108,6 +108,12 @@ def whole_episodes(others: Sequence[Folder], pieces: PieceVectors) -> Iterator[E
         yield from stranger_episodes(folder, rows, others, pieces, rng)
 
 
+def quick_episodes(others: Sequence[Folder], pieces: PieceVectors) -> Iterator[Episode]:
+    for seed, (folder, rows) in enumerate(zip(whole_folders(), labelled_rows(), strict=True)):
+        yield from row_episodes(folder, rows, pieces, is_quick=True)
+        yield from stranger_episodes(folder, rows, others, pieces, random.Random(seed), True)
+
+
 def fitted(folders: Sequence[Folder]) -> tuple[PieceVectors, Judges]:
     """The second judge and the answer learn only from documents that nothing was tuned on."""
     seen, left_out = ([f for f in folders if f.is_left_out == side] for side in (False, True))
@@ -120,7 +126,8 @@ def fitted(folders: Sequence[Folder]) -> tuple[PieceVectors, Judges]:
     cells = kept("rerank-read", lambda: judges.play(unseen, ranker, first, CrossEncoder()))
     second = judges.fit_weighted(cells)
     answer = judges.fit_answer(cells, second, kept("rerank-people", _people_s_questions))
-    return pieces, Judges(ranker, first, second, answer, home)
+    quick = judges.fit_quick(judges.play(quick_episodes(folders, pieces), ranker))
+    return pieces, Judges(ranker, first, second, quick, answer, home)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Fits all that stands around the cross-encoder: the ranker, the two judges and the answer."""
+"""Fits all that stands around the cross-encoder: the ranker, the judges and the answer."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,14 @@ from sklearn.linear_model import LogisticRegression
 from topicalign.review.cross_encoder import CrossEncoder
 from topicalign.review.model import ABSENT, RIGHT, Network
 from topicalign.review.passages import find_passages
-from topicalign.review.rerank import MOST_READ, answer_cues, first_cues, read_likeliest
+from topicalign.review.rerank import (
+    MOST_READ,
+    QUICK_SHORTLIST,
+    answer_cues,
+    first_cues,
+    quick_cues,
+    read_likeliest,
+)
 from topicalign.review.shortlist import SHORTLIST, Matches
 from training import corpora
 from training.rerank.episodes import Episode, read
@@ -23,6 +30,7 @@ from training.review.judge import Schedule, fit_judge
 _RIDGE = 0.3
 _RANKED = 128  # a long document's other passages are too unlikely to teach the ranker anything
 _SCHEDULE = Schedule(hidden=24, steps=2000)
+_QUICK = Schedule(hidden=16, steps=700)  # it has a fifth of the cells to learn from
 _USUALLY_ABSENT, _WHOLE = 0.25, 3
 _HOME_SAMPLE, _HOME_CHARACTERS = 150, 40_000
 
@@ -81,11 +89,15 @@ def play(
     first: Network | None = None,
     model: CrossEncoder | None = None,
 ) -> Cells:
-    """The first judge's cells or, given that judge and the cross-encoder, the second's."""
+    """The first or the quick judge's cells. Given the first and the cross-encoder, the second's."""
     parts = []
     for number, episode in enumerate(episodes):
-        judged, cues = first_cues(episode.reading, episode.queries, ranker)
-        rows = judged.rows
+        if episode.queries.precedents:
+            judged, cues = first_cues(episode.reading, episode.queries, ranker)
+            rows, width = judged.rows, MOST_READ if model else SHORTLIST
+        else:
+            rows, cues = quick_cues(episode.reading, episode.queries, ranker)
+            width = QUICK_SHORTLIST
         assent = np.zeros(rows.shape, np.float32)
         if first and model:
             judged = replace(judged, chances=first.chances(cues))
@@ -97,7 +109,7 @@ def play(
         ]
         tags = np.full(len(rows), episode.source), np.full(len(rows), number)
         # A short document's passages come round again, to fill the columns.
-        columns = np.arange(MOST_READ if model else SHORTLIST) % rows.shape[1]
+        columns = np.arange(width) % rows.shape[1]
         own = cues.astype(np.float16), episode.outcomes(rows), assent, np.array(answers)
         parts.append(Cells(*(each[:, columns] for each in own), *tags))
     return Cells.joined(parts)
@@ -126,6 +138,10 @@ def _weights(cells: Cells) -> np.ndarray:
 def fit_weighted(cells: Cells) -> Network:
     """The first judge or the second, as the cells are."""
     return fit_judge(cells.cues, cells.outcomes, _weights(cells), _SCHEDULE)
+
+
+def fit_quick(cells: Cells) -> Network:
+    return fit_judge(cells.cues, cells.outcomes, _weights(cells), _QUICK)
 
 
 def score_questions(questions: Sequence[Labelled], model: CrossEncoder) -> tuple[np.ndarray, ...]:

@@ -29,13 +29,17 @@ def labelled_rows() -> list[list[dict]]:
     return [[row for row in rows if row["marks"] is not None] for rows in lines]
 
 
-def row_episodes(folder: Folder, rows: Sequence[dict], pieces: PieceVectors) -> Iterator[Episode]:
+def row_episodes(
+    folder: Folder, rows: Sequence[dict], pieces: PieceVectors, is_quick: bool = False
+) -> Iterator[Episode]:
     for at, passages in enumerate(folder.passages):
         for source, has_extents in (("gaps", True), ("subtopics", False)):
             if asked := [r for r in rows if r["has_extents"] == has_extents and at in r["asked"]]:
                 spans = ([(a, b, "relevant") for d, a, b in r["marks"] if d == at] for r in asked)
                 marks = [marks_in(own, passages) for own in spans]
-                yield _episode(f"{source} {folder.origin}", passages, asked, marks, pieces)
+                yield _episode(
+                    f"{source} {folder.origin}", passages, asked, marks, pieces, is_quick
+                )
 
 
 def stranger_episodes(
@@ -44,6 +48,7 @@ def stranger_episodes(
     others: Sequence[Folder],
     pieces: PieceVectors,
     rng: random.Random,
+    is_quick: bool = False,
 ) -> Iterator[Episode]:
     """An article has none of the rows of contracts or rules, nor have those an article's."""
     is_prose = folder.corpus in ("articles", "papers")
@@ -51,13 +56,19 @@ def stranger_episodes(
     if rows and unrelated:
         asked, whole = rng.choices(rows, k=_ASKED_OF_STRANGERS), rng.choice(unrelated).passages[0]
         passages = excerpt(whole, 0, min(rng.choice(_STRANGERS_PASSAGES), len(whole)))
-        yield _episode("strangers", passages, asked, [Marks({}, [])] * len(asked), pieces)
+        yield _episode("strangers", passages, asked, [Marks({}, [])] * len(asked), pieces, is_quick)
 
 
 def _episode(
-    source: str, passages: Passages, rows: Sequence[dict], marks: list[Marks], pieces: PieceVectors
+    source: str,
+    passages: Passages,
+    rows: Sequence[dict],
+    marks: list[Marks],
+    pieces: PieceVectors,
+    is_quick: bool,
 ) -> Episode:
     names = [Name(row["label"], words=row["words"], support=tuple(row["support"])) for row in rows]
     lessons = [lesson_from(n, row["has_extents"]) for n, row in zip(names, rows, strict=True)]
-    queries = prepare([ListedTopic(name.label) for name in names], lessons, "en", load_model())
+    topics = [ListedTopic(name.label) for name in names]
+    queries = prepare(topics, lessons, "en", load_model(), is_quick=is_quick)
     return Episode(source, read(passages, pieces), replace(queries, pieces=pieces), marks)

@@ -40,7 +40,8 @@ class Expectation:
 def find_precedents(topics: Floats, background: Background) -> Precedents:
     cosines = topics @ background.centroids.T
     order = np.argsort(cosines, axis=1)
-    ranks = np.argsort(order, axis=1).astype(np.int16)
+    ranks = np.empty(order.shape, np.int16)
+    np.put_along_axis(ranks, order, np.arange(order.shape[1]), 1)
     best = np.maximum.reduceat(ranks[:, background.held], background.starts, axis=1)
     nearest = np.take_along_axis(order, best.astype(int), 1)
     feedback = unit_length(softmax(_SHARPNESS * cosines) @ background.centroids)

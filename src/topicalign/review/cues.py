@@ -52,13 +52,15 @@ class Reading:
 class Likeness:
     """How a document's texts match a checklist. Both shortlist and cues rest on it.
 
-    `cosine` and `confirmed` are texts by topics, and `of_stems` the text's stems by the topics'.
+    `cosine`, `confirmed` and `echoed` are texts by topics, the last by shared n-grams alone.
+    `of_stems` is the text's stems by the topics'.
     `matched` is texts by those: from 0, up to 1 where the text has the stem or several like it.
     """
 
     def __init__(self, encoded: Encoded, queries: Queries) -> None:
         self.cosine = encoded.vectors @ queries.vectors.T
         self.confirmed = encoded.vectors @ queries.confirmed.centroids.T
+        self.echoed = _shared_ngrams(encoded, queries.confirmed)
         self.of_stems = encoded.stem_directions @ queries.stems.T
         related = np.maximum(self.of_stems - _UNRELATED, 0) / (1 - _UNRELATED)
         self.matched = np.sqrt(np.minimum(encoded.stems_present @ related**2, 1))
@@ -131,10 +133,10 @@ def cues_of(
         trust / (1 + np.exp(-logit)),
         *around(confirmed),
         _nearest(chosen, queries.confirmed),
-        _shared_ngrams(encoded, queries.confirmed, rows),
+        likeness.echoed[rows, topics],
         np.einsum("tkd,td->tk", vectors[above], queries.headings.centroids),
         _nearest(chosen, queries.rejected),
-        _shared_ngrams(encoded, queries.rejected, rows),
+        _shared_ngrams(encoded, queries.rejected)[rows, topics],
         *np.moveaxis(reading.layout[rows], -1, 0),
         above < len(vectors) - 1,
         (cosine[rows, topics] - cosine[:count].mean(0)[:, None]) / spread[:, None],
@@ -145,7 +147,7 @@ def cues_of(
         cues += [cue for values in expanded for cue in around(values)]
         cues += _cues_of_our_vectors(reading, queries, rows)
     own = np.stack(np.broadcast_arrays(*cues), -1, dtype=np.float32)
-    usable = np.ones(rows.shape, bool) if allowed is None else allowed[rows, topics]
+    usable = are_allowed(rows, allowed)
     # A passage is judged beside the best that its rivals show of each cue.
     best = np.where(usable[..., None], own, own.min(1, keepdims=True)).max(1, keepdims=True)
     whole = spread, cosine[rows[:, :SHORTLIST], topics].mean(1)
@@ -153,6 +155,10 @@ def cues_of(
     traits = np.column_stack([traits, *whole, size]).astype(np.float32)
     traits = np.broadcast_to(traits[:, None], (*rows.shape, traits.shape[1]))
     return Shortlist(rows, np.concatenate([own, best - own, traits], -1), usable)
+
+
+def are_allowed(rows: Ints, allowed: Bools | None) -> Bools:
+    return np.ones(rows.shape, bool) if allowed is None else np.take_along_axis(allowed.T, rows, 1)
 
 
 def _cues_of_our_vectors(reading: Reading, queries: Queries, rows: Ints) -> list[Floats]:
@@ -179,12 +185,14 @@ def _nearest(chosen: Floats, exemplars: Exemplars) -> Floats:
     return cosines
 
 
-def _shared_ngrams(encoded: Encoded, exemplars: Exemplars, rows: Ints) -> Floats:
-    """The cosine of weighted n-grams between each of `rows` and its topic's exemplars."""
-    if not len(exemplars.vectors):
-        return np.zeros(rows.shape, np.float32)
-    ids = encoded.bags.ids
-    _, here, there = np.intersect1d(ids, exemplars.ids, assume_unique=True, return_indices=True)
-    weights = np.zeros((len(ids), len(rows)), np.float32)
+def _shared_ngrams(encoded: Encoded, exemplars: Exemplars) -> Floats:
+    """The cosine of weighted n-grams between each text and each topic's exemplars."""
+    ids, count = encoded.bags.ids, len(exemplars.counts)
+    if not exemplars.texts:
+        return np.zeros((len(encoded.vectors), count), np.float32)
+    _, here, there = np.intersect1d(
+        ids, exemplars.encoded.bags.ids, assume_unique=True, return_indices=True
+    )
+    weights = np.zeros((len(ids), count), np.float32)
     weights[here] = exemplars.ngrams[there].toarray()
-    return np.asarray((encoded.weighted @ weights)[rows, np.arange(len(rows))[:, None]])
+    return np.asarray(encoded.weighted @ weights)

@@ -1,6 +1,7 @@
 """Texts as bags of stems and of pairs of neighbouring stems."""
 
 import re
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -10,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from topicalign.numeric.arrays import Ints
-from topicalign.review.runs import Ids, Lexicon, Runs
+from topicalign.review.runs import Lexicon, Runs
 from topicalign.text.words import find_words, stem_words
 
 _PUNCTUATION = ',.;:()[]"“”'
@@ -43,7 +44,9 @@ class Bags:
     @classmethod
     def of(cls, ids: Ints, owners: Ints, n_texts: int) -> "Bags":
         distinct, columns = np.unique(ids, return_inverse=True)
-        entries = np.ones(len(ids), np.float32), (owners.astype(np.int32), columns.astype(np.int32))
+        cells, counts = np.unique(owners << 32 | columns, return_counts=True)
+        offsets = np.searchsorted(cells, np.arange(n_texts + 1) << 32).astype(np.int32)
+        entries = counts.astype(np.float32), cells.astype(np.int32), offsets  # the low half
         return cls(distinct, sparse.csr_array(entries, (n_texts, len(distinct))))
 
     @cached_property
@@ -88,11 +91,11 @@ class Vocabulary:
         ids, owners = np.append(ids, pairs[within]), np.append(owners, owners[firsts[within]])
         return Bags.of(ids, owners, runs.n_texts)
 
-    def _learn(self, language: str, runs: list[str]) -> Iterator[Ids]:
+    def _learn(self, language: str, runs: list[str]) -> Iterator[bytes]:
         words, rows = [run.strip(_PUNCTUATION) for run in runs], self._rows
         for word, stem in zip(words, stem_words(words, language), strict=True):
             stems = [stem] if word.isascii() and word.isalpha() else stems_of(word, language)
-            yield tuple([rows[s] if s in rows else _digest(s) for s in stems])
+            yield array("q", [rows[s] if s in rows else _digest(s) for s in stems]).tobytes()
 
 
 def _digest(stem: str) -> int:

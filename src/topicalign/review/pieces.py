@@ -6,7 +6,7 @@ They know more of everyday language than the review model's stems, and no word i
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from topicalign.numeric.vectors import unit_length
 from topicalign.numeric.weights import read_weights
 from topicalign.review.model import Quantised, restored
 from topicalign.review.ngrams import Bags
-from topicalign.review.runs import Ids, Lexicon, Runs
+from topicalign.review.runs import ID_BYTES, Lexicon, Runs
 
 FOLDER = Path(__file__).parent / "cross-encoder-1"
 OPENING, SEPARATOR = 101, 102
@@ -36,9 +36,9 @@ class PieceVectors:
 
     def embed_counts(self, counts: sparse.csr_array, words: list[str]) -> Floats:
         """The same for texts that are already counted, by `words` in lower case."""
-        by_word = _pieces.ids(words)
-        ids, columns = np.unique(np.fromiter(chain(*by_word), np.int64), return_inverse=True)
-        entries = np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, by_word)])
+        pieces, sizes = _pieces.ids(words)
+        ids, columns = np.unique(pieces, return_inverse=True)
+        entries = np.ones(len(columns), np.float32), columns, np.append(0, sizes.cumsum())
         spelling = sparse.csr_array(entries, (len(words), len(ids)))
         return unit_length(counts @ (spelling @ self.table.rows(ids)))
 
@@ -51,11 +51,11 @@ def pieces_present(texts: Sequence[str] | Runs) -> tuple[Ints, sparse.csr_array]
 
 
 @Lexicon
-def _pieces(runs: list[str]) -> Iterator[Ids]:
+def _pieces(runs: list[str]) -> Iterator[bytes]:
     """Runs are in lower case, so none spells the separator."""
     ids = piece_splitter()("[SEP]".join([*runs, ""]))
-    ends, listed = np.flatnonzero(ids == SEPARATOR).tolist(), ids.tolist()
-    return (tuple(listed[before + 1 : end]) for before, end in pairwise([-1, *ends]))
+    ends, packed = np.flatnonzero(ids == SEPARATOR) * ID_BYTES, ids.astype(np.int64).tobytes()
+    return (packed[last + ID_BYTES : end] for last, end in pairwise([-ID_BYTES, *ends.tolist()]))
 
 
 @cache

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +10,7 @@ from scipy import sparse
 from topicalign.checklists.topic import ListedTopic
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.numeric.arrays import Bools, Floats, Ints
-from topicalign.numeric.vectors import unit_length
+from topicalign.numeric.vectors import summing, unit_length
 from topicalign.review.background import Precedents, find_precedents
 from topicalign.review.encoding import Encoded, encode
 from topicalign.review.experts import route
@@ -24,19 +23,36 @@ from topicalign.review.pieces import PieceVectors, load_piece_vectors
 class Exemplars:
     """Passages of each topic: topic `t` has the rows `bounds[t]` to `bounds[t + 1]` of `vectors`.
 
-    `centroids` has a unit row a topic. `ngrams` is the same in the n-grams `ids`, a column a topic.
+    `encoded` may have further rows, which belong to no topic.
     """
 
-    vectors: Floats
-    bounds: Ints
-    centroids: Floats
-    ids: Ints
-    ngrams: sparse.csr_array
     texts: Sequence[str]
+    bounds: Ints
+    encoded: Encoded
 
     @property
     def counts(self) -> Ints:
         return np.diff(self.bounds)
+
+    @property
+    def vectors(self) -> Floats:
+        return self.encoded.vectors[: len(self.texts)]
+
+    @cached_property
+    def centroids(self) -> Floats:
+        """A unit row a topic."""
+        return unit_length(self.by_topic @ self.vectors)
+
+    @cached_property
+    def ngrams(self) -> sparse.csr_array:
+        """`centroids` in the n-grams of `encoded`, a column a topic."""
+        sums = self.by_topic @ self.encoded.weighted[: len(self.texts)]
+        lengths = np.maximum(np.sqrt((sums * sums).sum(1)), 1e-6)
+        return sparse.csr_array((sums * (1 / lengths)[:, None]).T)
+
+    @cached_property
+    def by_topic(self) -> sparse.csr_array:
+        return summing(self.bounds[:-1], self.bounds[1:], len(self.texts))
 
 
 @dataclass(frozen=True)
@@ -78,13 +94,15 @@ class Queries:
     @cached_property
     def piece_vectors(self) -> tuple[Floats, Floats]:
         """Of each topic's wording, and of its confirmed passages."""
-        embed = (self.pieces or load_piece_vectors()).embed
-        names = embed([topic.name for topic in self.topics])
-        descriptions = embed([topic.description or topic.name for topic in self.topics])
-        confirmed, bounds = embed(self.confirmed.texts), pairwise(self.confirmed.bounds)
-        return unit_length(names + descriptions), unit_length(
-            np.array([confirmed[a:b].sum(0) for a, b in bounds])
-        )
+        count, texts = len(self.topics), [*wordings_of(self.topics), *self.confirmed.texts]
+        vectors = (self.pieces or load_piece_vectors()).embed(texts)
+        names, descriptions, confirmed = np.split(vectors, [count, 2 * count])
+        return unit_length(names + descriptions), unit_length(self.confirmed.by_topic @ confirmed)
+
+
+def wordings_of(topics: Sequence[ListedTopic]) -> list[str]:
+    """The names, and then the descriptions."""
+    return [topic.name for topic in topics] + [t.description or t.name for t in topics]
 
 
 def prepare(
@@ -94,19 +112,19 @@ def prepare(
     model: Model,
     embedder: Embedder | None = None,
     with_experts: bool = True,
+    is_quick: bool = False,
 ) -> Queries:
-    count = len(topics)
-    texts = [topic.name for topic in topics] + [t.description or t.name for t in topics]
+    """The quick judge needs neither precedents nor experts."""
+    count, texts = len(topics), wordings_of(topics)
     encoded = encode(texts, language, model, embedder)
     names, descriptions = encoded.vectors[:count], encoded.vectors[count:]
     vectors = unit_length(names + descriptions)
 
     def exemplars(groups: list[tuple[str, ...]]) -> Exemplars:
         flat = [text for group in groups for text in group]
-        bounds = np.cumsum([0, *map(len, groups)])
-        # The name comes last, so that an embedder shows its width even where there is no passage.
-        flat.append(texts[0])
-        return _exemplars(flat, encode(flat, language, model, embedder), bounds)
+        # A name comes last, so that an embedder shows its width even if the passages are blank.
+        own = encode([*flat, texts[0]], language, model, embedder) if flat else encoded
+        return Exemplars(flat, np.cumsum([0, *map(len, groups)]), own)
 
     confirmed = exemplars([lesson.confirmed for lesson in lessons])
     rejected = exemplars([lesson.rejected for lesson in lessons])
@@ -115,10 +133,11 @@ def prepare(
     familiarity = np.zeros(count)
     precedents = None
     if embedder is None:
+        familiarity = (vectors @ model.subjects.T).max(1)
+    if embedder is None and not is_quick:
         precedents = find_precedents(unit_length(vectors + confirmed.centroids), model.background)
         expert, trust = route(names, descriptions, model)
         trust *= with_experts
-        familiarity = (vectors @ model.subjects.T).max(1)
     covered, missing = np.array([(lesson.covered, lesson.missing) for lesson in lessons]).T
     prevalence = np.log((covered + 1) / (missing + 1)).clip(-3, 3)
     traits = (
@@ -167,17 +186,6 @@ def _stem_shares(encoded: Encoded) -> Floats:
     lengths = np.linalg.norm(encoded.stem_vectors, axis=1)
     weights = encoded.stems_present.toarray().T * lengths[:, None] ** 2
     return np.asarray(weights / np.maximum(weights.sum(0), 1e-6))
-
-
-def _exemplars(texts: list[str], encoded: Encoded, bounds: Ints) -> Exemplars:
-    members = np.arange(bounds[-1])
-    shape = len(bounds) - 1, len(encoded.vectors)
-    groups = sparse.csr_array((np.ones(len(members), np.float32), members, bounds), shape)
-    sums = groups @ encoded.weighted
-    lengths = np.maximum(np.sqrt((sums * sums).sum(1)), 1e-6)
-    ngrams = sparse.csr_array((sums * (1 / lengths)[:, None]).T)
-    centroids = unit_length(groups @ encoded.vectors)
-    return Exemplars(encoded.vectors[:-1], bounds, centroids, encoded.bags.ids, ngrams, texts)
 
 
 def _typical_likeness(exemplars: Exemplars) -> Floats:

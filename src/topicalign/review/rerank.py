@@ -1,4 +1,7 @@
-"""The judges of a topic that no expert knows: one before the cross-encoder reads, and one after."""
+"""The judges of a topic that no expert knows: one before the cross-encoder reads, and one after.
+
+A row of `align` is worded like its documents, so a quick judge can take the place of both.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -15,7 +18,7 @@ from topicalign.review.pieces import stored_weights
 from topicalign.review.queries import Queries
 from topicalign.review.shortlist import SHORTLIST, Matches
 
-MOST_READ = 3
+MOST_READ, QUICK_SHORTLIST = 3, 5
 _HOPELESS = 0.02  # a passage with a lower chance is not read, unless it is the likeliest
 _LONGEST = 400  # passages. The judges have met few longer documents
 _CERTAIN = 1e-4  # chances nearer than this to 0 or 1 say nothing more
@@ -31,6 +34,7 @@ class Judges:
     ranker: Floats
     first: Network
     second: Network
+    quick: Network
     answer: Floats
     home: Floats
 
@@ -70,17 +74,35 @@ def first_cues(
 ) -> tuple[Judged, Floats]:
     """The shortlist as the experts' judge sees it, and the first judge's cues."""
     matches = Matches(reading, queries)
-    ranking = matches.ranking(ranker, allowed)
+    ranking = matches.ranking(ranker, SHORTLIST, allowed)
     listed = cues_of(reading, queries, ranking.rows, allowed, matches.likeness)
     judged = Judged(ranking.rows, listed.allowed, reading.encoded.model.judge.chances(listed.cues))
     opinion = log_odds(judged.chances[..., [RIGHT, ABSENT]])
-    scores = ranking.scores[..., None]
-    own = np.concatenate([ranking.cues, opinion / 4, scores / 4], -1)
+    own = np.dstack([ranking.cues, opinion / 4, ranking.scores / 4])
+    cues = _beside_rivals(own, ranking.scores, _traits(reading, queries))
+    return replace(judged, matches=own), cues
+
+
+def quick_cues(
+    reading: Reading, queries: Queries, ranker: Floats, allowed: Bools | None = None
+) -> tuple[Ints, Floats]:
+    """A shorter list and its cues. A few of them stand in for the experts' judge."""
+    matches, encoded = Matches(reading, queries), reading.encoded
+    rows, scores, listed = matches.ranking(ranker, QUICK_SHORTLIST, allowed)
+    typical, telling = (encoded.vectors @ reading.mean)[rows], np.log1p(encoded.norms[rows])
+    echoed = np.take_along_axis(matches.likeness.echoed.T, rows, 1)
+    own = np.dstack([listed, scores / 4, typical, telling / 4, echoed])
+    fitting = np.einsum("ij,ij->i", queries.vectors, queries.confirmed.centroids)
+    traits = np.column_stack([_traits(reading, queries), fitting, *matches.backdrop()])
+    return rows, _beside_rivals(own, scores, traits)
+
+
+def _beside_rivals(own: Floats, scores: Floats, traits: Floats) -> Floats:
+    """Each passage's `own` cues, how far it trails or leads the others, and its topic's traits."""
     best = own[:, :RIVALS].max(1, keepdims=True)
     runner_up = scores[:, 1:5].mean(1, keepdims=True) if scores.shape[1] > 1 else scores - 2
-    traits = _traits(reading, queries)[:, None].repeat(scores.shape[1], 1)
-    cues = np.concatenate([own, best - own, (scores - runner_up) / 4, traits], -1)
-    return replace(judged, matches=own), cues.astype(np.float32)
+    whole = traits[:, None].repeat(scores.shape[1], 1)
+    return np.dstack([own, best - own, (scores - runner_up) / 4, whole]).astype(np.float32)
 
 
 def _traits(reading: Reading, queries: Queries) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, count
+from itertools import chain, count, filterfalse
 
 import numpy as np
 
@@ -10,24 +10,26 @@ from topicalign.numeric.arrays import Ints
 from topicalign.numeric.vectors import ranges
 from topicalign.text.words import tidy
 
-_REMEMBERED = 1 << 16  # runs, in about 12 MB
-
-Ids = tuple[int, ...]
+_REMEMBERED = 1 << 16  # runs, in about 10 MB
+ID_BYTES = 8
 
 
 class Lexicon:
-    """The ids that each run stands for. `learn` gives those of the runs that are new."""
+    """The ids that each run stands for. `learn` gives those of new runs, as packed int64."""
 
-    def __init__(self, learn: Callable[[list[str]], Iterable[Ids]]) -> None:
+    def __init__(self, learn: Callable[[list[str]], Iterable[bytes]]) -> None:
         self._learn = learn
-        self._known: dict[str, Ids] = {}
+        self._known: dict[str, bytes] = {}
 
-    def ids(self, runs: Sequence[str]) -> list[Ids]:
+    def ids(self, runs: Sequence[str]) -> tuple[Ints, Ints]:
+        """All the runs' ids, end to end, and how many each run has."""
         # Forgotten by replacing it, since another thread may be reading it.
         self._known = known = self._known if len(self._known) < _REMEMBERED else {}
-        if new := [run for run in runs if run not in known]:
+        if new := list(filterfalse(known.__contains__, runs)):
             known.update(zip(new, self._learn(new), strict=True))
-        return list(map(known.__getitem__, runs))
+        packed = list(map(known.__getitem__, runs))
+        sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // ID_BYTES
+        return np.frombuffer(b"".join(packed), np.int64), sizes
 
 
 class Runs:
@@ -43,9 +45,7 @@ class Runs:
 
     def translated(self, lexicon: Lexicon) -> tuple[Ints, Ints]:
         """Each use of an id, in order, and the number of the text that it is in."""
-        by_run = lexicon.ids(self._distinct)
-        ids = np.fromiter(chain.from_iterable(by_run), np.int64)
-        sizes = np.fromiter(map(len, by_run), np.int64)
+        ids, sizes = lexicon.ids(self._distinct)
         lengths = sizes[self._uses]
         starts = sizes.cumsum()[self._uses] - lengths
         return ids[ranges(starts, lengths)], np.repeat(self._owners, lengths)

@@ -18,13 +18,13 @@ from topicalign.features.embedders.resolve import Embedder, load_embedder
 from topicalign.numeric.arrays import Bools
 from topicalign.results.grid import DOUBTFUL_BELOW
 from topicalign.review.cross_encoder import load_cross_encoder
-from topicalign.review.cues import Reading, cues_of
+from topicalign.review.cues import Reading, are_allowed, cues_of
 from topicalign.review.encoding import encode
 from topicalign.review.experts import route
 from topicalign.review.lessons import Lesson, Origin, lesson_of
 from topicalign.review.model import ABSENT, RIGHT, Model, load_model
 from topicalign.review.passages import Passages, find_passages
-from topicalign.review.queries import Queries, prepare
+from topicalign.review.queries import Queries, prepare, wordings_of
 from topicalign.review.required_words import allowed_passages
 from topicalign.review.rerank import (
     MOST_READ,
@@ -32,6 +32,7 @@ from topicalign.review.rerank import (
     answer_cues,
     first_cues,
     load_judges,
+    quick_cues,
     read_likeliest,
 )
 
@@ -119,8 +120,10 @@ class Scorer:
             to_read &= True if worth_reading is None else worth_reading[block.places]
             if not reading.is_ours or (block.has_experts and is_at_home(reading)):
                 judged = _by_experts(reading, block.queries, allowed)
-            else:
+            elif block.queries.precedents:
                 judged = _unfamiliar(reading, block.queries, allowed, to_read)
+            else:
+                judged = _quickly(reading, block.queries, allowed)
             for place, judgement in zip(
                 block.places, _listed(judged, reading.passages), strict=True
             ):
@@ -132,6 +135,7 @@ class Scorer:
             model, embedder = load_model(), self._embedder_for(language)
             # A row that `align` found may be broader than the expert's topic of that name.
             known = np.array([each.origin == Origin.LISTED for each in self._lessons], bool)
+            is_quick = not (self._rerank or known.any())
             known &= embedder is None
             if known.any():
                 known &= has_expert(self._topics, model)
@@ -141,7 +145,7 @@ class Scorer:
                 for places in (alike[at : at + _BLOCK] for at in range(0, len(alike), _BLOCK)):
                     topics = [self._topics[place] for place in places]
                     lessons = [self._lessons[place] for place in places]
-                    queries = prepare(topics, lessons, language, model, embedder)
+                    queries = prepare(topics, lessons, language, model, embedder, is_quick=is_quick)
                     blocks.append(_Block(places, queries, has_experts))
         return self._prepared[language]
 
@@ -161,8 +165,7 @@ def is_english(language: str) -> bool:
 
 def has_expert(topics: Sequence[ListedTopic], model: Model) -> Bools:
     """An expert finds a subject, and cannot say yes or no."""
-    texts = [topic.name for topic in topics] + [t.description or t.name for t in topics]
-    names, descriptions = np.split(encode(texts, "en", model).vectors, 2)
+    names, descriptions = np.split(encode(wordings_of(topics), "en", model).vectors, 2)
     _, trust = route(names, descriptions, model)
     is_subject = np.array([topic.answer != "yes/no" for topic in topics], bool)
     return np.asarray((trust >= DOUBTFUL_BELOW) & is_subject)
@@ -176,6 +179,12 @@ def _by_experts(reading: Reading, queries: Queries, allowed: Bools | None) -> Ju
     model, listed = reading.encoded.model, cues_of(reading, queries, allowed=allowed)
     judge = model.judge if reading.is_ours else model.general_judge
     return Judged(listed.passages, listed.allowed, judge.chances(listed.cues))
+
+
+def _quickly(reading: Reading, queries: Queries, allowed: Bools | None) -> Judged:
+    judges = load_judges()
+    rows, cues = quick_cues(reading, queries, judges.ranker, allowed)
+    return Judged(rows, are_allowed(rows, allowed), judges.quick.chances(cues))
 
 
 def _unfamiliar(

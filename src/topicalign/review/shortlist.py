@@ -4,7 +4,7 @@ It matches meaning by two tables of vectors, and words as they stand, in the pas
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,7 @@ SHORTLIST = 16
 _POWER = 8  # a p-norm stands for the maximum, since a sparse product can work it out
 
 
-@dataclass(frozen=True)
-class Ranking:
+class Ranking(NamedTuple):
     """Topics by their passages, the likeliest first. `cues` are those that gave the `scores`."""
 
     rows: Ints
@@ -67,35 +66,44 @@ class Matches:
             2 * literal @ in_name / np.maximum(present.sum(1)[:, None] + in_name.sum(0), 1)
         )
 
-    def cues(self, rows: Ints) -> Iterator[Floats]:
-        """Each cue in turn, for `rows`: topics by passages, or one row for all topics."""
+    def cues(self) -> Iterator[Floats]:
+        """Each cue in turn: passages by topics, or one column for all topics."""
         reading, queries = self._reading, self._queries
-        passages, topics = reading.passages, np.arange(len(queries.topics))[:, None]
-        heading, parent, before = (
-            passages.heading[rows],
-            passages.parent[rows],
-            passages.before[rows],
-        )
+        passages, layout = reading.passages, reading.layout
+        count, heading, parent = len(passages), passages.heading, passages.parent
         for match in self._by_text:
-            yield from (match[at, topics] for at in (rows, heading, parent, passages.lead_in[rows]))
-            yield np.maximum(match[before, topics], match[passages.after[rows], topics])
-        opens_section, length = before == len(passages.texts) - 1, reading.layout[rows, 0]
-        named = self._named[heading, topics] ** 2
-        yield from (named, named * opens_section, self._named[parent, topics] ** 2)
-        yield self._by_text[0][heading, topics] * opens_section
-        yield self._with_context[rows, topics]
-        yield self._taught[rows, topics]
-        yield self._taught_heading[heading, topics]
-        yield queries.trust[:, None] * (reading.logits[rows, queries.expert[:, None]] / 10 + 0.5)
-        yield from (opens_section, length, np.minimum(length, 0), reading.layout[rows, 2])
+            yield match[:count]
+            yield from (match.take(at, 0) for at in (heading, parent, passages.lead_in))
+            yield np.maximum(match.take(passages.before, 0), match.take(passages.after, 0))
+        opens_section, length = passages.before[:, None] == len(passages.texts) - 1, layout[:, :1]
+        named = self._named[heading] ** 2
+        yield from (named, named * opens_section, self._named[parent] ** 2)
+        yield self._by_text[0][heading] * opens_section
+        yield self._with_context
+        yield self._taught[:count]
+        yield self._taught_heading[heading]
+        logits = reading.logits[:, queries.expert] if queries.precedents else 0 * length
+        yield queries.trust * (logits / 10 + 0.5)
+        yield from (opens_section, length, np.minimum(length, 0), layout[:, 2:3])
 
     def stacked(self, rows: Ints) -> Floats:
-        return np.stack(np.broadcast_arrays(*self.cues(rows)), -1, dtype=np.float32)
+        """Topics by `rows` by cues. One row may serve all topics."""
+        count = len(self._queries.topics)
+        cells = rows * count + np.arange(count)[:, None]
+        stacked = [cue.take(cells if cue.shape[1] > 1 else cells // count) for cue in self.cues()]
+        return np.stack(stacked, -1, dtype=np.float32)
 
-    def ranking(self, weights: Floats, allowed: Bools | None = None) -> Ranking:
+    def backdrop(self) -> list[Floats]:
+        """A number a topic: how the document as a whole matches it, and how unevenly."""
+        count, likeness = len(self._reading.passages), self.likeness
+        matches = likeness.cosine, likeness.confirmed, self._by_text[1], self._taught
+        return [summary(m[:count], axis=0) for m in matches for summary in (np.mean, np.std)]
+
+    def ranking(self, weights: Floats, most: int, allowed: Bools | None = None) -> Ranking:
         """`allowed` is passages by topics. Those that are not allowed come last."""
-        every = np.arange(len(self._reading.passages))[None]
-        scores = sum(weight * cue for weight, cue in zip(weights, self.cues(every), strict=True))
-        order = scores if allowed is None else np.where(allowed.T, scores, -np.inf)
-        rows = np.argsort(-order, axis=1, kind="stable")[:, :SHORTLIST]
-        return Ranking(rows, np.take_along_axis(scores, rows, 1), self.stacked(rows))
+        scores = np.zeros(self._with_context.shape, np.float32)
+        for weight, cue in zip(weights, self.cues(), strict=True):
+            scores += weight * cue
+        order = scores if allowed is None else np.where(allowed, scores, -np.inf)
+        rows = np.argsort(-order.T, axis=1, kind="stable")[:, :most]
+        return Ranking(rows, np.take_along_axis(scores.T, rows, 1), self.stacked(rows))

@@ -50,9 +50,10 @@ class _Sample:
             for start in range(self.bounds[document], end, _BLOCK):
                 block = slice(start, min(start + _BLOCK, end))
                 own = seeds @ self.vectors[block].T - self.handicaps[block]
-                highest = own.max(axis=1)
+                places = own.argmax(axis=1)
+                highest = own[np.arange(len(seeds)), places]
                 is_better = highest > scores[:, document]
-                best[is_better, document] = start + own.argmax(axis=1)[is_better]
+                best[is_better, document] = start + places[is_better]
                 scores[:, document] = np.maximum(scores[:, document], highest)
         return best, scores + self.handicaps[best]
 
@@ -68,10 +69,12 @@ def find_subtopics(
     sentences = np.concatenate([first + np.array(p.sentences) for first, _, p in placed])
     topics = np.concatenate([outline.by_sentence()[p.sentences] for _, outline, p in placed])
     groups = _shared_subjects(list(readings.values()), topics)
-    members = sparse.lil_array((len(groups), describer.terms.bounds[-1]), dtype=np.float32)
-    for row, group in enumerate(groups):
-        members[row, sentences[group]] = 1
-    described = worded(describer, members.tocsr(), [name.label for name in reviewer.names])
+    if not groups:
+        return []
+    rows = np.repeat(np.arange(len(groups)), list(map(len, groups)))
+    entries = np.ones(len(rows), np.float32), (rows, sentences[np.concatenate(groups)])
+    members = sparse.csr_array(entries, (len(groups), describer.terms.bounds[-1])).sign()
+    described = worded(describer, members, [name.label for name in reviewer.names])
     named = zip(described.names, described.chances, strict=True)
     return [name for name, chance in named if chance > _WELL_LABELLED][:MOST_SUBTOPICS]
 
@@ -104,13 +107,12 @@ def _shared_subjects(readings: Sequence[Reading], topics: Ints) -> list[Ints]:
     subjects = unit_length(seeds[kept] / 2 + drawn)
     centroids = unit_length(members_of(topics, topics.max(initial=NO_TOPIC) + 1) @ sample.vectors)
     chosen = list(_most_marginal(subjects, worth[kept] * pull.any(axis=1), centroids))
-    groups = []
-    for seed, passages in zip(kept[chosen], sample.nearest(subjects[chosen])[0], strict=True):
-        vectors = sample.vectors[passages]
-        kinship = np.sort(vectors @ vectors.T, axis=1)[:, -3:-1].mean(axis=1)
-        is_member = kinship >= min(_KIN, np.sort(kinship)[-2])
-        groups.append(np.union1d(passages[is_member], sections[seed]))
-    return groups
+    answers = sample.nearest(subjects[chosen])[0]
+    vectors = sample.vectors[answers]
+    kinship = np.sort(vectors @ vectors.swapaxes(1, 2))[..., -3:-1].mean(axis=2)
+    are_members = kinship >= np.minimum(_KIN, np.sort(kinship)[:, -2:-1])
+    found = zip(answers, are_members, kept[chosen], strict=True)
+    return [np.append(passages[is_member], sections[seed]) for passages, is_member, seed in found]
 
 
 def _text_vectors(reading: Reading) -> Floats:
@@ -174,7 +176,7 @@ def _most_marginal(subjects: Floats, worth: Floats, topics: Floats) -> Iterator[
     """A subtopic lies within its topic, so it may be much liker that than another subtopic."""
 
     def novelty(cosines: Floats, alike: float, same: float) -> Floats:
-        return np.asarray(np.clip((same - cosines) / (same - alike), 0, 1))
+        return np.asarray(((same - cosines) / (same - alike)).clip(0, 1))
 
     free = novelty((subjects @ topics.T).max(axis=1, initial=0), 0.7, 0.85)
     for _ in range(_CANDIDATES):
