@@ -44,6 +44,8 @@ _MIXED = "Term and termination"
 FEWEST_SUBJECTS = 4
 # One document in so many is left out of a family of this size, and one family of the smaller ones.
 _LEFT_OUT, _DIVISIBLE = 5, 30
+# The lines of `whole.jsonl` that the shipped weights do without. Any other set draws other groups.
+_UNUSED_FOLDERS = {53, 55, 57, 59, 61, 62, 65, 68, 69, 72, 73, 77, 78, 79, *range(81, 87), 90, 92}
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,8 @@ def families() -> list[Family]:
         found["contract", "commercial"].append(_contract(example))
     usable = ((genre, list(filter(_is_usable, texts))) for (genre, _), texts in found.items())
     by_headings = [Family(genre, texts) for genre, texts in usable if len(texts) >= 6]
-    return by_headings + [Family("folder", list(_marked(folder))) for folder in whole_folders()]
+    folders = (folder for at, folder in enumerate(whole_folders()) if at not in _UNUSED_FOLDERS)
+    return by_headings + [Family("folder", list(_marked(folder))) for folder in folders]
 
 
 def split(every: list[Family]) -> tuple[list[Family], list[Family]]:
