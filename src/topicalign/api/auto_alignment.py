@@ -19,6 +19,7 @@ from topicalign.alignment.findings import Outline
 from topicalign.alignment.rows.asking import RowReviewer
 from topicalign.alignment.rows.filling import filled
 from topicalign.alignment.template_topics import template_topics
+from topicalign.alignment.wording import worded
 from topicalign.api.align_options import AlignOptions, check_given_count
 from topicalign.api.gathering import features_of, language_notes, wordless_notes
 from topicalign.api.grids import Alignment
@@ -57,23 +58,26 @@ def align_by_own_method(
     distinct, cells = [documents[at] for at, *_ in copies], [cells[at] for at, *_ in copies]
     size = 0 if first else collection.sample_size(distinct)
     features = features_of(distinct[:size], vectors, workers)
-    worded = [number for number, one in enumerate(features) if one.terms.is_content.any()]
-    sample = [copies[number] for number in worded]
+    with_words = [number for number, one in enumerate(features) if one.terms.is_content.any()]
+    sample = [copies[number] for number in with_words]
     solution = _solve(
-        [features[n] for n in worded], [cells[n] for n in worded], sample, options, vectors, plan
+        [features[n] for n in with_words],
+        [cells[n] for n in with_words],
+        sample,
+        options,
+        vectors,
+        plan,
     )
     sample = [[0]] * first + sample
 
     unseen = list(zip(distinct[size:], cells[size:], strict=True))
-    applied = workers.map(partial(_outline, Applier(solution.topics, vectors)), unseen)
+    applied = workers.map(partial(_outline, Applier(solution.topics, vectors, worded)), unseen)
     tracked = progress.track(applied, "Applying", len(unseen)) if unseen else ()
     rest = ((at, one) for same, one in zip(copies[size:], tracked, strict=True) for at in same)
     fitted = ((at, one) for same, one in zip(sample, solution.outlines, strict=True) for at in same)
     found = dict(chain(fitted, rest))
     outlines = [found.get(at) or collection.without_topics(d) for at, d in enumerate(documents)]
-    reviewer = RowReviewer(
-        () if reviewed else solution.topics.names, chosen_embedder(embedder), rerank
-    )
+    reviewer = RowReviewer.of(solution.topics, chosen_embedder(embedder), rerank)
     places = [at for at, *_ in sample]
     grid, topics = filled(documents, outlines, solution, places, reviewer, workers.map)
     grid = with_extents(reviewed, grid) if reviewed else grid

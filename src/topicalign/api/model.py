@@ -153,12 +153,8 @@ class TopicModel:
             refuse("with topics that came from no checklist", corrections=corrections is not None)
         else:
             plan = review_plan(topics.checklist, corrections, self.embedder, rerank)
-        names, embedder = () if plan else topics.names, chosen_embedder(self.embedder)
-        found = _Application(
-            self._applier,
-            plan,
-            RowReviewer(names, embedder, rerank, topics.subtopics, topics.is_template),
-        )
+        reviewer = RowReviewer.of(topics, chosen_embedder(self.embedder), rerank)
+        found = _Application(self._applier, plan, reviewer)
         if corrections is None:
             self._applications[rerank] = found
         return found
@@ -213,7 +209,7 @@ def segments_of(model: TopicModel, document: Document) -> tuple[AlignedSegment, 
     """For a caller that needs no cells."""
     application = model._application(None, rerank=False)
     cells = application.plan.review(document).cells if application.plan else ()
-    outline = application.applier.outline(document, cells)
+    outline = replace(application.applier, describe=None).outline(document, cells)
     return application.grid([document], [outline]).documents[0].segments
 
 

@@ -128,7 +128,11 @@ class Model:
         return rows
 
     def ngram_rarity(self, ids: Ints) -> Floats:
-        return np.asarray(np.where(ids < 0, self.rarity.max(), self.rarity[ids.clip(0)]))
+        return np.asarray(np.where(ids < 0, self._rarest, self.rarity[ids.clip(0)]))
+
+    @cached_property
+    def _rarest(self) -> Any:
+        return self.rarity.max()
 
 
 def softmax(logits: Floats) -> Floats:

@@ -17,7 +17,7 @@ from topicalign.alignment.auto.detail import in_detail
 from topicalign.alignment.auto.hmm.labelling import Labelling, label
 from topicalign.alignment.auto.hmm.refinement import Collection, refine
 from topicalign.alignment.auto.learned import LearnedTopics, learn_topics
-from topicalign.alignment.auto.outlines import outline_documents
+from topicalign.alignment.auto.outlines import Describe, outline_documents
 from topicalign.alignment.auto.parameters import Parameters
 from topicalign.alignment.auto.seeding.checklist import Checklist
 from topicalign.alignment.auto.seeding.discovery import Discovery
@@ -77,7 +77,7 @@ def align_documents(
     describer = describer_of(units)
     described = worded(describer, members_of(units.by_sentence(found.topics), found.n_topics))
     topics = learn_topics(collection, found, described, seeding.names, parameters)
-    outlines = outline_documents(found, describer)
+    outlines = outline_documents(found, describer, worded)
     return Solution(replace(topics, same_order=goal.same_order), outlines, describer)
 
 
@@ -109,6 +109,7 @@ class Applier:
 
     topics: LearnedTopics
     embedder: Embedder
+    describe: Describe | None = Describer.describe
 
     def outline(self, document: Document, cells: Sequence[Cell] = ()) -> Outline:
         """`cells` are the document's, where the topics are a checklist's."""
@@ -122,7 +123,7 @@ class Applier:
             scoring = topics.scoring(units, seeds.boundaries, seeds.prior)
             labelling = label(scoring, seeds.weights, seeds.allowed)
         found = assign_given(units, labelling, seeds, parameters.confidence, topics.same_order)
-        return outline_documents(found, describer_of(units))[0]
+        return outline_documents(found, describer_of(units), self.describe)[0]
 
     def _seeded(self, units: Units, cells: Sequence[Cell]) -> tuple[Units, Seeds]:
         topics, parameters = self.topics, self.topics.parameters

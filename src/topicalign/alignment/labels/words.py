@@ -198,7 +198,8 @@ def read_words(
 ) -> Words:
     edged = [f"{_EDGE} {text.replace(_EDGE, ' ')} " for text in (*texts, "")]
     spans = pairwise(accumulate(map(len, edged), initial=0))
-    with find_runs("".join(edged), spans, language) as runs:
+    # A table of its own, since every run of a table is learnt, and the documents have far more.
+    with find_runs("".join(edged), spans, f"{language} labels") as runs:
         known = runs.memory(_memory(lexicon, language))
         offsets, ids = known.translate(runs, known.learn)
         facts = np.frombuffer(known.facts, np.int64).reshape(-1, 6).take(ids, axis=0).T.copy()

@@ -1,13 +1,14 @@
 """What a document says on each row. Where it has no extent, `review`'s stages are asked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from topicalign.alignment.assembly import extent_cell
+from topicalign.alignment.auto.learned import LearnedTopics
 from topicalign.alignment.findings import NO_TOPIC, Extent, Name, Outline
 from topicalign.alignment.wording import lesson_from
 from topicalign.checklists.topic import ListedTopic
@@ -30,14 +31,19 @@ class RowReviewer:
     names: Sequence[Name]
     embedder: Embedder | None
     rerank: bool
-    subtopics: Sequence[Name] = ()
-    is_template: bool = False
+    subtopics: Sequence[Name]
+    is_template: bool
     unmatched: Sequence[Name] = ()
     # What the search for subtopics read, by the documents' ids. A worker reads for itself.
     readings: dict[str, Reading] = field(default_factory=dict, compare=False)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return RowReviewer, tuple(getattr(self, each.name) for each in fields(self)[:-1])
+    @classmethod
+    def of(cls, topics: LearnedTopics, embedder: Embedder | None, rerank: bool) -> "RowReviewer":
+        names = topics.names if topics.checklist is None else ()
+        return cls(names, embedder, rerank, topics.subtopics, topics.is_template)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"readings": {}}
 
     @cached_property
     def _scorer(self) -> Scorer:

@@ -32,7 +32,6 @@ def filled(
 ) -> tuple[Grid, LearnedTopics]:
     """`sample` has the places of the documents that the topics were learnt from."""
     topics = solution.topics
-    reviewer = replace(reviewer, is_template=topics.is_template)
     if len(sample) > 1 and solution.describer and not topics.checklist:
         found = find_subtopics(solution.describer, solution.outlines, reviewer)
         reviewer = replace(reviewer, subtopics=found)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from topicalign.features.embedders.resolve import load_embedder
 from topicalign.features.embedders.static import TRAINED
@@ -63,8 +64,8 @@ def _agreeing(places: _Places, other: _Places, apart: int = 0) -> int:
 
 def _is_common_form(row: Row, ids: Sequence[str]) -> bool:
     """Versions of one text share every sentence, and such a row tells nothing."""
-    said = {tuple(w for p in row.coverage[id].evidence[:1] for w in p.text.split()) for id in ids}
-    return len(said) == 1
+    said = ([p.text.split() for p in row.coverage[id].evidence[:1]] for id in ids)
+    return all(one == other for one, other in pairwise(said))
 
 
 def _topic_at(grid: Grid, id: str, sentence: int) -> int | None:
