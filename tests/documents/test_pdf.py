@@ -256,9 +256,8 @@ def test_small_print_under_one_page_cuts_no_sentence(canvas):
     assert clause("Rent").partition(". ")[2] in paragraphs(canvas.read())
 
 
-def test_watermarks_and_text_off_the_page_are_left_out(canvas):
+def test_watermarks_are_left_out(canvas):
     canvas.drawString(72, 400, "The rent is due.")
-    canvas.drawString(-400, 400, "Old wording.")
     canvas.setFont("Helvetica", 60)
     canvas.setFillGray(0.8)
     canvas.drawString(100, 395, "COPY")
@@ -324,14 +323,23 @@ def by_hand(path, content, change=None):
     fonts = pikepdf.Dictionary(F1={key: pikepdf.Name(value) for key, value in font.items()})
     form = {"Subtype": pikepdf.Name.Form, "BBox": [0, 0, 600, 800], "Resources": {"/Font": fonts}}
     grey = {"Subtype": pikepdf.Name.Image, "ColorSpace": pikepdf.Name.DeviceGray}
+    group = form | {"Group": {"/S": pikepdf.Name.Transparency}}
     stripes = bytes([0, 255] * 200)
     page.Resources = pikepdf.Dictionary(
         Font=fonts,
         Properties={"/Off": layer},
-        ExtGState={"/Clear": {"/ca": 0}, "/Marker": {"/BM": pikepdf.Name.Multiply}},
+        ExtGState={
+            "/Clear": {"/ca": 0},
+            "/Marker": {"/BM": pikepdf.Name.Multiply},
+            "/Faint": {"/ca": 0.01},
+            "/Masked": {
+                "/SMask": {"/S": pikepdf.Name.Luminosity, "/G": pdf.make_stream(b"", **group)}
+            },
+        },
         XObject={
             "/Black": pdf.make_stream(b"\0", Width=1, Height=1, BitsPerComponent=8, **grey),
             "/Scan": pdf.make_stream(stripes, Width=400, Height=1, BitsPerComponent=8, **grey),
+            "/Group": pdf.make_stream(SAY.encode(), **group),
             "/Draft": pdf.make_stream(SAY.encode(), OC=layer, **form),
         },
     )
@@ -362,6 +370,9 @@ def by_hand(path, content, change=None):
         f"0 0 10 10 re W n {SAY}",
         f"/OC /Off BDC {SAY} EMC",
         "/Draft Do",
+        "/Faint gs /Group Do",
+        f"/Masked gs {SAY}",
+        SAY.replace("72 600", "-400 600"),
     ],
 )
 def test_what_the_page_conceals_is_left_out_and_told(tmp_path, content):
@@ -377,6 +388,8 @@ def test_what_the_page_conceals_is_left_out_and_told(tmp_path, content):
         f"q 200 0 0 16 70 596 cm /Black Do Q 1 g {SAY}",
         f"{SAY} /Marker gs 1 1 0 rg {BOX} f",
         f"{SAY} {BOX} S",
+        "/Group Do",
+        f"0 580 600 70 re f 0.9 g {SAY.replace('12 Tf', '36 Tf')}",  # a pale title is no watermark
         f"0.8 g {SAY} {SAY}",
         f"{SAY} /OC /Off BDC {BOX} f EMC",
         f"0 0 m 600 0 l 600 700 l 30 790 l W n {SAY}",
@@ -481,6 +494,62 @@ def test_no_damage_loses_text_in_silence(canvas, tmp_path, saved):
             assert document.text == whole.text or (document.is_partly_read and caught), start
             told += bool(document.unread_pages)
     assert told
+
+
+@pytest.fixture(scope="module")
+def linked(tmp_path_factory):
+    """A file whose text rests on a form, an embedded font and its map, and what it reads as."""
+    canvas = Canvas(str(path := tmp_path_factory.mktemp("linked") / "a.pdf"), invariant=True)
+    registerFont(TTFont("Vera", "Vera.ttf"))
+    canvas.beginForm("Clause")
+    canvas.drawString(72, 600, SECRET)
+    canvas.endForm()
+    for text in SHOWN, "Pets are “welcome” in the café.":
+        canvas.setFont("Vera", 10)
+        canvas.drawString(72, 700, text)
+        if text == SHOWN:
+            canvas.doForm("Clause")
+        canvas.showPage()
+    canvas.save()
+    return path.read_bytes(), ta.read(path)[0].text
+
+
+def is_told_or_the_same(path, data, text):
+    path.write_bytes(data)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        found = ta.read(path, on_unreadable=lambda error: None)
+    return not found or found[0].text == text or (caught and found[0].is_partly_read)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"/Contents", b"/Cnntents"),
+        (b"/Contents", b".Contents"),
+        (b"/Filter [", b"/Filter0["),
+        (b"/FlateDecode", b"/FlateDecnde"),
+        (b"/ToUnicode", b"/T/Unicode"),
+        (b"/Subtype /Form", b"/Subtype /Fnrm"),
+        (b"/FormXob.Clause", b"/FormXob.Clausd"),
+        (b"/F2+0 ", b"/F3+0 "),
+        (b"/Pages ", b"/Pages 1"),
+        (b"\n3 0 obj", b"\n3 0 ocj"),
+    ],
+)
+def test_one_changed_byte_outside_the_streams_is_told(linked, tmp_path, old, new):
+    data, text = linked
+    at = data.index(old)
+    assert is_told_or_the_same(tmp_path / "a.pdf", data[:at] + new + data[at + len(new) :], text)
+
+
+def test_no_flipped_bit_in_the_list_of_objects_loses_text_in_silence(linked, tmp_path):
+    (data, text), seeded = linked, random.Random(0)
+    for at in seeded.sample(range(data.rindex(b"\nxref"), data.rindex(b"trailer")), 30):
+        changed = bytes([data[at] ^ 1 << seeded.randrange(8)])
+        assert is_told_or_the_same(
+            tmp_path / "a.pdf", data[:at] + changed + data[at + 1 :], text
+        ), at
 
 
 @pytest.mark.parametrize("filling", [b"", bytes(12), b"x" * 12, b"\xf1\x08" * 6, None])

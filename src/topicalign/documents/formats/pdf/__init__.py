@@ -13,8 +13,8 @@ from topicalign.documents.formats import Context
 from topicalign.documents.formats.pdf.annotations import find_annotations, form_of
 from topicalign.documents.formats.pdf.bulk import PageTexts, address
 from topicalign.documents.formats.pdf.letters import by_page, find_letters
-from topicalign.documents.formats.pdf.sheets import Reading, read_page
-from topicalign.documents.formats.pdf.streams import is_plainly_sound
+from topicalign.documents.formats.pdf.sheets import Means, Reading, read_page
+from topicalign.documents.formats.pdf.streams import Survey, survey
 from topicalign.documents.formats.pdf.widths import Widths
 from topicalign.documents.ocr.scans import check_pixels, draft_with_scans, working_scale
 from topicalign.documents.refusals import LOCKED, ContentError, page_list
@@ -23,6 +23,8 @@ from topicalign.documents.structure.draft import Draft
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from topicalign.documents.formats.pdf.damage import Inspection
+
 # Of the pages that are open together. The arrays of their letters fit a processor's cache.
 _MOST_PAGES, _MOST_LETTERS_AND_OBJECTS = 32, 30_000
 _PDFIUM = threading.RLock()  # it is not safe in two threads, even on different files
@@ -30,8 +32,13 @@ _PDFIUM = threading.RLock()  # it is not safe in two threads, even on different 
 
 def read(data: bytes, context: Context) -> Draft:
     with _opened(data) as pdf, form_of(pdf) as form:
-        damaged, unread_parts, has_layers = _inspect(data, pdf)
-        readings = _read_pages(pdf, form, has_layers)
+        found = survey(data, bool(raw.FPDF_DocumentHasValidCrossReferenceTable(pdf)))
+        inspection = None if found.is_plainly_sound else _inspect(data, pdf, found)
+        means = Means(inspection is not None and inspection.has_layers, found.has_masks)
+        readings = _read_pages(pdf, form, means)
+        if inspection is None and any(reading.is_blank for reading in readings):
+            inspection = _inspect(data, pdf, found)  # it may be no page at all
+        damaged, unread_parts = inspection[:2] if inspection else (set(), [])
         unread_parts += _unread_parts(pdf, readings)
     damaged |= {n for n, x in enumerate(readings, 1) if x.is_damaged}
     sheets = {number: reading.sheet for number, reading in enumerate(readings, 1)}
@@ -44,26 +51,36 @@ def read(data: bytes, context: Context) -> Draft:
     return draft
 
 
-def _inspect(data: bytes, pdf: pdfium.PdfDocument) -> tuple[set[int], list[str], bool]:
-    """The damaged pages, what else is lost, and whether a layer may be switched off."""
-    if raw.FPDF_DocumentHasValidCrossReferenceTable(pdf) and is_plainly_sound(data):
-        return set(), [], False
+def _inspect(data: bytes, pdf: pdfium.PdfDocument, found: Survey) -> "Inspection":
     from topicalign.documents.formats.pdf.damage import inspect  # slow to load
 
-    return inspect(data, len(pdf))
+    return inspect(data, len(pdf), found)
 
 
-def _read_pages(pdf: pdfium.PdfDocument, form: Any, has_layers: bool) -> list[Reading]:
+def _read_pages(pdf: pdfium.PdfDocument, form: Any, means: Means) -> list[Reading]:
     readings, widths = [Reading(is_damaged=True) for _ in range(len(pdf))], Widths()
-    with closing(_batches(pdf)) as batches:  # pages must be closed before their file is
+    # Pages must be closed before their file is.
+    with _stand_in_font(pdf) as lost, closing(_batches(pdf)) as batches:
         for pages, texts in batches:
             letters = find_letters(texts)
-            found = zip(pages.items(), widths.damaged(letters), by_page(letters), strict=True)
+            found = zip(
+                pages.items(), widths.damaged(letters).tolist(), by_page(letters), strict=True
+            )
             for (index, page), is_damaged, own in found:
                 with suppress(pdfium.PdfiumError):
-                    readings[index] = read_page(page, own, find_annotations(page, form), has_layers)
-                    readings[index].is_damaged = bool(is_damaged)
+                    readings[index] = read_page(page, own, find_annotations(page, form), means)
+                    readings[index].is_damaged = is_damaged or lost in own.objects.fonts
     return readings
+
+
+@contextmanager
+def _stand_in_font(pdf: pdfium.PdfDocument) -> Iterator[int]:
+    """The address of what PDFium uses in place of a font that a page has lost."""
+    font = raw.FPDFText_LoadStandardFont(pdf, b"Helvetica")
+    try:
+        yield address(font)
+    finally:
+        raw.FPDFFont_Close(font)
 
 
 def _batches(pdf: pdfium.PdfDocument) -> Generator[tuple[dict[int, pdfium.PdfPage], PageTexts]]:

@@ -52,6 +52,8 @@ def find_concealed(
     if has_layers:
         is_marked = np.array(each("FPDFPageObj_CountMarks", references(addresses))) > 0
         is_doubtful |= (is_marked | [item in drawings.nested for item in addresses])[owners]
+    if drawings.veiled:
+        is_doubtful |= np.array([item in drawings.veiled for item in addresses])[owners]
     concealed: Mask = letters.sizes < _SMALLEST_TYPE
     if not (is_doubtful.any() or objects.is_invisible.any()):
         return concealed

@@ -11,29 +11,33 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import pikepdf
-from pikepdf import Array, Dictionary, Stream
+from pikepdf import Array, Dictionary, Name, Stream
 
 from topicalign.documents.formats.pdf.streams import (
     CHECKED_FILTERS,
     WIPED,
     Streams,
-    fonts_with_broken_widths,
+    Survey,
+    drawn_by,
+    is_deflated,
     is_garbled,
 )
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError
 
 # The keys that lead from a page to its letters, with the type that their values must have.
-_PARTS = {
+_PARTS: dict[str, Any] = {
     "/Contents": Stream,
     "/Resources": Dictionary,
     "/DescendantFonts": Dictionary,
-    "/ToUnicode": object,
+    "/ToUnicode": Stream | Name,
     "/Encoding": object,
-    "/Widths": object,
-    "/W": object,
-    "/FontDescriptor": object,
-    **dict.fromkeys(("/FontFile", "/FontFile2", "/FontFile3", "/CIDToGIDMap"), object),
+    "/Widths": Array,
+    "/W": Array,
+    "/FontDescriptor": Dictionary,
+    "/CIDSystemInfo": object,
+    "/CIDToGIDMap": object,
+    **dict.fromkeys(("/FontFile", "/FontFile2", "/FontFile3"), Stream),
 }
 # What qpdf says where it has had to drop something. Its other warnings are of faults that it mends.
 _LOSS = re.compile(
@@ -41,6 +45,7 @@ _LOSS = re.compile(
     "|too many errors|not a stream|error decoding|unable to recover|not a dictionary|non-dictionary"
 )
 _LISTED = re.compile(rb"\n(\d{10}) \d{5} n")  # in a cross-reference table
+_PLAIN_NAME = re.compile(rb"[\w.+-]+")
 _ERRORS = (pikepdf.PikepdfError, ValueError, RuntimeError, TypeError)
 
 # qpdf's complaints are reported in our own words, and must not reach the terminal too.
@@ -53,14 +58,16 @@ class Inspection(NamedTuple):
     has_layers: bool
 
 
-def inspect(data: bytes, page_count: int) -> Inspection:
+def inspect(data: bytes, page_count: int, found: Survey) -> Inspection:
     """`page_count` is PDFium's."""
     try:
         with pikepdf.open(io.BytesIO(data), inherit_page_attributes=False) as pdf:
-            checker = _Checker(pdf, data)
+            checker = _Checker(pdf, data, found)
             damaged = {n for n, page in enumerate(pdf.pages, 1) if not checker.is_whole(page.obj)}
             if len(pdf.pages) == page_count:
-                is_unexplained = checker.has_lost_objects and not damaged
+                is_unexplained = found.has_broken_table or (
+                    checker.has_lost_objects and not damaged
+                )
                 lost = ["a damaged part of the file"] if is_unexplained else []
                 return Inspection(damaged, lost, _may_switch_off(pdf.Root.get("/OCProperties")))
     except ContentError:
@@ -82,20 +89,18 @@ def _may_switch_off(layers: Any) -> bool:
 
 
 class _Checker:
-    def __init__(self, pdf: pikepdf.Pdf, data: bytes) -> None:
+    def __init__(self, pdf: pikepdf.Pdf, data: bytes, found: Survey) -> None:
         self._pdf = pdf
         self._was_repaired = bool(pdf.get_warnings())
         self._streams = Streams()
         self._known: dict[int, bool] = {}
+        self._drawn: dict[int, set[bytes]] = {}  # by each stream
         table = pdf.get_xref_table()
         places = sorted(
             (entry.offset or 0, key[0]) for key, entry in table.items() if entry.type == 1
         )
-        self._harmed = {
-            *_wiped_objects(data, places),
-            *_shortened_objects(data, places),
-            *fonts_with_broken_widths(data),
-        }
+        self._cut = {*_wiped_objects(data, places), *_shortened_objects(data, places)}
+        self._harmed = found.harmed
         packed = {
             key[0]: entry.obj_stream_number or 0 for key, entry in table.items() if entry.type == 2
         }
@@ -105,7 +110,7 @@ class _Checker:
 
     def is_whole(self, page: Any) -> bool:
         self._pdf.get_warnings()
-        if self._was_repaired and "/Contents" not in page:
+        if "/Contents" not in page and (self._was_repaired or "/Parent" not in page):
             return False
         owner = page
         for _ in range(DEEPEST_NESTING):  # a page may inherit its fonts
@@ -113,14 +118,30 @@ class _Checker:
                 break
             owner = owner.Parent
         is_sound = self._is_sound(page, 0) and self._is_sound(owner, 0)
+        contents = page.get("/Contents")
+        for stream in contents if isinstance(contents, Array) else [contents]:
+            is_sound = is_sound and self._finds_drawn(stream, owner.get("/Resources"))
         notes = page.get("/Annots")
         entries = (
             [x for x in notes if isinstance(x, Dictionary)] if isinstance(notes, Array) else []
         )
         return is_sound and not any(map(self._is_harmed, entries))
 
+    def _finds_drawn(self, stream: Any, resources: Any) -> bool:
+        """Whether the resources have each form and picture that the stream draws."""
+        if not (isinstance(stream, Stream) and (names := self._drawn.get(stream.objgen[0]))):
+            return True
+        listed = resources.get("/XObject") if isinstance(resources, Dictionary) else None
+        keys = listed.keys() if isinstance(listed, Dictionary) else ()
+        return all(f"/{x.decode()}" in keys for x in names if _PLAIN_NAME.fullmatch(x))
+
     def _is_harmed(self, note: Any) -> bool:
-        return note.objgen[0] in self._harmed and note.get("/Subtype") != "/Link"
+        """Programs that annotate are careless of syntax, so what still has its words will do."""
+        has_words = {"/Subtype", "/Rect"} <= note.keys() and bool({"/Contents", "/V"} & note.keys())
+        is_harmed = note.objgen[0] in self._cut or (
+            note.objgen[0] in self._harmed and not has_words
+        )
+        return is_harmed and note.get("/Subtype") != "/Link"
 
     def _is_sound(self, item: Any, depth: int) -> bool:
         if not isinstance(item, Dictionary | Stream | Array) or depth > DEEPEST_NESTING:
@@ -134,7 +155,12 @@ class _Checker:
         if is_stream and item.get("/Subtype") == "/Image":
             return True
         try:
-            is_sound = self._decodes(item) if is_stream else number not in self._harmed
+            is_sound = self._decodes(item) if is_stream else number not in self._cut
+            is_sound &= number not in self._harmed
+            if is_stream and "/Resources" in item:
+                is_sound &= item.get("/Subtype") == "/Form" and self._finds_drawn(
+                    item, item.Resources
+                )
             parts = list(_parts(item))
             is_sound &= not self._has_lost_something()
         except _ERRORS as error:
@@ -160,8 +186,13 @@ class _Checker:
         listed = named if isinstance(named, Array) else [named]
         filters = [str(name).removeprefix("/") for name in listed if name is not None]
         if filters in CHECKED_FILTERS:
-            return self._streams.inflate(data, filters)
-        return "/Length1" in stream or not is_garbled(stream.read_bytes())  # a font is binary
+            is_whole, content = self._streams.inflate(data, filters), self._streams.last_block
+        else:
+            content = stream.read_bytes()
+            is_binary = "/Length1" in stream  # as a font is
+            is_whole = not is_deflated(content) and (is_binary or not is_garbled(content))
+        self._drawn[stream.objgen[0]] = drawn_by(content)
+        return is_whole
 
 
 def _parts(item: Any) -> Iterator[tuple[Any, type]]:
@@ -170,7 +201,7 @@ def _parts(item: Any) -> Iterator[tuple[Any, type]]:
     keys = item.keys()
     for key in keys & _PARTS.keys():
         value, kind = item[key], _PARTS[key]
-        is_list = isinstance(value, Array) and kind is not object
+        is_list = isinstance(value, Array) and key in ("/Contents", "/DescendantFonts")
         yield from ((part, kind) for part in (value if is_list else [value]))
     for key, kind in ("/Font", Dictionary), ("/XObject", Stream):
         if key in keys and isinstance(named := item[key], Dictionary):

@@ -1,7 +1,7 @@
 """What a PDF page draws, in the order of painting: text, rules, boxes and pictures."""
 
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import compress, count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +25,7 @@ Box = tuple[float, float, float, float]  # left, bottom, right, top
 THICKEST_RULE = 4.0  # points, with the room that PDFium leaves around a stroke
 _RECTANGLE_SEGMENTS = 5
 _OUTLINED_TEXT = 2000  # segments of curves, which make about a hundred letters
+_HALF_OPAQUE = 128
 _WHITE = 245  # of 255
 
 _bounds = asker("FPDFPageObj_GetBounds", "4f")
@@ -53,6 +54,8 @@ class Drawings:
     fills: list[Patch] = field(default_factory=list)
     texts: dict[int, int] = field(default_factory=dict)  # each with its place in the order
     nested: set[int] = field(default_factory=set)  # the texts in forms, which may hide them whole
+    veiled: set[int] = field(default_factory=set)  # the texts that are painted through something
+    has_masks: bool = False  # whether the file has any
     curve_segments: int = 0
     count: int = 0
 
@@ -61,8 +64,8 @@ class Drawings:
         return self.curve_segments > _OUTLINED_TEXT
 
 
-def find_drawings(page: pdfium.PdfPage) -> Drawings:
-    found, own = Drawings(), reference(address(page.raw))
+def find_drawings(page: pdfium.PdfPage, has_masks: bool) -> Drawings:
+    found, own = Drawings(has_masks=has_masks), reference(address(page.raw))
     objects = children("FPDFPage_GetObject", own, bare("FPDFPage_CountObjects")(own))
     _add(found, objects, pdfium.PdfMatrix(), 0)
     return found
@@ -71,6 +74,8 @@ def find_drawings(page: pdfium.PdfPage) -> Drawings:
 def _add(found: Drawings, objects: list[int], matrix: pdfium.PdfMatrix, depth: int) -> None:
     items, reached, text = references(objects), 0, raw.FPDF_PAGEOBJ_TEXT
     kinds = each("FPDFPageObj_GetType", items)
+    if found.has_masks:
+        found.veiled.update(compress(objects, each("FPDFPageObj_HasTransparency", items)))
     for at in [*(at for at, kind in enumerate(kinds) if kind != text), len(objects)]:
         if at > reached:
             found.texts.update(zip(objects[reached:at], count(found.count + 1)))
@@ -87,7 +92,10 @@ def _add(found: Drawings, objects: list[int], matrix: pdfium.PdfMatrix, depth: i
             found.fills.append(Patch(moved(_bounds(item), matrix), found.count))
         elif kind == raw.FPDF_PAGEOBJ_FORM and depth < DEEPEST_NESTING:
             inner = children("FPDFFormObj_GetObject", item, bare("FPDFFormObj_CountObjects")(item))
+            before = len(found.texts)
             _add(found, inner, pdfium.PdfMatrix(*_matrix(item)).multiply(matrix), depth + 1)
+            if objects[at] in found.veiled or _fill_colour(item)[3] < _HALF_OPAQUE:
+                found.veiled.update(islice(reversed(found.texts), len(found.texts) - before))
 
 
 def _add_path(found: Drawings, path: Any, box: Box) -> None:

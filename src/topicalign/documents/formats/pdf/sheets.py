@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -22,10 +23,18 @@ _MARGIN = 0.1  # of the page's height, where courts and signing services stamp a
 _LARGE_PICTURE = 0.3  # of the page
 _WATERMARK_SIZE = 30  # points, at least
 _PALE = 150  # of 255. White letters are no watermark, but a title on a dark ground
+_LONGEST_MARK = 200  # letters that are looked at
 _UPRIGHT = 5  # degrees
 _LETTER = re.compile(r"[^\W\u02b0-\u02ff]")  # some accents count as letters
 _OVERLAP = 0.45  # ems
 _SHORTEST_ENTRY = 4  # characters
+
+
+class Means(NamedTuple):
+    """What a file has, by which any page may hide words."""
+
+    has_layers: bool
+    has_masks: bool
 
 
 @dataclass
@@ -37,19 +46,19 @@ class Reading:
     has_unknown_letters: bool = False
     has_hidden_text: bool = False
     is_damaged: bool = False
+    is_blank: bool = False
 
 
 def read_page(
-    page: pdfium.PdfPage, letters: Letters, annotations: Annotations, has_layers: bool
+    page: pdfium.PdfPage, letters: Letters, annotations: Annotations, means: Means
 ) -> Reading:
-    drawings, box = find_drawings(page), page.get_bbox()
-    reading = Reading(has_stamped_text=annotations.has_stamped_text)
-    letters = _without_watermark(as_seen(letters), box)
+    drawings, box = find_drawings(page, means.has_masks), page.get_bbox()
+    reading = Reading(has_stamped_text=annotations.has_stamped_text, is_blank=drawings.count <= 1)
+    letters = _without_watermark(as_seen(letters))
+    letters = _without(letters, ~letters.within(box), reading)
     if len(letters):
-        concealed = find_concealed(page, letters, drawings, annotations.covers, has_layers)
-        if concealed.any():
-            reading.has_hidden_text = has_words(letters.words(concealed))
-            letters = letters.only(~concealed)
+        concealed = find_concealed(page, letters, drawings, annotations.covers, means.has_layers)
+        letters = _without(letters, concealed, reading)
     unknown = np.count_nonzero(letters.codes == UNKNOWN)
     if unknown * 2 > len(letters):
         reading.needs_ocr = True
@@ -66,12 +75,28 @@ def read_page(
     return reading
 
 
-def _without_watermark(letters: Letters, box: Box) -> Letters:
-    """Also without what lies off the page."""
+def _without(letters: Letters, hidden: Mask, reading: Reading) -> Letters:
+    if not hidden.any():
+        return letters
+    reading.has_hidden_text |= has_words(letters.words(hidden))
+    return letters.only(~hidden)
+
+
+def _without_watermark(letters: Letters) -> Letters:
+    """Large, pale letters are one if they slant or lie across the text. Otherwise, a title."""
     objects = letters.objects
     is_pale = (objects.paleness >= _PALE) & (objects.paleness < 255)
     is_mark = is_pale & (objects.sizes >= _WATERMARK_SIZE)
-    return letters.only(letters.within(box) & ~is_mark[letters.owners])
+    if not is_mark.any():
+        return letters
+    is_text = ~is_mark[letters.owners]
+    for size in set(objects.sizes[is_mark].tolist()):
+        own = is_mark & (objects.sizes == size)
+        left, bottom, right, top = letters.boxes[own[letters.owners]][:_LONGEST_MARK].T[:, :, None]
+        margin, (x, y) = (top - bottom) / 4, letters.middles[:, is_text]
+        is_across = ((left < x) & (x < right) & (bottom + margin < y) & (y < top - margin)).any()
+        is_mark[own] = is_across | (objects.angles[own] % 90 > 0)
+    return letters.only(~is_mark[letters.owners])
 
 
 def _lay_out(

@@ -3,9 +3,11 @@
 import base64
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from topicalign.documents.decoding import ZEROS, check_unpacked
+from topicalign.documents.formats.pdf.syntax import Objects, has_moved, misplaced
 from topicalign.documents.limits import LARGEST_UNPACKED, MEGABYTE
 
 WIPED = re.compile(ZEROS + b"\0*+")
@@ -13,18 +15,18 @@ _TEXT_BYTES = bytes([9, 10, 12, 13, *range(32, 127)])
 _MAY_BE_BINARY = re.compile(rb"(?s)\((?:\\.|[^\\()])*+\)|%[^\r\n]*+|\bID\s.*?\sEI\b")
 _TEXTUAL = re.compile(rb"(?:\A|[\s)>\]])(?:BT|ET|T[jJf]|begincmap|endcmap)\s")
 _MOST_STRAY_BYTES = 24
-_OBJECT_HEAD = 200  # bytes, with room for a comment
 _UNFINISHED = b"\0\0\xff\xff"  # how a stream ends whose writer flushed it, but did not close it
 _START = re.compile(rb"stream(?<!endstream)\r?\n")
 _FILTER = re.compile(rb"/(\w+Decode)\b")
 _LENGTH = re.compile(rb"/Length\s+(\d++)(?!\s+\d+\s+R)")
 _NUMBER_OBJECT = re.compile(rb"obj\s+(\d+)\s+endobj")
 _PICTURE = re.compile(rb"/Subtype\s*/Image")
-_OBJECT = re.compile(rb"(?<!\d)(\d{1,10})\s++\d++\s++obj\s*+")
-_WIDTHS = re.compile(rb"/W(?:idths)?(?=[\s\[])\s*+(?:(\d{1,10})\s++\d++\s++R|(?=\[))")
-_NUMBERS = re.compile(rb"\[((?:[\d\s.+R-]++|null|\[[\d\s.+-]*+\])*+)\]\s*+(?:/|>>|%|\Z)")
-_BLANKED = re.compile(rb"\S {32}")
-_RANGE = re.compile(rb"/(?:First|Last)Char\s++(\d{1,5})\s*+[/>]")
+_FIRST = re.compile(rb"/First\s++(\d{1,10})")
+_ZLIB = re.compile(rb"[\x48\x58\x68\x78][\x01\x09\x0d\x43\x5e\x85\x89\x9c\xda\xde\x81]")
+_DRAWN = re.compile(rb"oD\s++([^\s/]{1,127})/")  # "/Name Do", reversed
+_DRAWABLE = re.compile(rb"/XObject\s*+<<([^<>]*+)")
+_KEY = re.compile(rb"/([^\s/]++)")
+_MASK = re.compile(rb"/(?:Luminosity|Alpha|BM\s*+/(?!Normal|Compatible|Multiply)\w++)\b")
 _NEEDS_A_PARSER = (b"/OCProperties", b"/Encrypt")
 CHECKED_FILTERS = (["FlateDecode"], ["ASCII85Decode", "FlateDecode"])
 
@@ -72,48 +74,63 @@ def _has_stray_bytes(data: bytes) -> bool:
     return len(stray) > _MOST_STRAY_BYTES or bool(WIPED.search(data) and b"EI" not in data)
 
 
-def fonts_with_broken_widths(data: bytes) -> Iterator[int]:
-    """Their objects' numbers. Such a table has no checksum, and without it letters go missing."""
-    parts = ((_OBJECT.search(part, 0, _OBJECT_HEAD), part) for part in data.split(b"endobj"))
-    objects = {int(head[1]): part[head.end() :] for head, part in parts if head}
-    for number, font in objects.items():
-        if font.startswith(b"<<") and b"/BaseFont" in font and (key := _WIDTHS.search(font)):
-            table = objects.get(int(key[1])) if key[1] else font[key.end() :]
-            if table is None:  # it is packed in a stream
-                continue
-            widths, ends = _NUMBERS.match(table), sorted(map(int, _RANGE.findall(font)))
-            # Some writers leave out the last.
-            least = ends[1] - ends[0] if len(ends) == 2 else 0
-            if not widths or len(widths[1].split()) < least or _BLANKED.search(widths[1]):
-                yield number
+def is_deflated(data: bytes) -> bool:
+    """Whether it is, whatever its dictionary says."""
+    try:
+        return bool(_ZLIB.match(data) and zlib.decompressobj().decompress(data[:1024], 16))
+    except zlib.error:
+        return False
 
 
-def is_plainly_sound(data: bytes) -> bool:
-    """Whether every stream is whole, all else is text, and there are no layers."""
-    streams, heads, unstated, position = Streams(), [], [], 0
-    while start := _START.search(data, position):
-        end = data.find(b"endstream", start.end())
+def drawn_by(content: bytes) -> set[bytes]:
+    """The names of the forms and pictures that a stream of operators draws."""
+    return {name[::-1] for name in _DRAWN.findall(content[::-1])} if b"Do" in content else set()
+
+
+class Survey(NamedTuple):
+    harmed: set[int]  # the numbers of objects
+    has_broken_table: bool  # a packed one, of where the objects are
+    has_masks: bool  # or modes of blending, with which dark letters may leave no mark
+    is_plainly_sound: bool  # every stream is whole, every object in use, and there are no layers
+
+
+def survey(data: bytes, trusts_table: bool) -> Survey:
+    """`trusts_table` is whether PDFium goes by the file's list of objects, or seeks them."""
+    streams, heads, unstated, position, is_sound = Streams(), [], [], 0, trusts_table
+    packed, packed_numbers, drawn, has_broken_table = [], set[int](), set[bytes](), False
+    while (start := _START.search(data, position)) and (
+        end := data.find(b"endstream", start.end())
+    ) >= 0:
         heads.append(data[position : start.start()])
         own, content = heads[-1].rpartition(b"obj")[2], data[start.end() : end]
-        filters = [name.decode() for name in _FILTER.findall(own)]
+        position, filters = end, [name.decode() for name in _FILTER.findall(own)]
         if length := _LENGTH.search(own):
-            if not 0 <= len(content) - int(length[1][:20]) <= len("\r\n"):
-                return False
+            is_sound &= 0 <= len(content) - int(length[1][:20]) <= len("\r\n")
         else:
             unstated.append(len(content))
         if _PICTURE.search(own):
-            is_whole = True
-        elif filters in CHECKED_FILTERS:
-            is_whole = streams.inflate(content, filters)
-            is_whole &= b"/ObjStm" not in own or _NEEDS_A_PARSER[0] not in streams.last_block
+            continue
+        if filters in CHECKED_FILTERS:
+            is_whole, content = streams.inflate(content, filters), streams.last_block
         else:
-            is_whole = not (filters or is_garbled(content))
-        if end < 0 or not is_whole:
-            return False
-        position = end
-    rest = b" ".join([*heads, data[position:]])
-    lengths = {
-        int(number[:20]) + spare for number in _NUMBER_OBJECT.findall(rest) for spare in range(3)
-    }
-    is_text = not (_has_stray_bytes(rest) or ZEROS in rest or any(fonts_with_broken_widths(rest)))
-    return is_text and lengths.issuperset(unstated) and not any(x in rest for x in _NEEDS_A_PARSER)
+            is_whole = not (filters or is_garbled(content) or is_deflated(content))
+        is_sound &= is_whole
+        has_broken_table |= b"/XRef" in own and (not (is_whole and trusts_table) or has_moved(data))
+        if b"/ObjStm" in own and (first := _FIRST.search(own)):
+            packed.append(content)
+            numbers = content[: int(first[1])].split()[::2]
+            packed_numbers.update(int(x[:20]) for x in numbers if x.isdigit())
+        elif b"/Length1" not in own:  # which a font has
+            drawn |= drawn_by(content)
+    text, inner = b" ".join([*heads, data[position:]]), b" ".join(packed)
+    objects = Objects(text, inner, packed_numbers)
+    harmed = objects.harmed(knows_all=is_sound) | set(misplaced(data) if trusts_table else ())
+    lengths = {int(x[:20]) + spare for x in _NUMBER_OBJECT.findall(text) for spare in range(3)}
+    drawable = set(_KEY.findall(b" ".join(_DRAWABLE.findall(text))))
+    is_sound &= not (start or harmed or any(x in text or x in inner for x in _NEEDS_A_PARSER))
+    is_sound &= all(name in objects.names or name in inner for name in drawn)
+    is_sound &= drawable <= drawn
+    is_sound = (
+        is_sound and not has_broken_table and lengths.issuperset(unstated) and objects.are_linked()
+    )
+    return Survey(harmed, has_broken_table, bool(_MASK.search(text + inner)), is_sound)

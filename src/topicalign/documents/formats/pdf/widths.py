@@ -24,6 +24,7 @@ _ROUNDING = 2.5  # by the writer, and then by PDFium
 _OVERPRINT = 70  # PDFium takes a letter this near to the same one for a copy, and drops it
 _TOUCHING = 20
 _HALF_A_LETTER = 250  # so far out of place, it may be cut off or run into another column
+_SIGNS = "$%&()*+,-.:;=?@[]_{}£€"
 _FEWEST_LETTERS = 8
 _FIRST_SHAPED = 0x590  # from Hebrew on, a letter may have many glyphs
 _KEYS, _KEYS_A_FONT, _KEYS_A_LIGATURE = 1 << 19, 1031, 100_003  # a hash of a font and a letter
@@ -107,7 +108,8 @@ class Widths:
                 ]
                 errors[own] = _gross_errors(uses.ink[1, own], stated[own])
         for at in (stated < _OVERPRINT).nonzero()[0].tolist():
-            if chr(codes[at]).isalnum() and _is_stuck(letters, keys == keys[chosen[at]]):
+            is_spacing = chr(codes[at]).isalnum() or chr(codes[at]) in _SIGNS  # as an accent is not
+            if is_spacing and _is_stuck(letters, keys == keys[chosen[at]]):
                 errors[at] = -np.inf
         wrong = errors.nonzero()[0]
         self._errors.update(zip(keys[chosen[wrong]].tolist(), errors[wrong].tolist(), strict=True))
@@ -148,13 +150,13 @@ def _uses(letters: Letters, chosen: Indices, step: int = 0) -> _Uses:
     area = a * d - b * c
     # The box around a slanted letter is not its glyph's. Nor is that of a letter that the file
     # gives in place of a glyph, which has no room around it.
-    is_known = (np.abs(a * b) + np.abs(c * d) < 1e-4 * np.abs(area)) & (ys[:2] != ys[2:]).any(
-        axis=0
-    )
+    has_room = (xs[:2] != xs[2:]).any(axis=0) | (ys[:2] != ys[2:]).any(axis=0)
+    is_known = (np.abs(a * b) + np.abs(c * d) < 1e-4 * np.abs(area)) & has_room
     scale = EM / np.where(is_known, area, np.nan)
     along, up = (xs * d - ys * c) * scale, (ys * a - xs * b) * scale
     ink = np.array([np.minimum(*along[:2]), np.maximum(*along[:2]), np.minimum(*up[:2])])
-    return _Uses(letters.objects.fonts[owners], ink, np.maximum(*along[2:]))
+    reach = np.where(room[0] == room[2], 0, np.maximum(*along[2:]))
+    return _Uses(letters.objects.fonts[owners], ink, reach)
 
 
 def _width(font: int, code: int) -> float:
