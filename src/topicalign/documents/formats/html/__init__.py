@@ -16,8 +16,17 @@ from topicalign.documents.formats.html.body import keep_the_body
 from topicalign.documents.formats.html.pages import bridge_pages
 from topicalign.documents.formats.html.parsing import indexed, is_cut_off, parse_page
 from topicalign.documents.formats.html.sheets import Sheets
-from topicalign.documents.formats.html.styles import UNSTYLED, list_type, look_of, normalised
-from topicalign.documents.formats.html.unseen import SENTENCE, remove_unseen
+from topicalign.documents.formats.html.statements import SENTENCE
+from topicalign.documents.formats.html.styles import (
+    ANY_HEADING,
+    BLOCKS,
+    HEADINGS,
+    UNSTYLED,
+    list_type,
+    look_of,
+    normalised,
+)
+from topicalign.documents.formats.html.unseen import remove_unseen
 from topicalign.documents.formats.text import read_string
 from topicalign.documents.limits import DEEPEST_HTML
 from topicalign.documents.refusals import ContentError
@@ -26,13 +35,6 @@ from topicalign.documents.structure.labels import sure_label
 from topicalign.documents.structure.tables import Grid, write_prose_table
 from topicalign.documents.structure.writer import LINE_BREAK, Run, Writer, list_marker
 
-_LEVELS = {f"h{level}": level for level in range(1, 7)}
-_BLOCKS = frozenset((
-    *_LEVELS, "address", "article", "aside", "blockquote", "body", "caption", "center", "dd",
-    "details", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header",
-    "hgroup", "hr", "legend", "li", "main", "ol", "p", "pre", "section", "summary", "table",
-    "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
-))  # fmt: skip
 _BOLD_TAGS = frozenset(("b", "strong", "u", "dt", "summary"))
 _NUMBER = re.compile(r"\s*(?:\d+(?:\.\d+)+\.?|\d+\.|\(\w{1,4}\))")
 _FRAMES = "iframe, frame, object, embed"
@@ -161,7 +163,7 @@ class _Page:
                     self._note_link(node)
                 if tag == "br":
                     self._runs.append(LINE_BREAK)
-                elif look.is_block or (tag in _BLOCKS and not (look.is_inline and tag == "div")):
+                elif look.is_block or (tag in BLOCKS and not (look.is_inline and tag == "div")):
                     self.end_paragraph()
                     if self._in_one_line or not self._write_special(node, bold, depth + 1):
                         self.write(node, is_bold, depth + 1)
@@ -194,8 +196,8 @@ class _Page:
     def _write_special(self, element: Element, bold: bool, depth: int) -> bool:
         """Write a heading, a list, code or a table. Other blocks only hold paragraphs."""
         tag = element.tag
-        if tag in _LEVELS:
-            self._write_line(element, _LEVELS[tag], bold, depth)
+        if tag in HEADINGS:
+            self._write_line(element, HEADINGS[tag], bold, depth)
         elif tag in ("ol", "ul"):
             self._write_list(element, bold, depth + 2)
         elif tag == "pre":
@@ -252,7 +254,7 @@ class _Page:
             self.write(cell, bold if look.bold is None else look.bold, depth + 3)
             self.end_paragraph()
 
-        has_sections = table.select_one(", ".join(_LEVELS)) is not None
+        has_sections = table.select_one(ANY_HEADING) is not None
         if not write_prose_table(grid, self.writer, write_cell, has_sections):
             filled = [row for row, cells in zip(rows, grid.contents, strict=True) if cells]
             if len(filled) == 1:  # such as a number and its heading, set side by side

@@ -1,8 +1,17 @@
-"""What an element's style attribute says of how its text reads."""
+"""What an element's tag and style attribute say of how its text reads."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
+
+HEADINGS = {f"h{level}": level for level in range(1, 7)}
+ANY_HEADING = ", ".join(HEADINGS)
+BLOCKS = frozenset((
+    *HEADINGS, "address", "article", "aside", "blockquote", "body", "caption", "center", "dd",
+    "details", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header",
+    "hgroup", "hr", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary",
+    "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
+))  # fmt: skip
 
 _BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)|text-decoration: ?underline")
 _PLAIN_STYLE = re.compile(r"font-weight: ?(?:normal|[1-4]00)")

@@ -1,23 +1,26 @@
 """What a page hides or strikes out is removed. A panel that a click would open is kept."""
 
 import math
-import re
+from collections.abc import Callable
 from functools import cache
 
 from turbohtml import Document, Element, Text
 
 from topicalign.documents.formats.colours import Unseen
+from topicalign.documents.formats.html.body import is_about_cookies
 from topicalign.documents.formats.html.cascade import apply_styles
 from topicalign.documents.formats.html.parsing import indexed
 from topicalign.documents.formats.html.sheets import Sheets
+from topicalign.documents.formats.html.statements import SENTENCE, has_statement, has_wording
+from topicalign.documents.formats.html.styles import ANY_HEADING
 from topicalign.documents.structure.writer import raised
 
 _NO_TEXT = (
     "script, style, noscript, template, svg, canvas, video, audio, select, rt, rp, "
-    "del, s, strike, dialog:not([open]), datalist, title, noembed, noframes, "
-    "annotation, annotation-xml"
+    "del, s, strike, datalist, title, noembed, noframes, "
+    "annotation, annotation-xml, ix\\:header"
 )
-_HIDDEN = "[hidden]:not([hidden=until-found]), [popover]"
+_HIDDEN = "[hidden]:not([hidden=until-found]), [popover], dialog:not([open])"
 _NOTE_LINKS = 'a:is([role=doc-noteref],[href^="#fn"],[href^="#"][href*=footnote])'
 _LONGEST_MARK = 10  # characters
 _CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "popovertarget", "href")
@@ -27,13 +30,12 @@ _PANEL = (
     "[class*=panel i], [class*=tab-pane i], [class*=faq i], [class*=accordion i] > *"
 )
 _OPENER = "button, summary, dt, [aria-expanded], [onclick], :has(> button, > [aria-expanded])"
-_HEADINGS = "h1, h2, h3, h4, h5, h6"
-SENTENCE = re.compile(r"(?<!\S)(?:\S++\s++){3}\S*[.!?;](?!\S)|。")
 _MOST = 0.9
 _LONGEST_TITLE = 150
 _SHORTEST_TERMS = 200  # characters, of a text box that is there to be read
-_TYPED = (None, "text", "number", "date", "email", "tel", "url", "time", "month")
-_OVERLAY = "[role=dialog], [class*=modal i], [class*=cookie i], [id*=cookie i]"
+_TYPED = ("text", "number", "date", "datetime-local", "email", "tel", "url", "time", "month")
+_OVERLAY = "dialog, [role=dialog], [class*=modal i]"
+_COOKIES = "[class*=cookie i], [id*=cookie i]"
 
 
 def remove_unseen(page: Document, body: Element, sheets: Sheets, unseen: Unseen) -> list[str]:
@@ -55,11 +57,10 @@ def remove_unseen(page: Document, body: Element, sheets: Sheets, unseen: Unseen)
                 element.attrs.pop("hidden", None)
                 element.attrs.pop("aria-hidden", None)
             elif element.matches(_HIDDEN) and len(element.text) <= most():
-                if not (unseen.has_hidden_text or element.closest(f"nav, {_OVERLAY}")):
-                    unseen.has_hidden_text = bool(SENTENCE.search(element.text))
+                unseen.has_hidden_text = unseen.has_hidden_text or _says_something(element)
                 element.extract()
     for button in found:
-        if button.tag == "button" and not button.closest(_HEADINGS) and _opens_text(button):
+        if button.tag == "button" and not button.closest(ANY_HEADING) and _opens_text(button):
             button.tag = "summary"
     return unread
 
@@ -69,9 +70,10 @@ def _show_as_text(element: Element) -> None:
         if len(element.text) <= _LONGEST_MARK and (text := raised(element.text)) != element.text:
             element.set_text(text)
     elif element.tag == "svg":
-        if SENTENCE.search(" ".join(x.text for x in element.select("text, foreignObject"))):
-            parts = (x.extract() for x in element.select("text, foreignObject"))
-            element.replace_with(Element("div", None, [Element("div", None, [x]) for x in parts]))
+        if parts := element.select("text, foreignObject"):
+            lines = Element("div", None, [Element("div", None, [x.extract()]) for x in parts])
+            if has_wording(lines):
+                element.replace_with(lines)
     elif element.tag in ("mfrac", "msup"):
         if terms := [x for x in element if isinstance(x, Element)][1:]:
             terms[0].insert_before(Text("/" if element.tag == "mfrac" else "^"))
@@ -83,16 +85,19 @@ def _show_as_text(element: Element) -> None:
 
 def _value(field: Element) -> str | None:
     """A box or a list counts if it stands by words: one that stands alone works the site."""
-    if field.tag == "input" and field.attr("type") in _TYPED:
+    kind = (field.attr("type") or "text").lower()
+    if field.tag == "input" and kind in _TYPED:
         return field.attr("value")
+    if kind in ("submit", "button"):
+        return label if SENTENCE.search(label := field.attr("value") or "") else None
     if field.parent is None or len(field.parent.text.strip()) <= len(field.text.strip()):
-        beside = field.closest("tr")
-        if beside is None or not beside.text.strip():
+        row, label = field.closest("tr"), field.attr("id") and field.closest("form, fieldset")
+        if not ((row and row.text.strip()) or (label and label.select_one("label[for]"))):
             return None
     if field.tag == "select":
         chosen = field.select("option[selected]") or field.select("option")[:1]
         return ", ".join(option.text for option in chosen)
-    if field.attr("type") in ("checkbox", "radio"):
+    if kind in ("checkbox", "radio"):
         return "☒" if field.matches("[checked]") else "☐"
     return None
 
@@ -103,13 +108,19 @@ def _targets(control: Element) -> list[str]:
 
 
 def _is_panel(element: Element, controlled: set[str]) -> bool:
-    if element.matches(_OVERLAY):
-        return False
-    opener = _neighbour(element, after=False)
-    is_opened = opener is not None and opener.matches(_OPENER)
-    if not (is_opened or element.attr("id") in controlled or element.matches(_PANEL)):
-        return False
-    return bool(SENTENCE.search(element.text))
+    is_opened = element.attr("id") in controlled
+    if not (is_opened or element.matches(_OVERLAY)):
+        opener = _neighbour(element, after=False)
+        is_opened = element.matches(_PANEL) or (opener is not None and opener.matches(_OPENER))
+    return is_opened and _says_something(element, has_wording)
+
+
+def _says_something(element: Element, test: Callable[[Element], bool] = has_statement) -> bool:
+    """Unlike a menu, or a site's notice of its cookies."""
+    if element.closest("nav"):
+        test = has_statement
+    is_notice = element.matches(_COOKIES) and is_about_cookies(element)
+    return not is_notice and test(element)
 
 
 def _opens_text(button: Element) -> bool:
@@ -120,7 +131,7 @@ def _opens_text(button: Element) -> bool:
     if panel is None and isinstance(parent, Element):
         panel = _neighbour(parent, after=True)
     is_title = len(button.text.strip()) <= _LONGEST_TITLE
-    return is_title and panel is not None and bool(SENTENCE.search(panel.text))
+    return is_title and panel is not None and has_wording(panel)
 
 
 def _neighbour(element: Element, *, after: bool) -> Element | None:
