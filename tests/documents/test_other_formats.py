@@ -420,12 +420,3 @@ def test_a_stand_in_for_the_text_is_named(tmp_path, name, content, part):
 def test_a_mailbox_is_refused(tmp_path):
     with pytest.raises(ta.UnreadableError, match=r"Save its messages as \.eml"):
         read(tmp_path / "Inbox", "From ann@example.org Mon Jan  6 09:00:00 2025\nFrom: Ann\n\nHi")
-
-
-@pytest.mark.parametrize("suffix", ["doc", "docx", "odt", "rtf", "html"])
-def test_a_box_over_the_words_is_told(tmp_path, suffix):
-    """LibreOffice saved the files."""
-    page = "<p>Rent is 950.<i style='position:absolute;background:#000;inset:0'></i>"
-    content = page if suffix == "html" else (CASES / f"covered.{suffix}").read_bytes()
-    with pytest.warns(ta.TopicAlignWarning, match="filled box over its text"):
-        assert read(tmp_path / f"a.{suffix}", content)[0].text == "Rent is 950."

@@ -69,7 +69,7 @@ def test_a_clause_is_kept_wherever_it_stands(read, place):
         ("<div role=tabpanel hidden><p>No pets<p>No smoking</div>", "No pets No smoking"),
         ("<svg><text>Late fee: $50</text></svg>", "Late fee: $50"),
         (
-            "<form><div><input id=a type=checkbox checked></div><label for=a>Renew it</label></form>",
+            "<form><div><input id=a type=checkbox checked></div><label for=a>Renew it</label>",
             "☒ Renew it",
         ),
     ],
@@ -79,6 +79,7 @@ def test_a_few_words_are_kept_too(read, html, shown):
     assert shown in rest(read(html).body)
 
 
+@pytest.mark.filterwarnings("error")
 def test_the_site_around_the_page_goes_without_a_warning(read):
     document = read(
         f"<nav>Places to go<ul>{LINKS}</ul></nav><aside><h3>Follow us</h3><a href=/m>Mastodon</a>"

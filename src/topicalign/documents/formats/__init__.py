@@ -109,8 +109,8 @@ def read_file(data: bytes, language: str | None, context: Context) -> Document:
         )
     if draft.has_cover:
         warn(
-            f"{printable(id)}: has a filled box over its text. Any words under it were read. "
-            "To leave them out, save the file as PDF."
+            f"{printable(id)}: has a filled box or a picture over its text. "
+            "Any words under it were read. To leave them out, save the file as PDF."
         )
     if draft.missing_sheet:
         warn(

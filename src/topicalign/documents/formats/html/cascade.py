@@ -23,6 +23,7 @@ from topicalign.documents.formats.html.additions import (
     apply_additions,
     generated_words,
 )
+from topicalign.documents.formats.html.covers import covered_words
 from topicalign.documents.formats.html.paint import (
     CLEAR,
     FAINT,
@@ -33,7 +34,14 @@ from topicalign.documents.formats.html.paint import (
     grounds_of,
 )
 from topicalign.documents.formats.html.parsing import indexed
-from topicalign.documents.formats.html.sheets import Rule, Sheets, selected
+from topicalign.documents.formats.html.sheets import (
+    Rule,
+    Sheets,
+    may_select,
+    names_in,
+    names_of,
+    selected,
+)
 from topicalign.documents.formats.html.styles import look_of, normalised
 
 _NOTHING = r"(?:0|0?\.0++)(?:p[xt]|r?em|%)?"
@@ -69,7 +77,6 @@ _SHOWN_AGAIN = re.compile(
     r"\b(?:sm|md|lg|\d?x+l)[:-](?:block|flex|inline|grid|table|contents|visible)"
 )
 _OLD_ATTRIBUTES = (("color", "color"), ("text", "color"), ("face", "font-family"))
-_NAME = re.compile(r"[.#]([\w-]+)")  # of a class, or an id
 
 
 def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) -> list[str]:
@@ -95,8 +102,8 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
             doubted += [(element, style) for element in selected(body, selector)]
         if _MARKS.search(style) and ((look := look_of(style)).is_struck or look.is_raised):
             marked += [(element, look) for element in selected(body, selector)]
-    unseen.has_cover = any(_is_cover(*doubt) for doubt in doubted)
     invisible: dict[Element, list[Text]] = {}
+    covered: list[Text] = []
     style_of = cache(computed_style)
     behind = grounds_of(style_of, None if sheets.missing else WHITE)
     try:
@@ -108,6 +115,7 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
                 invisible |= {
                     x: _invisible_texts(x, style_of, behind, sheets, unseen) for x in owners
                 }
+        covered = covered_words(body, rules, styled, style_of, unseen)
         apply_additions(page, body, rules, styled, not sheets.missing)
     except (ValueError, RecursionError):  # selectors that are too costly to match
         sheets.missing = sheets.missing or "within the page"
@@ -123,7 +131,7 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
             element.tag = "sup"
     for element in hidden:
         element.attrs["hidden"] = ""
-    for text in chain(*invisible.values()):
+    for text in chain(covered, *invisible.values()):
         if text.parent is not None:
             text.replace_with(Text(" "))
     return generated_words(body, rules)
@@ -158,16 +166,6 @@ def _is_restored(struck: Element, rules: list[Rule]) -> bool:
     return False
 
 
-def _is_cover(element: Element, style: str) -> bool:
-    """An empty black box that is laid over a paragraph."""
-    return (
-        "absolute" in style
-        and BLACK in map(ground_colour, _GROUND.findall(style))
-        and not element.text.strip()
-        and bool(element.closest("p, li, td") or element.matches(":has(+ p), p + *"))
-    )
-
-
 def _may_matter(doubt: tuple[Element, str]) -> bool:
     element, _ = doubt
     has_text = element.text.strip() or element.tag == "input" or element.select_one("input")
@@ -178,20 +176,14 @@ def _rules_in_use(page: Document, css: str) -> list[Rule]:
     """Most of a site's rules are for classes that a page lacks, and would slow the cascade."""
     if not (rules := StyleSheet(css).rules):
         return []
-    named = {f"{x.attr('class')} {x.attr('id')}" for x in page.select("[class], [id]")}
-    names = {"", *" ".join(named).lower().split()}
-
-    def is_used(selectors: str) -> bool:
-        if "(" in selectors or "[" in selectors or "\\" in selectors:
-            return True
-        return any(names.issuperset(_NAME.findall(x)) for x in selectors.lower().split(","))
-
-    return [(x.selector_text, x.style.text.lower()) for x in rules if is_used(x.selector_text)]
+    names = names_of(page.select("[class], [id]"))
+    used = (x for x in rules if may_select(x.selector_text, names))
+    return [(x.selector_text, x.style.text.lower()) for x in used]
 
 
 def _hidden_by_convention(body: Element, selectors: list[str]) -> Iterator[Element]:
     """For sheets that are not at hand. The page's own rules for a class come first."""
-    own = set(_NAME.findall(" ".join(selectors)))
+    own = set(names_in(" ".join(selectors)))
     if names := sorted(_HIDING_CLASSES - own):
         for element in body.select(", ".join(f".{name}" for name in names)):
             if not (_SHOWN_AGAIN.search(element.attr("class") or "") or element.attr("style")):

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from urllib.parse import urldefrag, urljoin
 
@@ -35,6 +36,7 @@ _VARIABLE = re.compile(r"(--[\w-]{1,100}+)\s*+:([^;{}!]{1,100}+)")
 _USE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,([^()]*+))?\)")
 _SHORTHAND = re.compile(r"background(?<![\w-]background)\s*:")  # the cascade does not expand it
 _ONLY_FONTS = re.compile(r"//(?:fonts\.\w+\.\w+|use\.typekit\.net)/")
+_CLASS_OR_ID, _HARD_TO_TELL = re.compile(r"[.#]([\w-]+)"), re.compile(r"[()\[\]\\]")
 _MOST_SHEETS = 100
 
 
@@ -101,6 +103,23 @@ def selected(body: Element, selector: str) -> list[Element]:
         return body.select(selector)
     except (ValueError, RecursionError):  # a browser too passes over what it does not know
         return []
+
+
+def names_of(elements: Iterable[Element]) -> set[str]:
+    """Their classes and ids."""
+    named = {f"{x.attr('class')} {x.attr('id')}" for x in elements}
+    return set(" ".join(named).lower().split())
+
+
+def names_in(selectors: str) -> list[str]:
+    return _CLASS_OR_ID.findall(selectors)
+
+
+def may_select(selectors: str, names: set[str]) -> bool:
+    """False if each asks for a class or an id that is not among the names."""
+    if _HARD_TO_TELL.search(selectors):
+        return True
+    return any(names.issuperset(names_in(x)) for x in selectors.lower().split(","))
 
 
 def _joined(base: str, link: str) -> str:

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from topicalign.documents.formats.geometry import points
+
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 ANY_HEADING = ", ".join(HEADINGS)
 BLOCKS = frozenset((
@@ -20,12 +22,11 @@ _INLINE_STYLE = re.compile(r"display: ?inline(?![\w-])")
 _BLOCK_STYLE = re.compile(r"display: ?(?:block|list-item)")
 _PAGE_BREAK = re.compile(r"break-(before|after): ?(?:always|page)")
 _BOX_STYLE = re.compile(r"display: ?(?:inline-block|inline-flex|table-cell)")
-_MARGIN = re.compile(r"(?:margin|padding)-(left|right): ?(\d*\.?\d+)(p[tx]|r?em|in|[cm]m)")
+_MARGIN = re.compile(r"(?:margin|padding)-(left|right): ?([\w.]+)")
 _LIST_STYLE = re.compile(
     r"(?:list-style(?:-type)?:[\w ]*?|counter\([\w -]+, ?)"
     r"(?:(?P<case>lower|upper)-(?P<kind>alpha|latin|roman)|(?P<decimal>decimal))"
 )
-_POINTS = {"pt": 1, "px": 0.75, "em": 12, "rem": 12, "in": 72, "cm": 28, "mm": 2.8}
 _NARROWEST_GAP = 3  # points, about a space; less only sets letters apart
 
 
@@ -65,11 +66,7 @@ def look_of(style: str) -> Look:
     page_break = _PAGE_BREAK.search(style)
     # A box with no width only keeps a word or a letter in one piece.
     is_box = _BOX_STYLE.search(style) and "width" in style
-    sides = [
-        side
-        for side, size, unit in _MARGIN.findall(style)
-        if float(size) * _POINTS[unit] >= _NARROWEST_GAP
-    ]
+    sides = [side for side, size in _MARGIN.findall(style) if (points(size) or 0) >= _NARROWEST_GAP]
     return Look(
         True if _BOLD_STYLE.search(style) else False if _PLAIN_STYLE.search(style) else None,
         bool(_BLOCK_STYLE.search(style)),

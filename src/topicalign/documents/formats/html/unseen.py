@@ -91,8 +91,8 @@ def _value(field: Element) -> str | None:
     if kind in ("submit", "button"):
         return label if SENTENCE.search(label := field.attr("value") or "") else None
     if field.parent is None or len(field.parent.text.strip()) <= len(field.text.strip()):
-        row, label = field.closest("tr"), field.attr("id") and field.closest("form, fieldset")
-        if not ((row and row.text.strip()) or (label and label.select_one("label[for]"))):
+        row, form = field.closest("tr"), field.attr("id") and field.closest("form, fieldset")
+        if not ((row and row.text.strip()) or (form and form.select_one("label[for]"))):
             return None
     if field.tag == "select":
         chosen = field.select("option[selected]") or field.select("option")[:1]

@@ -8,6 +8,7 @@ from lxml import etree
 
 from topicalign.documents.formats.archives import Archive, Element
 from topicalign.documents.formats.colours import Unseen, from_hexadecimal, shows_on
+from topicalign.documents.formats.geometry import lies_on, points
 from topicalign.documents.formats.office.impress import Slides
 from topicalign.documents.formats.office.scenery import Backdrop
 from topicalign.documents.formats.office.shown import Shown, attributes
@@ -22,11 +23,13 @@ _MARGINS = [
     f"{{*}}{part}{side}" for part in ("header", "footer") for side in ("", "-left", "-first")
 ]
 _KEPT = {"color", "display", "visibility", "text-position", "use-window-font-color"}
-_KEPT |= {"fill", "fill-color", "font-size", "font-name", "wrap", "run-through"}
+_KEPT |= {"fill", "fill-color", "font-size", "font-name", "wrap", "run-through", "vertical-rel"}
 _TINY = re.compile(r"(?:1|0?\.\d+)pt")
 _SHAPES = [f"{{*}}{name}" for name in ("custom-shape", "rect", "ellipse", "circle", "caption")]
 _DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 _RECTANGLES = (f"{_DRAWING}rect", f"{_DRAWING}custom-shape")
+_FRAME = f"{_DRAWING}frame"
+_MAY_COVER = (*_RECTANGLES, _FRAME, f"{_DRAWING}ellipse")
 _FLOATING = ("}frame", "}custom-shape")
 
 Look = dict[str, str]  # a style's properties, by their names without a prefix
@@ -121,7 +124,7 @@ class _Styles:
             look = look | self._look(own["default-cell-style-name"], 0)
         if own.get("display") == "none" or own.get("is-hidden") == "true":
             look = look | {"display": "none"}
-        if element.tag in _RECTANGLES and "anchor-type" in own:
+        if "anchor-type" in own and element.tag in _MAY_COVER:
             self._unseen.has_cover |= _is_cover(element, self._look(own.get("style-name"), 0))
         if element in self._backdrops:  # which has its fill already
             look, backdrop = look | {"ground": ""}, self._backdrops[element]
@@ -172,16 +175,23 @@ def _shows(look: Look, backdrop: Backdrop | None) -> bool | None:
 
 
 def _is_cover(shape: Element, look: Look) -> bool:
-    """A filled rectangle without words, in front of the text, which does not flow round it."""
+    """A filled rectangle without words in front of the text, or any paint on its own paragraph."""
+    own, is_picture = attributes(shape), shape.find("{*}image") is not None
+    is_over = own["anchor-type"] != "as-char" and look.get("wrap", "run-through") == "run-through"
+    is_filled = look.get("fill", "none" if shape.tag == _FRAME else "") != "none"
+    if not (is_over and (is_picture or is_filled)) or look.get("run-through") == "background":
+        return False
     kinds = {attributes(x).get("type") for x in shape.iter("{*}enhanced-geometry")}
-    return (
-        kinds <= {"rectangle", "ooxml-rect"}
-        and attributes(shape)["anchor-type"] != "as-char"
-        and look.get("wrap", "run-through") == "run-through"
-        and look.get("run-through") != "background"
-        and look.get("fill") != "none"
-        and not "".join(shape.itertext()).strip()
-    )
+    is_rectangle = shape.tag in _RECTANGLES and kinds <= {"rectangle", "ooxml-rect"}
+    box = [
+        x for key in ("x", "y", "width", "height") if (x := points(own.get(key, ""))) is not None
+    ]
+    if is_rectangle and not "".join(shape.itertext()).strip():
+        return len(box) < 4 or box[0] + box[2] > 0  # or else it is in the margin
+    paragraph = next(shape.iterancestors("{*}p"), None)
+    if paragraph is None or len(box) < 4 or look.get("vertical-rel", "paragraph") != "paragraph":
+        return False
+    return lies_on("".join(paragraph.itertext()).replace("".join(shape.itertext()), ""), *box)
 
 
 def _lines(margin: Element) -> Iterator[str]:

@@ -14,6 +14,7 @@ from topicalign.documents.formats.colours import (
     from_hexadecimal,
     shows_on,
 )
+from topicalign.documents.formats.geometry import lies_on
 from topicalign.documents.formats.word.package import VALUE, W, value_of
 from topicalign.documents.formats.word.styles import Styles
 
@@ -29,6 +30,7 @@ _MARKERS = {
     "darkMagenta": "800080", "darkGray": "808080", "lightGray": "C0C0C0",
 }  # fmt: skip
 _TINY = ("0", "1", "2")  # half points
+_POINT = 12700  # in the units of a drawing
 _REACH_OF_A_SHAPE = 20  # paragraphs from the one that it is anchored in
 
 
@@ -46,7 +48,30 @@ def remove_concealed(root: Element, styles: Styles, unseen: Unseen) -> None:
 
 def has_cover(root: Element) -> bool:
     """Ask before text boxes are moved out of their shapes."""
-    return any(map(_is_cover, root.iter("{*}wsp", "{urn:schemas-microsoft-com:vml}rect")))
+    shapes = root.iter("{*}wsp", "{urn:schemas-microsoft-com:vml}rect")
+    return any(map(_is_cover, shapes)) or any(map(_is_on_its_paragraph, root.iter("{*}anchor")))
+
+
+def _is_on_its_paragraph(anchor: Element) -> bool:
+    """A picture or any filled shape. These are often ornaments, so its place must show it."""
+    paragraph = next(anchor.iterancestors(f"{W}p"), None)
+    left = anchor.findtext("{*}positionH/{*}posOffset")
+    top = anchor.findtext("{*}positionV[@relativeFrom='paragraph']/{*}posOffset")
+    size = anchor.find("{*}extent")
+    paint = (".//{*}pic", ".//{*}wsp/{*}spPr/{*}solidFill")
+    if paragraph is None or size is None or not _is_in_front(anchor):
+        return False
+    if all(anchor.find(path) is None for path in paint) or anchor.find(".//{*}alpha") is not None:
+        return False
+    try:
+        box = [int(x or "") / _POINT for x in (left, top, size.get("cx"), size.get("cy"))]
+    except ValueError:  # it is placed in another way
+        return False
+    return lies_on("".join(x.text or "" for x in paragraph.iterfind(f"{W}r/{W}t")), *box)
+
+
+def _is_in_front(anchor: Element) -> bool:
+    return anchor.get("behindDoc") not in ("1", "true") and anchor.find("{*}wrapNone") is not None
 
 
 def _is_cover(shape: Element) -> bool:
@@ -65,8 +90,7 @@ def _is_cover(shape: Element) -> bool:
     anchor = next(shape.iterancestors("{*}anchor"), None)
     return (
         anchor is not None
-        and anchor.get("behindDoc") not in ("1", "true")
-        and anchor.find("{*}wrapNone") is not None
+        and _is_in_front(anchor)
         and shape.find("{*}spPr/{*}prstGeom[@prst='rect']") is not None
         and shape.find("{*}spPr/{*}noFill") is None
     )

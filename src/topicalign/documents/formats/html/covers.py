@@ -1,0 +1,207 @@
+"""Boxes and pictures that styles lay over a page's words.
+
+No page is laid out. Words are known to be covered only by a box that fills their whole parent.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice, takewhile
+from typing import NamedTuple
+
+from turbohtml import Element, Text
+from turbohtml.cssom import ComputedStyle, StyleDeclaration
+
+from topicalign.documents.formats.colours import Unseen
+from topicalign.documents.formats.geometry import LETTER_HEIGHT, WORD_WIDTH, points
+from topicalign.documents.formats.html.paint import StyleOf, ground_colour
+from topicalign.documents.formats.html.sheets import Rule, may_select, names_of, selected
+from topicalign.documents.formats.html.styles import normalised
+from topicalign.documents.structure.wording import has_words
+
+_SELECTOR = re.compile(r"(?:[^,(\[]++|\((?:[^()]++|\([^()]*+\))*+\)|\[[^\]]*+\])++")
+_PSEUDO_ELEMENT = re.compile(r"::?(before|after)\s*$")
+# With one of these, a box may be see-through, elsewhere, or there only for a moment.
+_UNCERTAIN = re.compile(
+    r"(?<![\w-])(?:-\w+-)?(?:opacity: ?(?!1(?:00%)?(?![\d%]))(?! )"
+    r"|display: ?none|visibility: ?hidden|z-index: ?-"
+    r"|transform|translate|scale|transition|animation|mix-blend|clip|mask|filter)"
+)
+_SIDES = ("top", "right", "bottom", "left")
+_FARTHEST = 2000  # nodes of a frame that are looked at for a box over a part of it
+
+
+class _Box(NamedTuple):
+    element: Element
+    pseudo: str  # "before", "after", or nothing for the element itself
+
+
+def covered_words(
+    body: Element,
+    rules: Sequence[Rule],
+    own: Mapping[str, list[Element]],
+    style_of: StyleOf,
+    unseen: Unseen,
+) -> list[Text]:
+    """Those that are surely covered. If others may be, `unseen` is told."""
+    covered = []
+    for box, css in _floating(body, rules, own).items():
+        if _UNCERTAIN.search(css) or not ("background" in css or box.element.tag == "img"):
+            continue
+        style = _declarations(css)
+        is_picture = box.element.tag == "img" or "url(" in style.get("background-image", "")
+        is_opaque = ground_colour(style.get("background-color", "")) is not None
+        is_drawn = style.get("content", "none") != "none" if box.pseudo else True
+        if not (is_drawn and (is_opaque or is_picture)):
+            continue
+        if style.get("position") != "absolute" or (frame := _frame(box, style_of)) is None:
+            continue
+        is_whole = _fills(style, "left", "right", "width") and _fills(
+            style, "top", "bottom", "height"
+        )
+        if is_whole or (_is_blank(box, style) and _may_lie_on_words(style, style_of(frame))):
+            words = _beneath(box, style, frame, style_of, is_whole)
+            # One over the whole page may be there only until its scripts have run.
+            if is_whole and is_opaque and not frame.matches("body, main, :has(h1, main)"):
+                covered += [text for text in words if unseen.hides(text.data, False)]
+            else:
+                unseen.has_cover = unseen.has_cover or next(words, None) is not None
+    return covered
+
+
+def _floating(
+    body: Element, rules: Sequence[Rule], own: Mapping[str, list[Element]]
+) -> dict[_Box, str]:
+    """The boxes that some style takes out of the flow, and all their declarations."""
+
+    found = {
+        box for selectors, css in rules if "absolute" in css for box in _boxes(body, selectors)
+    }
+    found.update(
+        _Box(x, "") for css, elements in own.items() if "absolute" in css for x in elements
+    )
+    floating = {box for box in found if not box.element.closest("nav, button")}
+    names = names_of(box.element for box in floating)
+    declared: dict[_Box, str] = defaultdict(str)
+    for selectors, css in rules if floating else ():
+        for box in floating.intersection(_boxes(body, selectors, names)):
+            declared[box] += f"{css};"
+    for element, pseudo in floating:
+        if not pseudo:
+            sizes = (f"{x}:{size}px;" for x in ("width", "height") if (size := element.attr(x)))
+            style = normalised(element.attr("style") or "")
+            declared[_Box(element, "")] = "".join(sizes) + declared[_Box(element, "")] + style
+    return declared
+
+
+def _boxes(body: Element, selectors: str, names: set[str] | None = None) -> Iterator[_Box]:
+    """`names` are those of the elements that are sought, which spare most searches."""
+    for selector in _SELECTOR.findall(selectors):
+        if names is None or may_select(selector.rpartition(" ")[2], names):
+            pseudo = _PSEUDO_ELEMENT.search(selector)
+            for element in selected(body, selector[: pseudo.start()] if pseudo else selector):
+                yield _Box(element, pseudo[1] if pseudo else "")
+
+
+def _declarations(css: str) -> dict[str, str]:
+    """The last of each property, with the shorthands that the cascade lacks written out."""
+    parsed = StyleDeclaration.parse(re.sub(r"background ?:", "background-color:", css))
+    style = {name: parsed[name] for name in parsed}
+    if "url(" in style.get("background-color", ""):
+        style["background-image"] = style["background-color"]
+    if inset := style.get("inset", "").split():
+        offsets = [*inset, inset[1]] if len(inset) == 3 else inset * 4
+        style = dict(zip(_SIDES, offsets, strict=False)) | style
+    return style
+
+
+def _frame(box: _Box, style_of: StyleOf) -> Element | None:
+    """The element that its offsets count from. None if either is not shown."""
+    frame = None
+    for outer in (box.element, *box.element.ancestors):
+        if isinstance(outer, Element):
+            style = style_of(outer)
+            if style["display"] == "none" or outer.matches("[hidden]"):
+                return None
+            is_around = bool(box.pseudo) or outer != box.element
+            if (
+                frame is None
+                and is_around
+                and (style["position"] != "static" or outer.tag == "body")
+            ):
+                frame = outer
+    return frame
+
+
+def _fills(style: Mapping[str, str], start: str, end: str, size: str) -> bool:
+    before, after = (points(style.get(side, "")) for side in (start, end))
+    if style.get(size, "auto") == "auto":
+        return before is not None and after is not None and max(before, after) <= 0
+    return style[size] == "100%" and (before == 0 or (before is None and after == 0))
+
+
+def _is_blank(box: _Box, style: Mapping[str, str]) -> bool:
+    """One with words of its own is a badge, a tip or a menu."""
+    return not has_words(style["content"] if box.pseudo else box.element.text)
+
+
+def _may_lie_on_words(style: Mapping[str, str], frame: ComputedStyle) -> bool:
+    """Whether it is as large as a word, within its frame, and not in room that is left for it."""
+    for sides, size, least in (
+        (("left", "right"), "width", WORD_WIDTH),
+        (("top", "bottom"), "height", LETTER_HEIGHT),
+    ):
+        length = points(style.get(size, ""))
+        is_stretched = style.get(size, "").endswith("%") or (
+            size not in style and all(side in style for side in sides)
+        )
+        if not (is_stretched or (length or 0) >= least):
+            return False
+        for side in sides:
+            offset, room = points(style.get(side, "")), frame[f"padding-{side}"]
+            if style.get(side) == "100%" or (room.endswith("%") and points(room) != 0):
+                return False
+            if offset is not None and length and offset + length / 2 <= (points(room) or 0):
+                return False
+    return True
+
+
+def _beneath(
+    box: _Box, style: Mapping[str, str], frame: Element, style_of: StyleOf, is_whole: bool
+) -> Iterator[Text]:
+    """The frame's words that are painted before the box."""
+    level, is_earlier = _level(style.get("z-index", "")), True
+    for node in islice(chain([frame], frame.descendants), None if is_whole else _FARTHEST):
+        if node == box.element and box.pseudo != "after":
+            is_earlier = False
+        if not (isinstance(node, Text) and has_words(node.data)):
+            continue
+        within = list(takewhile(lambda outer: outer != frame, node.ancestors))
+        is_own = not box.pseudo and box.element in within
+        if is_own or (node.parent and node.parent.closest("script, style, nav, button, [hidden]")):
+            continue
+        styles = (style_of(x) for x in reversed(within) if isinstance(x, Element))
+        layer = next(
+            (x for x in styles if x["position"] != "static" or x["z-index"] != "auto"), None
+        )
+        if layer is not None:
+            is_apart = layer["position"] == "absolute" and not (
+                is_whole or _are_level(layer, style)
+            )
+            if is_apart or (_level(layer["z-index"]), not is_earlier) > (level, False):
+                continue
+        yield node
+
+
+def _level(z_index: str) -> int:
+    return int(z_index) if re.fullmatch(r"-?\d{1,10}", z_index) else 0
+
+
+def _are_level(words: ComputedStyle, box: Mapping[str, str]) -> bool:
+    """Whether the first line of some placed words is at the height of a box."""
+    line, top, height = (
+        points(words["top"]),
+        points(box.get("top", "")),
+        points(box.get("height", "")),
+    )
+    return line is not None and top is not None and 0 <= line + LETTER_HEIGHT - top <= (height or 0)
