@@ -147,6 +147,11 @@ def test_a_covered_cell_shows_one_sentence_of_its_extents(aligned):
                 assert any(e.span[0] <= passage.span[0] < e.span[1] for e in extents)
 
 
+def test_a_covered_cell_shows_the_rule_before_its_details(aligned):
+    rents = [cell.evidence[0].text for cell in aligned.topic("Rent").coverage.values()]
+    assert all("$" in text and "late" not in text for text in rents)
+
+
 def test_a_cell_with_no_clause_number_cites_its_heading(clubs):
     assert by_club(clubs.topic("Opening hours"))["river"].evidence[0].citation == "“Opening hours”"
 

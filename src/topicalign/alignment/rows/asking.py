@@ -1,8 +1,10 @@
 """What a document says on each row. Where it has no extent, `review`'s stages are asked."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import sqrt
 from typing import Any
 
 import numpy as np
@@ -16,8 +18,10 @@ from topicalign.documents.document import Document
 from topicalign.features.embedders.resolve import Embedder
 from topicalign.results.grid import DOUBTFUL_BELOW, Cell
 from topicalign.review.cues import Reading
-from topicalign.review.scoring import Judgement, Scorer
+from topicalign.review.scoring import Candidate, Judgement, Scorer
 from topicalign.review.verdict import LIKELY, absence_of, cell_of, passage_of
+
+_WHOLE_SENTENCE = 100  # characters. Chosen on the folders in `training/rerank/labels`
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,7 @@ class RowReviewer:
         found = self._scorer.judge(document, reading, held | is_open, is_open & (rows < n_rows))
         taken = [e for e in outline.extents if self.is_template and _is_surely_placed(e)]
         topics = [
-            _covered(document, extents[topic], None if is_open[topic] else found[topic])
+            _covered(document, reading, extents[topic], None if is_open[topic] else found[topic])
             if topic in extents
             else _without_extent(document, found[topic], taken)
             for topic in range(n_topics)
@@ -84,10 +88,22 @@ class RowReviewer:
         )
 
 
-def _covered(document: Document, extents: Sequence[Extent], within: Judgement | None) -> Cell:
+def _covered(
+    document: Document, reading: Reading, extents: Sequence[Extent], within: Judgement | None
+) -> Cell:
     """It shows the most telling sentence, or its extents where they have only headings or code."""
-    cell = extent_cell(document, extents)
-    return replace(cell, evidence=(passage_of(document, within.candidates[0]),)) if within else cell
+    cell, sentences = extent_cell(document, extents), reading.passages.sentences
+
+    def telling(candidate: Candidate) -> float:
+        """A passage states its rule first and its details later, and a fragment tells little."""
+        (start, end), sentence = candidate.span, candidate.sentence
+        first = max(extent.first for extent in extents if extent.first <= sentence)
+        before = bisect_left(sentences, sentence) - bisect_left(sentences, first)
+        return candidate.chance * sqrt(min(end - start, _WHOLE_SENTENCE) / (1 + before))
+
+    if within is None:
+        return cell
+    return replace(cell, evidence=(passage_of(document, max(within.candidates, key=telling)),))
 
 
 def _is_surely_placed(extent: Extent) -> bool:
