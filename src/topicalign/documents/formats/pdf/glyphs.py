@@ -5,7 +5,7 @@ import re
 import struct
 from collections.abc import Sequence
 from contextlib import closing
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from topicalign.documents.formats.pdf.bulk import PageTexts, address, bare, filled, reference
 from topicalign.documents.formats.pdf.letters import font_name
+from topicalign.documents.formats.pdf.type1 import bearings_of
 
 EM = 1000
 # Rows of the left, right and bottom of each glyph's ink, all 0 if it has none, and of its advance.
@@ -36,23 +37,30 @@ _TOKEN = re.compile(
 _CHARSET, _CHARSTRINGS, _IS_NUMBERED = b"\x0f", b"\x11", b"\x0c\x1e"
 
 
-def glyphs_of(font: int) -> Glyphs:
-    """None are known of a font that is drawn by the page, or is neither embedded nor standard."""
-    own, size = reference(font), ctypes.c_size_t()
-    is_embedded = bare("FPDFFont_GetIsEmbedded")(own) == 1
-    if not (is_embedded or _STANDARD.fullmatch(font_name(font).replace(" ", ""))):
-        return _NONE
-    bare("FPDFFont_GetFontData")(own, None, size, ctypes.byref(size))
-    buffer = np.empty(size.value, np.uint8)
-    bare("FPDFFont_GetFontData")(own, reference(buffer.ctypes.data), size, ctypes.byref(size))
-    if not (program := buffer.tobytes()):
-        return _NONE
-    try:
-        if program.startswith(_TRUE_TYPE):
-            return _true_type(program)
-        return _postscript(program) if is_embedded else _stand_in(program)
-    except (KeyError, ValueError, IndexError, struct.error, pdfium.PdfiumError):
-        return _NONE
+class Program:
+    """A font's. One that the page draws has none, nor one that is neither embedded nor standard."""
+
+    def __init__(self, font: int) -> None:
+        own, size = reference(font), ctypes.c_size_t()
+        self._is_embedded = bare("FPDFFont_GetIsEmbedded")(own) == 1
+        if self._is_embedded or _STANDARD.fullmatch(font_name(font).replace(" ", "")):
+            bare("FPDFFont_GetFontData")(own, None, size, ctypes.byref(size))
+        buffer = np.empty(size.value, np.uint8)
+        bare("FPDFFont_GetFontData")(
+            own, reference(buffer.ctypes.data), size, ctypes.byref(ctypes.c_size_t())
+        )
+        self._data = buffer.tobytes()
+        self.bearings = bearings_of(self._data)
+
+    @cached_property
+    def glyphs(self) -> Glyphs:
+        data, self._data = self._data, b""
+        try:
+            if data.startswith(_TRUE_TYPE):
+                return _true_type(data)
+            return _postscript(data) if self._is_embedded else _stand_in(data)
+        except (KeyError, ValueError, IndexError, struct.error, pdfium.PdfiumError):
+            return _NONE
 
 
 def _true_type(program: bytes) -> Glyphs:

@@ -23,7 +23,8 @@ _NUMBER_OBJECT = re.compile(rb"obj\s+(\d+)\s+endobj")
 _PICTURE = re.compile(rb"/Subtype\s*/Image")
 _FIRST = re.compile(rb"/First\s++(\d{1,10})")
 _ZLIB = re.compile(rb"[\x48\x58\x68\x78][\x01\x09\x0d\x43\x5e\x85\x89\x9c\xda\xde\x81]")
-_DRAWN = re.compile(rb"oD\s++([^\s/]{1,127})/")  # "/Name Do", reversed
+_DO = re.compile(rb"Do(?<=\sDo)(?!\w)")
+_NAME_BEFORE = re.compile(rb"/([^\s/]++)\s++$")
 _DRAWABLE = re.compile(rb"/XObject\s*+<<([^<>]*+)")
 _KEY = re.compile(rb"/([^\s/]++)")
 _MASK = re.compile(rb"/(?:Luminosity|Alpha|BM\s*+/(?!Normal|Compatible|Multiply)\w++)\b")
@@ -84,7 +85,11 @@ def is_deflated(data: bytes) -> bool:
 
 def drawn_by(content: bytes) -> set[bytes]:
     """The names of the forms and pictures that a stream of operators draws."""
-    return {name[::-1] for name in _DRAWN.findall(content[::-1])} if b"Do" in content else set()
+    found = (
+        _NAME_BEFORE.search(content, max(0, x.start() - 130), x.start())
+        for x in _DO.finditer(content)
+    )
+    return {name[1] for name in found if name}
 
 
 class Survey(NamedTuple):
@@ -102,7 +107,7 @@ def survey(data: bytes, trusts_table: bool) -> Survey:
         end := data.find(b"endstream", start.end())
     ) >= 0:
         heads.append(data[position : start.start()])
-        own, content = heads[-1].rpartition(b"obj")[2], data[start.end() : end]
+        own, content = heads[-1].rpartition(b"endobj")[2], data[start.end() : end]
         position, filters = end, [name.decode() for name in _FILTER.findall(own)]
         if length := _LENGTH.search(own):
             is_sound &= 0 <= len(content) - int(length[1][:20]) <= len("\r\n")

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topicalign.documents.formats.pdf.bulk import bare, each, filled, reference
-from topicalign.documents.formats.pdf.glyphs import EM, Glyphs, glyphs_of
+from topicalign.documents.formats.pdf.glyphs import EM, Glyphs, Program
 from topicalign.documents.formats.pdf.letters import Letters, Mask, changes
 from topicalign.documents.pages.lines import NARROWEST_GUTTER, WORD_GAP
 
@@ -27,7 +27,8 @@ _HALF_A_LETTER = 250  # so far out of place, it may be cut off or run into anoth
 _SIGNS = "$%&()*+,-.:;=?@[]_{}£€"
 _FEWEST_LETTERS = 8
 _FIRST_SHAPED = 0x590  # from Hebrew on, a letter may have many glyphs
-_KEYS, _KEYS_A_FONT, _KEYS_A_LIGATURE = 1 << 19, 1031, 100_003  # a hash of a font and a letter
+_KEYS = 1024  # for each font: one for each letter of ASCII, and the rest for hashes
+_ASCII = 128
 _MAY_JOIN = np.array([chr(code) in "filt" for code in range(128)])
 
 
@@ -43,47 +44,52 @@ class Widths:
     """Those of one file. One use of each letter of each font is checked."""
 
     def __init__(self) -> None:
-        self._numbers: dict[int, int] = {}
-        self._glyphs: dict[int, Glyphs] = {}
-        self._is_checked = np.zeros(_KEYS, bool)
+        self._programs: dict[int, Program] = {}  # by their fonts' addresses
+        self._is_checked = np.zeros(0, bool)
         self._errors: dict[int, float] = {}  # by how much the table is too wide, for each key
 
     def damaged(self, letters: Letters) -> Mask:
         """For each of the pages that the letters are on."""
-        texts, numbers = letters.texts, self._numbers
+        texts, objects = letters.texts, letters.objects
+        is_damaged = np.zeros(len(texts.counts), bool)
         # What OCR has put behind a scan is stretched to fit, and an unknown letter has any glyph.
-        is_exempt = letters.objects.is_invisible | letters.objects.is_unmapped
-        letters = letters.only(~is_exempt[letters.owners])
-        fonts = [numbers.setdefault(x, len(numbers)) for x in letters.objects.fonts.tolist()]
-        offsets = (np.array(fonts, np.intp) * _KEYS_A_FONT)[letters.owners]
-        keys, joined = offsets + letters.codes, _ligatures(letters.codes)
-        keys[joined] += _KEYS_A_LIGATURE * letters.codes[joined[:, ::-1]].astype(np.intp)
-        keys &= _KEYS - 1
+        if (is_exempt := objects.is_invisible | objects.is_unmapped).any():
+            letters = letters.only(~is_exempt[letters.owners])
+        if not len(letters):
+            return is_damaged
+        offsets = self._offsets(objects.fonts)[letters.owners]
+        keys, joined = letters.codes.astype(np.intp), _ligatures(letters.codes)
+        keys[joined] += _ASCII * keys[joined[:, ::-1]]
+        others = (keys >= _ASCII).nonzero()[0]
+        keys[others] = _ASCII + keys[others] % (_KEYS - _ASCII - 9)  # a prime
+        keys += offsets
         self._check_letters(letters, keys, joined)
         spaced = (letters.is_after_space & ~changes(letters.owners)).nonzero()[0]
-        space_keys = (offsets[spaced] + ord(" ")) & (_KEYS - 1)
-        self._check_spaces(letters, spaced, space_keys)
-        is_damaged = np.zeros(len(texts.counts), bool)
-        if self._errors and len(letters):
-            table = np.zeros(_KEYS)
+        self._check_spaces(letters, spaced, space_keys := offsets[spaced] + ord(" "))
+        if self._errors:
+            table = np.zeros(len(self._is_checked))
             table[list(self._errors)] = list(self._errors.values())
             errors = table[keys]
             errors[spaced] += table[space_keys]
             is_damaged[texts.pages_of(letters.indices[_harmed(letters, errors)])] = True
         return is_damaged
 
+    def _offsets(self, fonts: NDArray[np.uint64]) -> Indices:
+        """Where the keys of each font start."""
+        for font in set(fonts[changes(fonts)].tolist()) - self._programs.keys():
+            self._programs[font] = Program(font)
+        added = np.zeros(_KEYS * len(self._programs) - len(self._is_checked), bool)
+        self._is_checked = np.concatenate([self._is_checked, added])
+        order = (known := np.array(list(self._programs), np.uint64)).argsort()
+        return _KEYS * order[known.searchsorted(fonts, sorter=order)]
+
     def _unchecked(self, keys: Indices) -> Indices:
         """One use of each key that is new."""
-        new, uses = (~self._is_checked[keys]).nonzero()[0], np.empty(_KEYS, np.int32)
-        uses[own := keys[new]] = new
-        self._is_checked[own] = True
-        chosen: Indices = new[uses[own] == new]
-        return chosen
-
-    def _glyphs_of(self, font: int) -> Glyphs:
-        if font not in self._glyphs:
-            self._glyphs[font] = glyphs_of(font)
-        return self._glyphs[font]
+        uses = np.full(len(self._is_checked), -1)
+        uses[keys] = np.arange(len(keys))
+        is_new = (uses >= 0) & ~self._is_checked
+        self._is_checked |= is_new
+        return uses[is_new]
 
     def _check_letters(self, letters: Letters, keys: Indices, joined: Indices) -> None:
         if not len(chosen := self._unchecked(keys)):
@@ -100,8 +106,11 @@ class Widths:
         errors = np.zeros(len(chosen))
         for font in set(uses.fonts.tolist()):
             own = (uses.fonts == font).nonzero()[0]
-            if (glyphs := self._glyphs_of(font)).size:
-                errors[own] = _errors(glyphs, uses.ink[:, own], stated[own], is_asked[own])
+            program, found = self._programs[font], (uses.ink[:, own], stated[own], is_asked[own])
+            if program.bearings is not None and _agree(program.bearings, *found):
+                continue
+            if (glyphs := program.glyphs).size:
+                errors[own] = _errors(glyphs, *found)
             else:
                 own = own[
                     (codes[own] >= ord("a")) & (codes[own] <= ord("z")) & ~is_joined[chosen[own]]
@@ -126,7 +135,7 @@ class Widths:
         uses = _uses(letters, following[chosen], -1)
         found = zip(keys[chosen].tolist(), uses.fonts.tolist(), uses.reach.tolist(), strict=True)
         for key, font, stated in found:
-            glyphs = self._glyphs_of(font)
+            glyphs = self._programs[font].glyphs
             misses = stated - glyphs[3, ~glyphs[:3].any(axis=0)]
             if stated > 0 and len(misses) and np.abs(misses).min() > _ROUNDING:
                 self._errors[key] = float(misses[np.abs(misses).argmin()])
@@ -163,6 +172,13 @@ def _width(font: int, code: int) -> float:
     width = c_float()
     bare("FPDFFont_GetGlyphWidth")(reference(font), code, c_float(EM), byref(width))
     return width.value
+
+
+def _agree(bearings: Indices, ink: Floats, stated: Floats, is_asked: Mask) -> bool:
+    """Whether each letter has the left bearing of some glyph, and its advance too."""
+    advances = np.where(is_asked[:, None], bearings[1], ink[1][:, None].clip(bearings[1]))
+    misses = np.maximum(np.abs(ink[0][:, None] - bearings[0]), np.abs(stated[:, None] - advances))
+    return bool(((misses < _ROUNDING).any(axis=1) | np.isnan(ink[0])).all())
 
 
 def _errors(glyphs: Glyphs, ink: Floats, stated: Floats, is_asked: Mask) -> Floats:
