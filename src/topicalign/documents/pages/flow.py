@@ -31,7 +31,7 @@ _SAME_SIZE_IN_SCANS = 1.3
 _TYPED_RULE = re.compile(r"[-_= ]{3,}")
 _WHOLE_SENTENCES = re.compile(r".*[a-z]{4}\)?[.!?](?= [A-Z])")
 _WRAPPED_WORD = re.compile(r"-(?<=[^\W\d_]{2}-) ++(?!(?:and|or|to|und|oder|et|ou) )(?=([a-zà-ÿ]+))")
-_WORD_BEFORE = re.compile(r"[^\W\d_]+$")
+_WORD = re.compile(r"[^\W\d_]+")
 _COMPOUND = re.compile(r"-(?<=[^\W\d_]-)([^\W\d_]+)")
 
 
@@ -181,8 +181,8 @@ def _mended(pages: list[list[Part]], join: Callable[[re.Match[str]], str]) -> li
 
 
 def _word_before(text: str, end: int) -> str:
-    word = _WORD_BEFORE.search(text, max(0, end - 30), end)
-    return word[0].lower() if word else ""
+    word = _WORD.match(text[max(0, end - 30) : end][::-1])
+    return word[0][::-1].lower() if word else ""
 
 
 def _write(pages: Sequence[Sequence[Part]], sheets: Sequence[Sheet]) -> Draft:
@@ -214,6 +214,8 @@ def _write(pages: Sequence[Sequence[Part]], sheets: Sequence[Sheet]) -> Draft:
 def _goes_on(previous: Part, part: Part) -> bool:
     """Whether a page, a column or a stray line break has cut a sentence in two."""
     if previous.kind != "prose" or part.kind != "prose" or not (previous.size and part.size):
+        return False
+    if not part.opens_column and ends_with_stop(previous.text):
         return False
     if BULLET.match(part.text) or sure_label(part.text):
         return False

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from topicalign.documents.pages.columns import in_reading_order
@@ -28,6 +29,7 @@ _WIDER_GAP = 1.2  # times the usual distance between lines
 _RAGGED = 0.15  # of the column's width: so much may stay empty in a line that is full
 _NEIGHBOURS = 8  # lines before and after, among which the column's edge is sought
 _FEWEST_WORDS = 8  # in a full line
+_RIGHT = attrgetter("right")
 _FIELD = re.compile(r"[A-Z][\w -]{1,12}:")
 _LONGEST_HEADING = 200
 _PLAINLY_LARGER = 1.15
@@ -178,7 +180,7 @@ def _has_room(lines: Sequence[Line], index: int) -> bool:
         above, line, *near = (
             replace(x, left=-x.right, right=-x.left) for x in (above, line, *near)
         )
-    edges = sorted([x.right for x in near])
+    edges = sorted(map(_RIGHT, near))
     edge = max(edges[len(edges) * 3 // 4], line.right)  # a wide caption is not the edge
     if above.text.count(" ") < _FEWEST_WORDS and _FIELD.match(line.text):
         return True  # in a signature block, all lines are short

@@ -12,9 +12,10 @@ import pypdfium2.raw as raw
 from topicalign.documents.formats import Context
 from topicalign.documents.formats.pdf.annotations import find_annotations, form_of
 from topicalign.documents.formats.pdf.bulk import PageTexts, address
+from topicalign.documents.formats.pdf.glyphs import lost_fonts
 from topicalign.documents.formats.pdf.letters import by_page, find_letters
 from topicalign.documents.formats.pdf.sheets import Means, Reading, read_page
-from topicalign.documents.formats.pdf.streams import Survey, survey
+from topicalign.documents.formats.pdf.survey import Survey
 from topicalign.documents.formats.pdf.widths import Widths
 from topicalign.documents.ocr.scans import check_pixels, draft_with_scans, working_scale
 from topicalign.documents.refusals import LOCKED, ContentError, page_list
@@ -25,14 +26,14 @@ if TYPE_CHECKING:
 
     from topicalign.documents.formats.pdf.damage import Inspection
 
-# Of the pages that are open together. The arrays of their letters fit a processor's cache.
-_MOST_PAGES, _MOST_LETTERS_AND_OBJECTS = 32, 30_000
+# Of the pages that are open together.
+_MOST_PAGES, _MOST_LETTERS_AND_OBJECTS = 32, 60_000
 _PDFIUM = threading.RLock()  # it is not safe in two threads, even on different files
 
 
 def read(data: bytes, context: Context) -> Draft:
     with _opened(data) as pdf, form_of(pdf) as form:
-        found = survey(data, bool(raw.FPDF_DocumentHasValidCrossReferenceTable(pdf)))
+        found = Survey(data, bool(raw.FPDF_DocumentHasValidCrossReferenceTable(pdf)))
         inspection = None if found.is_plainly_sound else _inspect(data, pdf, found)
         means = Means(inspection is not None and inspection.has_layers, found.has_masks)
         readings = _read_pages(pdf, form, means)
@@ -59,28 +60,18 @@ def _inspect(data: bytes, pdf: pdfium.PdfDocument, found: Survey) -> "Inspection
 
 def _read_pages(pdf: pdfium.PdfDocument, form: Any, means: Means) -> list[Reading]:
     readings, widths = [Reading(is_damaged=True) for _ in range(len(pdf))], Widths()
-    # Pages must be closed before their file is.
-    with _stand_in_font(pdf) as lost, closing(_batches(pdf)) as batches:
+    with closing(_batches(pdf)) as batches:  # pages must be closed before their file is
         for pages, texts in batches:
             letters = find_letters(texts)
-            found = zip(
-                pages.items(), widths.damaged(letters).tolist(), by_page(letters), strict=True
-            )
-            for (index, page), is_damaged, own in found:
+            is_damaged, fonts = widths.damaged(letters), letters.objects.fonts
+            for font in lost_fonts(pdf, set(fonts.tolist())):
+                is_damaged[texts.pages_of(letters.indices[(fonts == font)[letters.owners]])] = True
+            for at, (index, own) in enumerate(zip(pages, by_page(letters), strict=True)):
                 with suppress(pdfium.PdfiumError):
-                    readings[index] = read_page(page, own, find_annotations(page, form), means)
-                    readings[index].is_damaged = is_damaged or lost in own.objects.fonts
+                    annotations = find_annotations(pages[index], form)
+                    readings[index] = read_page(pages[index], own, annotations, means)
+                    readings[index].is_damaged = bool(is_damaged[at])
     return readings
-
-
-@contextmanager
-def _stand_in_font(pdf: pdfium.PdfDocument) -> Iterator[int]:
-    """The address of what PDFium uses in place of a font that a page has lost."""
-    font = raw.FPDFText_LoadStandardFont(pdf, b"Helvetica")
-    try:
-        yield address(font)
-    finally:
-        raw.FPDFFont_Close(font)
 
 
 def _batches(pdf: pdfium.PdfDocument) -> Generator[tuple[dict[int, pdfium.PdfPage], PageTexts]]:

@@ -7,6 +7,7 @@ then draws that part of the page with and without them: a letter that changes no
 import math
 from collections.abc import Iterable, Sequence
 from contextlib import closing
+from itertools import repeat
 from operator import attrgetter
 from typing import Any
 
@@ -44,13 +45,13 @@ def find_concealed(
     """`covers` are the boxes of annotations, which are painted last."""
     objects, owners = letters.objects, letters.owners
     addresses = objects.addresses.tolist()
-    order = np.array([drawings.texts.get(item, 0) for item in addresses])
+    order = np.fromiter(map(drawings.texts.get, addresses, repeat(0)), int, len(addresses))
     last = drawings.count + 1
     patches = [*drawings.pictures, *drawings.fills, *(Patch(box, last) for box in covers)]
     is_faint, covered_at = _under_and_over(letters, order, patches)
     is_doubtful = is_faint | (covered_at > 0) | _may_be_cut(letters, addresses, drawings)
     if has_layers:
-        is_marked = np.array(each("FPDFPageObj_CountMarks", references(addresses))) > 0
+        is_marked = np.array(each("FPDFPageObj_CountMarks", objects.handles)) > 0
         is_doubtful |= (is_marked | [item in drawings.nested for item in addresses])[owners]
     if drawings.veiled:
         is_doubtful |= np.array([item in drawings.veiled for item in addresses])[owners]
@@ -85,7 +86,7 @@ def _under_and_over(
     if not patches:
         return is_faint, covered_at
     (x, y), order = letters.middles, order[letters.owners]
-    upwards = np.argsort(y)
+    upwards = np.argsort(-y, kind="stable")[::-1]  # they are nearly in that order
     heights, red_green_blue = y[upwards].astype(float), letters.objects.colours.T
     for (left, bottom, right, top), painted_at, colour, is_solid in sorted(
         patches, key=attrgetter("order")
@@ -123,7 +124,7 @@ def _scans(
 
 def _may_be_cut(letters: Letters, objects: Sequence[int], drawings: Drawings) -> Mask:
     """Which letters may lie outside a clip. PDFium drops most of the clips that cut nothing."""
-    clips = references(each("FPDFPageObj_GetClipPath", references(objects)))
+    clips = references(each("FPDFPageObj_GetClipPath", letters.objects.handles.tolist()))
     counts = each("FPDFClipPath_CountPaths", clips)
     if max(counts) <= 0:
         return np.zeros(len(letters), bool)

@@ -17,11 +17,11 @@ from topicalign.documents.formats.pdf.streams import (
     CHECKED_FILTERS,
     WIPED,
     Streams,
-    Survey,
     drawn_by,
     is_deflated,
     is_garbled,
 )
+from topicalign.documents.formats.pdf.survey import Survey
 from topicalign.documents.limits import DEEPEST_NESTING
 from topicalign.documents.refusals import ContentError
 

@@ -3,7 +3,7 @@
 import ctypes
 import re
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -35,6 +35,23 @@ _TOKEN = re.compile(
     rb"(?s)\x1c..|\x1d....|\x1e.*?[%b]|[\xf7-\xfe].|\x0c.|." % bytes(range(15, 256, 16))
 )
 _CHARSET, _CHARSTRINGS, _IS_NUMBERED = b"\x0f", b"\x11", b"\x0c\x1e"
+
+
+def lost_fonts(pdf: pdfium.PdfDocument, fonts: Iterable[int]) -> Iterator[int]:
+    """Those that PDFium has made up, for a font that a page has lost or that is no font."""
+    for font in fonts:
+        own, name, size = reference(font), font_name(font), ctypes.c_size_t()
+        if bare("FPDFFont_GetIsEmbedded")(own) == 1:
+            continue
+        if name == "Helvetica":
+            stand_in = raw.FPDFText_LoadStandardFont(pdf, b"Helvetica")
+            if address(stand_in) == font:
+                yield font
+            raw.FPDFFont_Close(stand_in)
+        elif not name:  # as a Type 3 font has none, which has no program either
+            bare("FPDFFont_GetFontData")(own, None, size, ctypes.byref(size))
+            if size.value:
+                yield font
 
 
 class Program:

@@ -38,6 +38,7 @@ class TextObjects(NamedTuple):
     """What the letters that are drawn in one go share. Each field has an entry for each object."""
 
     addresses: NDArray[np.uint64]
+    handles: NDArray[np.object_]  # the same, as PDFium takes them
     fonts: NDArray[np.uint64]  # their addresses
     axes: NDArray[np.float64]  # on the page, of an em along the line and of one upwards
     origins: NDArray[np.float64]
@@ -215,6 +216,7 @@ def _describe(addresses: NDArray[np.uint64], *firsts: Sequence[Any]) -> TextObje
     is_bold, is_fixed_pitch, is_unnamed = looks.T.take(distinct.searchsorted(fonts), axis=1)
     return TextObjects(
         addresses,
+        np.fromiter(items, object, len(items)),
         fonts,
         axes,
         matrices[:, 4:],

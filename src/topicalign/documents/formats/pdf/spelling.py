@@ -10,21 +10,21 @@ from topicalign.documents.formats.pdf.letters import UNKNOWN, Letters, Mask, fon
 from topicalign.documents.formats.symbol_fonts import PRIVATE_USE, sign_of
 
 _SOFT_HYPHEN = 0xAD
-_HYPHENS = (0x02, 0xFFFE, _SOFT_HYPHEN)  # PDFium's two for one that ends a line, and a soft one
+_HYPHENS = {0x02, 0xFFFE, _SOFT_HYPHEN}  # PDFium's two for one that ends a line, and a soft one
 _COMMON_WORD = re.compile(r"\b(?:the|and|of|to|und|der|de|la|et|di|en|och)\b", re.IGNORECASE)
 _FEWEST_UNKNOWN = 3  # letters in a row; a lone one is a bullet or a mathematical sign
 _ACCENTS = {ord(accent): normalize("NFKD", accent)[-1] for accent in "¨¯´¸˘˙˚˛˜˝"}
 _ACCENTS |= {ord("ˆ"): "\u0302", ord("ˇ"): "\u030c"}
-_ORDINARY = frozenset(map(ord, "‘’“”–—•…§©®™£€°"))
+_ORDINARY = {*map(ord, "‘’“”–—•…§©®™£€°"), *_HYPHENS}
 
 
 def as_seen(letters: Letters) -> Letters:
     """With plain hyphens, accents on their letters, and signs for a symbol font's own codes."""
     codes, objects = letters.codes, letters.objects
-    unusual = set(codes[(codes < ord(" ")) | (codes > ord("~"))].tolist()) - _ORDINARY
-    if not (unusual or objects.is_unmapped.any()):
-        return letters
-    is_kept = _mend_hyphens(letters)
+    unusual = set(codes[(codes < ord(" ")) | (codes > ord("~"))].tolist())
+    is_kept = _mend_hyphens(letters) if unusual & _HYPHENS else np.ones(len(letters), bool)
+    if not objects.is_unmapped.any() and unusual <= _ORDINARY:
+        return letters.only(is_kept)
     for at in np.flatnonzero((codes >= PRIVATE_USE.start) & (codes < PRIVATE_USE.stop)).tolist():
         font = font_name(int(objects.fonts[letters.owners[at]]))
         codes[at] = ord(sign_of(font, int(codes[at])) or chr(codes[at]))

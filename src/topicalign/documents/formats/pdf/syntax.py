@@ -20,7 +20,8 @@ _QUOTED = re.compile(
     % (_STRING % (_STRING % (_STRING % rb"\([^()]*+\)")))
 )
 _INNERMOST = re.compile(
-    rb"<<(?:\s*+%b\s*+%b)*+\s*+>>|\[(?:[-+.\d\sR]++|%b|true|false|null)*+\]" % (_NAME, _ATOM, _NAME)
+    rb"<<(?:\s*+%b\s*+%b)*+\s*+>>|\[(?:[-+.\d\sR]++|\[[-+.\d\s]*+\]|%b|true|false|null)*+\]"
+    % (_NAME, _ATOM, _NAME)
 )
 _HEADER = re.compile(rb"[\0\s]*+(\d{1,10})\s++\d++\s++obj")
 _WHOLE = re.compile(rb"\s*+%b?\s*+(?:endobj|endstream|\Z)" % _ATOM)
