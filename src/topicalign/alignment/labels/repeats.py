@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache, partial
 
 from topicalign.alignment.labels.words import conjunctions
 from topicalign.documents.structure.numerals import numeral
@@ -23,7 +24,7 @@ class UsedLabels:
 
     def __init__(self, language: str, broader: Iterable[str] = ()) -> None:
         """`broader` labels are those of rows above, so one of their parts may name a finer row."""
-        self._language = language
+        self._meaning = cache(partial(_meaning, language))
         self._joint = re.compile(rf", |/| (?:{'|'.join(conjunctions(language))}) ", re.IGNORECASE)
         self._wholes = set(map(self._meaning, broader))
         self._parts: set[frozenset[str]] = set()
@@ -42,6 +43,7 @@ class UsedLabels:
     def _parts_of(self, label: str) -> set[frozenset[str]]:
         return set(filter(None, map(self._meaning, self._joint.split(label))))
 
-    def _meaning(self, label: str) -> frozenset[str]:
-        figured = _TOKEN.sub(lambda token: _NUMBERS.get(token[0].lower(), token[0]), label)
-        return title_stems(figured, self._language).union(_FIGURE_OR_LETTER.findall(figured))
+
+def _meaning(language: str, label: str) -> frozenset[str]:
+    figured = _TOKEN.sub(lambda token: _NUMBERS.get(token[0].lower(), token[0]), label)
+    return title_stems(figured, language).union(_FIGURE_OR_LETTER.findall(figured))
