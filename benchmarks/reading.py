@@ -6,6 +6,7 @@ Run: python benchmarks/reading.py. The last table needs LibreOffice, with Writer
 import io
 import plistlib
 import random
+import re
 import subprocess
 import tempfile
 import textwrap
@@ -15,11 +16,12 @@ from collections import Counter
 from email.message import EmailMessage
 from functools import partial
 from html import escape
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 
 import docx
 import nupunkt
+import pikepdf
 from corpora import ROOT, load, raw_text
 from measuring import cpu_seconds, peak_megabytes, print_table
 from reportlab.pdfgen.canvas import Canvas
@@ -103,30 +105,65 @@ def time_formats():
     print_table(("Files", "Number", "Seconds"), rows, 2)
 
 
-def damage_pdfs():
-    """Zero, scramble or cut out 512 bytes of real PDFs, and see whether each loss is told."""
-    seeded, outcomes = random.Random(3), Counter()
+def with_block_damaged(data, seeded):
+    at = seeded.randrange(len(data) - 512)
+    filling = seeded.choice([bytes(512), bytes(512), seeded.randbytes(512), b""])
+    return data[:at] + filling + data[at + 512 :]
+
+
+def with_bit_flipped(data, seeded):
+    """Outside the streams, where no checksum shows it."""
+    streams = [found.span() for found in re.finditer(rb"(?s)stream\r?\n.*?endstream", data)]
+    edges = [0, *chain.from_iterable(streams), len(data)]
+    at = seeded.choice(
+        [x for a, b in zip(edges[::2], edges[1::2], strict=True) for x in range(a, b)]
+    )
+    return data[:at] + bytes([data[at] ^ 1 << seeded.randrange(8)]) + data[at + 1 :]
+
+
+def cut_off(data, seeded):
+    return data[: -seeded.randrange(1, seeded.choice([2000, len(data)]))]
+
+
+def with_other_widths(data, seeded):
+    """Other digits in 4 to 512 bytes of the table of one font."""
+    with pikepdf.open(io.BytesIO(data)) as pdf:
+        fonts = [x for x in pdf.objects if isinstance(x, pikepdf.Dictionary) and "/BaseFont" in x]
+        fonts += [font.DescendantFonts[0] for font in fonts if "/DescendantFonts" in font]
+        font, key = seeded.choice([(x, k) for x in fonts for k in ("/Widths", "/W") if k in x])
+        table, length = font[key].unparse(resolved=True), seeded.choice([4, 12, 64, 512])
+        at = seeded.randrange(max(1, len(table) - length))
+        digits = re.sub(rb"\d", lambda _: b"%d" % seeded.randrange(10), table[at : at + length])
+        font[key] = pikepdf.Object.parse(table[:at] + digits + table[at + length :])
+        pdf.save(copy := io.BytesIO())
+    return copy.getvalue()
+
+
+def outcome(copy, whole):
+    if not (found := ta.read(copy, on_unreadable=id)):
+        return "Refused"
+    is_told = found[0].is_partly_read or found[0].has_hidden_text > whole.has_hidden_text
+    text = "Same" if found[0].text == whole.text else "Other"
+    return f"{text} text, {'told' if is_told else 'untold'}"
+
+
+def damage_pdfs(turns=20):
+    """Damage real PDFs of under ten pages, and see whether each change to their text is told."""
+    paths = sorted(x for place in SAMPLES[1:] for x in ROOT.glob(place) if x.suffix == ".pdf")
+    sound = [(x.read_bytes(), whole) for x in paths if len((whole := ta.read(x)[0]).pages) < 10]
+    outcomes = [
+        "Refused",
+        *(f"{a} text, {b}" for a in ("Other", "Same") for b in ("told", "untold")),
+    ]
+    rows = []
     with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "a.pdf")
-        for path in sorted(
-            x for place in SAMPLES[1:] for x in ROOT.glob(place) if x.suffix == ".pdf"
-        ):
-            data, (whole,) = path.read_bytes(), ta.read(path)
-            for turn in range(16 if len(whole.pages) < 10 else 0):
-                at = seeded.randrange(len(data) - 512)
-                filling = (bytes(512), bytes(512), seeded.randbytes(512), b"")[turn % 4]
-                copy.write_bytes(data[:at] + filling + data[at + 512 :])
-                found = ta.read(copy, on_unreadable=id)
-                is_same = bool(found) and letters(found[0]) == letters(whole)
-                is_told = not found or found[0].is_partly_read
-                outcomes[
-                    "the same" if is_same else "other" if found else "refused", str(is_told)
-                ] += 1
-    print_table(("Letters", "Told", "Copies"), [(*key, n) for key, n in outcomes.items()], 0)
-
-
-def letters(document):
-    return Counter("".join(document.text.split()).replace("|", ""))
+        for damage in with_block_damaged, with_bit_flipped, cut_off, with_other_widths:
+            copy, seeded, counts = Path(folder, "a.pdf"), random.Random(3), Counter()
+            for data, whole in sound * turns:
+                copy.write_bytes(damage(data, seeded))
+                counts[outcome(copy, whole)] += 1
+            rows.append((damage.__name__, *(counts[name] for name in outcomes)))
+    print_table((f"Damage to {len(sound)} files", *outcomes), rows, 0)
 
 
 def as_docx(parts):

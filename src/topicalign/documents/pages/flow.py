@@ -37,7 +37,8 @@ _COMPOUND = re.compile(r"-(?<=[^\W\d_]-)([^\W\d_]+)")
 
 def draft_of(sheets: Sequence[Sheet]) -> Draft:
     remove_line_numbers(sheets)
-    typed = body_size(row for sheet in sheets if not sheet.is_scanned for row in sheet.rows)
+    has_scans = any(sheet.is_scanned for sheet in sheets)
+    typed = has_scans and body_size(row for x in sheets if not x.is_scanned for row in x.rows)
     for sheet in sheets:
         if sheet.is_scanned and sheet.rows:
             _level_sizes(sheet, typed or BODY_SIZE)

@@ -97,6 +97,7 @@ def _cells(rows: Sequence[Row], rules: Sequence[Rule]) -> Table:
         if line.left - reached >= NARROWEST_GUTTER * line.size:
             starts.append(line.left)
         reached = max(reached, line.right)
+    starts = starts or [fullest[0].left]  # all of its cells overlap, as on a damaged page
     # A rule between rows crosses where the last column starts. An underline starts there.
     heights = sorted(-x.height for x in rules if x.left < starts[-1] - 1 < x.right)
     bands = [bisect_right(heights, -row[0].baseline - row[0].size / 3) for row in rows]

@@ -6,7 +6,6 @@ are only in doubt.
 
 import io
 import math
-import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -31,7 +30,8 @@ Tint = tuple[float, float, float, float]  # one such pixel
 NOT_KNOWN: Tint = (math.nan, math.nan, math.nan, 255)
 _SIDE = 24  # samples
 _XS, _YS = (x.ravel() for x in np.meshgrid(*[np.linspace(0.03, 0.97, _SIDE)] * 2))
-_THUMBNAIL = 128  # pixels
+_THUMBNAIL, _MOST_PIXELS = 96, 25_000_000
+_FORMATS = ["PNG", "JPEG", "GIF", "BMP"]
 _DOUBTFUL_SHARE = 0.25
 _MOST_LAYERS = 32  # under some words, and over them
 _THINNEST_BLOT = 6  # points
@@ -87,20 +87,15 @@ def picture(read: Callable[[], bytes | None], crop: Box = (0, 0, 0, 0)) -> Paint
         from PIL import Image
 
         try:
-            with (
-                warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning),
-                Image.open(
-                    io.BytesIO(read() or b""), formats=["PNG", "JPEG", "GIF", "BMP"]
-                ) as image,
-            ):
-                image.draft("RGB", (_THUMBNAIL, _THUMBNAIL))
+            with Image.open(io.BytesIO(read() or b""), formats=_FORMATS) as image:
+                image.draft("RGB", size := (_THUMBNAIL, _THUMBNAIL))
                 (width, height), (left, top, right, bottom) = image.size, crop
+                if width * height > _MOST_PIXELS:
+                    return ANY_PAINT()
                 kept = left * width, top * height, (1 - right) * width, (1 - bottom) * height
-                size = _THUMBNAIL, _THUMBNAIL
-                return np.array(
-                    image.convert("RGBA").resize(size, Image.Resampling.BOX, kept), float
-                )
-        except (OSError, ValueError, SyntaxError, Warning, Image.DecompressionBombError):
+                small = image.convert("RGBA").resize(size, Image.Resampling.BOX, kept)
+                return np.array(small, float)
+        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
             return ANY_PAINT()
 
     return pixels

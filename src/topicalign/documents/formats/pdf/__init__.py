@@ -1,8 +1,8 @@
 """PDF. PDFium says what stands where on each page, and the layout is worked out here."""
 
 import threading
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +11,9 @@ import pypdfium2.raw as raw
 
 from topicalign.documents.formats import Context
 from topicalign.documents.formats.pdf.annotations import find_annotations, form_of
-from topicalign.documents.formats.pdf.bulk import PageTexts, address
 from topicalign.documents.formats.pdf.glyphs import lost_fonts
 from topicalign.documents.formats.pdf.letters import by_page, find_letters
+from topicalign.documents.formats.pdf.pages import batches_of
 from topicalign.documents.formats.pdf.sheets import Means, Reading, read_page
 from topicalign.documents.formats.pdf.survey import Survey
 from topicalign.documents.formats.pdf.widths import Widths
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
     from topicalign.documents.formats.pdf.damage import Inspection
 
-# Of the pages that are open together.
-_MOST_PAGES, _MOST_LETTERS_AND_OBJECTS = 32, 60_000
 _PDFIUM = threading.RLock()  # it is not safe in two threads, even on different files
 
 
@@ -60,37 +58,17 @@ def _inspect(data: bytes, pdf: pdfium.PdfDocument, found: Survey) -> "Inspection
 
 def _read_pages(pdf: pdfium.PdfDocument, form: Any, means: Means) -> list[Reading]:
     readings, widths = [Reading(is_damaged=True) for _ in range(len(pdf))], Widths()
-    with closing(_batches(pdf)) as batches:  # pages must be closed before their file is
+    with closing(batches_of(pdf)) as batches:  # pages must be closed before their file is
         for pages, texts in batches:
             letters = find_letters(texts)
             is_damaged, fonts = widths.damaged(letters), letters.objects.fonts
             for font in lost_fonts(pdf, set(fonts.tolist())):
                 is_damaged[texts.pages_of(letters.indices[(fonts == font)[letters.owners]])] = True
-            for at, (index, own) in enumerate(zip(pages, by_page(letters), strict=True)):
-                with suppress(pdfium.PdfiumError):
-                    annotations = find_annotations(pages[index], form)
-                    readings[index] = read_page(pages[index], own, annotations, means)
-                    readings[index].is_damaged = bool(is_damaged[at])
+            for page, own, is_harmed in zip(pages, by_page(letters), is_damaged, strict=True):
+                with closing(page), suppress(pdfium.PdfiumError):
+                    reading = read_page(page, own, find_annotations(pdf, page.handle, form), means)
+                    readings[page.number - 1], reading.is_damaged = reading, bool(is_harmed)
     return readings
-
-
-def _batches(pdf: pdfium.PdfDocument) -> Generator[tuple[dict[int, pdfium.PdfPage], PageTexts]]:
-    """The pages that can be opened, by index, a few at a time."""
-    waiting = list(range(len(pdf)))[::-1]
-    while waiting:
-        with ExitStack() as stack:
-            pages: dict[int, pdfium.PdfPage] = {}
-            texts, size = [], 0
-            while waiting and len(pages) < _MOST_PAGES and size < _MOST_LETTERS_AND_OBJECTS:
-                with suppress(pdfium.PdfiumError):
-                    page = stack.enter_context(closing(pdf[index := waiting.pop()]))
-                    if text := raw.FPDFText_LoadPage(page):
-                        stack.callback(raw.FPDFText_ClosePage, text)
-                        pages[index] = page
-                        texts.append(address(text))
-                        size += raw.FPDFText_CountChars(text) + raw.FPDFPage_CountObjects(page)
-            if pages:
-                yield pages, PageTexts(texts)
 
 
 def _draw(data: bytes, number: int) -> "Image":

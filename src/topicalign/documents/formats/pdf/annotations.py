@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from topicalign.documents.formats.pdf.drawings import Box
+from topicalign.documents.formats.pdf.pages import Box
 from topicalign.documents.pages.lines import BODY_SIZE, Line
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
@@ -45,7 +45,7 @@ def form_of(pdf: pdfium.PdfDocument) -> Iterator[Any]:
         raw.FPDFDOC_ExitFormFillEnvironment(form)
 
 
-def find_annotations(page: pdfium.PdfPage, form: Any) -> Annotations:
+def find_annotations(pdf: pdfium.PdfDocument, page: Any, form: Any) -> Annotations:
     """Comments that open in a pop-up are not on the page, and are left out."""
     found = Annotations()
     is_in_form = False
@@ -53,7 +53,7 @@ def find_annotations(page: pdfium.PdfPage, form: Any) -> Annotations:
         annotation = raw.FPDFPage_GetAnnot(page, index)
         kind = raw.FPDFAnnot_GetSubtype(annotation)
         if kind == raw.FPDF_ANNOT_LINK:
-            if target := _target(page.pdf, annotation):
+            if target := _target(pdf, annotation):
                 found.links.append(Entry(target, _box(annotation), False))
         elif not raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
             if not is_in_form:

@@ -18,8 +18,9 @@ from numpy.typing import NDArray
 
 from topicalign.documents.formats.colours import LEAST_CONTRAST
 from topicalign.documents.formats.pdf.bulk import asker, bare, each, reference, references
-from topicalign.documents.formats.pdf.drawings import Box, Drawings, Patch, area
+from topicalign.documents.formats.pdf.drawings import Drawings, Patch, area
 from topicalign.documents.formats.pdf.letters import Letters, Mask, changes
+from topicalign.documents.formats.pdf.pages import Box, Page
 
 SMALL_PICTURE = 0.05  # of the page
 _SMALLEST_TYPE = 1.0  # points
@@ -36,7 +37,7 @@ _point = asker("FPDFPathSegment_GetPoint", "2f")
 
 
 def find_concealed(
-    page: pdfium.PdfPage,
+    page: Page,
     letters: Letters,
     drawings: Drawings,
     covers: Sequence[Box],
@@ -59,7 +60,7 @@ def find_concealed(
     if not (is_doubtful.any() or objects.is_invisible.any()):
         return concealed
     is_invisible = objects.is_invisible[owners]
-    scanned_at = _scans(letters, order[owners], drawings, area(page.get_bbox()))
+    scanned_at = _scans(letters, order[owners], drawings, area(page.box))
     is_scanned = scanned_at > 0
     concealed |= is_invisible & ~is_scanned
     if (doubted := is_doubtful & ~concealed & ~is_scanned).any():
@@ -157,12 +158,12 @@ def _left_by(clip: Any, count: int) -> Box:
     return left, bottom, right, top
 
 
-def _change_nothing(page: pdfium.PdfPage, letters: Letters, drawings: Drawings) -> Mask:
+def _change_nothing(page: Page, letters: Letters, drawings: Drawings) -> Mask:
     window = _Window(page, letters.ask("FPDFText_GetCharBox", "4d")[:, [0, 2, 1, 3]])
     addresses = letters.objects.addresses[letters.owners]
     whole, is_unseen = window.draw(), np.zeros(len(letters), bool)
     # PDFium gives text that is drawn twice only once, and the copy would stand in for it.
-    copies = drawings.texts.keys() - set(letters.objects.addresses.tolist())
+    copies = drawings.texts.keys() - drawings.lettered
     for layer in _layers(letters):
         without = window.draw(copies | layer)
         change = np.maximum(whole, without) - np.minimum(whole, without)
@@ -188,7 +189,7 @@ def _layers(letters: Letters) -> list[set[int]]:
     return [set(addresses[depths == depth].tolist()) for depth in set(depths.tolist())]
 
 
-def _lack_ink(page: pdfium.PdfPage, letters: Letters) -> Mask:
+def _lack_ink(page: Page, letters: Letters) -> Mask:
     """The words where the scan is of one colour: blacked out, whited out, or never there."""
     opens = letters.is_after_space | changes(letters.owners)
     firsts = np.flatnonzero(opens)
@@ -206,11 +207,11 @@ def _lack_ink(page: pdfium.PdfPage, letters: Letters) -> Mask:
 class _Window:
     """The part of a page that holds some boxes."""
 
-    def __init__(self, page: pdfium.PdfPage, boxes: NDArray[Any]) -> None:
-        page.set_rotation(0)
-        left, bottom, right, top = page.get_bbox()
+    def __init__(self, page: Page, boxes: NDArray[Any]) -> None:
+        raw.FPDFPage_SetRotation(page.handle, 0)
+        left, bottom, right, top = page.box
         scale = min(_SCALE, math.sqrt(_MOST_PIXELS / max(1, (right - left) * (top - bottom))))
-        self._page = page
+        self._page = page.handle
         self._size = math.ceil((right - left) * scale), math.ceil((top - bottom) * scale)
         xs = ((boxes[:, ::2] - left) * self._size[0] / (right - left)).clip(0, self._size[0])
         ys = ((top - boxes[:, :0:-2]) * self._size[1] / (top - bottom)).clip(0, self._size[1])

@@ -18,9 +18,8 @@ from topicalign.documents.formats.pdf.bulk import (
     reference,
     references,
 )
+from topicalign.documents.formats.pdf.pages import Box, Page
 from topicalign.documents.limits import DEEPEST_NESTING
-
-Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 THICKEST_RULE = 4.0  # points, with the room that PDFium leaves around a stroke
 _RECTANGLE_SEGMENTS = 5
@@ -49,13 +48,14 @@ class Patch(NamedTuple):
 class Drawings:
     """Boxes are in the page's own space. Objects are addresses, which hold while it is open."""
 
+    lettered: set[int]
+    has_masks: bool  # whether the file has any
     shapes: list[Box] = field(default_factory=list)  # straight lines and rectangles
     pictures: list[Patch] = field(default_factory=list)
     fills: list[Patch] = field(default_factory=list)
     texts: dict[int, int] = field(default_factory=dict)  # each with its place in the order
     nested: set[int] = field(default_factory=set)  # the texts in forms, which may hide them whole
     veiled: set[int] = field(default_factory=set)  # the texts that are painted through something
-    has_masks: bool = False  # whether the file has any
     curve_segments: int = 0
     count: int = 0
 
@@ -64,26 +64,29 @@ class Drawings:
         return self.curve_segments > _OUTLINED_TEXT
 
 
-def find_drawings(page: pdfium.PdfPage, has_masks: bool) -> Drawings:
-    found, own = Drawings(has_masks=has_masks), reference(address(page.raw))
+def find_drawings(page: Page, lettered: set[int], has_masks: bool) -> Drawings:
+    """`lettered` are the objects that are known to be text."""
+    found, own = Drawings(lettered, has_masks), reference(address(page.handle))
     objects = children("FPDFPage_GetObject", own, bare("FPDFPage_CountObjects")(own))
     _add(found, objects, pdfium.PdfMatrix(), 0)
     return found
 
 
 def _add(found: Drawings, objects: list[int], matrix: pdfium.PdfMatrix, depth: int) -> None:
-    items, reached, text = references(objects), 0, raw.FPDF_PAGEOBJ_TEXT
-    kinds = each("FPDFPageObj_GetType", items)
+    others = [at for at, item in enumerate(objects) if item not in found.lettered]
+    items, reached = references(map(objects.__getitem__, others)), 0
     if found.has_masks:
-        found.veiled.update(compress(objects, each("FPDFPageObj_HasTransparency", items)))
-    for at in [*(at for at, kind in enumerate(kinds) if kind != text), len(objects)]:
+        found.veiled.update(
+            compress(objects, each("FPDFPageObj_HasTransparency", references(objects)))
+        )
+    kinds = each("FPDFPageObj_GetType", items)
+    for at, item, kind in zip([*others, len(objects)], [*items, None], [*kinds, None], strict=True):
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            continue
         if at > reached:
             found.texts.update(zip(objects[reached:at], count(found.count + 1)))
             found.nested.update(objects[reached:at] if depth else ())
         found.count, reached = found.count + at - reached + 1, at + 1
-        if at == len(objects):
-            break
-        item, kind = items[at], kinds[at]
         if kind == raw.FPDF_PAGEOBJ_PATH:
             _add_path(found, item, moved(_bounds(item), matrix))
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
@@ -138,7 +141,8 @@ def sides_in(boxes: NDArray[Any], frame: pdfium.PdfMatrix) -> NDArray[np.float64
 
 def on_paper(red: Any, green: Any, blue: Any, opacity: Any) -> list[Any]:
     """How a colour looks on white. Each part is a number of 255, or an array of them."""
-    return [255 - (255 - part) * (opacity / 255) for part in (red, green, blue)]
+    share = opacity / 255
+    return [255 - (255 - red) * share, 255 - (255 - green) * share, 255 - (255 - blue) * share]
 
 
 def area(box: Box) -> float:

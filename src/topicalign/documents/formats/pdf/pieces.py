@@ -11,8 +11,9 @@ import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
-from topicalign.documents.formats.pdf.drawings import THICKEST_RULE, Box, moved, sides_in
+from topicalign.documents.formats.pdf.drawings import THICKEST_RULE, moved, sides_in
 from topicalign.documents.formats.pdf.letters import Letters, Mask, spelled
+from topicalign.documents.formats.pdf.pages import Box
 from topicalign.documents.pages.lines import (
     HIGHEST_MARK,
     MARK_SIZE,

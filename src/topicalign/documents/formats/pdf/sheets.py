@@ -11,8 +11,9 @@ import pypdfium2 as pdfium
 
 from topicalign.documents.formats.pdf.annotations import Annotations, is_blank, placed
 from topicalign.documents.formats.pdf.concealment import SMALL_PICTURE, find_concealed
-from topicalign.documents.formats.pdf.drawings import Box, Drawings, area, find_drawings, moved
+from topicalign.documents.formats.pdf.drawings import Drawings, area, find_drawings, moved
 from topicalign.documents.formats.pdf.letters import UNKNOWN, Letters, Mask
+from topicalign.documents.formats.pdf.pages import Box, Page
 from topicalign.documents.formats.pdf.pieces import Rules, Setting
 from topicalign.documents.formats.pdf.spelling import as_seen
 from topicalign.documents.pages.lines import Line, Row, Rule, Sheet, as_shown, rows_of
@@ -49,10 +50,11 @@ class Reading:
     is_blank: bool = False
 
 
-def read_page(
-    page: pdfium.PdfPage, letters: Letters, annotations: Annotations, means: Means
-) -> Reading:
-    drawings, box = find_drawings(page, means.has_masks), page.get_bbox()
+def read_page(page: Page, letters: Letters, annotations: Annotations, means: Means) -> Reading:
+    drawings, box = (
+        find_drawings(page, set(letters.objects.addresses.tolist()), means.has_masks),
+        page.box,
+    )
     reading = Reading(has_stamped_text=annotations.has_stamped_text, is_blank=drawings.count <= 1)
     letters = _without_watermark(as_seen(letters))
     letters = _without(letters, ~letters.within(box), reading)

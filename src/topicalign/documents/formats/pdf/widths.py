@@ -187,6 +187,8 @@ def _errors(glyphs: Glyphs, ink: Floats, stated: Floats, is_asked: Mask) -> Floa
     is_same = (np.abs(ink[::2, letter] - glyphs[:3:2, glyph]) < _ROUNDING).all(axis=0)
     letter, advances = letter[is_same], glyphs[3, glyph[is_same]]
     misses = stated[letter] - np.where(is_asked[letter], advances, ink[1, letter].clip(advances))
+    if not (np.abs(misses) >= _ROUNDING).any():
+        return np.zeros(len(stated))
     errors, order = np.zeros(len(stated)), np.abs(misses).argsort()[::-1]
     errors[letter[order]] = misses[order]
     errors[np.abs(errors) < _ROUNDING] = 0
