@@ -1,11 +1,11 @@
 """Web pages: what a reader sees of the body, without the site around it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from turbohtml import Document, Element, Text
+from turbohtml import Element, Text
 
 from topicalign.documents.decoding import wiped_parts
 from topicalign.documents.digest import EDITION
@@ -35,6 +35,7 @@ from topicalign.documents.structure.labels import sure_label
 from topicalign.documents.structure.tables import Grid, write_prose_table
 from topicalign.documents.structure.writer import LINE_BREAK, Run, Writer, list_marker
 
+_SPECIAL = frozenset((*HEADINGS, "ol", "ul", "pre", "hr", "table"))
 _BOLD_TAGS = frozenset(("b", "strong", "u", "dt", "summary"))
 _NUMBER = re.compile(r"\s*(?:\d+(?:\.\d+)+\.?|\d+\.|\(\w{1,4}\))")
 _FRAMES = "iframe, frame, object, embed"
@@ -51,14 +52,14 @@ _SHORT_PAGE = 500  # characters; with fewer, a frame is what the page is there t
 
 def read(data: bytes, context: Context) -> Draft:
     page = parse_page(data, context.name, context.charset)
-    sheets = Sheets(page, context)
-    has_scripts = page.select_one("script") is not None
     body = page.select_one("body") or Element("body")
-    unseen = Unseen()
+    has_scripts = page.select_one("script") is not None
+    sought = indexed(page, "img"), indexed(page, "pre, textarea"), indexed(page, _FRAMES)
+    sheets, unseen = Sheets(page, context), Unseen()
     unread = remove_unseen(page, body, sheets, unseen)
     margins = keep_the_body(body)
-    pictures, plain = page.select("img"), page.select("pre")
-    unread += _take_out_frames(page, body, context)
+    pictures, plain, frames = ([x for x in found if x.closest("html")] for found in sought)
+    unread += _take_out_frames(frames, body, context)
     draft = _read_body(body, plain)
     if len(draft.text) < _SHORT_PAGE:
         if has_scripts and not SENTENCE.search(draft.text):
@@ -86,10 +87,9 @@ def follow_links(data: bytes, context: Context) -> None:
     Sheets(parse_page(data, None, context.charset), context)
 
 
-def _take_out_frames(page: Document, body: Element, context: Context) -> list[str]:
+def _take_out_frames(frames: Sequence[Element], body: Element, context: Context) -> list[str]:
     """Name those that may show a document, unlike a video or an advertisement."""
     names = []
-    frames = indexed(page, _FRAMES) if len(body) else page.select("frame")
     is_short = bool(frames) and len(body.text) < _SHORT_PAGE
     for frame in frames:
         frame.extract()
@@ -116,7 +116,7 @@ def _is_like_a_page(picture: Element) -> bool:
 
 def _read_body(body: Element, preformatted: Sequence[Element]) -> Draft:
     # An RFC or a licence is often plain text, wrapped in a page.
-    blocks = (x for x in preformatted if not x.matches("pre pre, :has(code)"))
+    blocks = (x for x in preformatted if x.matches("pre:not(pre pre, :has(code))"))
     plain = "\n".join(block.text for block in blocks)
     if plain.strip() and len(plain) > _MOSTLY * len(body.text):
         for block in body.select("br"):
@@ -152,7 +152,10 @@ class _Page:
             raise ContentError(f"nests over {DEEPEST_HTML} elements deep. Save it as text or PDF.")
         for node in element:
             if isinstance(node, Text):
-                self._add(node.data, bold)
+                if self._runs:
+                    self._add(node.data, bold)
+                elif (text := node.data).strip():
+                    self._runs.append(Run(text, bold))
             elif isinstance(node, Element):
                 tag, style = node.tag, node.attr("style")
                 look = look_of(style) if style else UNSTYLED
@@ -165,7 +168,8 @@ class _Page:
                     self._runs.append(LINE_BREAK)
                 elif look.is_block or (tag in BLOCKS and not (look.is_inline and tag == "div")):
                     self.end_paragraph()
-                    if self._in_one_line or not self._write_special(node, bold, depth + 1):
+                    is_special = tag in _SPECIAL and not self._in_one_line
+                    if not (is_special and self._write_special(node, bold, depth + 1)):
                         self.write(node, is_bold, depth + 1)
                     self.end_paragraph()
                 elif look.gap_before or look.gap_after:
@@ -204,10 +208,8 @@ class _Page:
             self.writer.code(element.to_text())
         elif tag == "hr":
             self.rules.append(self.writer.length)
-        elif tag == "table":
-            return self._write_table(element, bold, depth)
         else:
-            return False
+            return self._write_table(element, bold, depth)
         return True
 
     def _write_line(self, element: Element, level: int, bold: bool, depth: int) -> None:
@@ -245,7 +247,7 @@ class _Page:
         if table.select_one("table, pre"):
             return False  # it only lays the page out
         rows = table.select("tr")
-        grid = _grid(rows)
+        grid = _grid(rows, set(table.select("[colspan], [rowspan]")))
         if caption := table.select_one("caption"):
             self._write_line(caption, 0, bold, depth)
 
@@ -267,7 +269,7 @@ class _Page:
         return True
 
 
-def _grid(rows: Sequence[Element]) -> Grid[Element]:
+def _grid(rows: Sequence[Element], merged: Container[Element]) -> Grid[Element]:
     grid: Grid[Element] = Grid()
     spans: dict[int, tuple[int, int]] = {}  # by column: the last row that it covers, and its width
 
@@ -277,16 +279,15 @@ def _grid(rows: Sequence[Element]) -> Grid[Element]:
 
     for number, row in enumerate(rows):
         grid.add_row()
-        for cell in row:
-            if isinstance(cell, Element):
-                if spans:
-                    repeat_spanning()
-                columns = _number(cell, "colspan", 1) if cell.attr("colspan") else 1
-                if cell.attr("rowspan"):
-                    spans[len(grid.texts[-1])] = (number + _number(cell, "rowspan", 1), columns)
-                words = cell.to_text().replace("\u200b", "").split() if cell.text.strip() else ()
-                grid.add_cell(cell, " ".join(words), columns)
-        repeat_spanning()
+        for cell in row.select(":scope > *"):
+            if spans:
+                repeat_spanning()
+            columns = _number(cell, "colspan", 1) if cell in merged else 1
+            if cell in merged and cell.attr("rowspan"):
+                spans[len(grid.texts[-1])] = (number + _number(cell, "rowspan", 1), columns)
+            grid.add_cell(cell, " ".join(cell.to_text().replace("\u200b", "").split()), columns)
+        if spans:
+            repeat_spanning()
     return grid
 
 

@@ -52,12 +52,14 @@ _MARGINS = (
 _TEASERS = 'a[href]:not([href^="#"]):has(h2, h3, h4)'
 _MAIN = "main, [role=main]"
 _LISTS_OF_LINKS = "ul:has(a), ol:has(a)"
-_SUSPECTS = (_COOKIE_BOXES, _MARKS, _NAVIGATION, _BOXES, _RUNNING, _MARGINS)
-_ANY = ", ".join((*_SUSPECTS, _MAIN, _TEASERS, _LISTS_OF_LINKS))
-# Whatever matches those has one of these, which are far quicker to rule out.
-_NAMED = (
-    "[class], [id], [role], [aria-hidden], [title], nav, button, aside, header, footer, main, a, "
-    "ul, ol"
+_CLASSES, _IDS = (
+    ", ".join(re.findall(rf"{mark}[\w-]+", f"{_COOKIE_BOXES} {_MARKS} {_NAVIGATION} {_BOXES}"))
+    for mark in (r"\.", "#")
+)
+# Whatever matches those above matches this, which is far quicker to search for.
+_CANDIDATES = (
+    f"[class]:is({_CLASSES}), [id]:is({_IDS}), [role], [aria-hidden], div[title], "
+    f":is(nav, button, aside, header, footer, main, ul, ol), {_TEASERS}"
 )
 _PARTS_OF_TEXT = f"{ANY_HEADING}, td, th, tr, dt, dd, li:not(:has(a))"
 _FEWEST_TEASERS = 3  # in a series
@@ -70,7 +72,7 @@ _FEWEST_LINKS = 2
 
 def keep_the_body(body: Element) -> list[str]:
     """Clear `body` of everything else. Return the lines of its headers and footers."""
-    candidates = body.select(f":is({_NAMED}):is({_ANY})")
+    candidates = body.select(_CANDIDATES)
     most = _SHARE_OF_THE_BODY * _length(body) if candidates else 0
 
     def select(selector: str) -> list[Element]:

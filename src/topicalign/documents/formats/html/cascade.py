@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import chain
+from typing import NamedTuple
 
 from turbohtml import Document, Element, Text
 from turbohtml.cssom import ComputedStyle, StyleSheet, computed_style
@@ -65,8 +65,7 @@ _CLIPPED = re.compile(
 )
 _UNFILLED = re.compile(r"text-fill-color: ?transparent")
 _DRAWN_OTHERWISE = re.compile(r"background|stroke|shadow")
-_NOT_DISPLAYED = re.compile(r"display: ?none(?!.*display)", re.IGNORECASE)
-_MARKS = re.compile(r"line-through|vertical-align: ?super|top: ?-0?\.\d+em")
+_NOT_DISPLAYED = re.compile(r"display: ?none(?!.*display)")
 _NO_STROKE = re.compile(r"text-decoration(?:-line)?: ?none")
 _MOVES = re.compile(r"transition|animation|transform")
 _INK = re.compile(r"color(?<![\w-]color): ?([^;!]++)")
@@ -79,72 +78,87 @@ _SHOWN_AGAIN = re.compile(
 _OLD_ATTRIBUTES = (("color", "color"), ("text", "color"), ("face", "font-family"))
 
 
-def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) -> list[str]:
-    """Turn styles into tags and `hidden`, and take out invisible words. Name what stays unread."""
-    rules = _rules_in_use(page, sheets.css)
-    css = "".join(f"{selector}{{{style}}}" for selector, style in rules)
-    if rules:  # where the cascade looks
+class Styled(NamedTuple):
+    hidden: list[Element]
+    struck: list[Element]
+    raised: list[Element]
+    unread: list[str]
+
+
+def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) -> Styled:
+    """Take out invisible words, and say which whole elements the styles treat otherwise."""
+    strokes = indexed(page, "s, strike")
+    own, bgcolors = _own_styles(page, sheets)
+    if rules := _rules_in_use(page, sheets.css):  # put where the cascade looks
+        css = "".join(f"{selector}{{{style}}}" for selector, style in rules)
         body.insert_before(Element("style", None, [Text(LISTS_RESET + css)]))
-    styled, grounds = _own_styles(page, sheets)
-    styles = {*styled, *(style for _, style in rules)}
-    grounds.update(ground for style in styles for ground in _GROUND.findall(style))
-    suspect = _suspect_styles(styles, {WHITE, *filter(None, map(ground_colour, grounds))})
-    doubted, hidden, marked = [], [], []
-    for style, elements in styled.items():
-        if (look := look_of(style)).is_struck or look.is_raised:
-            marked += [(element, look) for element in elements]
-        if _NOT_DISPLAYED.search(style):  # which no style sheet overrules, as a rule
-            hidden += elements
-        elif style in suspect:
-            doubted += [(element, style) for element in elements]
-    for selector, style in rules:
-        if style in suspect:
-            doubted += [(element, style) for element in selected(body, selector)]
-        if _MARKS.search(style) and ((look := look_of(style)).is_struck or look.is_raised):
-            marked += [(element, look) for element in selected(body, selector)]
-    invisible: dict[Element, list[Text]] = {}
-    covered: list[Text] = []
+
+    def having(test: Callable[[str], object]) -> list[tuple[Element, str]]:
+        found = [(x, style) for style, elements in own.items() if test(style) for x in elements]
+        return found + [(x, css) for name, css in rules if test(css) for x in selected(body, name)]
+
+    marked = [(element, look_of(style)) for element, style in having(_is_marking)]
+    struck = [x for x, look in marked if look.is_struck and x.tag not in ("html", "body")]
+    struck += [x for x in strokes if not _is_restored(x, rules)]
+    raised = [x for x, look in marked if look.is_raised and x.tag in ("span", "font", "a")]
+    suspect = _suspect_styles({*own, *(style for _, style in rules)}, bgcolors)
+    # No style sheet overrules such an attribute, as a rule.
+    hidden = [
+        x for style in suspect & own.keys() if _NOT_DISPLAYED.search(style) for x in own[style]
+    ]
+    invisible: list[Text] = []
     style_of = cache(computed_style)
-    behind = grounds_of(style_of, None if sheets.missing else WHITE)
     try:
-        for element, style in filter(_may_matter, doubted):
-            if _is_hidden(element, style_of(element), style):
-                hidden.append(element)
-            elif element not in invisible:
-                owners = (x for x in (element, *element.select("*")) if x not in invisible)
-                invisible |= {
-                    x: _invisible_texts(x, style_of, behind, sheets, unseen) for x in owners
-                }
-        covered = covered_words(body, rules, styled, style_of, unseen)
-        apply_additions(page, body, rules, styled, not sheets.missing)
+        doubted = filter(_may_matter, having(suspect.__contains__))
+        invisible += _concealed(doubted, hidden, style_of, sheets, unseen)
+        invisible += covered_words(body, rules, own, style_of, unseen)
+        apply_additions(page, body, rules, own, not sheets.missing)
     except (ValueError, RecursionError):  # selectors that are too costly to match
         sheets.missing = sheets.missing or "within the page"
     if sheets.missing:
         hidden += _hidden_by_convention(body, [selector for selector, _ in rules])
-    for element in indexed(page, "s, strike"):
-        if _is_restored(element, rules):
-            element.tag = "span"
-    for element, look in marked:
-        if look.is_struck and element.tag not in ("html", "body"):
-            element.tag = "s"
-        elif element.tag in ("span", "font", "a"):
-            element.tag = "sup"
-    for element in hidden:
-        element.attrs["hidden"] = ""
-    for text in chain(covered, *invisible.values()):
+    for text in invisible:
         if text.parent is not None:
             text.replace_with(Text(" "))
-    return generated_words(body, rules)
+    return Styled(hidden, struck, raised, generated_words(body, rules))
+
+
+def _is_marking(style: str) -> bool:
+    return "line-through" in style or (
+        ("super" in style or "relative" in style) and look_of(style).is_raised
+    )
+
+
+def _concealed(
+    doubted: Iterable[tuple[Element, str]],
+    hidden: list[Element],
+    style_of: StyleOf,
+    sheets: Sheets,
+    unseen: Unseen,
+) -> Iterator[Text]:
+    """The words that cannot be seen. An element that is hidden whole is added to `hidden`."""
+    behind = grounds_of(style_of, None if sheets.missing else WHITE)
+    gone, seen = set(hidden), set()
+    for element, style in doubted:
+        if element in gone:
+            continue
+        if _CLIPPED.search(style) or _is_hidden(element, style_of(element), style):
+            hidden.append(element)
+            gone.add(element)
+        elif element not in seen:
+            for owner in [x for x in (element, *element.select("*")) if x not in seen]:
+                seen.add(owner)
+                yield from _invisible_texts(owner, style_of, behind, sheets, unseen)
 
 
 def _own_styles(page: Document, sheets: Sheets) -> tuple[dict[str, list[Element]], set[str]]:
     """The elements by their style, into which old attributes are written, and the `bgcolor`s."""
     for element in page.select("mark"):
         element.attrs["bgcolor"] = "yellow"
-    grounds = {element.attr("bgcolor") or "" for element in page.select("[bgcolor]")}
     for element in indexed(page, "font, body[text]"):
         if old := [f"{css}:{x};" for key, css in _OLD_ATTRIBUTES if (x := element.attr(key))]:
             element.attrs["style"] = "".join(old) + (element.attr("style") or "")
+    grounds = {element.attr("bgcolor") or "" for element in page.select("[bgcolor]")}
     written: dict[str, list[Element]] = defaultdict(list)
     for element in page.select("[style]"):
         written[element.attr("style") or ""].append(element)
@@ -190,23 +204,29 @@ def _hidden_by_convention(body: Element, selectors: list[str]) -> Iterator[Eleme
                 yield element
 
 
-def _suspect_styles(styles: set[str], grounds: set[Colour]) -> set[str]:
-    """The declarations that may hide something. Asking the cascade about all would be slow."""
+def _suspect_styles(styles: set[str], bgcolors: set[str]) -> set[str]:
+    """Those that may hide something. Asking the cascade about all would be slow."""
+    declarations = set(";".join(styles).split(";"))  # many styles are made of few
+    named = {*bgcolors, *_GROUND.findall(";".join(declarations))}
+    grounds = {WHITE, *filter(None, map(ground_colour, named))}
 
-    def may_conceal(style: str) -> bool:
-        if any(ground_colour(x) == BLACK or x == "currentcolor" for x in _GROUND.findall(style)):
-            return True
-        return any(
-            CLEAR.fullmatch(ink.strip())
-            or ((colour := colour_of(ink)) and any(are_alike(colour, ground) for ground in grounds))
-            for ink in _INK.findall(style)
-        )
+    def may_conceal(declaration: str) -> bool:
+        if ground := _GROUND.search(declaration):
+            return ground_colour(ground[1]) == BLACK or ground[1] == "currentcolor"
+        if not (ink := _INK.search(declaration)):
+            return False
+        colour = colour_of(ink[1])
+        is_like_a_ground = colour and any(are_alike(colour, ground) for ground in grounds)
+        return bool(is_like_a_ground or CLEAR.fullmatch(ink[1].strip()))
 
-    # Many styles are made of few declarations.
-    parts = {style: style.split(";") for style in styles}
-    distinct = set(chain(*parts.values()))
-    suspect = {x for x in distinct if _MAY_HIDE.search(x) or _CLIPPED.search(x) or may_conceal(x)}
-    return {style for style, own in parts.items() if not suspect.isdisjoint(own)}
+    suspect = {
+        x for x in declarations if _MAY_HIDE.search(x) or _CLIPPED.search(x) or may_conceal(x)
+    }
+    return (
+        {style for style in styles if not suspect.isdisjoint(style.split(";"))}
+        if suspect
+        else set()
+    )
 
 
 def _is_hidden(element: Element, style: ComputedStyle, rule: str) -> bool:
@@ -215,7 +235,6 @@ def _is_hidden(element: Element, style: ComputedStyle, rule: str) -> bool:
     offsets = ["text-indent", "margin-left", *["left", "top"] * (style["position"] != "static")]
     return (
         style["display"].lower() == "none"
-        or bool(_CLIPPED.search(rule))
         or any(_FAR_OFF.fullmatch(style[name]) for name in offsets)
         or (bool(re.fullmatch(FAINT, style["opacity"])) and not _MOVES.search(rule))
         or (is_shut and any(re.fullmatch(_NARROW, style[size]) for size in sizes))

@@ -4,7 +4,6 @@ No page is laid out. Words are known to be covered only by a box that fills thei
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from turbohtml.cssom import ComputedStyle, StyleDeclaration
 from topicalign.documents.formats.colours import Unseen
 from topicalign.documents.formats.geometry import LETTER_HEIGHT, WORD_WIDTH, points
 from topicalign.documents.formats.html.paint import StyleOf, ground_colour
-from topicalign.documents.formats.html.sheets import Rule, may_select, names_of, selected
+from topicalign.documents.formats.html.sheets import Rule, selected
 from topicalign.documents.formats.html.styles import normalised
 from topicalign.documents.structure.wording import has_words
 
@@ -23,11 +22,15 @@ _SELECTOR = re.compile(r"(?:[^,(\[]++|\((?:[^()]++|\([^()]*+\))*+\)|\[[^\]]*+\])
 _PSEUDO_ELEMENT = re.compile(r"::?(before|after)\s*$")
 # With one of these, a box may be see-through, elsewhere, or there only for a moment.
 _UNCERTAIN = re.compile(
-    r"(?<![\w-])(?:-\w+-)?(?:opacity: ?(?!1(?:00%)?(?![\d%]))(?! )"
+    r"(?<!text-)(?:opacity: ?(?!1(?:00%)?(?![\d%]))(?! )"
     r"|display: ?none|visibility: ?hidden|z-index: ?-"
-    r"|transform|translate|scale|transition|animation|mix-blend|clip|mask|filter)"
+    r"|transform|translate|scale|transition|animation|mix-blend|clip(?::|-path)|mask|filter)"
 )
 _SIDES = ("top", "right", "bottom", "left")
+_CASCADED = (
+    *_SIDES, "position", "width", "height", "background-color", "background-image", "opacity",
+    "visibility", "z-index",
+)  # fmt: skip
 _FARTHEST = 2000  # nodes of a frame that are looked at for a box over a part of it
 
 
@@ -45,9 +48,7 @@ def covered_words(
 ) -> list[Text]:
     """Those that are surely covered. If others may be, `unseen` is told."""
     covered = []
-    for box, css in _floating(body, rules, own).items():
-        if _UNCERTAIN.search(css) or not ("background" in css or box.element.tag == "img"):
-            continue
+    for box, css in _floating(body, rules, own, style_of).items():
         style = _declarations(css)
         is_picture = box.element.tag == "img" or "url(" in style.get("background-image", "")
         is_opaque = ground_colour(style.get("background-color", "")) is not None
@@ -70,37 +71,44 @@ def covered_words(
 
 
 def _floating(
-    body: Element, rules: Sequence[Rule], own: Mapping[str, list[Element]]
+    body: Element, rules: Sequence[Rule], own: Mapping[str, list[Element]], style_of: StyleOf
 ) -> dict[_Box, str]:
-    """The boxes that some style takes out of the flow, and all their declarations."""
-
-    found = {
+    """The painted boxes that some style takes out of the flow, and their declarations."""
+    found = [
         box for selectors, css in rules if "absolute" in css for box in _boxes(body, selectors)
+    ]
+    found += [_Box(x, "") for css, elements in own.items() if "absolute" in css for x in elements]
+    declared = {
+        box: "" if box.pseudo else _cascaded(box.element, style_of(box.element))
+        for box in found
+        if not box.element.closest("nav, button")
     }
-    found.update(
-        _Box(x, "") for css, elements in own.items() if "absolute" in css for x in elements
+    declared = {box: css for box, css in declared.items() if box.pseudo or _is_painted(box, css)}
+    for selectors, css in rules if declared else ():
+        is_pseudo = ":before" in selectors or ":after" in selectors
+        if is_pseudo or _UNCERTAIN.search(css) or "inset" in css:
+            for box in declared.keys() & _boxes(body, selectors):
+                declared[box] += f";{css}"
+    return {box: css for box, css in declared.items() if _is_painted(box, css)}
+
+
+def _cascaded(element: Element, style: ComputedStyle) -> str:
+    sizes = (f"{x}:{size}px" for x in ("width", "height") if (size := element.attr(x)))
+    values = (
+        f"{x}:{style[x]}" for x in _CASCADED if style[x] not in ("auto", "transparent", "none")
     )
-    floating = {box for box in found if not box.element.closest("nav, button")}
-    names = names_of(box.element for box in floating)
-    declared: dict[_Box, str] = defaultdict(str)
-    for selectors, css in rules if floating else ():
-        for box in floating.intersection(_boxes(body, selectors, names)):
-            declared[box] += f"{css};"
-    for element, pseudo in floating:
-        if not pseudo:
-            sizes = (f"{x}:{size}px;" for x in ("width", "height") if (size := element.attr(x)))
-            style = normalised(element.attr("style") or "")
-            declared[_Box(element, "")] = "".join(sizes) + declared[_Box(element, "")] + style
-    return declared
+    return normalised(";".join([*sizes, *values, element.attr("style") or ""]))
 
 
-def _boxes(body: Element, selectors: str, names: set[str] | None = None) -> Iterator[_Box]:
-    """`names` are those of the elements that are sought, which spare most searches."""
+def _is_painted(box: _Box, css: str) -> bool:
+    return ("background" in css or box.element.tag == "img") and not _UNCERTAIN.search(css)
+
+
+def _boxes(body: Element, selectors: str) -> Iterator[_Box]:
     for selector in _SELECTOR.findall(selectors):
-        if names is None or may_select(selector.rpartition(" ")[2], names):
-            pseudo = _PSEUDO_ELEMENT.search(selector)
-            for element in selected(body, selector[: pseudo.start()] if pseudo else selector):
-                yield _Box(element, pseudo[1] if pseudo else "")
+        pseudo = _PSEUDO_ELEMENT.search(selector)
+        for element in selected(body, selector[: pseudo.start()] if pseudo else selector):
+            yield _Box(element, pseudo[1] if pseudo else "")
 
 
 def _declarations(css: str) -> dict[str, str]:

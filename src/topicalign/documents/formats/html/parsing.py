@@ -2,6 +2,7 @@
 
 import html
 import re
+from codecs import BOM_UTF8
 from contextlib import suppress
 from functools import partial
 
@@ -15,7 +16,7 @@ _HEAD = 1024
 _XML = re.compile(
     rb"""\s*<\?xml(?:[^<>]*encoding=["']([\w-]+))?|.*?www\.w3\.org/1999/xhtml""", re.S
 )
-_DECLARED = re.compile(rb"\A\xef\xbb\xbf|<meta[^<>]*charset", re.I)
+_DECLARED = re.compile(rb"<meta[^<>]*charset", re.I)
 _VOID = rb"(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)\b"
 _ANY_TAG = re.compile(rb"<(?!%s)([A-Za-z][\w:-]*+)" % _VOID, re.I)
 # Left open, these would take the rest of the page for their own content.
@@ -67,14 +68,12 @@ def _parsed(data: bytes, name: str | None, encoding: str | None) -> turbohtml.Do
     if b"\0" in data[:_HEAD]:  # UTF-16, whose tags the patterns below would miss
         data, encoding = decode(data, name).encode(), "utf-8"
     # XHTML goes to the HTML parser as well, since much of it is not well formed.
-    xml = _XML.match(data[:_HEAD].removeprefix(b"\xef\xbb\xbf"))
+    xml = _XML.match(data[:_HEAD].removeprefix(BOM_UTF8))
     data = _with_end_tags(data, _ANY_TAG if xml else _RAW_TEXT_TAG)
     if xml:
-        data = _CDATA.sub(
-            lambda part: html.escape(part[1].decode("latin-1")).encode("latin-1"), data
-        )
+        data = _CDATA.sub(_escaped, data) if b"[CDATA[" in data else data
         encoding = encoding or (xml[1].decode() if xml[1] else None)
-    if encoding is None and not _DECLARED.search(data):
+    if encoding is None and not (data.startswith(BOM_UTF8) or _DECLARED.search(data)):
         return _parse(decode(data, name))
     try:
         page = _parse(data, encoding=encoding, detect_encoding=True)
@@ -83,6 +82,10 @@ def _parsed(data: bytes, name: str | None, encoding: str | None) -> turbohtml.Do
     except LookupError:  # browsers too pass over a name that they do not know
         pass
     return _parse(decode(data, name))
+
+
+def _escaped(section: re.Match[bytes]) -> bytes:
+    return html.escape(section[1].decode("latin-1")).encode("latin-1")
 
 
 def _is_mislabelled(data: bytes, label: str | None) -> bool:
@@ -95,15 +98,14 @@ def _is_mislabelled(data: bytes, label: str | None) -> bool:
 
 def _with_end_tags(data: bytes, tags: re.Pattern[bytes]) -> bytes:
     """HTML's parser takes `<script/>` for a start tag alone."""
-    reached = 0
-
-    def closed(end: re.Match[bytes]) -> bytes:
-        nonlocal reached
+    parts, reached, copied = [], 0, 0
+    for end in re.finditer(b"/>", data):
         start, reached = data.rfind(b"<", reached, end.start()), end.end()
-        is_tag = start >= 0 and data.find(b">", start, end.start()) < 0
-        return b"></%s>" % tag[1] if is_tag and (tag := tags.match(data, start)) else b"/>"
-
-    return re.sub(b"/>", closed, data)
+        tag = tags.match(data, start) if start >= 0 else None
+        if tag and data.find(b">", start, end.start()) < 0:
+            parts += [data[copied : end.start()], b"></%s>" % tag[1]]
+            copied = reached
+    return b"".join([*parts, data[copied:]])
 
 
 def is_cut_off(data: bytes) -> bool:

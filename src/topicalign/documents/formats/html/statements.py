@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
 
-from topicalign.documents.formats.html.styles import BLOCKS, HEADINGS
+from topicalign.documents.formats.html.styles import ANY_HEADING, BLOCKS, HEADINGS
 
 SENTENCE = re.compile(r"(?<!\S)(?:\S++\s++){3}\S*[.!?;](?!\S)|。")
 AMOUNT = re.compile(r"[$£€¥] ?\d|\d ?[%€]")
@@ -20,6 +20,8 @@ _COPYRIGHT = re.compile(
     r"|all rights reserved\.?",
     re.IGNORECASE,
 )
+_MAY_BE_COPYRIGHT = re.compile(r"©|\(c\)|right")  # far cheaper
+_CARD = f"{ANY_HEADING}, p, div"
 _LONGEST_LABEL = 3  # words, such as "Share this page"
 _LONGEST_NAME = 11  # words, of a place in a site
 
@@ -28,6 +30,9 @@ class _Line(NamedTuple):
     text: str
     plain: str  # what is outside links and buttons
     is_heading: bool
+
+
+_A_MENU = _Line("links", "", False)
 
 
 def has_sentence(part: Element) -> bool:
@@ -69,31 +74,45 @@ def _is_sentence(line: _Line) -> bool:
 
 
 def _lines(part: Element) -> Iterator[_Line]:
-    for pieces, is_heading in _stretches(part):
-        if text := " ".join("".join([piece for piece, _ in pieces]).split()):
-            plain = " ".join("".join([" " if linked else x for x, linked in pieces]).split())
-            if plain:
-                text, plain = _COPYRIGHT.sub("", text), _COPYRIGHT.sub("", plain)
-            yield _Line(text, plain, is_heading)
-
-
-def _stretches(part: Element) -> Iterator[tuple[list[tuple[str, bool]], bool]]:
-    """The texts between the edges of blocks, whether each is in a link, and if all is a heading."""
-    pieces: list[tuple[str, bool]] = []
-    waiting: list[tuple[Node | None, bool, bool]] = [(None, False, False), (part, False, False)]
-    while waiting:  # not by recursion, since the page's depth is not yet checked
-        node, is_linked, is_heading = waiting.pop()
+    """What stands between the edges of blocks. Not by recursion: the depth is not yet checked."""
+    texts: list[str] = []
+    plain: list[str] = []
+    waiting: list[Node | str] = [part]  # a block's tag stands for its end
+    while waiting:
+        node = waiting.pop()
         if isinstance(node, Text):
-            pieces.append((node.data, is_linked))
-        elif node is None and pieces:
-            yield pieces, is_heading
-            pieces = []
-        elif isinstance(node, Element):
-            tag = node.tag
-            is_control = tag == "button" or (tag == "a" and node.attr("href") is not None)
-            inner = is_linked or is_control, is_heading or tag in HEADINGS
-            children = [(child, *inner) for child in node][::-1]
-            if tag in BLOCKS or tag == "br":
-                waiting += [(None, *inner), *children, (None, is_linked, is_heading)]
-            else:
-                waiting += children
+            texts.append(text := node.data)
+            plain.append(text)
+            continue
+        tag = node.tag if isinstance(node, Element) else node
+        if texts and (tag in BLOCKS or tag == "br"):
+            yield from _line(texts, plain, node in HEADINGS)
+            texts, plain = [], []
+        if not isinstance(node, Element):
+            continue
+        if tag == "button" or (tag == "a" and node.attr("href") is not None):
+            texts.append(" ".join(node.strings))
+            plain.append(" ")
+            if node.select_one(_CARD):  # which is a line of its own
+                waiting.append("br")
+        elif tag == "ul" and _only_names_places(node):
+            yield _A_MENU
+        else:
+            waiting += (node.tag, *node.children[::-1])
+    yield from _line(texts, plain, False)
+
+
+def _line(texts: list[str], plain: list[str], is_heading: bool) -> Iterator[_Line]:
+    if text := " ".join("".join(texts).split()):
+        own = " ".join("".join(plain).split())
+        if own and _MAY_BE_COPYRIGHT.search(own.lower()):
+            text, own = _COPYRIGHT.sub("", text), _COPYRIGHT.sub("", own)
+        yield _Line(text, own, is_heading)
+
+
+def _only_names_places(menu: Element) -> bool:
+    """Most lines of a site's navigation are in such a list, and need not be looked at singly."""
+    links = [link.text for link in menu.select("a[href]")]
+    if "".join(menu.text.split()) != "".join("".join(links).split()):
+        return False
+    return not _STOP.search(" ".join(" ".join(links).split()))

@@ -17,10 +17,10 @@ from topicalign.documents.structure.writer import raised
 
 _NO_TEXT = (
     "script, style, noscript, template, svg, canvas, video, audio, select, rt, rp, "
-    "del, s, strike, datalist, title, noembed, noframes, "
-    "annotation, annotation-xml, ix\\:header"
+    "del, datalist, title, noembed, noframes"
 )
 _HIDDEN = "[hidden]:not([hidden=until-found]), [popover], dialog:not([open])"
+_MAY_BE_HIDDEN = f"{_HIDDEN}, [aria-hidden=true]"
 _NOTE_LINKS = 'a:is([role=doc-noteref],[href^="#fn"],[href^="#"][href*=footnote])'
 _LONGEST_MARK = 10  # characters
 _CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "popovertarget", "href")
@@ -40,29 +40,42 @@ _COOKIES = "[class*=cookie i], [id*=cookie i]"
 
 def remove_unseen(page: Document, body: Element, sheets: Sheets, unseen: Unseen) -> list[str]:
     """Name what stays unread. A site's menus and pop-ups go too, but are not hidden text."""
-    unread = apply_styles(page, body, sheets, unseen)
+    # Searches are quickest in a row, and before the tree changes.
     has_scripts, no_text = page.select_one("script[src]") is not None, indexed(page, _NO_TEXT)
-    for element in indexed(page, f"sup, {_NOTE_LINKS}, textarea, input, select, mfrac, msup, svg"):
+    signs = indexed(page, f"sup, {_NOTE_LINKS}, textarea, input, select, math, svg")
+    buttons, hidden = page.select("button"), body.select(_MAY_BE_HIDDEN)
+    styled = apply_styles(page, body, sheets, unseen)
+    for element in styled.hidden:
+        element.attrs["hidden"] = ""
+    for element in styled.raised:
+        element.tag = "sup"
+    for element in dict.fromkeys([*styled.raised, *signs]):
         _show_as_text(element)
-    for element in no_text:
+    for element in (*no_text, *styled.struck):
         element.extract()
-    found = body.select(f"{_HIDDEN}, [aria-hidden=true], button")  # each search of a tree is slow
-    if hidden := [x for x in found if x.tag != "button" or x.matches(_HIDDEN)]:
-        # Some pages are hidden whole until their scripts have run.
-        most = cache(lambda: len(body.text) * _MOST if has_scripts else math.inf)
-        controls = body.select(_CONTROLS) if any(x.attr("id") for x in hidden) else ()
-        controlled = {name for control in controls for name in _targets(control)}
-        for element in hidden:
-            if _is_panel(element, controlled):
-                element.attrs.pop("hidden", None)
-                element.attrs.pop("aria-hidden", None)
-            elif element.matches(_HIDDEN) and len(element.text) <= most():
-                unseen.has_hidden_text = unseen.has_hidden_text or _says_something(element)
-                element.extract()
-    for button in found:
-        if button.tag == "button" and not button.closest(ANY_HEADING) and _opens_text(button):
+    if hidden := [x for x in dict.fromkeys([*hidden, *styled.hidden]) if body in x.ancestors]:
+        _remove_hidden(hidden, body, has_scripts, unseen)
+    for button in buttons:
+        if not button.closest(ANY_HEADING) and _opens_text(button):
             button.tag = "summary"
-    return unread
+    return styled.unread
+
+
+def _remove_hidden(hidden: list[Element], body: Element, has_scripts: bool, unseen: Unseen) -> None:
+    # Some pages are hidden whole until their scripts have run.
+    most = cache(lambda: len(body.text) * _MOST if has_scripts else math.inf)
+    controls = body.select(_CONTROLS) if any(x.attr("id") for x in hidden) else ()
+    controlled = {name for control in controls for name in _targets(control)}
+    panels = {element for element in hidden if _is_panel(element, controlled)}
+    for element in hidden:
+        if element in panels:
+            element.attrs.pop("hidden", None)
+            element.attrs.pop("aria-hidden", None)
+        elif element.matches(_HIDDEN) and len(element.text) <= most():
+            is_data = element.select_one("ix\\:header") is not None  # a filing's, for machines
+            if not (unseen.has_hidden_text or is_data):
+                unseen.has_hidden_text = _says_something(element)
+            element.extract()
 
 
 def _show_as_text(element: Element) -> None:
@@ -74,9 +87,10 @@ def _show_as_text(element: Element) -> None:
             lines = Element("div", None, [Element("div", None, [x.extract()]) for x in parts])
             if has_wording(lines):
                 element.replace_with(lines)
-    elif element.tag in ("mfrac", "msup"):
-        if terms := [x for x in element if isinstance(x, Element)][1:]:
-            terms[0].insert_before(Text("/" if element.tag == "mfrac" else "^"))
+    elif element.tag == "math":
+        for part in element.remove("annotation, annotation-xml").select("mfrac, msup"):
+            if terms := [x for x in part if isinstance(x, Element)][1:]:
+                terms[0].insert_before(Text("/" if part.tag == "mfrac" else "^"))
     elif element.tag == "textarea":
         element.tag = "pre" if len(element.text) > _SHORTEST_TERMS else "span"
     elif not element.matches(_HIDDEN) and (value := _value(element)):
