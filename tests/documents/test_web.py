@@ -67,6 +67,20 @@ def test_what_a_style_sheet_shows_is_kept(read, css):
     assert CLAUSE in document.body and not document.has_hidden_text
 
 
+@pytest.mark.parametrize(
+    ("html", "css"),
+    [
+        ("<p>{}", "body { color: white } main { color: black }"),
+        ("<p class=x>{}", "html { background: navy } main { color: white } .x { color: navy }"),
+        ("<table><tr><td bgcolor=black>{}</table>", ""),
+        ("<table bgcolor=800000><tr><td><font color=maroon>{}</table>", ""),
+    ],
+)
+def test_the_pages_own_colours_and_old_attributes_hide_too(read, html, css):
+    document = read(html.format(CLAUSE), css)
+    assert document.text == f"{RENT} {PETS}" and document.has_hidden_text
+
+
 def test_white_words_on_a_picture_are_read_and_quoted(read):
     with pytest.warns(ta.TopicAlignWarning, match="white words, such as 'You waive"):
         css = "div { background: url(a.png) } .x { color: white }"

@@ -69,6 +69,8 @@ def _find_labels(body: str, paragraph_count: int) -> list[_Label]:
     lined = "\n" + body
     for form in _FORMS:
         labels = [_label(match) for match in re.finditer(form, lined)]
+        if len(labels) < needed:
+            continue
         labels = [label for label in labels if not ASIDE.match(f"{label.speaker}:")]
         if len(labels) >= needed and _are_turns(labels, len(body)):
             return labels

@@ -4,6 +4,7 @@ A name or a place only makes a part suspect. It goes if it also says nothing.
 """
 
 import re
+from functools import cache
 from itertools import islice
 
 from turbohtml import Element, Node, Text
@@ -73,14 +74,14 @@ _FEWEST_LINKS = 2
 def keep_the_body(body: Element) -> list[str]:
     """Clear `body` of everything else. Return the lines of its headers and footers."""
     candidates = body.select(_CANDIDATES)
-    most = _SHARE_OF_THE_BODY * _length(body) if candidates else 0
+    most = cache(lambda: _SHARE_OF_THE_BODY * _length(body))
 
     def select(selector: str) -> list[Element]:
         return [x for x in candidates if x.matches(selector) and x.closest("body")]
 
     def minor(selector: str) -> list[Element]:
         found = (x for x in select(selector) if not _is_part_of_the_text(x))
-        return [x for x in found if _length(x) < most or x.tag == "nav"]
+        return [x for x in found if _length(x) < most() or x.tag == "nav"]
 
     mains, boxes, margins = select(_MAIN), minor(_BOXES), minor(f"{_RUNNING}, {_MARGINS}")
     for box in filter(is_about_cookies, minor(_COOKIE_BOXES)):

@@ -52,8 +52,8 @@ _FAR_OFF = re.compile(r"-(?:(?:\d{4,}|999)p[xt]|\d{3,}(?:r?em|v[wh]|in|cm))")
 _MAY_HIDE = re.compile(
     rf":(?:(?<=display:) ?none|(?<=visibility:) ?(?:hidden|collapse)| ?{_FAR_OFF.pattern}"
     r"|(?<=fill-color:) ?transparent"
-    rf"|(?:(?<=opacity:) ?(?:{FAINT})|(?:(?<=height:)|(?<=width:)) ?(?:{_NARROW})"
-    rf"|(?<=font-size:) ?(?:{_TINY.pattern}))(?![\w.%]))"
+    rf"|(?:(?<=opacity:) ?(?:{FAINT})|(?:(?<=height:)|(?<=width:))(?<!line-height:)"
+    rf"(?<!border-width:) ?(?:{_NARROW})|(?<=font-size:) ?(?:{_TINY.pattern}))(?![\w.%]))"
 )
 # The cascade does not know these properties, so a rule that has one is taken at its word.
 _CLIPPED = re.compile(
@@ -75,7 +75,12 @@ _HIDING_CLASSES = {"hidden", "hide", "is-hidden", "d-none", "invisible"}
 _SHOWN_AGAIN = re.compile(
     r"\b(?:sm|md|lg|\d?x+l)[:-](?:block|flex|inline|grid|table|contents|visible)"
 )
-_OLD_ATTRIBUTES = (("color", "color"), ("text", "color"), ("face", "font-family"))
+_OLD_ATTRIBUTES = (
+    ("color", "color"),
+    ("text", "color"),
+    ("face", "font-family"),
+    ("bgcolor", "background-color"),
+)
 
 
 class Styled(NamedTuple):
@@ -88,7 +93,7 @@ class Styled(NamedTuple):
 def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) -> Styled:
     """Take out invisible words, and say which whole elements the styles treat otherwise."""
     strokes = indexed(page, "s, strike")
-    own, bgcolors = _own_styles(page, sheets)
+    own = _own_styles(page, sheets)
     if rules := _rules_in_use(page, sheets.css):  # put where the cascade looks
         css = "".join(f"{selector}{{{style}}}" for selector, style in rules)
         body.insert_before(Element("style", None, [Text(LISTS_RESET + css)]))
@@ -101,16 +106,23 @@ def apply_styles(page: Document, body: Element, sheets: Sheets, unseen: Unseen) 
     struck = [x for x, look in marked if look.is_struck and x.tag not in ("html", "body")]
     struck += [x for x in strokes if not _is_restored(x, rules)]
     raised = [x for x, look in marked if look.is_raised and x.tag in ("span", "font", "a")]
-    suspect = _suspect_styles({*own, *(style for _, style in rules)}, bgcolors)
     # No style sheet overrules such an attribute, as a rule.
     hidden = [
-        x for style in suspect & own.keys() if _NOT_DISPLAYED.search(style) for x in own[style]
+        x
+        for style in own
+        if "display" in style and _NOT_DISPLAYED.search(style)
+        for x in own[style]
     ]
     invisible: list[Text] = []
     style_of = cache(computed_style)
     try:
-        doubted = filter(_may_matter, having(suspect.__contains__))
-        invisible += _concealed(doubted, hidden, style_of, sheets, unseen)
+        behind = grounds_of(style_of, None if sheets.missing else WHITE)
+        paper = behind(body) if rules or body.closest("[style]") else None
+        suspect = _suspect_styles({*own, *(style for _, style in rules)}, paper or WHITE)
+        doubted = having(suspect.__contains__)
+        if paper and not shows_on(colour_of(style_of(body)["color"]), paper):
+            doubted.append((body, ""))
+        invisible += _concealed(doubted, hidden, style_of, behind, sheets, unseen)
         invisible += covered_words(body, rules, own, style_of, unseen)
         apply_additions(page, body, rules, own, not sheets.missing)
     except (ValueError, RecursionError):  # selectors that are too costly to match
@@ -133,14 +145,14 @@ def _concealed(
     doubted: Iterable[tuple[Element, str]],
     hidden: list[Element],
     style_of: StyleOf,
+    behind: Behind,
     sheets: Sheets,
     unseen: Unseen,
 ) -> Iterator[Text]:
     """The words that cannot be seen. An element that is hidden whole is added to `hidden`."""
-    behind = grounds_of(style_of, None if sheets.missing else WHITE)
     gone, seen = set(hidden), set()
     for element, style in doubted:
-        if element in gone:
+        if element in gone or not _may_matter(element):
             continue
         if _CLIPPED.search(style) or _is_hidden(element, style_of(element), style):
             hidden.append(element)
@@ -151,14 +163,13 @@ def _concealed(
                 yield from _invisible_texts(owner, style_of, behind, sheets, unseen)
 
 
-def _own_styles(page: Document, sheets: Sheets) -> tuple[dict[str, list[Element]], set[str]]:
-    """The elements by their style, into which old attributes are written, and the `bgcolor`s."""
+def _own_styles(page: Document, sheets: Sheets) -> dict[str, list[Element]]:
+    """The elements by their style, into which old attributes are written."""
     for element in page.select("mark"):
         element.attrs["bgcolor"] = "yellow"
-    for element in indexed(page, "font, body[text]"):
+    for element in {*indexed(page, "font, body[text]"), *page.select("[bgcolor]")}:
         if old := [f"{css}:{x};" for key, css in _OLD_ATTRIBUTES if (x := element.attr(key))]:
             element.attrs["style"] = "".join(old) + (element.attr("style") or "")
-    grounds = {element.attr("bgcolor") or "" for element in page.select("[bgcolor]")}
     written: dict[str, list[Element]] = defaultdict(list)
     for element in page.select("[style]"):
         written[element.attr("style") or ""].append(element)
@@ -169,7 +180,7 @@ def _own_styles(page: Document, sheets: Sheets) -> tuple[dict[str, list[Element]
             for element in elements:
                 element.attrs["style"] = style
         styled[normalised(style)] += elements
-    return styled, grounds
+    return styled
 
 
 def _is_restored(struck: Element, rules: list[Rule]) -> bool:
@@ -180,8 +191,7 @@ def _is_restored(struck: Element, rules: list[Rule]) -> bool:
     return False
 
 
-def _may_matter(doubt: tuple[Element, str]) -> bool:
-    element, _ = doubt
+def _may_matter(element: Element) -> bool:
     has_text = element.text.strip() or element.tag == "input" or element.select_one("input")
     return bool(has_text) and not element.closest("nav")
 
@@ -204,20 +214,22 @@ def _hidden_by_convention(body: Element, selectors: list[str]) -> Iterator[Eleme
                 yield element
 
 
-def _suspect_styles(styles: set[str], bgcolors: set[str]) -> set[str]:
+def _suspect_styles(styles: set[str], paper: Colour) -> set[str]:
     """Those that may hide something. Asking the cascade about all would be slow."""
     declarations = set(";".join(styles).split(";"))  # many styles are made of few
-    named = {*bgcolors, *_GROUND.findall(";".join(declarations))}
-    grounds = {WHITE, *filter(None, map(ground_colour, named))}
+    inks = {BLACK, *filter(None, map(colour_of, _INK.findall(";".join(declarations))))}
 
     def may_conceal(declaration: str) -> bool:
+        """Of an ink and a ground that are alike, the rarer is suspect: never the paper."""
         if ground := _GROUND.search(declaration):
-            return ground_colour(ground[1]) == BLACK or ground[1] == "currentcolor"
+            colour = ground_colour(ground[1])
+            is_like_ink = colour and colour != paper and any(are_alike(colour, x) for x in inks)
+            return bool(is_like_ink) or ground[1] == "currentcolor"
         if not (ink := _INK.search(declaration)):
             return False
         colour = colour_of(ink[1])
-        is_like_a_ground = colour and any(are_alike(colour, ground) for ground in grounds)
-        return bool(is_like_a_ground or CLEAR.fullmatch(ink[1].strip()))
+        is_like_paper = colour and (are_alike(colour, paper) or are_alike(colour, WHITE))
+        return bool(is_like_paper or CLEAR.fullmatch(ink[1].strip()))
 
     suspect = {
         x for x in declarations if _MAY_HIDE.search(x) or _CLIPPED.search(x) or may_conceal(x)

@@ -49,7 +49,6 @@ def grounds_of(style_of: StyleOf, paper: Colour | None) -> Behind:
 def _own_ground(box: Element, style: ComputedStyle) -> Colour | Literal["clear"] | None:
     own = StyleDeclaration.parse(box.attr("style") or "")
     ground = own["background"] if "background" in own else style["background-color"]
-    ground = (box.attr("bgcolor") or ground) if ground == "transparent" else ground
     ground = style["color"] if ground.lower() == "currentcolor" else ground.lower()
     is_picture = style["background-image"] != "none" or box.attr("background")
     if is_picture or _UNKNOWN_GROUND.search(ground):
