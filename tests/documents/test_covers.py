@@ -11,6 +11,7 @@ import topicalign as ta
 CASES = Path(__file__).parent / "cases"
 FILL = "position: absolute; top: 0; left: 0; width: 100%; height: 100%;"
 BOX = "position: absolute; background: #fff;"
+PLACED = "<div class=a><i style=position:absolute;top:40px>950</i><b style=top:{top}px></b></div>"
 WORDS = "<div class=a>The fee is 950.{}</div>"
 
 
@@ -33,8 +34,10 @@ DOUBTED = [
     (WORDS.format("<img src=a.png width=90 height=20>"), "img { position: absolute; left: 9px }"),
     (WORDS.format(""), f".a::after {{ content: ''; {FILL} background: url(a.png) }}"),
     ("<p>950</p><b></b>", f"b {{ {BOX} inset: 0 }}"),
+    (PLACED.format(top=40), f"b {{ {BOX} width: 60px; height: 16px }}"),
 ]
 SHOWN = [
+    (PLACED.format(top=90), f"b {{ {BOX} width: 60px; height: 16px }}"),
     (WORDS.format(""), f".a::before {{ content: ''; {BOX} left: 0; width: 8px; height: 8px }}"),
     (WORDS.format(""), f".a::after {{ content: ''; {BOX} bottom: 0; width: 100%; height: 2px }}"),
     (WORDS.format(""), f".a::after {{ content: ''; {BOX} inset: 0; z-index: -1 }}"),

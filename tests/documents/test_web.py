@@ -299,6 +299,8 @@ def test_what_the_page_shows_beside_its_main_part(read, html, css, shown):
         (f"<p>{CLAUSE}", f'p::after {{ content: "{CLAUSE}" }}', "words that a style sheet adds"),
         (f"<p>{CLAUSE}<img src=a.png width=800 height=1100>", "", "a picture"),
         (f"<p>{CLAUSE * 20}<iframe src=/legal/4></iframe>", "", "the frame /legal/4"),
+        (f"<p>{CLAUSE * 20}<iframe src=/page?id=4></iframe>", "", "the frame /page"),
+        (f"<p>{CLAUSE * 20}<iframe src=//a.example/4 title=Terms></iframe>", "", "the frame //a"),
     ],
 )
 def test_words_that_are_not_in_the_page_are_named(read, html, css, name):

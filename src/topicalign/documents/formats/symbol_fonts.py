@@ -43,6 +43,11 @@ def in_symbols(font: str, text: str) -> str:
     )
 
 
+def inserted_sign(font: str, letter: str) -> str:
+    """What Word's "Insert symbol" shows, which may also be a letter of an ordinary font."""
+    return in_symbols(font, letter) if is_symbol_font(font) or not letter.isprintable() else letter
+
+
 @lru_cache(maxsize=256)
 def _signs(font: str) -> dict[int, str] | None:
     name = font.rpartition("+")[2].lower().replace(" ", "")

@@ -4,6 +4,7 @@ A name or a place only makes a part suspect. It goes if it also says nothing.
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from itertools import islice
 
@@ -126,11 +127,12 @@ def _is_part_of_the_text(element: Element) -> bool:
         return True
     if element.tag in BLOCKS or (outer := element.parent) is None:
         return False
-    return outer.matches(f"{ANY_HEADING}, p, td, th") or _has_own_words(outer)
+    beside = element.previous_sibling, element.next_sibling
+    return outer.matches(f"{ANY_HEADING}, p, td, th") or _has_bare_words(beside)
 
 
-def _has_own_words(element: Node) -> bool:
-    return any(isinstance(node, Text) and has_words(node.data) for node in element)
+def _has_bare_words(nodes: Iterable[Node | None]) -> bool:
+    return any(isinstance(node, Text) and has_words(node.data) for node in nodes)
 
 
 def _clear_around(main: Element, body: Element) -> None:
@@ -138,7 +140,7 @@ def _clear_around(main: Element, body: Element) -> None:
         main.insert(0, title.extract())
     inner = main
     while inner != body and isinstance(outer := inner.parent, Element):
-        is_prose = _has_own_words(outer)
+        is_prose = _has_bare_words(outer)
         for node in outer.children[::-1]:  # so that a heading sees what is left under it
             if isinstance(node, Element) and node != inner and (node.tag in BLOCKS or not is_prose):
                 is_title = node.matches(f"{ANY_HEADING}, :has({ANY_HEADING})")

@@ -3,9 +3,11 @@
 No page is laid out. Words are known to be covered only by a box that fills their whole parent.
 """
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice, takewhile
+from functools import cache, partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from turbohtml import Element, Text
@@ -31,12 +33,34 @@ _CASCADED = (
     *_SIDES, "position", "width", "height", "background-color", "background-image", "opacity",
     "visibility", "z-index",
 )  # fmt: skip
-_FARTHEST = 2000  # nodes of a frame that are looked at for a box over a part of it
+_FARTHEST = 500  # texts on each side of a box, in the order of the page, that it may lie on
+
+_Rank = tuple[float, int]  # the order of painting: by `z-index`, and then by place in the page
 
 
 class _Box(NamedTuple):
     element: Element
     pseudo: str  # "before", "after", or nothing for the element itself
+
+
+class _Words(NamedTuple):
+    text: Text
+    rank: _Rank
+    top: float | None  # of words that are out of the flow
+
+
+class _Cover(NamedTuple):
+    box: _Box
+    rank: _Rank
+
+    def is_over(self, words: _Words) -> bool:
+        element, pseudo = self.box
+        return words.rank < self.rank and bool(pseudo or element not in words.text.ancestors)
+
+
+class _Layers(NamedTuple):
+    words: list[_Words]  # of a frame, in the order of the page
+    places: dict[Element, int]  # how many of them come before each element
 
 
 def covered_words(
@@ -47,7 +71,8 @@ def covered_words(
     unseen: Unseen,
 ) -> list[Text]:
     """Those that are surely covered. If others may be, `unseen` is told."""
-    covered = []
+    layers = cache(partial(_layers, style_of=style_of))
+    topmost: dict[tuple[Element, bool], _Cover] = {}  # of those that fill a frame
     for box, css in _floating(body, rules, own, style_of).items():
         style = _declarations(css)
         is_picture = box.element.tag == "img" or "url(" in style.get("background-image", "")
@@ -57,16 +82,18 @@ def covered_words(
             continue
         if style.get("position") != "absolute" or (frame := _frame(box, style_of)) is None:
             continue
-        is_whole = _fills(style, "left", "right", "width") and _fills(
-            style, "top", "bottom", "height"
-        )
-        if is_whole or (_is_blank(box, style) and _may_lie_on_words(style, style_of(frame))):
-            words = _beneath(box, style, frame, style_of, is_whole)
+        if _fills(style, "left", "right", "width") and _fills(style, "top", "bottom", "height"):
             # One over the whole page may be there only until its scripts have run.
-            if is_whole and is_opaque and not frame.matches("body, main, :has(h1, main)"):
-                covered += [text for text in words if unseen.hides(text.data, False)]
-            else:
-                unseen.has_cover = unseen.has_cover or next(words, None) is not None
+            key = frame, is_opaque and not frame.matches("body, main, :has(h1, main)")
+            cover = _cover(box, style, layers(frame))
+            topmost[key] = max(topmost.get(key, cover), cover, key=lambda x: x.rank)
+        elif _is_blank(box, style) and _may_lie_on_words(style, style_of(frame)):
+            unseen.has_cover = unseen.has_cover or _is_over_a_line(box, style, layers(frame))
+    covered = []
+    for (frame, is_sure), cover in topmost.items():
+        words = [x.text for x in layers(frame).words if cover.is_over(x)]
+        covered += [text for text in words if is_sure and unseen.hides(text.data, False)]
+        unseen.has_cover |= bool(words) and not is_sure
     return covered
 
 
@@ -174,42 +201,47 @@ def _may_lie_on_words(style: Mapping[str, str], frame: ComputedStyle) -> bool:
     return True
 
 
-def _beneath(
-    box: _Box, style: Mapping[str, str], frame: Element, style_of: StyleOf, is_whole: bool
-) -> Iterator[Text]:
-    """The frame's words that are painted before the box."""
-    level, is_earlier = _level(style.get("z-index", "")), True
-    for node in islice(chain([frame], frame.descendants), None if is_whole else _FARTHEST):
-        if node == box.element and box.pseudo != "after":
-            is_earlier = False
-        if not (isinstance(node, Text) and has_words(node.data)):
-            continue
-        within = list(takewhile(lambda outer: outer != frame, node.ancestors))
-        is_own = not box.pseudo and box.element in within
-        if is_own or (node.parent and node.parent.closest("script, style, nav, button, [hidden]")):
-            continue
-        styles = (style_of(x) for x in reversed(within) if isinstance(x, Element))
-        layer = next(
-            (x for x in styles if x["position"] != "static" or x["z-index"] != "auto"), None
-        )
-        if layer is not None:
-            is_apart = layer["position"] == "absolute" and not (
-                is_whole or _are_level(layer, style)
-            )
-            if is_apart or (_level(layer["z-index"]), not is_earlier) > (level, False):
-                continue
-        yield node
+def _layers(frame: Element, style_of: StyleOf) -> _Layers:
+    layers = _Layers([], {frame: 0})
+    for node in frame.descendants:
+        if isinstance(node, Element):
+            layers.places[node] = len(layers.words)
+        elif isinstance(node, Text) and _is_text_of_the_page(node):
+            layers.words.append(_placed(node, len(layers.words), frame, style_of))
+    return layers
+
+
+def _is_text_of_the_page(text: Text) -> bool:
+    owner = text.parent if has_words(text.data) else None
+    return owner is not None and not owner.closest("script, style, nav, button, [hidden]")
+
+
+def _placed(text: Text, place: int, frame: Element, style_of: StyleOf) -> _Words:
+    """The outermost element that is positioned decides."""
+    for outer in reversed(list(takewhile(lambda x: x != frame, text.ancestors))):
+        style = style_of(outer) if isinstance(outer, Element) else None
+        if style and (style["position"] != "static" or style["z-index"] != "auto"):
+            top = points(style["top"])
+            top = None if style["position"] != "absolute" else math.inf if top is None else top
+            return _Words(text, (_level(style["z-index"]), place), top)
+    return _Words(text, (-math.inf, place), None)
+
+
+def _cover(box: _Box, style: Mapping[str, str], layers: _Layers) -> _Cover:
+    own = sum(map(has_words, box.element.strings)) if box.pseudo == "after" else 0
+    return _Cover(box, (_level(style.get("z-index", "")), layers.places[box.element] + own))
+
+
+def _is_over_a_line(box: _Box, style: Mapping[str, str], layers: _Layers) -> bool:
+    """Words in the flow may be at any height."""
+    cover = _cover(box, style, layers)
+    top, height = (points(style.get(name, "")) or 0 for name in ("top", "height"))
+    near = layers.words[max(cover.rank[1] - _FARTHEST, 0) : cover.rank[1] + _FARTHEST]
+    return any(
+        (x.top is None or 0 <= x.top + LETTER_HEIGHT - top <= height) and cover.is_over(x)
+        for x in near
+    )
 
 
 def _level(z_index: str) -> int:
     return int(z_index) if re.fullmatch(r"-?\d{1,10}", z_index) else 0
-
-
-def _are_level(words: ComputedStyle, box: Mapping[str, str]) -> bool:
-    """Whether the first line of some placed words is at the height of a box."""
-    line, top, height = (
-        points(words["top"]),
-        points(box.get("top", "")),
-        points(box.get("height", "")),
-    )
-    return line is not None and top is not None and 0 <= line + LETTER_HEIGHT - top <= (height or 0)

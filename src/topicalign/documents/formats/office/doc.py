@@ -31,7 +31,7 @@ from topicalign.documents.formats.office.doc_text import (
     text_of,
 )
 from topicalign.documents.formats.office.shown import BOX_FOLLOWS, UNREAD_FIELDS, Shown
-from topicalign.documents.formats.symbol_fonts import in_symbols, is_symbol_font
+from topicalign.documents.formats.symbol_fonts import inserted_sign, is_symbol_font
 from topicalign.documents.limits import DEEPEST_EMBEDDING
 from topicalign.documents.refusals import LOCKED, ContentError
 from topicalign.documents.structure.furniture import COUNTER, COUNTS_PAGES
@@ -137,9 +137,8 @@ def _make_as_shown(main: bytearray, table: bytes, forms: bytes, stand_ins: Stand
             main[start:end] = signs[: end - start].ljust(end - start, b"\0")
         elif values.get(_POSITION) == _RAISED:
             main[start:end] = _raised(bytes(main[start:end]))
-    for field in list(
-        _SET_FIELD.finditer(main)
-    ):  # whose result LibreOffice saves, though none shows
+    # LibreOffice saves the result of such a field, though none shows.
+    for field in list(_SET_FIELD.finditer(main)):
         main[field.start(1) : field.end(1)] = _wiped(field[1], "utf-16-le")
     for place, encoding, value in choices:
         _replace_field(main, place, stand_ins.of(value, encoding), encoding)
@@ -167,7 +166,7 @@ def _is_illegible(values: dict[int, bytes]) -> bool:
 def _sign(letter: str, font: str, stand_ins: StandIns, encoding: str) -> bytes:
     if letter <= " ":  # the mark of a paragraph, a cell or a field
         return letter.encode(encoding)
-    sign = in_symbols(font, letter) if is_symbol_font(font) or not letter.isprintable() else letter
+    sign = inserted_sign(font, letter)
     return sign.encode(encoding) if sign.isascii() else stand_ins.of(sign, encoding)
 
 

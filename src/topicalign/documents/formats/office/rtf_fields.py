@@ -3,7 +3,7 @@
 import re
 import struct
 
-from topicalign.documents.formats.symbol_fonts import in_symbols, is_symbol_font, sign_of
+from topicalign.documents.formats.symbol_fonts import inserted_sign, is_symbol_font, sign_of
 
 _FIELD = re.compile(
     rb"\{\\field\b((?:[^\\]++|\\(?!field\b|fldrslt))*+)(?=\\fldrslt(.{0,400}))", re.S
@@ -39,10 +39,7 @@ def with_results(data: bytes) -> bytes:
 
 def _result(field: bytes) -> bytes:
     if symbol := _SYMBOL.search(field):
-        font, sign = symbol[2].decode("latin-1"), chr(int(symbol[1]))
-        return escaped(
-            in_symbols(font, sign) if is_symbol_font(font) or not sign.isprintable() else sign
-        )
+        return escaped(inserted_sign(symbol[2].decode("latin-1"), chr(int(symbol[1]))))
     settings = {name: int(number) for name, number in _SETTING.findall(field)}
     chosen = settings.get(b"res", _AS_AT_FIRST)
     chosen = settings.get(b"defres", 0) if chosen == _AS_AT_FIRST else chosen
