@@ -11,6 +11,7 @@ import topicalign as ta
 CASES = Path(__file__).parent / "cases"
 FILL = "position: absolute; top: 0; left: 0; width: 100%; height: 100%;"
 BOX = "position: absolute; background: #fff;"
+BACK = "position: relative; top: -18px; width: 4em; height: 18px; background: #fff;"
 PLACED = "<div class=a><i style=position:absolute;top:40px>950</i><b style=top:{top}px></b></div>"
 WORDS = "<div class=a>The fee is 950.{}</div>"
 
@@ -29,6 +30,8 @@ HIDDEN = [
     ("<div class=a><p class=a>950</p><b></b></div>", f"b {{ {BOX} inset: -1px }}"),
 ]
 DOUBTED = [
+    ("<div>950</div><div class=b></div>", f".b {{ {BACK} }}"),
+    (WORDS.format("<b></b>"), f"b {{ {BACK} top: 0; left: -4em; display: inline-block }}"),
     (WORDS.format("<b></b>"), f"b {{ {BOX} left: 60px; top: 0; width: 4em; height: 1em }}"),
     (WORDS.format(f"<img src=a.png style='{FILL}'>"), ""),
     (WORDS.format("<img src=a.png width=90 height=20>"), "img { position: absolute; left: 9px }"),
@@ -37,6 +40,7 @@ DOUBTED = [
     (PLACED.format(top=40), f"b {{ {BOX} width: 60px; height: 16px }}"),
 ]
 SHOWN = [
+    ("<p>950</p><div class=b></div>", f"p {{ padding: 2em }} .b {{ {BACK} }}"),
     (PLACED.format(top=90), f"b {{ {BOX} width: 60px; height: 16px }}"),
     (WORDS.format(""), f".a::before {{ content: ''; {BOX} left: 0; width: 8px; height: 8px }}"),
     (WORDS.format(""), f".a::after {{ content: ''; {BOX} bottom: 0; width: 100%; height: 2px }}"),

@@ -47,13 +47,16 @@ def rest(text):
     ids=lambda value: value[:30],
 )
 def test_a_clause_is_kept_wherever_it_stands(read, place):
-    assert CLAUSE in read(place.format(CLAUSE)).body
+    for clause in CLAUSE, f"{CLAUSE[:-1]} and agree to binding arbitration":
+        assert clause in read(place.format(clause)).body
 
 
 @pytest.mark.parametrize(
     ("html", "shown"),
     [
         ("<aside>No refunds</aside>", "No refunds"),
+        ("<nav><a href=/>Home</a><p>No refunds after ten days</nav>", "after ten days"),
+        ("<form><button>I agree that sales are final</button></form>", "sales are final"),
         ("<aside>不得转租房屋</aside>", "不得转租房屋"),
         ("<nav>No refunds.</nav><nav>Law: England</nav>", "No refunds. Law: England"),
         ("<div role=dialog>Late fee $50 <button>Close</button></div>", "Late fee $50 Close"),

@@ -28,10 +28,11 @@ _UNCERTAIN = re.compile(
     r"|display: ?none|visibility: ?hidden|z-index: ?-"
     r"|transform|translate|scale|transition|animation|mix-blend|clip(?::|-path)|mask|filter)"
 )
+_BACKWARDS = re.compile(r"(?:top|left|margin): ?-")
 _SIDES = ("top", "right", "bottom", "left")
 _CASCADED = (
     *_SIDES, "position", "width", "height", "background-color", "background-image", "opacity",
-    "visibility", "z-index",
+    "visibility", "z-index", "margin-top", "margin-left",
 )  # fmt: skip
 _FARTHEST = 500  # texts on each side of a box, in the order of the page, that it may lie on
 
@@ -80,6 +81,8 @@ def covered_words(
         is_drawn = style.get("content", "none") != "none" if box.pseudo else True
         if not (is_drawn and (is_opaque or is_picture)):
             continue
+        if style.get("position") == "relative" and not box.pseudo and _is_blank(box, style):
+            unseen.has_cover |= _is_drawn_back(box.element, style, style_of)
         if style.get("position") != "absolute" or (frame := _frame(box, style_of)) is None:
             continue
         if _fills(style, "left", "right", "width") and _fills(style, "top", "bottom", "height"):
@@ -100,15 +103,13 @@ def covered_words(
 def _floating(
     body: Element, rules: Sequence[Rule], own: Mapping[str, list[Element]], style_of: StyleOf
 ) -> dict[_Box, str]:
-    """The painted boxes that some style takes out of the flow, and their declarations."""
-    found = [
-        box for selectors, css in rules if "absolute" in css for box in _boxes(body, selectors)
-    ]
-    found += [_Box(x, "") for css, elements in own.items() if "absolute" in css for x in elements]
+    """The painted boxes that some style may move over others, and their declarations."""
+    found = [box for selectors, css in rules if _may_float(css) for box in _boxes(body, selectors)]
+    found += [_Box(x, "") for css, elements in own.items() if _may_float(css) for x in elements]
     declared = {
         box: "" if box.pseudo else _cascaded(box.element, style_of(box.element))
         for box in found
-        if not box.element.closest("nav, button")
+        if not box.element.matches("nav *, button *, a img")
     }
     declared = {box: css for box, css in declared.items() if box.pseudo or _is_painted(box, css)}
     for selectors, css in rules if declared else ():
@@ -117,6 +118,10 @@ def _floating(
             for box in declared.keys() & _boxes(body, selectors):
                 declared[box] += f";{css}"
     return {box: css for box, css in declared.items() if _is_painted(box, css)}
+
+
+def _may_float(css: str) -> bool:
+    return "absolute" in css or ("relative" in css and _BACKWARDS.search(css) is not None)
 
 
 def _cascaded(element: Element, style: ComputedStyle) -> str:
@@ -199,6 +204,22 @@ def _may_lie_on_words(style: Mapping[str, str], frame: ComputedStyle) -> bool:
             if offset is not None and length and offset + length / 2 <= (points(room) or 0):
                 return False
     return True
+
+
+def _is_drawn_back(box: Element, style: Mapping[str, str], style_of: StyleOf) -> bool:
+    """Whether a box in the flow is as large as a word, and moved onto the words before it."""
+    before = next((x for x in box.previous_siblings if x.text.strip()), None)
+    if before is None or _frame(_Box(box, ""), style_of) is None:
+        return False
+    width, height = points(style.get("width", "")), points(style.get("height", "")) or 0
+    up, left = (
+        -sum(points(style.get(name, "")) or 0 for name in (side, f"margin-{side}"))
+        for side in ("top", "left")
+    )
+    if isinstance(before, Element):
+        up -= sum(points(style_of(before)[x]) or 0 for x in ("padding-bottom", "margin-bottom"))
+    is_large = height >= LETTER_HEIGHT and (width is None or width >= WORD_WIDTH)
+    return is_large and (up >= LETTER_HEIGHT or left >= WORD_WIDTH)
 
 
 def _layers(frame: Element, style_of: StyleOf) -> _Layers:

@@ -202,7 +202,8 @@ def _grid(rows: Sequence[Element], merged: Container[Element]) -> Grid[Element]:
             columns = number_of(cell, "colspan", 1) if cell in merged else 1
             if cell in merged and cell.attr("rowspan"):
                 spans[len(grid.texts[-1])] = (number + number_of(cell, "rowspan", 1), columns)
-            grid.add_cell(cell, " ".join(cell.to_text().replace("\u200b", "").split()), columns)
+            text = cell.to_text().strip()  # most cells of a table made for print are empty
+            grid.add_cell(cell, text and " ".join(text.replace("\u200b", "").split()), columns)
         if spans:
             repeat_spanning()
     return grid

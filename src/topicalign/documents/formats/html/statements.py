@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
@@ -23,6 +24,7 @@ _COPYRIGHT = re.compile(
 _MAY_BE_COPYRIGHT = re.compile(r"©|\(c\)|right")  # far cheaper
 _CARD = f"{ANY_HEADING}, p, div"
 _LONGEST_LABEL = 3  # words, such as "Share this page"
+_LONGEST_CAPTION = 4  # words, of a line among those of a menu
 _LONGEST_NAME = 11  # words, of a place in a site
 
 
@@ -40,7 +42,7 @@ def has_sentence(part: Element) -> bool:
 
 
 def has_statement(part: Element) -> bool:
-    """A sentence, an amount or a field. Navigation must show one, being full of other words."""
+    """A sentence, a line of prose, an amount or a field: more than navigation has of itself."""
     return any(map(_is_statement, _lines(part)))
 
 
@@ -59,14 +61,17 @@ def has_wording(part: Element) -> bool:
 
 
 def _is_statement(line: _Line) -> bool:
-    is_field = line.plain == line.text and _FIELD.search(line.text)
-    return bool(is_field or AMOUNT.search(line.plain)) or _is_sentence(line)
+    is_long = not line.is_heading and len(_WORD.findall(line.plain)) > _LONGEST_CAPTION
+    if line.plain == line.text and (is_long or _FIELD.search(line.text)):
+        return True
+    return bool(AMOUNT.search(line.plain)) or _is_sentence(line)
 
 
 def _is_sentence(line: _Line) -> bool:
     text, plain, _ = line
     if not plain:  # a link may be a whole clause
-        return bool(_STOP.search(text) and SENTENCE.search(text))
+        is_prose = sum(map(str.islower, text.split())) >= _LONGEST_NAME  # unlike a title
+        return is_prose or bool(_STOP.search(text) and SENTENCE.search(text))
     count = len(_WORD.findall(plain))
     if count > _LONGEST_NAME or (count > 1 and _STOP.search(plain)):
         return True
@@ -90,7 +95,7 @@ def _lines(part: Element) -> Iterator[_Line]:
             texts, plain = [], []
         if not isinstance(node, Element):
             continue
-        if tag == "button" or (tag == "a" and node.attr("href") is not None):
+        if tag in ("a", "button") and _is_control(node):
             texts.append(" ".join(node.strings))
             plain.append(" ")
             if node.select_one(_CARD):  # which is a line of its own
@@ -100,6 +105,13 @@ def _lines(part: Element) -> Iterator[_Line]:
         else:
             waiting += (node.tag, *node.children[::-1])
     yield from _line(texts, plain, False)
+
+
+def _is_control(element: Element) -> bool:
+    """A button with more than a label states what a click agrees to."""
+    if element.tag == "button":
+        return len(element.text.split()) <= _LONGEST_CAPTION
+    return element.attr("href") is not None
 
 
 def _line(texts: list[str], plain: list[str], is_heading: bool) -> Iterator[_Line]:
@@ -112,7 +124,8 @@ def _line(texts: list[str], plain: list[str], is_heading: bool) -> Iterator[_Lin
 
 def _only_names_places(menu: Element) -> bool:
     """Most lines of a site's navigation are in such a list, and need not be looked at singly."""
-    links = [link.text for link in menu.select("a[href]")]
-    if "".join(menu.text.split()) != "".join("".join(links).split()):
+    links = [link.text.split() for link in menu.select("a[href]")]
+    words = list(chain(*links))
+    if "".join(menu.text.split()) != "".join(words) or _STOP.search(" ".join(words)):
         return False
-    return not _STOP.search(" ".join(" ".join(links).split()))
+    return max(map(len, links), default=0) < _LONGEST_NAME

@@ -11,7 +11,7 @@ from topicalign.documents.formats.html.body import is_about_cookies
 from topicalign.documents.formats.html.cascade import apply_styles
 from topicalign.documents.formats.html.parsing import indexed
 from topicalign.documents.formats.html.sheets import Sheets
-from topicalign.documents.formats.html.statements import SENTENCE, has_statement, has_wording
+from topicalign.documents.formats.html.statements import has_statement, has_wording
 from topicalign.documents.formats.html.styles import ANY_HEADING
 from topicalign.documents.structure.writer import raised
 
@@ -103,7 +103,8 @@ def _value(field: Element) -> str | None:
     if field.tag == "input" and kind in _TYPED:
         return field.attr("value")
     if kind in ("submit", "button"):
-        return label if SENTENCE.search(label := field.attr("value") or "") else None
+        label = field.attr("value") or ""
+        return label if has_statement(Element("button", None, [Text(label)])) else None
     if field.parent is None or len(field.parent.text.strip()) <= len(field.text.strip()):
         row, form = field.closest("tr"), field.attr("id") and field.closest("form, fieldset")
         if not ((row and row.text.strip()) or (form and form.select_one("label[for]"))):
