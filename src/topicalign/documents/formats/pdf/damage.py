@@ -65,9 +65,7 @@ def inspect(data: bytes, page_count: int, found: Survey) -> Inspection:
             checker = _Checker(pdf, data, found)
             damaged = {n for n, page in enumerate(pdf.pages, 1) if not checker.is_whole(page.obj)}
             if len(pdf.pages) == page_count:
-                is_unexplained = found.has_broken_table or (
-                    checker.has_lost_objects and not damaged
-                )
+                is_unexplained = found.has_lost_part or (checker.has_lost_objects and not damaged)
                 lost = ["a damaged part of the file"] if is_unexplained else []
                 return Inspection(damaged, lost, _may_switch_off(pdf.Root.get("/OCProperties")))
     except ContentError:

@@ -27,7 +27,7 @@ class Survey:
     """`trusts_table` is whether PDFium goes by the file's list of objects, or seeks them."""
 
     def __init__(self, data: bytes, trusts_table: bool) -> None:
-        self.has_broken_table = False  # a packed one, of where the objects are
+        self.has_lost_part = False  # among packed objects, so that no page can be blamed
         self._streams, self._are_whole = Streams(), trusts_table
         self._packed: list[bytes] = []
         self._packed_numbers: set[int] = set()
@@ -37,12 +37,13 @@ class Survey:
         objects = Objects(text, inner, self._packed_numbers)
         self.harmed = objects.harmed(knows_all=self._are_whole)  # their numbers
         self.harmed.update(misplaced(data) if trusts_table else ())
+        self.has_lost_part |= self._are_whole and objects.packed_lack_some()
         # Or modes of blending, with which dark letters may leave no mark.
         self.has_masks = bool(_MASK.search(text) or _MASK.search(inner))
         lengths = {int(x[:20]) + spare for x in _NUMBER_OBJECT.findall(text) for spare in range(3)}
         self.is_plainly_sound = (  # and has no layers
             self._are_whole
-            and not (self.harmed or self.has_broken_table)
+            and not (self.harmed or self.has_lost_part)
             and not any(x in text or x in inner for x in _NEEDS_A_PARSER)
             and all(name in objects.names or name in inner for name in self._drawn)
             and self._drawn.issuperset(_KEY.findall(b" ".join(_DRAWABLE.findall(text))))
@@ -61,7 +62,7 @@ class Survey:
             is_whole = self._take(own, data[start.end() : end])
             self._are_whole &= is_whole
             if b"/XRef" in own:
-                self.has_broken_table |= not (is_whole and trusts_table) or has_moved(data)
+                self.has_lost_part |= not (is_whole and trusts_table) or has_moved(data)
         return b" ".join([*heads, data[position:]])
 
     def _take(self, head: bytes, content: bytes) -> bool:

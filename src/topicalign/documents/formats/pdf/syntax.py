@@ -29,8 +29,8 @@ _WHOLE = re.compile(rb"\s*+%b?\s*+(?:endobj|endstream|\Z)" % _ATOM)
 _REFERENCE = re.compile(rb"R\s++\d++\s++(\d{1,10})")
 _START = re.compile(rb"jbo\s++\d++\s++(\d{1,10})")
 _NEEDED = re.compile(
-    rb"/(?:Contents|Resources|ToUnicode|Encoding|Widths|W|FontDescriptor|FontFile\d?)"
-    rb"\s++(\d{1,10})\s++\d++\s++R"
+    rb"/(?:Contents|Resources|ToUnicode|Encoding|Widths|W|FontDescriptor|FontFile\d?|DescendantFonts)"
+    rb"[\s\[]++(\d{1,10})\s++\d++\s++R"
 )
 _NAMES = re.compile(rb"/(%b++)" % _REGULAR)
 _TABLE = re.compile(rb"xref(?<!startxref)\s")
@@ -67,6 +67,7 @@ class Objects:
         plain = _QUOTED.sub(lambda found: b" " if found[0].startswith(b"%") else b" 0 ", text)
         plain = _LONE_ZERO.sub(b" ", plain)
         self._bodies = dict(_bodies(plain))
+        self._packed = packed
         self._plain, self._known = plain, self._bodies.keys() | packed_numbers
         self._referred = {int(x[::-1]) for x in _REFERENCE.findall((plain + packed)[::-1])}
         self.names = set(_NAMES.findall(plain))
@@ -91,6 +92,10 @@ class Objects:
             if b"/DescendantFonts" in body and b"/Type0" not in body:
                 found.add(number)
         return found
+
+    def packed_lack_some(self) -> bool:
+        """Whether any of the packed objects needs one that the file has lost."""
+        return not self._known.issuperset(map(int, _NEEDED.findall(self._packed)))
 
     def are_linked(self) -> bool:
         """Whether each is referred to. A sound file need not be so, but most are."""
