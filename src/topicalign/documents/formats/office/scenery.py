@@ -20,6 +20,7 @@ from topicalign.documents.formats.colours import (
     WHITE,
     Colour,
     are_alike,
+    shows_on,
 )
 
 Box = tuple[float, float, float, float]  # left, top, right and bottom, in points
@@ -59,7 +60,11 @@ class Backdrop(NamedTuple):
     def shows(self, ink: Colour | None) -> bool | None:
         if not len(self.grounds):
             return False
-        if ink is not None:
+        if ink is not None and len(self.grounds) == 1 and self.is_exact:
+            ground = self.grounds[0].tolist()
+            if not (shows := shows_on(ink, None if math.isnan(ground[0]) else ground)):
+                return shows
+        elif ink is not None:
             contrasts = np.abs(self.grounds - ink).max(axis=1)
             alike = np.count_nonzero(contrasts < LEAST_CONTRAST)
             if alike == len(contrasts) and self.is_exact:
@@ -107,28 +112,21 @@ class Scene:
     def __init__(self, shapes: Sequence[Shape]) -> None:
         # Paint that has no known place may be anywhere.
         anywhere = Shape(shapes[0].box, ANY_PAINT, is_exact=False)
-        self._shapes, self._boxes = (
-            [anywhere if x.paint and not x.box else x for x in shapes],
-            [x.box for x in shapes],
-        )
+        self._shapes = [anywhere if x.paint and not x.box else x for x in shapes]
+        self._boxes = [x.box for x in shapes]
         self._painted = np.array([(x.paint and x.box) or (math.nan,) * 4 for x in self._shapes]).T
 
     def backdrop(self, index: int) -> Backdrop:
-        slide, own = self._shapes[0], self._shapes[index]
-        if own.box is None or self._boxes[index] is None:
+        own, box = self._shapes[index], self._boxes[index]
+        if box is None:
             return Backdrop(np.array([NOT_KNOWN[:3]]))
         left, top, right, bottom = self._painted
-        is_met = (
-            (left < own.box[2]) & (own.box[0] < right) & (top < own.box[3]) & (own.box[1] < bottom)
-        )
+        is_met = (left < box[2]) & (box[0] < right) & (top < box[3]) & (box[1] < bottom)
         met = is_met.nonzero()[0].tolist()
-        if (
-            met == [0]
-            and slide.paint
-            and (paper := slide.paint()).size == 4
-            and paper[0, 0, 3] == 255
-        ):
-            return Backdrop(paper[0, :, :3], own.is_exact)
+        if met[:1] == [0] and met[-1] in (0, index):  # most stand on their own fill, or the slide's
+            ground = (self._shapes[met[-1]].paint or ANY_PAINT)()
+            if ground.size == 4 and ground[0, 0, 3] == 255:
+                return Backdrop(ground[0, :, :3], own.is_exact or met[-1] == index)
         place = bisect_right(met, index)
         under, over = met[:place], met[place : place + _MOST_LAYERS]
         if len(under) > _MOST_LAYERS:
