@@ -208,7 +208,11 @@ def test_words_that_do_not_show_are_left_out_and_told(tmp_path, steps):
 
 @pytest.mark.parametrize(
     "steps",
-    [[BY_MASTER, ("picture", "white", "navy")], [("box", BLACK, "", (0.5, 1.8, 4, 0.6))]],
+    [
+        [BY_MASTER, ("picture", "white", "navy")],
+        [("box", BLACK, "", (0.5, 1.8, 4, 3))],
+        [("box", NAVY, "", (0.5, 1.8, 4, 0.6))],
+    ],
     ids=str,
 )
 def test_words_that_may_not_show_are_read_and_quoted(tmp_path, steps):

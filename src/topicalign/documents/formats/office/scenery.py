@@ -35,7 +35,7 @@ _THUMBNAIL, _MOST_PIXELS = 96, 25_000_000
 _FORMATS = ["PNG", "JPEG", "GIF", "BMP"]
 _DOUBTFUL_SHARE = 0.25
 _MOST_LAYERS = 32  # under some words, and over them
-_THINNEST_BLOT = 6  # points
+_THINNEST_BLOT, _TALLEST_STRIP = 6, 72  # points
 
 
 class Shape(NamedTuple):
@@ -173,8 +173,9 @@ def _sampled(pixels: Pixels, box: Pixels, xs: Pixels, ys: Pixels) -> Pixels:
 
 
 def _is_blot(box: Pixels, pixels: Pixels, grounds: Pixels) -> bool:
-    """As people black out or white out some words."""
-    is_bar = min(box[2] - box[0], box[3] - box[1]) >= _THINNEST_BLOT
-    if pixels.size > 4 or pixels[0, 0, 3] != 255 or not (is_bar and len(grounds)):
+    """As people cover some words: with a black or a blank box, or with any strip."""
+    width, height = box[2:] - box[:2]
+    if min(width, height) < _THINNEST_BLOT or not (len(grounds) and (pixels[..., 3] == 255).all()):
         return False
-    return bool((np.abs([BLACK, grounds[0]] - pixels[0, 0, :3]).max(axis=1) < LEAST_CONTRAST).any())
+    is_plain = (np.abs([BLACK, grounds[0]] - pixels[0, 0, :3]).max(axis=1) < LEAST_CONTRAST).any()
+    return bool((is_plain and pixels.size == 4) or height < min(_TALLEST_STRIP, width / 2))

@@ -36,7 +36,7 @@ class Survey:
         text, inner = self._without_streams(data, trusts_table), b" ".join(self._packed)
         objects = Objects(text, inner, self._packed_numbers)
         self.harmed = objects.harmed(knows_all=self._are_whole)  # their numbers
-        self.harmed.update(misplaced(data) if trusts_table else ())
+        self.harmed.update(misplaced(data, text) if trusts_table else ())
         self.has_lost_part |= self._are_whole and objects.packed_lack_some()
         # Or modes of blending, with which dark letters may leave no mark.
         self.has_masks = bool(_MASK.search(text) or _MASK.search(inner))

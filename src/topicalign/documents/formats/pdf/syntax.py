@@ -132,17 +132,20 @@ def _base(data: bytes) -> int:
     return max(0, data.find(b"%PDF-", 0, 1024))
 
 
-def misplaced(data: bytes) -> Iterator[int]:
-    """The objects that are not where a cross-reference table says. PDFium does without them."""
-    base = _base(data)
+def misplaced(data: bytes, text: bytes) -> Iterator[int]:
+    """The objects that are not where a cross-reference table says. PDFium does without them.
+
+    `text` is the file without its streams, which may hold the tables of attached files.
+    """
+    base, at = _base(data), 0
     is_sound: dict[int, bool] = {}  # a later table outdates an earlier one
-    for table in _TABLE.finditer(data):
+    while table := _TABLE.search(text, at):
         at = table.end()
-        while section := _SECTION.match(data, at):
-            at = section.end() + _ENTRY_SIZE * int(section[2])
-            places = range(section.end(), min(at, len(data)), _ENTRY_SIZE)
+        while section := _SECTION.match(text, at):
+            at = min(section.end() + _ENTRY_SIZE * int(section[2]), len(text))
+            places = range(section.end(), at, _ENTRY_SIZE)
             for number, place in enumerate(places, int(section[1])):
-                if not (entry := _ENTRY.match(data, place)):
+                if not (entry := _ENTRY.match(text, place)):
                     is_sound[number] = False
                 elif entry[2] == b"n" and (offset := int(entry[1])):
                     header = _HEADER.match(data, base + offset)
