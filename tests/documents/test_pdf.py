@@ -1,5 +1,6 @@
 """What a PDF's page shows is what is read, however the page was made."""
 
+import io
 import random
 import re
 import textwrap
@@ -550,6 +551,17 @@ def test_no_flipped_bit_in_the_list_of_objects_loses_text_in_silence(linked, tmp
         assert is_told_or_the_same(
             tmp_path / "a.pdf", data[:at] + changed + data[at + 1 :], text
         ), at
+
+
+@pytest.mark.parametrize("new", [b"<00\xb55>", b" 0065>", b"<0065 "])
+def test_a_broken_map_of_letters_is_told_without_a_checksum(linked, tmp_path, new):
+    (data, text), path = linked, tmp_path / "a.pdf"
+    with pikepdf.open(io.BytesIO(data)) as pdf:
+        pdf.save(path, compress_streams=False, stream_decode_level=pikepdf.StreamDecodeLevel.all)
+    assert (ta.read(path)[0].text, ta.read(path)[0].is_partly_read) == (text, False)
+    path.write_bytes(path.read_bytes().replace(b"<0065>", new))
+    with pytest.warns(ta.TopicAlignWarning, match="damaged"):
+        assert ta.read(path)[0].unread_pages
 
 
 @pytest.mark.parametrize("filling", [b"", bytes(12), b"x" * 12, b"\xf1\x08" * 6, None])

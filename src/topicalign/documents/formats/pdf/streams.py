@@ -12,6 +12,11 @@ WIPED = re.compile(ZEROS + b"\0*+")
 _TEXT_BYTES = bytes([9, 10, 12, 13, *range(32, 127)])
 _MAY_BE_BINARY = re.compile(rb"(?s)\((?:\\.|[^\\()])*+\)|%[^\r\n]*+|\bID\s.*?\sEI\b")
 _TEXTUAL = re.compile(rb"(?:\A|[\s)>\]])(?:BT|ET|T[jJf]|begincmap|endcmap)\s")
+_CODE = rb"\s*+(?:%[^\r\n]*+\s*+)*+<[\da-fA-F ]*+>"
+_MAPPING = re.compile(
+    rb"beginbfchar(?:%b(?:%b|\s*+/\w++))*+\s*+endbfchar" % (_CODE, _CODE)
+    + rb"|beginbfrange(?:%b%b(?:%b|\s*+\[(?:%b)*+\s*+\]))*+\s*+endbfrange" % ((_CODE,) * 4)
+)
 _MOST_STRAY_BYTES = 24
 _UNFINISHED = b"\0\0\xff\xff"  # how a stream ends whose writer flushed it, but did not close it
 _ZLIB = re.compile(rb"[\x48\x58\x68\x78][\x01\x09\x0d\x43\x5e\x85\x89\x9c\xda\xde\x81]")
@@ -52,8 +57,17 @@ class Streams:
 
 
 def is_garbled(data: bytes) -> bool:
-    """Whether a stream that has no checksum is one of operators, and yet is binary in places."""
+    """Whether a stream without a checksum is a broken map, or has operators and yet is binary."""
+    if b"begincmap" in data:
+        return not _is_whole_map(data)
     return _has_stray_bytes(data) and _TEXTUAL.search(data) is not None
+
+
+def _is_whole_map(data: bytes) -> bool:
+    """Whether each list of a font's codes and letters has its form, and both its ends."""
+    lists = _MAPPING.findall(data)
+    is_closed = len(lists) == data.count(b"beginbf") == data.count(b"endbf") and b"endcmap" in data
+    return is_closed and not _has_stray_bytes(data)
 
 
 def _has_stray_bytes(data: bytes) -> bool:

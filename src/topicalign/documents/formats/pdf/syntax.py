@@ -32,6 +32,7 @@ _NEEDED = re.compile(
     rb"/(?:Contents|Resources|ToUnicode|Encoding|Widths|W|FontDescriptor|FontFile\d?|DescendantFonts)"
     rb"[\s\[]++(\d{1,10})\s++\d++\s++R"
 )
+_RESOURCES = re.compile(rb"/(?:XObject|Font)\s*+<<([^<>]*+)")
 _NAMES = re.compile(rb"/(%b++)" % _REGULAR)
 _TABLE = re.compile(rb"xref(?<!startxref)\s")
 _LAST_TABLE = re.compile(rb"startxref\s++(\d{1,12})")
@@ -87,7 +88,7 @@ class Objects:
                 names = set(_NAMES.findall(body))
                 if any(misspelt[name] not in names for name in names & misspelt.keys()):
                     found.add(number)
-            if has_lost and not self._known.issuperset(map(int, _NEEDED.findall(body))):
+            if has_lost and self._lacks_some(body):
                 found.add(number)
             if b"/DescendantFonts" in body and b"/Type0" not in body:
                 found.add(number)
@@ -95,7 +96,12 @@ class Objects:
 
     def packed_lack_some(self) -> bool:
         """Whether any of the packed objects needs one that the file has lost."""
-        return not self._known.issuperset(map(int, _NEEDED.findall(self._packed)))
+        return self._lacks_some(self._packed)
+
+    def _lacks_some(self, text: bytes) -> bool:
+        listed = _REFERENCE.findall(b" ".join(_RESOURCES.findall(text))[::-1])
+        needed = [*_NEEDED.findall(text), *(number[::-1] for number in listed)]
+        return not self._known.issuperset(map(int, needed))
 
     def are_linked(self) -> bool:
         """Whether each is referred to. A sound file need not be so, but most are."""
