@@ -92,21 +92,25 @@ class Objects:
                 found.add(number)
             if b"/DescendantFonts" in body and b"/Type0" not in body:
                 found.add(number)
-        return found
+        listed = _resources(self._plain) & self._bodies.keys()
+        return found | {number for number in listed if b"/Subtype" not in self._bodies[number]}
 
     def packed_lack_some(self) -> bool:
         """Whether any of the packed objects needs one that the file has lost."""
         return self._lacks_some(self._packed)
 
     def _lacks_some(self, text: bytes) -> bool:
-        listed = _REFERENCE.findall(b" ".join(_RESOURCES.findall(text))[::-1])
-        needed = [*_NEEDED.findall(text), *(number[::-1] for number in listed)]
-        return not self._known.issuperset(map(int, needed))
+        return not self._known.issuperset([*map(int, _NEEDED.findall(text)), *_resources(text)])
 
     def are_linked(self) -> bool:
         """Whether each is referred to. A sound file need not be so, but most are."""
         unreferred = self._bodies.keys() - self._referred
         return all(_UNREFERRED.search(self._bodies[number]) for number in unreferred)
+
+
+def _resources(text: bytes) -> set[int]:
+    """The numbers of the fonts, forms and pictures that it lists."""
+    return {int(x[::-1]) for x in _REFERENCE.findall(b" ".join(_RESOURCES.findall(text))[::-1])}
 
 
 def _bodies(text: bytes) -> Iterator[tuple[int, bytes]]:
