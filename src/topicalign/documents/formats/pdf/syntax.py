@@ -58,7 +58,9 @@ _VOCABULARY = dict.fromkeys(
     b"CIDFontType2": (b"CIDFontType0",),
     b"FontFile2": (b"FontFile3",),
 }
-_KEYS = (b"Subtype", b"Filter", b"Contents", b"Resources", b"Encoding", b"ToUnicode", b"BaseFont")
+_NEVER_PREFIXES = (
+    b"Subtype Filter FlateDecode Contents Resources Encoding ToUnicode BaseFont Identity-H"
+).split()
 
 
 class Objects:
@@ -122,7 +124,7 @@ def _bodies(text: bytes) -> Iterator[tuple[int, bytes]]:
 
 @lru_cache(maxsize=4096)
 def _meant(name: bytes) -> bytes | None:
-    if name[:-1] in _KEYS:  # the space after it has become a letter
+    if name[:-1] in _NEVER_PREFIXES:  # the space after it has become a letter
         return name[:-1]
     for word, others in _VOCABULARY.items():
         if len(word) == len(name) and Hamming.distance(word, name) == 1 and name not in others:
