@@ -125,6 +125,21 @@ def test_no_two_rows_say_the_same(aligned, clubs):
         assert len(set(said)) == len(said)
 
 
+def test_one_subject_has_one_row_under_two_wordings(aligned):
+    assert [row.label for row in aligned.rows if "notice" in row.label.lower()] == ["Hours' notice"]
+
+
+def test_documents_past_the_sample_have_the_same_subtopics(leases):
+    texts = [f"Flat {number}\n\n{lease.text}" for number in range(3) for lease in leases]
+    result = ta.align(texts, rerank=False)
+    applied = result.model.apply(texts, rerank=False)
+    assert result.subtopics
+    for row, again in zip(result.subtopics, applied.subtopics, strict=True):
+        assert [c.evidence for c in row.coverage.values()] == [
+            c.evidence for c in again.coverage.values()
+        ]
+
+
 def test_a_subtopic_is_shared_and_lies_in_its_parent(aligned):
     assert aligned.subtopics
     for row in aligned.subtopics:

@@ -56,6 +56,7 @@ SCRIPTS = {
         },
     ),
     "labels": ("alignment/labels", {}),
+    "repeats": ("alignment/rows", {}),
     "alignment": (
         "alignment/auto",
         {

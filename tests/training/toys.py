@@ -154,6 +154,16 @@ def found_rows(record):
     ]
 
 
+def grid(record):
+    """Each subject is a topic, and then again a subtopic that repeats it."""
+    rows = []
+    for number, (title, marks) in enumerate(evidence(record).items()):
+        cells = {at: [start, end, 3 * number, number] for at, start, end in marks}
+        rows.append([title, [cells.get(at) for at in range(len(record["documents"]))]])
+    repeats = [[len(rows) + at, at] for at in range(len(rows))]
+    return {"topics": len(rows), "rows": rows * 2, "repeats": repeats}
+
+
 def grades(record, line):
     """A row's heading is a good label, and any word of its sentence a bad one."""
     rows = []
@@ -213,6 +223,7 @@ def write_labels(training):
         made[name] = [folder(number, 4 if name == "whole" else 3) for number in range(count)]
         write(labels / f"{name}.jsonl", made[name])
     write(labels / "rows.jsonl", map(found_rows, made["whole"]))
+    write(labels / "grids.jsonl", map(grid, made["whole"]))
     write(training / "labels/grades.jsonl", map(grades, made["part-1"], range(6)))
     contrasts = labels / "contrasts.tsv"
     lines = contrasts.read_text(encoding="utf-8").splitlines(keepends=True)

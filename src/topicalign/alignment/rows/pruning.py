@@ -1,97 +1,109 @@
 """Which subtopics stay, once their cells are known, and the topic that each goes under."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from statistics import mean
 
-from topicalign.features.embedders.resolve import load_embedder
-from topicalign.features.embedders.static import TRAINED
-from topicalign.results.grid import Cell, Grid, Row, Unmatched
+from topicalign.alignment.findings import NO_TOPIC, Name, Outline
+from topicalign.alignment.rows.repeats import LIKELY_REPEAT, Shown, Sketch, repeat_chances
+from topicalign.results.grid import Cell, Grid, Unmatched
+from topicalign.results.passages import Passage
 
-# From this cosine two labels mostly mean the same, as "Price" and "Contract price" do.
-_ALIKE = 0.75
+MOST_SUBTOPICS = 20
 
-# Where each document says it: the sentence that its cell shows.
-_Places = Mapping[str, int]
+# For each document, the sentence that its cell shows.
+_Places = Sequence[int | None]
 
 
-def pruned(grid: Grid, ids: Sequence[str]) -> tuple[Grid, list[int]]:
-    """Keeps a subtopic that tells something new of two or more of the documents `ids`.
+def pruned(
+    topics: Sequence[Name], subtopics: Sequence[Name], outlines: Sequence[Outline]
+) -> dict[int, Name]:
+    """The subtopics that tell something new of two documents or more, by their places among them.
 
-    Also gives the places that the kept ones had among the subtopics. They are put in the order
-    of their topics, and then of the text.
+    The best attested are chosen first. They are given their parents, and put in the order of those
+    and then of the text. The `outlines` have been asked about all the rows.
     """
-    if not grid.subtopics:
-        return grid, []
-    labels = load_embedder(TRAINED).embed([row.label.lower() for row in grid.rows])
-    are_alike = labels @ labels.T >= _ALIKE
-    places = [_places(row.coverage, ids) for row in grid.rows]
-    earlier, kept = list(range(len(grid.topics))), []
-    for row in grid.subtopics:
-        own = places[row.id]
-        if len(own) < 2 or _is_common_form(row, ids):
-            continue
-        holders = Counter(_topic_at(grid, id, sentence) for id, sentence in own.items())
-        sure = (id for id in own if not row.coverage[id].doubtful)
-        votes = holders + Counter(_topic_at(grid, id, own[id]) for id in sure)
-        if not any(
-            2 * _agreeing(own, places[other]) > len(own)
-            or (
-                are_alike[row.id, other]
-                and 2 * max(holders[other], _agreeing(own, places[other], 1)) >= len(own)
-            )
-            for other in earlier
+    names, first = [*topics, *subtopics], len(topics)
+    cells = list(zip(*(outline.cells for outline in outlines), strict=True))
+    rows = zip(*map(_column, outlines), strict=True)
+    sketches = [Sketch(name.label, shown) for name, shown in zip(names, rows, strict=True)]
+    places = [[cell and cell.sentence for cell in sketch.cells] for sketch in sketches]
+    earlier, repeats = list(range(first)), repeat_chances(sketches, first)
+    for row in sorted(range(first, len(names)), key=lambda row: -_found(cells[row])):
+        count = sum(cell is not None for cell in sketches[row].cells)
+        if (
+            count > 1
+            and (repeats[row - first, earlier] < LIKELY_REPEAT).all()
+            and not _is_common_form(sketches[row])
+            and all(2 * _agreeing(places[row], places[other]) <= count for other in earlier)
         ):
-            earlier.append(row.id)
-            kept.append(replace(row, parent=_parent(votes)))
-    kept.sort(key=lambda row: (row.parent is None, row.parent, _position(grid, row, ids)))
-    rows = [replace(row, id=id) for id, row in enumerate(kept, len(grid.topics))]
-    unmatched = tuple(_beside(rows, passage, grid) for passage in grid.unmatched)
-    were = [row.id - len(grid.topics) for row in kept]
-    return replace(grid, subtopics=tuple(rows), unmatched=unmatched), were
+            earlier.append(row)
+    parents = {row: _parent(sketches[row], cells[row]) for row in earlier[first:][:MOST_SUBTOPICS]}
+
+    def order(row: int) -> tuple[bool, int | None, float]:
+        shown = zip(sketches[row].cells, outlines, strict=True)
+        position = mean(one.sentence / own.extents[-1].end for one, own in shown if one)
+        return parents[row] is None, parents[row], position
+
+    return {r - first: replace(names[r], parent=parents[r]) for r in sorted(parents, key=order)}
 
 
-def _places(cells: Mapping[str, Cell], ids: Sequence[str]) -> _Places:
-    present = ((id, cells[id]) for id in ids if cells[id].verdict != "missing")
-    shown = ((id, cell.evidence[0] if cell.evidence else cell.nearest) for id, cell in present)
-    return {id: passage.sentences[0] for id, passage in shown if passage}
+def _found(cells: Sequence[Cell]) -> float:
+    """The number of documents in which a subtopic can be expected to show the right sentence."""
+    return sum(cell.confidence or 0 for cell in cells if cell.verdict == "covered")
 
 
-def _agreeing(places: _Places, other: _Places, apart: int = 0) -> int:
-    return sum(abs(other[id] - at) <= apart for id, at in places.items() if id in other)
+def _column(outline: Outline) -> list[Shown | None]:
+    topics = [None if topic == NO_TOPIC else topic for topic in outline.by_sentence().tolist()]
+    return [
+        Shown(shown.text, at := shown.sentences[0], topics[at]) if (shown := _shown(cell)) else None
+        for cell in outline.cells
+    ]
 
 
-def _is_common_form(row: Row, ids: Sequence[str]) -> bool:
+def _shown(cell: Cell) -> Passage | None:
+    return None if cell.verdict == "missing" else (*cell.evidence, cell.nearest)[0]
+
+
+def _agreeing(places: _Places, other: _Places) -> int:
+    return sum(at is not None and at == there for at, there in zip(places, other, strict=True))
+
+
+def _is_common_form(sketch: Sketch) -> bool:
     """Versions of one text share every sentence, and such a row tells nothing."""
-    said = ([p.text.split() for p in row.coverage[id].evidence[:1]] for id in ids)
+    said = (cell and cell.text.split() for cell in sketch.cells)
     return all(one == other for one, other in pairwise(said))
 
 
-def _topic_at(grid: Grid, id: str, sentence: int) -> int | None:
-    return next(s.topic for s in grid.document(id).segments if sentence < s.sentences[1])
-
-
-def _parent(votes: Counter[int | None]) -> int | None:
+def _parent(sketch: Sketch, cells: Sequence[Cell]) -> int | None:
     """The topic that holds most of the evidence, of which a sure cell's counts twice."""
+    votes = Counter[int | None]()
+    for shown, cell in zip(sketch.cells, cells, strict=True):
+        if shown:
+            votes[shown.topic] += 1 if cell.doubtful else 2
     return min(votes, key=lambda topic: (-votes[topic], topic is None, topic))
 
 
-def _position(grid: Grid, row: Row, ids: Sequence[str]) -> float:
-    places = _places(row.coverage, ids).items()
-    return sum(at / grid.document(id).segments[-1].sentences[1] for id, at in places) / len(places)
-
-
-def _beside(subtopics: Sequence[Row], passage: Unmatched, grid: Grid) -> Unmatched:
+def beside_its_subtopic(passage: Unmatched, grid: Grid) -> Unmatched:
     """A passage with no topic needs no row of its own where a subtopic is the same row."""
+
+    def places(cells: Sequence[Cell]) -> _Places:
+        return [shown.sentences[0] if shown else None for shown in map(_shown, cells)]
+
     first, end = grid.document(passage.document).segments[passage.segment].sentences
-    others = _places(passage.coverage, list(passage.coverage)) if passage.coverage else {}
-    for row in subtopics:
-        places = _places(row.coverage, [passage.document, *others])
-        if first <= places.get(passage.document, -1) < end and (
-            end - first == 1
-            or row.label.casefold() == passage.label.casefold()
-            or (others and 2 * _agreeing(others, places) >= len(others))
+    found = {id: cell for id, cell in (passage.coverage or {}).items() if _shown(cell)}
+    for row in grid.subtopics:
+        own, *others = places([row.coverage[id] for id in (passage.document, *found)])
+        if (
+            own is not None
+            and first <= own < end
+            and (
+                end - first == 1
+                or row.label.casefold() == passage.label.casefold()
+                or (found and 2 * _agreeing(others, places([*found.values()])) >= len(found))
+            )
         ):
             return replace(passage, subtopic=row.id)
     return passage

@@ -21,10 +21,10 @@ from topicalign.numeric.arrays import Floats, Ints
 from topicalign.numeric.vectors import unit_length
 from topicalign.review.cues import Reading
 
-MOST_SUBTOPICS, _CANDIDATES = 24, 70
+_CANDIDATES, _MOST_ASKED = 70, 32
 _WELL_LABELLED = 0.7  # the chance of a good label, from which 19 in 20 are good
 # The sample: so many documents, or fewer once it has the passages.
-_MOST_DOCUMENTS, _FEWEST_DOCUMENTS, _ENOUGH_PASSAGES = 12, 5, 3000
+MOST_SAMPLED, _FEWEST_DOCUMENTS, _ENOUGH_PASSAGES = 12, 5, 3000
 _MOST_SEEDS, _REFINED = 1200, 500
 # These were chosen on the model-labelled folders in `training/rerank/labels`.
 _CONTEXT, _NEIGHBOURS = 0.3, 0.2  # what a heading or lead-in, and a neighbour, add to a passage
@@ -76,12 +76,12 @@ def find_subtopics(
     members = sparse.csr_array(entries, (len(groups), describer.terms.bounds[-1])).sign()
     described = worded(describer, members, [name.label for name in reviewer.names])
     named = zip(described.names, described.chances, strict=True)
-    return [name for name, chance in named if chance > _WELL_LABELLED][:MOST_SUBTOPICS]
+    return [name for name, chance in named if chance > _WELL_LABELLED][:_MOST_ASKED]
 
 
 def _read_sample(describer: Describer, reviewer: RowReviewer) -> dict[int, Reading]:
     readings: dict[int, Reading] = {}
-    for number, document in enumerate(describer.documents[:_MOST_DOCUMENTS]):
+    for number, document in enumerate(describer.documents[:MOST_SAMPLED]):
         passages = sum(len(reading.passages) for reading in readings.values())
         if len(readings) >= _FEWEST_DOCUMENTS and passages >= _ENOUGH_PASSAGES:
             break

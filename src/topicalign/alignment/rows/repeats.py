@@ -1,0 +1,56 @@
+"""The chance that two rows say the same, from their cells. `python -m training.repeats` fits it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from topicalign.numeric.arrays import Floats
+from topicalign.numeric.regression import Evidence, Linear
+from topicalign.numeric.vectors import logistic, unit_length
+from topicalign.numeric.weights import load_weights
+from topicalign.review.pieces import load_piece_vectors
+
+LIKELY_REPEAT = 2 / 3  # a subject that is lost counts as twice as bad as one that is shown twice
+_COMMON = 0.7  # so much of what all the rows say is taken out of each
+_NEARBY = 2  # sentences
+
+
+class Shown(NamedTuple):
+    """The sentence that a cell shows, and the topic in whose extent that lies, if any."""
+
+    text: str
+    sentence: int
+    topic: int | None
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """A row, with an entry for each document: None where the row is missing."""
+
+    label: str
+    cells: Sequence[Shown | None]
+
+
+def repeat_chances(rows: Sequence[Sketch], n_topics: int) -> Floats:
+    """Subtopics by all the rows, of which the topics come first."""
+    return logistic(Linear(load_weights(__package__)).odds(repeat_evidence(rows, n_topics)))
+
+
+def repeat_evidence(rows: Sequence[Sketch], n_topics: int) -> Evidence:
+    cells, embed = [cell for row in rows for cell in row.cells], load_piece_vectors().embed
+    own, shape = slice(n_topics, None), (len(rows), len(rows[0].cells), -1)
+    labels = embed([row.label for row in rows])
+    yield "labels", labels[own] @ labels.T
+    said = unit_length(embed([cell.text if cell else "" for cell in cells]).reshape(shape).sum(1))
+    said = unit_length(said - _COMMON * said.mean(axis=0))
+    yield "sentences", said[own] @ said.T
+    # None becomes NaN, which is near to nothing.
+    numbers = np.array([cell[1:] if cell else (None, None) for cell in cells], float)
+    sentences, topics = np.moveaxis(numbers.reshape(shape), -1, 0)
+    counts = np.maximum((sentences >= 0).sum(axis=1), 1)
+    are_near = abs(sentences[own, None] - sentences) <= _NEARBY
+    yield "near", are_near.sum(axis=2) / np.minimum(counts[own, None], counts)
+    are_inside = topics[own, None] == np.arange(len(rows))[:, None]
+    yield "inside", are_inside.sum(axis=2) / counts[own, None]
