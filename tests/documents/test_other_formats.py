@@ -417,6 +417,15 @@ def test_a_stand_in_for_the_text_is_named(tmp_path, name, content, part):
         assert read(tmp_path / name, content)[0].is_partly_read
 
 
+def test_spaces_after_an_equals_sign_are_padding_only_in_quoted_printable(tmp_path):
+    head = "From: ann@example.org\nContent-Type: multipart/mixed; boundary=b\n"
+    part = "\n--b\nContent-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: "
+    body = f"{part}quoted-printable\n\nThe café's de=  \nposit is =C2=A3900."
+    attached = f"{part}8bit\nContent-Disposition: attachment; filename=a.txt\n\nRent =  \n£900"
+    mail, attachment = read(tmp_path / "a.eml", f"{head}{body}{attached}\n--b--\n")
+    assert (mail.text, attachment.text) == ("The café's deposit is £900.", "Rent =  \n£900")
+
+
 def test_a_mailbox_is_refused(tmp_path):
     with pytest.raises(ta.UnreadableError, match=r"Save its messages as \.eml"):
         read(tmp_path / "Inbox", "From ann@example.org Mon Jan  6 09:00:00 2025\nFrom: Ann\n\nHi")

@@ -1,8 +1,10 @@
 """Emails and web archives, which are both MIME messages."""
 
+import copy
 import email
 import email.policy
 import mimetypes
+import quopri
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
@@ -123,7 +125,6 @@ def _parsed(data: bytes) -> Iterator[EmailMessage]:
     try:
         start = data.removeprefix(BOM_UTF8).lstrip()
         start = start if b"\n" in start else start.replace(b"\r", b"\n")
-        start = _PADDED_BREAK.sub(b"=", start)
         yield email.message_from_bytes(start, policy=email.policy.default)
     except RecursionError:
         raise ContentError(f"nests over {DEEPEST_NESTING} parts deep. Save it as PDF.") from None
@@ -199,6 +200,10 @@ def _content(part: Any) -> bytes:
             letters = letters[:-1]
             part.defects.append(InvalidBase64LengthDefect())
         part.set_payload(letters)
+    if str(encoding).strip().lower() == "quoted-printable" and not part.is_multipart():
+        encoded = copy.copy(part)
+        del encoded["content-transfer-encoding"]  # so that it gives its bytes as they are
+        return quopri.decodestring(_PADDED_BREAK.sub(b"=", encoded.get_payload(decode=True) or b""))
     content = (
         part.get_payload(0).as_bytes() if part.is_multipart() else part.get_payload(decode=True)
     )
