@@ -29,6 +29,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 import topicalign as ta
+from topicalign.documents.pages.lines import Line
+from topicalign.documents.pages.tables import split_tables
 
 TOPICS = ["Rent", "Pets", "Keys", "Noise", "Waste", "Parking", "Guests", "Repairs", "Heating"]
 
@@ -404,6 +406,29 @@ def test_what_the_page_shows_or_a_scan_spells_is_kept(tmp_path, content):
 
 
 @pytest.mark.filterwarnings("ignore:.*do not show")
+@pytest.mark.parametrize("painted", [SECRET, SECRET.replace("98,765", "12,340"), None])
+def test_transparent_words_are_read_where_a_mask_paints_their_shapes(tmp_path, painted):
+    """So Chromium prints words that are filled with a gradient."""
+
+    def stencil(pdf, page):
+        shapes = SAY.replace(SECRET, painted) if painted else f"{BOX} f"
+        page.Resources.ExtGState.Masked.SMask.G.write(f"1 g {shapes}".encode())
+
+    content = f"q /Masked gs 1 0 0 rg {BOX} f Q /Clear gs {SAY}"
+    with warnings.catch_warnings(action="ignore"):
+        (document,) = ta.read(by_hand(tmp_path / "a.pdf", content, stencil))
+    assert ("deposit" in document.text) == bool(painted)
+    assert ("98,765" in document.text) == (painted == SECRET) != document.has_hidden_text
+
+
+def test_a_table_whose_cells_all_overlap_is_read():
+    cells = [("Rent", 0, 60), ("is", 10, 70), ("900", 200, 260), ("net", 210, 270)]
+    rows = [[Line(text, left, right, y, 10) for text, left, right in cells] for y in (700, 680)]
+    ((_, table), _) = split_tables(rows, [])
+    read = [" ".join(line.text for cell in row for line in cell) for row in table]
+    assert [text.replace(" ", "") for text in read] == ["Rentis900net"] * 2
+
+
 def test_a_box_hides_only_its_words_whether_drawn_annotated_or_on_a_scan(tmp_path):
     def square(pdf, page):
         box = {"Subtype": pikepdf.Name.Square, "Rect": [147, 594, 220, 614], "IC": [0, 0, 0]}

@@ -28,6 +28,8 @@ _PLAIN_CONTRAST = 60  # of 255, in one colour at least; less than that is looked
 _SCALE = 2.0  # pixels to a point
 _MOST_PIXELS = 6e6
 _LEAST_SHOWN = 0.3  # of a letter's height; a box that is too low leaves the tails showing
+_MOSTLY = 160  # of 255
+_LEAST_TRACED = 0.5  # by this, the share of ink within a letter exceeds that around it
 _MOST_CORNERS = 6
 _NOWHERE = (math.inf,) * 4
 _EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
@@ -65,6 +67,8 @@ def find_concealed(
     concealed |= is_invisible & ~is_scanned
     if (doubted := is_doubtful & ~concealed & ~is_scanned).any():
         concealed[doubted] = _change_nothing(page, letters.only(doubted), drawings)
+    if drawings.has_masks and (clear := is_invisible & ~is_scanned).any():
+        concealed[clear] = ~_are_stencilled(page, letters.only(clear))
     if is_scanned.sum() * 2 > len(letters):  # drawing each page of a scan would be slow
         is_scanned &= (covered_at > scanned_at) | (is_faint & ~is_invisible)
     if is_scanned.any():
@@ -187,6 +191,35 @@ def _layers(letters: Letters) -> list[set[int]]:
         depths[at] = min(set(range(_MOST_LAYERS)) - set(depths[:at][meets].tolist()), default=0)
     addresses = letters.objects.addresses[letters.owners[firsts]]
     return [set(addresses[depths == depth].tolist()) for depth in set(depths.tolist())]
+
+
+def _are_stencilled(page: Page, letters: Letters) -> Mask:
+    """The transparent words whose very shapes the page shows.
+
+    A browser paints a gradient through a mask of the letters, and sets these on it unseen.
+    """
+    window = _Window(page, letters.ask("FPDFText_GetCharBox", "4d")[:, [0, 2, 1, 3]])
+    pictures = []
+    for colour in (0, 0, 0, 255), (255, 255, 255, 255), (0, 0, 0, 0):
+        for item in letters.objects.handles[np.unique(letters.owners)]:
+            bare("FPDFPageObj_SetFillColor")(item, *colour)
+        pictures.append(window.draw().astype(np.int16))
+    black, white, shown = pictures
+    shares = (white - black)[..., 0]  # of each pixel that a letter takes, of 255
+    is_traced, has_room = np.zeros((2, len(letters)), bool)
+    for at in range(len(letters)):
+        share, pixels = shares[window.patch(at)], shown[window.patch(at)]
+        inside, around = pixels[share > _MOSTLY], pixels[share == 0]
+        if len(inside) and len(around):  # a plain stroke fills its box, and tells nothing
+            ground, has_room[at] = np.median(around, axis=0), True
+            inked = (np.abs(x - ground).max(axis=1) >= LEAST_CONTRAST for x in (inside, around))
+            is_traced[at] = next(inked).mean() - next(inked).mean() > _LEAST_TRACED
+    words = np.cumsum(letters.is_after_space | changes(letters.owners)) - 1
+    traced, judged = np.bincount(words, is_traced), np.bincount(words, has_room)
+    # A word of plain strokes, such as "I" or a dash, goes with the rest of its object.
+    owners = np.bincount(letters.owners, is_traced)[letters.owners] > 0
+    stencilled: Mask = (traced == judged)[words] & owners
+    return stencilled
 
 
 def _lack_ink(page: Page, letters: Letters) -> Mask:
