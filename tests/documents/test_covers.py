@@ -1,6 +1,5 @@
 """Words under a box or a picture, in formats that do not lay their pages out."""
 
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -13,6 +12,8 @@ FILL = "position: absolute; top: 0; left: 0; width: 100%; height: 100%;"
 BOX = "position: absolute; background: #fff;"
 BACK = "position: relative; top: -18px; width: 4em; height: 18px; background: #fff;"
 PLACED = "<div class=a><i style=position:absolute;top:40px>950</i><b style=top:{top}px></b></div>"
+PATCH = "background: #fff; width: 90px; height: 18px;"
+GRID = ".g { display: grid } .g > * { grid-area: 1 / 1 }"
 WORDS = "<div class=a>The fee is 950.{}</div>"
 
 
@@ -38,8 +39,22 @@ DOUBTED = [
     (WORDS.format(""), f".a::after {{ content: ''; {FILL} background: url(a.png) }}"),
     ("<p>950</p><b></b>", f"b {{ {BOX} inset: 0 }}"),
     (PLACED.format(top=40), f"b {{ {BOX} width: 60px; height: 16px }}"),
+    ("<p>950</p><b></b>", f"b {{ {PATCH} position: fixed; left: 8px; top: 110px }}"),
+    ("<div>950</div><div class=b></div>", f".b {{ {PATCH} transform: translateY(-18px) }}"),
+    (WORDS.format("<b></b>"), f"b {{ {BOX} {PATCH} top: 0; transform: translate(60px, 0) }}"),
+    (WORDS.format("<b>Withheld</b>"), f"b {{ {BOX} {PATCH} left: 60px; top: 0 }}"),
+    ("<div class=g><p>950</p><p class=b>Withheld</p></div>", f"{GRID} .b {{ background: #fff }}"),
+    ("<div class=g><p>950</p><img src=a.png></div>", GRID),
+    ("<p>950</p><b>Sign in</b>", "b { position: fixed; inset: 0; background: #fff }"),
+    (WORDS.format("<b></b>"), f"b {{ {BOX} {PATCH} left: 9%; transform: translateX(-50%) }}"),
 ]
 SHOWN = [
+    ("<p>950</p><b>Shop</b>", "b { position: fixed; top: 0; width: 100%; background: #fff }"),
+    ("<p>950</p><b></b>", f"b {{ {PATCH} position: fixed; right: 8px; bottom: 8px }}"),
+    ("<div>950</div><div class=b></div>", f".b {{ {PATCH} transform: translateY(18px) }}"),
+    ("<div class=g><img src=a.png><p>950</p></div>", GRID),
+    ("<div class=g><p>950</p><img src=a.png></div>", f"{GRID} .g p {{ z-index: 1 }}"),
+    ("<div class=g><p>950</p><img src=a.png></div>", f"{GRID} .g > img {{ grid-area: 1 / 2 }}"),
     ("<p>950</p><div class=b></div>", f"p {{ padding: 2em }} .b {{ {BACK} }}"),
     (PLACED.format(top=90), f"b {{ {BOX} width: 60px; height: 16px }}"),
     (WORDS.format(""), f".a::before {{ content: ''; {BOX} left: 0; width: 8px; height: 8px }}"),
@@ -70,7 +85,7 @@ def test_words_under_a_box_that_fills_their_parent_are_left_out(tmp_path, html, 
 
 @pytest.mark.parametrize(("html", "css"), DOUBTED, ids=lambda value: "")
 def test_another_box_or_a_picture_over_words_is_told(tmp_path, html, css):
-    with pytest.warns(ta.TopicAlignWarning, match="or a picture over its text"):
+    with pytest.warns(ta.TopicAlignWarning, match="a picture in front of its text"):
         assert "950" in read(tmp_path, html, css).text
 
 
@@ -83,27 +98,19 @@ def test_an_ornament_or_a_backdrop_covers_nothing(tmp_path, html, css):
 @pytest.mark.parametrize("suffix", ["doc", "docx", "odt", "rtf"])
 def test_a_rectangle_over_a_word_processors_text_is_told(suffix):
     """LibreOffice saved the files."""
-    with pytest.warns(ta.TopicAlignWarning, match="over its text"):
+    with pytest.warns(ta.TopicAlignWarning, match="in front of its text"):
         assert ta.read(CASES / f"covered.{suffix}")[0].text == "Rent is 950."
 
 
-AS_A_PICTURE = {
-    "docx": {b"wps:wsp": b"a:pic"},
-    "odt": {b"draw:custom-shape": b"draw:frame", b"<text:p/>": b"<draw:image/>"},
-}
-MOVED = {b"431800": b"4318000", b"0.472in": b"4.72in"}
-SIGNED = {b"Rent is 950.": b"Signed for the tenant"}
+@pytest.mark.parametrize("suffix", ["doc", "docx", "odt", "rtf"])
+def test_a_picture_in_front_is_told_wherever_it_is_anchored(suffix):
+    """It is placed from the page's corner, and anchored in another paragraph than it covers."""
+    with pytest.warns(ta.TopicAlignWarning, match="in front of its text"):
+        assert "Rent is 950." in ta.read(CASES / f"pictured.{suffix}")[0].text
 
 
-@pytest.mark.parametrize("suffix", AS_A_PICTURE)
-@pytest.mark.parametrize("change", [{}, MOVED, SIGNED], ids=["on", "beside", "signature"])
-def test_a_picture_is_told_if_it_lies_on_a_sentence(tmp_path, recwarn, suffix, change):
-    path = tmp_path / f"a.{suffix}"
-    with zipfile.ZipFile(CASES / f"covered.{suffix}") as old, zipfile.ZipFile(path, "w") as new:
-        for name in old.namelist():
-            part = old.read(name)
-            for before, after in (AS_A_PICTURE[suffix] | change).items():
-                part = part.replace(before, after)
-            new.writestr(name, part)
-    ta.read(path)
-    assert any("over its text" in str(x.message) for x in recwarn) == (not change)
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("suffix", ["doc", "docx", "odt", "rtf"])
+def test_a_picture_in_line_wrapped_or_behind_covers_nothing(suffix):
+    """All but the RTF file have such ovals too, and an outline and a clear box in front."""
+    assert "Rent is 950." in ta.read(CASES / f"uncovered.{suffix}")[0].text

@@ -142,7 +142,7 @@ LIGHTENED = '<a:solidFill><a:schemeClr val="tx1"><a:lumOff val="100%"/></a:schem
 BY_MASTER, BY_LAYOUT = ("white_by_master",), ("white_by_layout",)
 
 
-@pytest.mark.filterwarnings("ignore:.*embedded file", "error:.*(do not show|white words)")
+@pytest.mark.filterwarnings("ignore:.*embedded file", "error:.*(do not show|white words|in front)")
 @pytest.mark.parametrize(
     "steps",
     [
@@ -157,8 +157,7 @@ BY_MASTER, BY_LAYOUT = ("white_by_master",), ("white_by_layout",)
         ],
         [("dark_theme",)],
         [("picture", (0, 0, 0, 0), (0, 0, 0, 0), False)],
-        [("box", NAVY, "", (6, 4, 3, 2))],
-        [("box", NAVY), ("animate",)],
+        [("box", NAVY, "", (9.4, 4, 0.6, 2))],  # only on the edge of their box
         [("in_shape", NAVY)],
         [("in_cell", NAVY, WHITE)],
         [("in_group", 4)],
@@ -220,6 +219,21 @@ def test_words_that_may_not_show_are_read_and_quoted(tmp_path, steps):
         assert WORDS in read(tmp_path, steps).text
 
 
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [("box", NAVY, "", (1, 1.7, 3, 2))],
+        [("picture", "red", "blue", False, (1, 1.7, 3, 2))],
+        [("box", NAVY), ("set", ".//{*}prstGeom", "prst", "ellipse")],
+        [("box", NAVY), ("animate",)],
+    ],
+    ids=str,
+)
+def test_paint_on_a_part_of_the_words_box_is_told(tmp_path, steps):
+    with pytest.warns(ta.TopicAlignWarning, match="in front of its text"):
+        assert WORDS in read(tmp_path, steps).text
+
+
 def test_a_deck_without_slides_is_not_called_damaged(tmp_path):
     Presentation().save(tmp_path / "a.pptx")
     with pytest.raises(ta.UnreadableError, match="has no slides"):
@@ -266,6 +280,19 @@ FRAME = f"""<draw:frame {PLACE}><draw:text-box>
     ids=["white on navy", "navy on navy", "white on paper", "covered", "the master's"],
 )
 def test_opendocument_slides_stand_on_their_masters(tmp_path, ink, master, slide, shows):
+    document = read_opendocument(tmp_path, ink, master, slide)
+    assert (WORDS in document.text, document.has_hidden_text) == (shows, not shows)
+
+
+def test_paint_on_a_part_of_an_opendocument_box_is_told(tmp_path):
+    with pytest.warns(ta.TopicAlignWarning, match="in front of its text"):
+        document = read_opendocument(
+            tmp_path, "#000000", "", FRAME + RECTANGLE.replace("9cm", "3cm")
+        )
+    assert WORDS in document.text
+
+
+def read_opendocument(tmp_path, ink, master, slide):
     names = {"draw": "drawing", "fo": "xsl-fo-compatible", "svg": "svg-compatible"}
     spaces = " ".join(
         f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{names.get(x, x)}:1.0"'
@@ -282,5 +309,4 @@ def test_opendocument_slides_stand_on_their_masters(tmp_path, ink, master, slide
             deck.writestr(
                 f"{part}.xml", ODP.format(part=part, spaces=spaces, ink=ink, inside=inside)
             )
-    (document,) = ta.read(tmp_path / "a.odp")
-    assert (WORDS in document.text, document.has_hidden_text) == (shows, not shows)
+    return ta.read(tmp_path / "a.odp")[0]

@@ -109,7 +109,7 @@ def read_file(data: bytes, language: str | None, context: Context) -> Document:
         )
     if draft.has_cover:
         warn(
-            f"{printable(id)}: has a filled box or a picture over its text. "
+            f"{printable(id)}: has a filled shape or a picture in front of its text. "
             "Any words under it were read. To leave them out, save the file as PDF."
         )
     if draft.missing_sheet:

@@ -34,7 +34,7 @@ class Draft:
     links: list[Link] = field(default_factory=list)
     has_hidden_text: bool = False
     perhaps_hidden: str = ""  # white words that were kept, though their ground is not known
-    has_cover: bool = False  # a filled box floats over the text, on words that are not known
+    has_cover: bool = False  # a picture or a filled shape is in front, perhaps of some words
     missing_sheet: str = ""  # the address of a style sheet that might have hidden words
     edition: int = 0
     is_markdown: bool = False

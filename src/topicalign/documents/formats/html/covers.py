@@ -5,7 +5,8 @@ No page is laid out. Words are known to be covered only by a box that fills thei
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from turbohtml import Element, Text
 from turbohtml.cssom import ComputedStyle, StyleDeclaration
 
 from topicalign.documents.formats.colours import Unseen
-from topicalign.documents.formats.geometry import LETTER_HEIGHT, WORD_WIDTH, points
+from topicalign.documents.formats.geometry import LETTER_HEIGHT, WORD_WIDTH, may_cover, points
 from topicalign.documents.formats.html.paint import StyleOf, ground_colour
 from topicalign.documents.formats.html.sheets import Rule, selected
 from topicalign.documents.formats.html.styles import normalised
@@ -28,6 +29,10 @@ _UNCERTAIN = re.compile(
     r"|display: ?none|visibility: ?hidden|z-index: ?-"
     r"|transform|translate|scale|transition|animation|mix-blend|clip(?::|-path)|mask|filter)"
 )
+_SHIFT = re.compile(
+    r"(?<![\w-])transform: ?translate(x|y|3d)?\(([^(),]++)(?:, ?([^(),]++))?[^()]*+\)(?= ?(?:;|$))"
+)
+_CELL = re.compile(r"grid-(area|row|column)(?:-start)?: ?(?!auto|span)([\w-]++)(?: ?/ ?([\w-]++))?")
 _BACKWARDS = re.compile(r"(?:top|left|margin): ?-")
 _SIDES = ("top", "right", "bottom", "left")
 _CASCADED = (
@@ -74,23 +79,38 @@ def covered_words(
     """Those that are surely covered. If others may be, `unseen` is told."""
     layers = cache(partial(_layers, style_of=style_of))
     topmost: dict[tuple[Element, bool], _Cover] = {}  # of those that fill a frame
-    for box, css in _floating(body, rules, own, style_of).items():
+    stacked = _stacked(body, rules, own, style_of)
+    for box, css in _floating(body, rules, own, style_of, stacked).items():
         style = _declarations(css)
         is_picture = box.element.tag == "img" or "url(" in style.get("background-image", "")
         is_opaque = ground_colour(style.get("background-color", "")) is not None
         is_drawn = style.get("content", "none") != "none" if box.pseudo else True
-        if not (is_drawn and (is_opaque or is_picture)):
+        if not (is_drawn and (is_opaque or is_picture)) or (frame := _frame(box, style_of)) is None:
             continue
-        if style.get("position") == "relative" and not box.pseudo and _is_blank(box, style):
-            unseen.has_cover |= _is_drawn_back(box.element, style, style_of)
-        if style.get("position") != "absolute" or (frame := _frame(box, style_of)) is None:
-            continue
-        if _fills(style, "left", "right", "width") and _fills(style, "top", "bottom", "height"):
+        position = style.get("position")
+        is_filling = (
+            _fills(style, "left", "right", "width")
+            and _fills(style, "top", "bottom", "height")
+            and not _shift(css)
+        )
+        if position not in ("absolute", "fixed"):
+            if not box.pseudo and _is_blank(box, style):
+                unseen.has_cover |= _is_drawn_back(box.element, style, style_of)
+            if not box.pseudo and box.element in stacked:
+                items = stacked[box.element]
+                unseen.has_cover = unseen.has_cover or _is_over_its_cell(box, style, items, layers)
+        elif is_filling:
+            frame = body if position == "fixed" else frame
             # One over the whole page may be there only until its scripts have run.
             key = frame, is_opaque and not frame.matches("body, main, :has(h1, main)")
             cover = _cover(box, style, layers(frame))
             topmost[key] = max(topmost.get(key, cover), cover, key=lambda x: x.rank)
-        elif _is_blank(box, style) and _may_lie_on_words(style, style_of(frame)):
+        elif position == "fixed":  # a bar or a banner hides nothing: the page scrolls under it
+            if _is_blank(box, style) and _is_a_patch(style):
+                unseen.has_cover = unseen.has_cover or _is_over_a_line(box, style, layers(body))
+        elif (_is_blank(box, style) or _is_a_patch(style)) and _may_lie_on_words(
+            style, style_of(frame)
+        ):
             unseen.has_cover = unseen.has_cover or _is_over_a_line(box, style, layers(frame))
     covered = []
     for (frame, is_sure), cover in topmost.items():
@@ -101,11 +121,16 @@ def covered_words(
 
 
 def _floating(
-    body: Element, rules: Sequence[Rule], own: Mapping[str, list[Element]], style_of: StyleOf
+    body: Element,
+    rules: Sequence[Rule],
+    own: Mapping[str, list[Element]],
+    style_of: StyleOf,
+    stacked: Iterable[Element],
 ) -> dict[_Box, str]:
     """The painted boxes that some style may move over others, and their declarations."""
     found = [box for selectors, css in rules if _may_float(css) for box in _boxes(body, selectors)]
     found += [_Box(x, "") for css, elements in own.items() if _may_float(css) for x in elements]
+    found += [_Box(x, "") for x in stacked]
     declared = {
         box: "" if box.pseudo else _cascaded(box.element, style_of(box.element))
         for box in found
@@ -121,7 +146,57 @@ def _floating(
 
 
 def _may_float(css: str) -> bool:
-    return "absolute" in css or ("relative" in css and _BACKWARDS.search(css) is not None)
+    is_moved = ("relative" in css and _BACKWARDS.search(css)) or (
+        "translate" in css and _shift(css)
+    )
+    return "absolute" in css or "fixed" in css or bool(is_moved)
+
+
+def _shift(css: str) -> dict[str, float]:
+    """By how much a transform moves a box to the right and down, if that is all that it does."""
+    if (found := _SHIFT.search(css)) is None:
+        return {}
+    lengths = ("0", found[2]) if found[1] == "y" else (found[2], found[3] or "0")
+    left, top = (0 if x == "-50%" else points(x) for x in lengths)  # that only centres it
+    return {} if left is None or top is None else {"left": left, "top": top}
+
+
+def _stacked(
+    body: Element, rules: Sequence[Rule], own: Mapping[str, list[Element]], style_of: StyleOf
+) -> dict[Element, list[Element]]:
+    """The items of grids that start in one cell with others, and all the items of that cell."""
+    styled = [
+        (css, selected(body, name)) for name, css in rules if "grid-" in css and _CELL.search(css)
+    ]
+    styled += [(css, elements) for css, elements in own.items() if "grid-" in css]
+    starts: dict[Element, dict[str, str]] = defaultdict(dict)
+    for css, elements in styled:
+        for side, first, second in _CELL.findall(css):
+            start = {"row": first, "column": second or first} if side == "area" else {side: first}
+            for element in elements:
+                starts[element] |= start
+    cells = defaultdict(list)
+    for element, start in starts.items():
+        if (
+            len(start) == 2
+            and (grid := element.parent)
+            and isinstance(grid, Element)
+            and "grid" in style_of(grid)["display"]
+        ):
+            cells[grid, start["row"], start["column"]].append(element)
+    return {item: items for items in cells.values() if len(items) > 1 for item in items}
+
+
+def _is_over_its_cell(
+    box: _Box, style: Mapping[str, str], items: list[Element], layers: Callable[[Element], _Layers]
+) -> bool:
+    if not isinstance(grid := box.element.parent, Element):
+        return False
+    cover = _cover(box, style, layers(grid))
+    if style.get("position", "static") == "static" and "z-index" not in style:
+        cover = cover._replace(rank=(-math.inf, cover.rank[1]))
+    under = (x for x in layers(grid).words if cover.is_over(x))
+    return any(outer in items for words in under for outer in words.text.ancestors)
 
 
 def _cascaded(element: Element, style: ComputedStyle) -> str:
@@ -133,7 +208,8 @@ def _cascaded(element: Element, style: ComputedStyle) -> str:
 
 
 def _is_painted(box: _Box, css: str) -> bool:
-    return ("background" in css or box.element.tag == "img") and not _UNCERTAIN.search(css)
+    is_painted = "background" in css or box.element.tag == "img"
+    return is_painted and not _UNCERTAIN.search(_SHIFT.sub("", css) if _shift(css) else css)
 
 
 def _boxes(body: Element, selectors: str) -> Iterator[_Box]:
@@ -152,6 +228,9 @@ def _declarations(css: str) -> dict[str, str]:
     if inset := style.get("inset", "").split():
         offsets = [*inset, inset[1]] if len(inset) == 3 else inset * 4
         style = dict(zip(_SIDES, offsets, strict=False)) | style
+    for side, shift in _shift(css).items():
+        if (offset := points(style.get(side, "0"))) is not None:
+            style[side] = f"{offset + shift:f}pt"
     return style
 
 
@@ -181,8 +260,23 @@ def _fills(style: Mapping[str, str], start: str, end: str, size: str) -> bool:
 
 
 def _is_blank(box: _Box, style: Mapping[str, str]) -> bool:
-    """One with words of its own is a badge, a tip or a menu."""
+    """One with words of its own is, as a rule, a badge, a tip or a menu."""
     return not has_words(style["content"] if box.pseudo else box.element.text)
+
+
+def _is_a_patch(style: Mapping[str, str]) -> bool:
+    """A strip of a set size at a set place, away from the corner that badges and bars keep to."""
+    left, top, width, height = (
+        points(style.get(x, "")) for x in ("left", "top", "width", "height")
+    )
+    if left is None or top is None or width is None or height is None:
+        return False
+    return (
+        min(left, top) >= 0
+        and max(left, top) > 0
+        and width >= 2 * height
+        and may_cover(width, height)
+    )
 
 
 def _may_lie_on_words(style: Mapping[str, str], frame: ComputedStyle) -> bool:
@@ -209,7 +303,7 @@ def _may_lie_on_words(style: Mapping[str, str], frame: ComputedStyle) -> bool:
 def _is_drawn_back(box: Element, style: Mapping[str, str], style_of: StyleOf) -> bool:
     """Whether a box in the flow is as large as a word, and moved onto the words before it."""
     before = next((x for x in box.previous_siblings if x.text.strip()), None)
-    if before is None or _frame(_Box(box, ""), style_of) is None:
+    if before is None:
         return False
     width, height = points(style.get("width", "")), points(style.get("height", "")) or 0
     up, left = (
@@ -218,8 +312,7 @@ def _is_drawn_back(box: Element, style: Mapping[str, str], style_of: StyleOf) ->
     )
     if isinstance(before, Element):
         up -= sum(points(style_of(before)[x]) or 0 for x in ("padding-bottom", "margin-bottom"))
-    is_large = height >= LETTER_HEIGHT and (width is None or width >= WORD_WIDTH)
-    return is_large and (up >= LETTER_HEIGHT or left >= WORD_WIDTH)
+    return may_cover(width, height) and (up >= LETTER_HEIGHT or left >= WORD_WIDTH)
 
 
 def _layers(frame: Element, style_of: StyleOf) -> _Layers:

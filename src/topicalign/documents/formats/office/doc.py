@@ -13,6 +13,7 @@ import olefile
 
 from topicalign.documents.formats.archives import DAMAGED
 from topicalign.documents.formats.colours import Unseen, are_alike
+from topicalign.documents.formats.office.doc_shapes import has_cover
 from topicalign.documents.formats.office.doc_signs import StandIns, font_names, form_value
 from topicalign.documents.formats.office.doc_styles import (
     Property,
@@ -22,7 +23,6 @@ from topicalign.documents.formats.office.doc_text import (
     PAGE,
     PARAGRAPH_PAGES,
     PARAGRAPH_SHADING,
-    has_cover,
     pages_of,
     part_of,
     pieces_of,

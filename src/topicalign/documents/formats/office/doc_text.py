@@ -1,6 +1,5 @@
 """Where a Word 97-2003 file keeps its text, in pieces, and the properties of each run."""
 
-import re
 import struct
 import sys
 from bisect import bisect_left, bisect_right
@@ -16,10 +15,8 @@ from topicalign.documents.formats.office.doc_styles import (
 
 # Places in the file's header.
 _STYLES, _CHARACTER_PAGES, PARAGRAPH_PAGES, _PIECES = 0xA2, 0xFA, 0x102, 0x1A2
-_SHAPES, _DRAWINGS, _TEXT_BOXES = 0x1DA, 0x22A, 0x25A
-_SHAPE_ENTRY, _BOX_ENTRY, _SHAPE_OF_A_BOX = 26, 22, 14
-_RECTANGLE = re.compile(rb"\x12\0\x0a\xf0\x08\0\0\0(.{4})", re.DOTALL)  # a record, and its id
-_FLOW, _IN_FRONT = 0x41E0, 0x0060  # bits: how text wraps, and whether the shape is under it
+SHAPES, _TEXT_BOXES = 0x1DA, 0x25A
+SHAPE_ENTRY, _BOX_ENTRY, _SHAPE_OF_A_BOX = 26, 22, 14
 _IS_8_BIT = 1 << 30
 PAGE, _PARAGRAPH_ENTRY = 512, 13
 _STYLE, PARAGRAPH_SHADING = 0x4A30, 0xC64D
@@ -104,7 +101,7 @@ def text_of(main: bytearray, table: bytes, start: int = 0, end: int = sys.maxsiz
     return "".join(parts)
 
 
-def _entries(index: bytes, size: int) -> Iterator[tuple[int, int, bytes]]:
+def entries_of(index: bytes, size: int) -> Iterator[tuple[int, int, bytes]]:
     count = (len(index) - 4) // (4 + size)
     for entry in range(count):
         start, end = struct.unpack_from("<2I", index, 4 * entry)
@@ -114,19 +111,9 @@ def _entries(index: bytes, size: int) -> Iterator[tuple[int, int, bytes]]:
 
 def text_boxes(main: bytearray, table: bytes) -> list[tuple[int, int, int]]:
     """Each one's anchor in the body, in order, and its ends within the story of the boxes."""
-    shapes = _entries(part_of(main, table, _SHAPES), _SHAPE_ENTRY)
+    shapes = entries_of(part_of(main, table, SHAPES), SHAPE_ENTRY)
     anchors = {shape[:4]: at for at, _, shape in shapes}
     return sorted(
         (anchors.get(box[_SHAPE_OF_A_BOX:][:4], sys.maxsize), start, end)
-        for start, end, box in _entries(part_of(main, table, _TEXT_BOXES), _BOX_ENTRY)
-    )
-
-
-def has_cover(main: bytearray, table: bytes) -> bool:
-    """A rectangle without words, in front of the text, which does not flow round it."""
-    rectangles = set(_RECTANGLE.findall(part_of(main, table, _DRAWINGS)))
-    boxes = {anchor for anchor, _, _ in text_boxes(main, table)}
-    return any(
-        shape[:4] in rectangles and at not in boxes and number_at(shape, 20) & _FLOW == _IN_FRONT
-        for at, _, shape in _entries(part_of(main, table, _SHAPES), _SHAPE_ENTRY)
+        for start, end, box in entries_of(part_of(main, table, _TEXT_BOXES), _BOX_ENTRY)
     )

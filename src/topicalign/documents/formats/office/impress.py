@@ -7,6 +7,7 @@ from functools import partial
 
 from topicalign.documents.formats.archives import Archive, Element
 from topicalign.documents.formats.colours import WHITE, from_hexadecimal
+from topicalign.documents.formats.geometry import points
 from topicalign.documents.formats.office.scenery import (
     ANY_PAINT,
     NOT_KNOWN,
@@ -28,8 +29,7 @@ _SHAPES = [
 ]
 _ANIMATION = "{urn:oasis:names:tc:opendocument:xmlns:animation:1.0}*"
 _RECTANGLES = ("rectangle", "round-rectangle", "ooxml-rect", "ooxml-roundRect")
-_LENGTH = re.compile(r"(-?\d{0,9}\.?\d+)(cm|mm|in|pt|%)")
-_POINTS = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1, "%": 0.01}
+_PERCENTAGE = re.compile(r"(\d{1,3}(?:\.\d+)?)%")
 
 
 class Slides:
@@ -111,7 +111,8 @@ class Slides:
         return Shape(box, paint, is_exact and own.get("id") not in self._animated, has_words)
 
     def _paint(self, look: dict[str, str]) -> Paint | None:
-        kind, opacity = look.get("fill", "none"), 255 * _points(look.get("opacity"), 1)
+        share = _PERCENTAGE.fullmatch(look.get("opacity", ""))
+        kind, opacity = look.get("fill", "none"), 255 * (float(share[1]) / 100 if share else 1)
         if kind == "none":
             return None
         if kind == "solid" and not look.get("opacity-name"):
@@ -134,8 +135,7 @@ def _kind(element: Element) -> str:
 
 
 def _points(length: str | None, default: float = math.nan) -> float:
-    found = _LENGTH.fullmatch(length or "")
-    return float(found[1]) * _POINTS[found[2]] if found else default
+    return default if (found := points(length or "")) is None else found
 
 
 def _tint(colour: str, opacity: float) -> Tint:

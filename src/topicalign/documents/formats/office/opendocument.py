@@ -8,7 +8,7 @@ from lxml import etree
 
 from topicalign.documents.formats.archives import Archive, Element
 from topicalign.documents.formats.colours import Unseen, from_hexadecimal, shows_on
-from topicalign.documents.formats.geometry import lies_on, points
+from topicalign.documents.formats.geometry import may_cover, points
 from topicalign.documents.formats.office.impress import Slides
 from topicalign.documents.formats.office.scenery import Backdrop
 from topicalign.documents.formats.office.shown import Shown, attributes
@@ -23,13 +23,15 @@ _MARGINS = [
     f"{{*}}{part}{side}" for part in ("header", "footer") for side in ("", "-left", "-first")
 ]
 _KEPT = {"color", "display", "visibility", "text-position", "use-window-font-color"}
-_KEPT |= {"fill", "fill-color", "font-size", "font-name", "wrap", "run-through", "vertical-rel"}
+_KEPT |= {"fill", "fill-color", "font-size", "font-name", "wrap", "run-through"}
 _TINY = re.compile(r"(?:1|0?\.\d+)pt")
 _SHAPES = [f"{{*}}{name}" for name in ("custom-shape", "rect", "ellipse", "circle", "caption")]
 _DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
-_RECTANGLES = (f"{_DRAWING}rect", f"{_DRAWING}custom-shape")
 _FRAME = f"{_DRAWING}frame"
-_MAY_COVER = (*_RECTANGLES, _FRAME, f"{_DRAWING}ellipse")
+_MAY_COVER = {
+    _DRAWING + name
+    for name in ("frame", "custom-shape", "rect", "ellipse", "circle", "polygon", "path", "g")
+}
 _FLOATING = ("}frame", "}custom-shape")
 
 Look = dict[str, str]  # a style's properties, by their names without a prefix
@@ -51,6 +53,7 @@ def as_shown(data: bytes) -> Shown:
     page = {"ground": paper if is_text else ""}
     unseen = Unseen()
     shapes = [] if is_text else list(Slides(archive, content, common).backdrops())
+    unseen.has_cover = any(backdrop.is_overlaid for _, backdrop, _ in shapes)
     backdrops = {shape: backdrop for shape, backdrop, _ in shapes}
     _Styles(unseen, common, content, backdrops=backdrops).apply(content, page)
     _set_shapes_apart(content)
@@ -175,23 +178,17 @@ def _shows(look: Look, backdrop: Backdrop | None) -> bool | None:
 
 
 def _is_cover(shape: Element, look: Look) -> bool:
-    """A filled rectangle without words in front of the text, or any paint on its own paragraph."""
+    """A picture or a filled shape in front of the text, which does not flow round it."""
     own, is_picture = attributes(shape), shape.find("{*}image") is not None
     is_over = own["anchor-type"] != "as-char" and look.get("wrap", "run-through") == "run-through"
-    is_filled = look.get("fill", "none" if shape.tag == _FRAME else "") != "none"
+    is_filled = (
+        "ground" in look or look.get("fill", "none" if shape.tag == _FRAME else "") != "none"
+    )
     if not (is_over and (is_picture or is_filled)) or look.get("run-through") == "background":
         return False
-    kinds = {attributes(x).get("type") for x in shape.iter("{*}enhanced-geometry")}
-    is_rectangle = shape.tag in _RECTANGLES and kinds <= {"rectangle", "ooxml-rect"}
-    box = [
-        x for key in ("x", "y", "width", "height") if (x := points(own.get(key, ""))) is not None
-    ]
-    if is_rectangle and not "".join(shape.itertext()).strip():
-        return len(box) < 4 or box[0] + box[2] > 0  # or else it is in the margin
-    paragraph = next(shape.iterancestors("{*}p"), None)
-    if paragraph is None or len(box) < 4 or look.get("vertical-rel", "paragraph") != "paragraph":
-        return False
-    return lies_on("".join(paragraph.itertext()).replace("".join(shape.itertext()), ""), *box)
+    left, width, height = (points(own.get(key, "")) for key in ("x", "width", "height"))
+    is_in_margin = left is not None and width is not None and left + width <= 0
+    return may_cover(width, height) and not is_in_margin
 
 
 def _lines(margin: Element) -> Iterator[str]:

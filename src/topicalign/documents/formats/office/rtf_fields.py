@@ -3,6 +3,8 @@
 import re
 import struct
 
+from topicalign.documents.formats.geometry import may_cover
+from topicalign.documents.formats.office.doc_shapes import TWIPS, is_painted
 from topicalign.documents.formats.symbol_fonts import inserted_sign, is_symbol_font, sign_of
 
 _FIELD = re.compile(
@@ -21,8 +23,8 @@ _CODE = re.compile(
     rb"\\u(-?\d{1,5}) ?(?:\\'\w\w|[^\\{}])?|\\'([0-9a-fA-F]{2})"
     rb"|\\[a-zA-Z]++(?:-?\d++)? ?|\\.|([^\s])"
 )
-_RECTANGLE = re.compile(rb"sn shapeType\}\s*\{\\sv 1\}")
-_NO_COVER = re.compile(rb"\\shpfblwtxt1|\\shptxt|gtextUNICODE|sn fFilled\}\s*\{\\sv 0")
+_SIDE = re.compile(rb"\\shp(left|top|right|bottom)(-?\d{1,9})")
+_SHAPE_SETTING = re.compile(rb"\\sn (\w++)\}\s*+\{\\sv (\d{0,9})")
 _CHECK_BOX, _LIST, _AS_AT_FIRST = 1, 2, 25
 
 
@@ -50,10 +52,26 @@ def _result(field: bytes) -> bytes:
 
 
 def has_cover(data: bytes) -> bool:
-    """A filled rectangle without words, in front of the text, which does not flow round it."""
+    """A picture or a filled shape in front of the text, which does not flow round it."""
     shapes = (part.partition(b"\\shprslt")[0] for part in data.split(b"\\shpinst")[1:])
-    heads = (shape.partition(b"\\par ")[0] for shape in shapes)
-    return any(b"\\shpwr3" in x and _RECTANGLE.search(x) and not _NO_COVER.search(x) for x in heads)
+    return any(_is_cover(x.partition(b"\\shptxt")[0].partition(b"\\par ")[0]) for x in shapes)
+
+
+def _is_cover(shape: bytes) -> bool:
+    if b"\\shpwr3" not in shape or b"\\shpfblwtxt1" in shape:
+        return False
+    settings = {name: int(number or 0) for name, number in _SHAPE_SETTING.findall(shape)}
+    sides = {name: int(number) / TWIPS for name, number in _SIDE.findall(shape)}
+    width, height = (
+        sides[end] - sides.get(start, 0) if end in sides else None
+        for start, end in ((b"left", b"right"), (b"top", b"bottom"))
+    )
+    is_filled = 0 not in (settings.get(b"fFilled"), settings.get(b"fillOpacity"))
+    return (
+        not (settings.get(b"fBehindDocument") or settings.get(b"fPseudoInline"))
+        and is_painted(settings.get(b"shapeType", 0), is_filled)
+        and may_cover(width, height)
+    )
 
 
 def symbol_fonts(data: bytes) -> dict[int, str]:

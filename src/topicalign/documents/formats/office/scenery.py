@@ -22,6 +22,7 @@ from topicalign.documents.formats.colours import (
     are_alike,
     shows_on,
 )
+from topicalign.documents.formats.geometry import may_cover
 
 Box = tuple[float, float, float, float]  # left, top, right and bottom, in points
 Pixels = NDArray[np.float64]  # rows of red, green, blue and opacity, of 255; NaN if not known
@@ -35,6 +36,7 @@ _THUMBNAIL, _MOST_PIXELS = 96, 25_000_000
 _FORMATS = ["PNG", "JPEG", "GIF", "BMP"]
 _DOUBTFUL_SHARE = 0.25
 _MOST_LAYERS = 32  # under some words, and over them
+_INSETS = (7.2, 3.6, -7.2, -3.6)  # points, as PowerPoint sets them
 _THINNEST_BLOT, _TALLEST_STRIP = 6, 72  # points
 
 
@@ -51,6 +53,7 @@ class Backdrop(NamedTuple):
     grounds: Pixels
     is_exact: bool = True
     is_blotted: bool = False  # a black or blank box lies on a part of it
+    is_overlaid: bool = False  # some other paint does
 
     def on(self, ground: Colour | None) -> "Backdrop":
         """For words with a ground of their own, such as a cell or a highlight."""
@@ -137,7 +140,7 @@ class Scene:
         left, top, right, bottom = self._shapes[index].box or self._painted[:, 0]
         xs, ys = left + (right - left) * _XS, top + (bottom - top) * _YS
         grounds, is_exact = np.full((len(xs), 3), 255.0), np.full(len(xs), is_still)
-        is_seen, is_blotted = _inside(self._painted[:, 0], xs, ys), False
+        is_seen, is_blotted, is_overlaid = _inside(self._painted[:, 0], xs, ys), False, False
         for at in layers:
             shape, box = self._shapes[at], self._painted[:, at]
             inside, pixels = _inside(box, xs, ys), (shape.paint or ANY_PAINT)()
@@ -151,12 +154,23 @@ class Scene:
                 grounds[inside] = found[:, :3] * opacity + under * (1 - opacity)
                 is_sure = at == index or (shape.is_exact and is_still)
                 is_exact[inside] = is_sure & (is_exact[inside] | is_opaque)
-            elif shape.is_exact:
+                continue
+            if self._boxes[at] and _overlaps((left, top, right, bottom), box):
+                opacities = found[:, 3] if len(found) else pixels[..., 3]
+                is_overlaid |= not (opacities < 255).all()  # one that is not known may be full
+            if shape.is_exact:
                 is_blotted |= not shape.has_words and _is_blot(box, pixels, grounds[inside])
                 is_seen[inside] &= ~is_opaque
         if not (is_seen.any() or is_still):  # it may move into sight
             return Backdrop(grounds, False, True)
-        return Backdrop(grounds[is_seen], bool(is_exact[is_seen].all()), is_blotted)
+        is_overlaid &= bool(is_seen.any()) and not is_blotted  # those have their own warnings
+        return Backdrop(grounds[is_seen], bool(is_exact[is_seen].all()), is_blotted, is_overlaid)
+
+
+def _overlaps(words: Box, box: Pixels) -> bool:
+    """By as much as a word, past the room that a shape leaves around its words."""
+    inner = np.add(words, _INSETS)
+    return may_cover(*np.minimum(inner[2:], box[2:]) - np.maximum(inner[:2], box[:2]))
 
 
 def _inside(box: Pixels, xs: Pixels, ys: Pixels) -> NDArray[np.bool_]:

@@ -47,7 +47,7 @@ def as_shown(data: bytes) -> Shown:
     parts = {name: deck.part(name) for name in deck.names("slides", "notesslides")}
     for name, root in parts.items():
         is_shown = name.startswith("ppt/slides") and root.get("show") not in _OFF
-        verdicts = _Slide(deck, name).verdicts(margins) if is_shown else {}
+        verdicts = _Slide(deck, name).verdicts(margins, unseen) if is_shown else {}
         for run in root.iter("{*}r", "{*}fld"):
             if (text := first([run], "{*}t")) is None or not text.text:
                 continue
@@ -143,7 +143,7 @@ class _Slide:
         )
         self._animated = {x.get("spid") for x in self._own.iter("{*}spTgt")}
 
-    def verdicts(self, margins: list[str]) -> dict[Element, bool | None]:
+    def verdicts(self, margins: list[str], unseen: Unseen) -> dict[Element, bool | None]:
         """Whether each run or chart shows. Its layout's and master's words go to `margins`."""
         drawn = [self._own]
         for part, above in (self._own, self._layout), (self._layout, self._master):
@@ -158,7 +158,8 @@ class _Slide:
             if _is_chart(sources[0]):
                 verdicts[sources[0]] = scene.backdrop(index).shows(None)
             elif shape.has_words:
-                own = dict(self._runs(sources, scene.backdrop(index)))
+                own = dict(self._runs(sources, backdrop := scene.backdrop(index)))
+                unseen.has_cover |= backdrop.is_overlaid
                 verdicts.update(own)
                 if part is not self._own and any(own.values()):
                     margins += _lines(sources[0])

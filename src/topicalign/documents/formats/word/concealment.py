@@ -1,5 +1,6 @@
 """Word's text that is there but cannot be seen: tiny, transparent, or like its background."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
@@ -14,7 +15,7 @@ from topicalign.documents.formats.colours import (
     from_hexadecimal,
     shows_on,
 )
-from topicalign.documents.formats.geometry import lies_on
+from topicalign.documents.formats.geometry import may_cover, points
 from topicalign.documents.formats.word.package import VALUE, W, value_of
 from topicalign.documents.formats.word.styles import Styles
 
@@ -31,6 +32,10 @@ _MARKERS = {
 }  # fmt: skip
 _TINY = ("0", "1", "2")  # half points
 _POINT = 12700  # in the units of a drawing
+_VML = "{urn:schemas-microsoft-com:vml}"  # the older kind of drawing
+_OLD_SHAPES = [_VML + name for name in ("rect", "roundrect", "oval", "shape", "image")]
+_OLD_SIZE = re.compile(r"(?<![\w-])(width|height): ?([\w.]+)")
+_LINE = re.compile("line|arc$|Connector|Brace|Bracket")  # among the names of outlines
 _REACH_OF_A_SHAPE = 20  # paragraphs from the one that it is anchored in
 
 
@@ -47,52 +52,45 @@ def remove_concealed(root: Element, styles: Styles, unseen: Unseen) -> None:
 
 
 def has_cover(root: Element) -> bool:
-    """Ask before text boxes are moved out of their shapes."""
-    shapes = root.iter("{*}wsp", "{urn:schemas-microsoft-com:vml}rect")
-    return any(map(_is_cover, shapes)) or any(map(_is_on_its_paragraph, root.iter("{*}anchor")))
+    """A picture or a filled shape in front of the text, which does not flow round it.
+
+    Ask before text boxes are moved out of their shapes.
+    """
+    shapes = root.iter("{*}anchor", *_OLD_SHAPES)
+    is_found = any(_is_old_cover(x) if x.tag in _OLD_SHAPES else _is_cover(x) for x in shapes)
+    return is_found and any(text.text for text in root.iter(f"{W}t"))
 
 
-def _is_on_its_paragraph(anchor: Element) -> bool:
-    """A picture or any filled shape. These are often ornaments, so its place must show it."""
-    paragraph = next(anchor.iterancestors(f"{W}p"), None)
-    left = anchor.findtext("{*}positionH/{*}posOffset")
-    top = anchor.findtext("{*}positionV[@relativeFrom='paragraph']/{*}posOffset")
+def _is_cover(anchor: Element) -> bool:
+    if anchor.get("behindDoc") in ("1", "true") or anchor.find("{*}wrapNone") is None:
+        return False
     size = anchor.find("{*}extent")
-    paint = (".//{*}pic", ".//{*}wsp/{*}spPr/{*}solidFill")
-    if paragraph is None or size is None or not _is_in_front(anchor):
-        return False
-    if all(anchor.find(path) is None for path in paint) or anchor.find(".//{*}alpha") is not None:
-        return False
-    try:
-        box = [int(x or "") / _POINT for x in (left, top, size.get("cx"), size.get("cy"))]
-    except ValueError:  # it is placed in another way
-        return False
-    return lies_on("".join(x.text or "" for x in paragraph.iterfind(f"{W}r/{W}t")), *box)
+    sides = ("" if size is None else size.get(name, "") for name in ("cx", "cy"))
+    width, height = (float(x) / _POINT if x.isdecimal() else None for x in sides)
+    shapes = anchor.findall(".//{*}wsp/{*}spPr")
+    is_picture = not shapes or anchor.find(".//{*}wgp//{*}pic") is not None
+    return may_cover(width, height) and (is_picture or any(map(_is_filled, shapes)))
 
 
-def _is_in_front(anchor: Element) -> bool:
-    return anchor.get("behindDoc") not in ("1", "true") and anchor.find("{*}wrapNone") is not None
+def _is_filled(shape: Element) -> bool:
+    is_line = any(_LINE.search(x.get("prst", "")) for x in shape.iterfind("{*}prstGeom"))
+    is_clear = shape.find("{*}solidFill/*/{*}alpha[@val='0']") is not None
+    return not (is_line or is_clear) and shape.find("{*}noFill") is None
 
 
-def _is_cover(shape: Element) -> bool:
-    """A filled rectangle without words, in front of the text, which does not flow round it."""
-    if any(text.text for text in shape.iter(f"{W}t")):
-        return False
-    if not str(shape.tag).endswith("wsp"):  # the older kind of drawing
-        style = shape.get("style", "")
-        is_in_front = "position:absolute" in style and "z-index:-" not in style
-        wrap = shape.find("{*}wrap")
-        is_over = wrap is None or wrap.get("type") in (None, "none")
-        is_spare = next(shape.iterancestors("{*}Fallback"), None) is not None
-        return (
-            is_in_front and is_over and not is_spare and shape.get("filled") not in ("f", "false")
-        )
-    anchor = next(shape.iterancestors("{*}anchor"), None)
+def _is_old_cover(shape: Element) -> bool:
+    whole = [shape, *shape.iterancestors(f"{_VML}group")][-1]
+    style, wrap = whole.get("style", ""), whole.find("{*}wrap")
+    size = dict(_OLD_SIZE.findall(style))
+    is_line = any(str(name).endswith("connectortype") for name in shape.attrib)
+    is_filled = shape.get("filled") not in ("f", "false") and not is_line
     return (
-        anchor is not None
-        and _is_in_front(anchor)
-        and shape.find("{*}spPr/{*}prstGeom[@prst='rect']") is not None
-        and shape.find("{*}spPr/{*}noFill") is None
+        "position:absolute" in style
+        and "z-index:-" not in style
+        and (wrap is None or wrap.get("type") in (None, "none"))
+        and next(shape.iterancestors("{*}Fallback"), None) is None
+        and (is_filled or shape.find("{*}imagedata") is not None)
+        and may_cover(points(size.get("width", "")), points(size.get("height", "")))
     )
 
 
