@@ -5,7 +5,6 @@ No page is laid out. Words are known to be covered only by a box that fills thei
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import takewhile
@@ -17,6 +16,7 @@ from turbohtml.cssom import ComputedStyle, StyleDeclaration
 from topicalign.documents.formats.colours import Unseen
 from topicalign.documents.formats.geometry import LETTER_HEIGHT, WORD_WIDTH, may_cover, points
 from topicalign.documents.formats.html.paint import StyleOf, ground_colour
+from topicalign.documents.formats.html.placement import shift_of, stacked_items, without_shift
 from topicalign.documents.formats.html.sheets import Rule, selected
 from topicalign.documents.formats.html.styles import normalised
 from topicalign.documents.structure.wording import has_words
@@ -29,10 +29,6 @@ _UNCERTAIN = re.compile(
     r"|display: ?none|visibility: ?hidden|z-index: ?-"
     r"|transform|translate|scale|transition|animation|mix-blend|clip(?::|-path)|mask|filter)"
 )
-_SHIFT = re.compile(
-    r"(?<![\w-])transform: ?translate(x|y|3d)?\(([^(),]++)(?:, ?([^(),]++))?[^()]*+\)(?= ?(?:;|$))"
-)
-_CELL = re.compile(r"grid-(area|row|column)(?:-start)?: ?(?!auto|span)([\w-]++)(?: ?/ ?([\w-]++))?")
 _BACKWARDS = re.compile(r"(?:top|left|margin): ?-")
 _SIDES = ("top", "right", "bottom", "left")
 _CASCADED = (
@@ -79,7 +75,7 @@ def covered_words(
     """Those that are surely covered. If others may be, `unseen` is told."""
     layers = cache(partial(_layers, style_of=style_of))
     topmost: dict[tuple[Element, bool], _Cover] = {}  # of those that fill a frame
-    stacked = _stacked(body, rules, own, style_of)
+    stacked = stacked_items(body, rules, own, style_of)
     for box, css in _floating(body, rules, own, style_of, stacked).items():
         style = _declarations(css)
         is_picture = box.element.tag == "img" or "url(" in style.get("background-image", "")
@@ -91,7 +87,7 @@ def covered_words(
         is_filling = (
             _fills(style, "left", "right", "width")
             and _fills(style, "top", "bottom", "height")
-            and not _shift(css)
+            and not shift_of(css)
         )
         if position not in ("absolute", "fixed"):
             if not box.pseudo and _is_blank(box, style):
@@ -147,44 +143,9 @@ def _floating(
 
 def _may_float(css: str) -> bool:
     is_moved = ("relative" in css and _BACKWARDS.search(css)) or (
-        "translate" in css and _shift(css)
+        "translate" in css and shift_of(css)
     )
     return "absolute" in css or "fixed" in css or bool(is_moved)
-
-
-def _shift(css: str) -> dict[str, float]:
-    """By how much a transform moves a box to the right and down, if that is all that it does."""
-    if (found := _SHIFT.search(css)) is None:
-        return {}
-    lengths = ("0", found[2]) if found[1] == "y" else (found[2], found[3] or "0")
-    left, top = (0 if x == "-50%" else points(x) for x in lengths)  # that only centres it
-    return {} if left is None or top is None else {"left": left, "top": top}
-
-
-def _stacked(
-    body: Element, rules: Sequence[Rule], own: Mapping[str, list[Element]], style_of: StyleOf
-) -> dict[Element, list[Element]]:
-    """The items of grids that start in one cell with others, and all the items of that cell."""
-    styled = [
-        (css, selected(body, name)) for name, css in rules if "grid-" in css and _CELL.search(css)
-    ]
-    styled += [(css, elements) for css, elements in own.items() if "grid-" in css]
-    starts: dict[Element, dict[str, str]] = defaultdict(dict)
-    for css, elements in styled:
-        for side, first, second in _CELL.findall(css):
-            start = {"row": first, "column": second or first} if side == "area" else {side: first}
-            for element in elements:
-                starts[element] |= start
-    cells = defaultdict(list)
-    for element, start in starts.items():
-        if (
-            len(start) == 2
-            and (grid := element.parent)
-            and isinstance(grid, Element)
-            and "grid" in style_of(grid)["display"]
-        ):
-            cells[grid, start["row"], start["column"]].append(element)
-    return {item: items for items in cells.values() if len(items) > 1 for item in items}
 
 
 def _is_over_its_cell(
@@ -209,7 +170,7 @@ def _cascaded(element: Element, style: ComputedStyle) -> str:
 
 def _is_painted(box: _Box, css: str) -> bool:
     is_painted = "background" in css or box.element.tag == "img"
-    return is_painted and not _UNCERTAIN.search(_SHIFT.sub("", css) if _shift(css) else css)
+    return is_painted and not _UNCERTAIN.search(without_shift(css))
 
 
 def _boxes(body: Element, selectors: str) -> Iterator[_Box]:
@@ -228,7 +189,7 @@ def _declarations(css: str) -> dict[str, str]:
     if inset := style.get("inset", "").split():
         offsets = [*inset, inset[1]] if len(inset) == 3 else inset * 4
         style = dict(zip(_SIDES, offsets, strict=False)) | style
-    for side, shift in _shift(css).items():
+    for side, shift in shift_of(css).items():
         if (offset := points(style.get(side, "0"))) is not None:
             style[side] = f"{offset + shift:f}pt"
     return style
