@@ -460,6 +460,23 @@ def test_words_in_a_font_that_names_no_letters_are_not_guessed(tmp_path):
         assert in_one_line(ta.read(path)[0]) == f"{SHOWN} " + "\ufffd" * 4
 
 
+@pytest.mark.parametrize("code", [11, 12, 13, 28, 147])
+def test_a_ligature_that_a_drawn_font_does_not_map_is_not_dropped(tmp_path, code):
+    def drawn_font(pdf, page):
+        glyph = pdf.make_stream(b"500 0 0 0 400 700 d1 0 0 400 700 re f")
+        page.Resources.Font.F3 = pikepdf.Object.parse(
+            b"<< /Type /Font /Subtype /Type3 /FontBBox [0 0 500 700] /FirstChar 0 /LastChar 255"
+            b" /FontMatrix [.001 0 0 .001 0 0] /Widths [%b] /Encoding << /Differences [0 %b] >> >>"
+            % (b"500 " * 256, b"/glyph " * 256)
+        )
+        page.Resources.Font.F3.CharProcs = {"/glyph": glyph}
+
+    content = f"BT /F3 12 Tf 72 600 Td (The bene\\{code:03o}t ends.) Tj ET"
+    with pytest.warns(ta.TopicAlignWarning):
+        (document,) = ta.read(by_hand(tmp_path / "a.pdf", content, drawn_font))
+    assert in_one_line(document) == f"{SHOWN} The bene\ufffdt ends."
+
+
 def test_prose_in_a_table_without_rules_is_read_by_rows(canvas):
     cells = [
         clause(topic) + f" So much for {topic}." * (n % 2) * 4 for n, topic in enumerate(TOPICS[:6])
@@ -567,6 +584,16 @@ def test_one_changed_byte_outside_the_streams_is_told(linked, tmp_path, old, new
     data, text = linked
     at = data.index(old)
     assert is_told_or_the_same(tmp_path / "a.pdf", data[:at] + new + data[at + len(new) :], text)
+
+
+@pytest.mark.filterwarnings("error")
+def test_changed_digits_that_leave_a_sound_file_are_read_as_drawn(tmp_path):
+    def other_form(pdf, page):
+        page.Resources.XObject.Draft = page.Resources.XObject.Group
+        page.Resources.XObject.Group.write(SAY.replace("98,", "38,").encode())
+
+    (document,) = ta.read(by_hand(tmp_path / "a.pdf", "/Draft Do", other_form))
+    assert in_one_line(document) == f"{SHOWN} The deposit is $38,765."
 
 
 def test_no_flipped_bit_in_the_list_of_objects_loses_text_in_silence(linked, tmp_path):

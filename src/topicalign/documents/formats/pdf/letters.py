@@ -126,6 +126,12 @@ def find_letters(texts: PageTexts) -> Letters:
     unusual = (~(is_letter | is_space | is_break)).nonzero()[0]
     kinds = np.array(list(map(_kind, codes[unusual].tolist())))
     is_letter[unusual], is_space[unusual] = kinds == _LETTER, kinds == _SPACE
+    # A font that names no letters may keep its ligatures at the codes of breaks, as TeX's do.
+    odd = (
+        (codes[:-1] > ord("\n")) & (codes[:-1] <= ord("\r")) & (codes[1:] != ord("\n"))
+    ).nonzero()[0]
+    if len(odd):
+        is_letter[odd] = np.array(each("FPDFText_HasUnicodeMapError", *texts.letters(odd))) == 1
     indices = is_letter.nonzero()[0]
     codes = codes[indices]
     # One more than there are letters, for what follows the last.

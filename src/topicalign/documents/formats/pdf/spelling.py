@@ -86,4 +86,17 @@ def _mark_unknown(letters: Letters) -> Mask:
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         if len(set(codes[start:end].tolist())) >= _FEWEST_UNKNOWN:
             codes[start:end], is_control[start:end] = UNKNOWN, False
+    for at in np.flatnonzero(is_control & letters.objects.is_unnamed[letters.owners]).tolist():
+        if _joins_a_letter(letters, at - 1, at) or _joins_a_letter(letters, at + 1, at):
+            codes[at], is_control[at] = UNKNOWN, False  # a ligature, a quote or an accented letter
     return ~is_control
+
+
+def _joins_a_letter(letters: Letters, other: int, at: int) -> bool:
+    return bool(
+        0 <= other < len(letters)
+        and chr(letters.codes[other]).islower()
+        and not letters.is_after_space[max(other, at)]
+        and letters.objects.fonts[letters.owners[other]]
+        == letters.objects.fonts[letters.owners[at]]
+    )
