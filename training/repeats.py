@@ -11,8 +11,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from topicalign.alignment.rows.repeats import LIKELY_REPEAT, Shown, Sketch, repeat_evidence
-from topicalign.numeric.vectors import logistic
+from topicalign.alignment.rows.repeats import Shown, Sketch, repeat_evidence
 from topicalign.numeric.weights import write_weights
 from training.alignment.fitting import Rows, fit_linear
 from training.rerank.folders import LABELS, Folder, whole_folders
@@ -37,9 +36,9 @@ def cross_validate(grids: Sequence[Rows]) -> None:
     found, true = [], []
     for fold in range(FOLDS):
         model = fit_linear([pairs for at, pairs in enumerate(grids) if at % FOLDS != fold])
-        found += [logistic(model.odds(pairs.evidence.items())) for pairs in grids[fold::FOLDS]]
+        found += [model.odds(pairs.evidence.items()) > 0 for pairs in grids[fold::FOLDS]]
         true += [pairs.answers for pairs in grids[fold::FOLDS]]
-    found, true = np.concatenate(found) >= LIKELY_REPEAT, np.concatenate(true)
+    found, true = np.concatenate(found), np.concatenate(true)
     print(f"Found {true[found].sum()} of {true.sum()} repeats, and {(~true[found]).sum()} others")
 
 

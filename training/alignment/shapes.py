@@ -195,7 +195,8 @@ def clauses(text: Text) -> Text:
 def revised(text: Text, chance: Random) -> Text:
     """A version of a text: clauses dropped, one moved, and some words changed."""
     kept = [part for part in parts(text) if chance.random() > 0.1] or parts(text)
-    kept.insert(chance.randrange(len(kept)), kept.pop(chance.randrange(len(kept))))
+    if kept:
+        kept.insert(chance.randrange(len(kept)), kept.pop(chance.randrange(len(kept))))
     share = chance.choice((0, 0.03, 0.1, 0.25))
     return [reworded(line, chance, share) for line in joined(kept)]
 

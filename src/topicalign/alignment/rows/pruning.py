@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import mean
 
 from topicalign.alignment.findings import NO_TOPIC, Name, Outline
-from topicalign.alignment.rows.repeats import LIKELY_REPEAT, Shown, Sketch, repeat_chances
+from topicalign.alignment.rows.repeats import Shown, Sketch, are_repeats
 from topicalign.results.grid import Cell, Grid, Unmatched
 from topicalign.results.passages import Passage
 
@@ -30,12 +30,12 @@ def pruned(
     rows = zip(*map(_column, outlines), strict=True)
     sketches = [Sketch(name.label, shown) for name, shown in zip(names, rows, strict=True)]
     places = [[cell and cell.sentence for cell in sketch.cells] for sketch in sketches]
-    earlier, repeats = list(range(first)), repeat_chances(sketches, first)
+    earlier, repeats = list(range(first)), are_repeats(sketches, first)
     for row in sorted(range(first, len(names)), key=lambda row: -_found(cells[row])):
         count = sum(cell is not None for cell in sketches[row].cells)
         if (
             count > 1
-            and (repeats[row - first, earlier] < LIKELY_REPEAT).all()
+            and not repeats[row - first, earlier].any()
             and not _is_common_form(sketches[row])
             and all(2 * _agreeing(places[row], places[other]) <= count for other in earlier)
         ):

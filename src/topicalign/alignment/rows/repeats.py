@@ -1,4 +1,4 @@
-"""The chance that two rows say the same, from their cells. `python -m training.repeats` fits it."""
+"""Whether two rows say the same, from their cells. `python -m training.repeats` fits it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicalign.numeric.arrays import Floats
+from topicalign.numeric.arrays import Bools
 from topicalign.numeric.regression import Evidence, Linear
-from topicalign.numeric.vectors import logistic, unit_length
+from topicalign.numeric.vectors import unit_length
 from topicalign.numeric.weights import load_weights
 from topicalign.review.pieces import load_piece_vectors
 
-LIKELY_REPEAT = 2 / 3  # a subject that is lost counts as twice as bad as one that is shown twice
 _COMMON = 0.7  # so much of what all the rows say is taken out of each
 _NEARBY = 2  # sentences
 
@@ -33,9 +32,9 @@ class Sketch:
     cells: Sequence[Shown | None]
 
 
-def repeat_chances(rows: Sequence[Sketch], n_topics: int) -> Floats:
-    """Subtopics by all the rows, of which the topics come first."""
-    return logistic(Linear(load_weights(__package__)).odds(repeat_evidence(rows, n_topics)))
+def are_repeats(rows: Sequence[Sketch], n_topics: int) -> Bools:
+    """Subtopics by all the rows, of which the topics come first: whether that is likely."""
+    return Linear(load_weights(__package__)).odds(repeat_evidence(rows, n_topics)) > 0
 
 
 def repeat_evidence(rows: Sequence[Sketch], n_topics: int) -> Evidence:
