@@ -129,6 +129,12 @@ def test_one_subject_has_one_row_under_two_wordings(aligned):
     assert [row.label for row in aligned.rows if "notice" in row.label.lower()] == ["Hours' notice"]
 
 
+def test_rows_in_another_script_are_not_all_taken_for_repeats(leases):
+    cyrillic = {ord("a") + at: ord("\u0430") + at for at in range(26)}
+    result = ta.align([lease.text.lower().translate(cyrillic) for lease in leases], rerank=False)
+    assert len(result.subtopics) > 3
+
+
 def test_documents_past_the_sample_have_the_same_subtopics(leases):
     texts = [f"Flat {number}\n\n{lease.text}" for number in range(3) for lease in leases]
     result = ta.align(texts, rerank=False)

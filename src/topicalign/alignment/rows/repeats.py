@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicalign.numeric.arrays import Bools
+from topicalign.numeric.arrays import Bools, Floats
 from topicalign.numeric.regression import Evidence, Linear
 from topicalign.numeric.vectors import unit_length
 from topicalign.numeric.weights import load_weights
 from topicalign.review.pieces import load_piece_vectors
 
-_COMMON = 0.7  # so much of what all the rows say is taken out of each
 _NEARBY = 2  # sentences
 
 
@@ -40,10 +39,9 @@ def are_repeats(rows: Sequence[Sketch], n_topics: int) -> Bools:
 def repeat_evidence(rows: Sequence[Sketch], n_topics: int) -> Evidence:
     cells, embed = [cell for row in rows for cell in row.cells], load_piece_vectors().embed
     own, shape = slice(n_topics, None), (len(rows), len(rows[0].cells), -1)
-    labels = embed([row.label for row in rows])
+    labels = _centred(embed([row.label for row in rows]))
     yield "labels", labels[own] @ labels.T
-    said = unit_length(embed([cell.text if cell else "" for cell in cells]).reshape(shape).sum(1))
-    said = unit_length(said - _COMMON * said.mean(axis=0))
+    said = _centred(embed([cell.text if cell else "" for cell in cells]).reshape(shape).sum(1))
     yield "sentences", said[own] @ said.T
     # None becomes NaN, which is near to nothing.
     numbers = np.array([cell[1:] if cell else (None, None) for cell in cells], float)
@@ -53,3 +51,9 @@ def repeat_evidence(rows: Sequence[Sketch], n_topics: int) -> Evidence:
     yield "near", are_near.sum(axis=2) / np.minimum(counts[own, None], counts)
     are_inside = topics[own, None] == np.arange(len(rows))[:, None]
     yield "inside", are_inside.sum(axis=2) / counts[own, None]
+
+
+def _centred(vectors: Floats) -> Floats:
+    """Without what all share. In a script that is spelt letter by letter, that is nearly all."""
+    directions = unit_length(vectors)
+    return unit_length(directions - directions.mean(axis=0))
