@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -30,11 +30,13 @@ _PDFIUM = threading.RLock()  # it is not safe in two threads, even on different 
 
 
 def read(data: bytes, context: Context) -> Draft:
-    with _opened(data) as pdf, form_of(pdf) as form:
+    with _opened(data) as pdf:
         found = Survey(data, bool(raw.FPDF_DocumentHasValidCrossReferenceTable(pdf)))
         inspection = None if found.is_plainly_sound else _inspect(data, pdf, found)
         means = Means(inspection is not None and inspection.has_layers, found.has_masks)
-        readings = _read_pages(pdf, form, means)
+        readings = (
+            _read_type3(data, pdf, means) if found.may_have_type3 else _read_pages(pdf, means)
+        )
         if inspection is None and any(reading.is_blank for reading in readings):
             inspection = _inspect(data, pdf, found)  # it may be no page at all
         damaged, unread_parts = inspection[:2] if inspection else (set(), [])
@@ -56,9 +58,26 @@ def _inspect(data: bytes, pdf: pdfium.PdfDocument, found: Survey) -> "Inspection
     return inspect(data, len(pdf), found)
 
 
-def _read_pages(pdf: pdfium.PdfDocument, form: Any, means: Means) -> list[Reading]:
+def _read_type3(data: bytes, pdf: pdfium.PdfDocument, means: Means) -> list[Reading]:
+    """A page is damaged if it reads otherwise with the widths that its glyphs state."""
+    from topicalign.documents.formats.pdf.type3 import copies_of  # slow to load
+
+    def read_copy(copy: bytes) -> list[Reading]:
+        with _opened(copy) as opened:
+            return _read_pages(opened, means)
+
+    with_letters, with_own_widths = copies_of(data, len(pdf))
+    readings = read_copy(with_letters) if with_letters else _read_pages(pdf, means)
+    if with_own_widths:
+        for reading, other in zip(readings, read_copy(with_own_widths), strict=True):
+            reading.is_damaged |= reading.wording != other.wording
+    return readings
+
+
+def _read_pages(pdf: pdfium.PdfDocument, means: Means) -> list[Reading]:
     readings, widths = [Reading(is_damaged=True) for _ in range(len(pdf))], Widths()
-    with closing(batches_of(pdf)) as batches:  # pages must be closed before their file is
+    # Pages must be closed before their file is.
+    with form_of(pdf) as form, closing(batches_of(pdf)) as batches:
         for pages, texts in batches:
             letters = find_letters(texts)
             is_damaged, fonts = widths.damaged(letters), letters.objects.fonts

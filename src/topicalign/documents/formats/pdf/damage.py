@@ -46,7 +46,7 @@ _LOSS = re.compile(
 )
 _LISTED = re.compile(rb"\n(\d{10}) \d{5} n")  # in a cross-reference table
 _PLAIN_NAME = re.compile(rb"[\w.+-]+")
-_ERRORS = (pikepdf.PikepdfError, ValueError, RuntimeError, TypeError)
+QPDF_ERRORS = (pikepdf.PikepdfError, ValueError, RuntimeError, TypeError)
 
 # qpdf's complaints are reported in our own words, and must not reach the terminal too.
 logging.getLogger("pikepdf").addHandler(logging.NullHandler())
@@ -70,7 +70,7 @@ def inspect(data: bytes, page_count: int, found: Survey) -> Inspection:
                 return Inspection(damaged, lost, _may_switch_off(pdf.Root.get("/OCProperties")))
     except ContentError:
         raise
-    except _ERRORS:
+    except QPDF_ERRORS:
         pass
     return Inspection(set(), ["whatever a damaged list of pages has lost"], True)
 
@@ -161,7 +161,7 @@ class _Checker:
                 )
             parts = list(_parts(item))
             is_sound &= not self._has_lost_something()
-        except _ERRORS as error:
+        except QPDF_ERRORS as error:
             if isinstance(error, ContentError):
                 raise
             is_sound, parts = False, []

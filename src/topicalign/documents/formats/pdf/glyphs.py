@@ -60,8 +60,10 @@ class Program:
     def __init__(self, font: int) -> None:
         own, size = reference(font), ctypes.c_size_t()
         self._is_embedded = bare("FPDFFont_GetIsEmbedded")(own) == 1
-        if self._is_embedded or _STANDARD.fullmatch(font_name(font).replace(" ", "")):
-            bare("FPDFFont_GetFontData")(own, None, size, ctypes.byref(size))
+        bare("FPDFFont_GetFontData")(own, None, size, ctypes.byref(size))
+        self.is_drawn = not size.value  # a Type 3 font, whose widths have a check of their own
+        if not (self._is_embedded or _STANDARD.fullmatch(font_name(font).replace(" ", ""))):
+            size.value = 0
         buffer = np.empty(size.value, np.uint8)
         bare("FPDFFont_GetFontData")(
             own, reference(buffer.ctypes.data), size, ctypes.byref(ctypes.c_size_t())

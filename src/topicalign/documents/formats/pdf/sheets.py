@@ -49,6 +49,10 @@ class Reading:
     is_damaged: bool = False
     is_blank: bool = False
 
+    @property
+    def wording(self) -> list[Sequence[str]]:
+        return [*([piece.text for piece in row] for row in self.sheet.rows), self.sheet.asides]
+
 
 def read_page(page: Page, letters: Letters, annotations: Annotations, means: Means) -> Reading:
     drawings, box = (

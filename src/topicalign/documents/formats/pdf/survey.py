@@ -40,6 +40,8 @@ class Survey:
         self.has_lost_part |= self._are_whole and objects.packed_lack_some()
         # Or modes of blending, with which dark letters may leave no mark.
         self.has_masks = bool(_MASK.search(text) or _MASK.search(inner))
+        is_unseen = b"/Encrypt" in text and b"/ObjStm" in text
+        self.may_have_type3 = b"/Type3" in text or b"/Type3" in inner or is_unseen
         lengths = {int(x[:20]) + spare for x in _NUMBER_OBJECT.findall(text) for spare in range(3)}
         self.is_plainly_sound = (  # and has no layers
             self._are_whole

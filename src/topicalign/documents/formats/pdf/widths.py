@@ -20,7 +20,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 # Distances are in thousandths of an em.
-_ROUNDING = 2.5  # by the writer, and then by PDFium
+ROUNDING = 2.5  # by the writer, and then by PDFium
 _OVERPRINT = 70  # PDFium takes a letter this near to the same one for a copy, and drops it
 _TOUCHING = 20
 _HALF_A_LETTER = 250  # so far out of place, it may be cut off or run into another column
@@ -111,7 +111,7 @@ class Widths:
                 continue
             if (glyphs := program.glyphs).size:
                 errors[own] = _errors(glyphs, *found)
-            else:
+            elif not program.is_drawn:
                 own = own[
                     (codes[own] >= ord("a")) & (codes[own] <= ord("z")) & ~is_joined[chosen[own]]
                 ]
@@ -137,7 +137,7 @@ class Widths:
         for key, font, stated in found:
             glyphs = self._programs[font].glyphs
             misses = stated - glyphs[3, ~glyphs[:3].any(axis=0)]
-            if stated > 0 and len(misses) and np.abs(misses).min() > _ROUNDING:
+            if stated > 0 and len(misses) and np.abs(misses).min() > ROUNDING:
                 self._errors[key] = float(misses[np.abs(misses).argmin()])
 
 
@@ -178,23 +178,23 @@ def _agree(bearings: Indices, ink: Floats, stated: Floats, is_asked: Mask) -> bo
     """Whether each letter has the left bearing of some glyph, and its advance too."""
     advances = np.where(is_asked[:, None], bearings[1], ink[1][:, None].clip(bearings[1]))
     misses = np.maximum(np.abs(ink[0][:, None] - bearings[0]), np.abs(stated[:, None] - advances))
-    return bool(((misses < _ROUNDING).any(axis=1) | np.isnan(ink[0])).all())
+    return bool(((misses < ROUNDING).any(axis=1) | np.isnan(ink[0])).all())
 
 
 def _errors(glyphs: Glyphs, ink: Floats, stated: Floats, is_asked: Mask) -> Floats:
     """How much too wide each letter of one font is, for the nearest glyph that has its ink."""
-    letter, glyph = (np.abs(ink[1][:, None] - glyphs[1]) < _ROUNDING).nonzero()
-    is_same = (np.abs(ink[::2, letter] - glyphs[:3:2, glyph]) < _ROUNDING).all(axis=0)
+    letter, glyph = (np.abs(ink[1][:, None] - glyphs[1]) < ROUNDING).nonzero()
+    is_same = (np.abs(ink[::2, letter] - glyphs[:3:2, glyph]) < ROUNDING).all(axis=0)
     letter, advances = letter[is_same], glyphs[3, glyph[is_same]]
     misses = stated[letter] - np.where(is_asked[letter], advances, ink[1, letter].clip(advances))
-    if not (np.abs(misses) >= _ROUNDING).any():
+    if not (np.abs(misses) >= ROUNDING).any():
         return np.zeros(len(stated))
     errors, order = np.zeros(len(stated)), np.abs(misses).argsort()[::-1]
     errors[letter[order]] = misses[order]
-    errors[np.abs(errors) < _ROUNDING] = 0
+    errors[np.abs(errors) < ROUNDING] = 0
     # The font may have answered for another glyph of the letter, unless the ink belies the width.
-    for at in (is_asked & (errors != 0) & (stated - errors < ink[1] + _ROUNDING)).nonzero()[0]:
-        if np.abs(glyphs[3, glyphs[:3].any(axis=0)] - stated[at]).min() < _ROUNDING:
+    for at in (is_asked & (errors != 0) & (stated - errors < ink[1] + ROUNDING)).nonzero()[0]:
+        if np.abs(glyphs[3, glyphs[:3].any(axis=0)] - stated[at]).min() < ROUNDING:
             errors[at] = 0
     return errors
 
@@ -205,7 +205,7 @@ def _gross_errors(rights: Floats, stated: Floats) -> Floats:
         return np.zeros(len(stated))
     usual, room = np.median(stated), stated - rights
     excess = room - np.median(room)
-    is_fixed_pitch = np.abs(stated - usual) < _ROUNDING
+    is_fixed_pitch = np.abs(stated - usual) < ROUNDING
     return np.where((np.abs(excess) > usual / 2) & ~is_fixed_pitch, excess, 0)
 
 
