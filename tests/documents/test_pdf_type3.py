@@ -105,6 +105,16 @@ def test_only_a_glyph_whose_name_tells_nothing_is_unknown(tmp_path):
     assert text == TEXT.replace("final", "\ufffdnal")
 
 
+@pytest.mark.parametrize("name", ["/seven", "/fj", "/f#ff"])
+def test_a_damaged_name_is_told_of(tmp_path, name):
+    def renamed(_, font):
+        listed = font.Encoding.Differences
+        listed[list(listed).index(pikepdf.Name.fi)] = pikepdf.Object.parse(name.encode())
+
+    with pytest.warns(ta.TopicAlignWarning, match="which letters"):
+        assert drawn(tmp_path, change=renamed)[0] == TEXT.replace("final", "\ufffdnal")
+
+
 def test_serial_names_are_not_taken_for_letters(tmp_path):
     serial = {ord(x): f"A{x.upper()}" for x in string.ascii_lowercase}
     names = {code: f"a{code}" for code in NAMES} | serial | {12: "fi"}

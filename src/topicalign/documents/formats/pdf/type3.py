@@ -95,6 +95,7 @@ def _add_letters(pdf: pikepdf.Pdf, font: Any, names: dict[int, Name]) -> bool:
     letters = {code: "".join(own) for code, own in parts.items() if all(own)}
     if len(letters) * 2 < len(plain):  # among serial names, such as "AD" and "AF", "AE" is no "Æ"
         letters = {code: own for code, own in letters.items() if not plain[code].isupper()}
+    letters |= dict.fromkeys(_renamed(font, names), "\ufffd")
     kept = _content(font.get("/ToUnicode"))
     if not (codes := letters.keys() - _mapped(kept)):
         return False
@@ -104,6 +105,15 @@ def _add_letters(pdf: pikepdf.Pdf, font: Any, names: dict[int, Name]) -> bool:
     )
     font.ToUnicode = pdf.make_stream(kept + added.encode())
     return True
+
+
+def _renamed(font: Any, names: dict[int, Name]) -> list[int]:
+    """The codes whose names lead to no glyph, if a glyph has lost its name. Damage does that."""
+    if not isinstance(glyphs := font.get("/CharProcs"), Dictionary):
+        return []
+    named = {name.unparse() for name in (*names.values(), Name("/.notdef")) if name in glyphs}
+    is_lost = len(named) < len(glyphs)
+    return [code for code, name in names.items() if is_lost and name not in glyphs]
 
 
 def _mapped(letter_map: bytes) -> Iterator[int]:
