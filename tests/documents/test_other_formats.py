@@ -429,3 +429,9 @@ def test_spaces_after_an_equals_sign_are_padding_only_in_quoted_printable(tmp_pa
 def test_a_mailbox_is_refused(tmp_path):
     with pytest.raises(ta.UnreadableError, match=r"Save its messages as \.eml"):
         read(tmp_path / "Inbox", "From ann@example.org Mon Jan  6 09:00:00 2025\nFrom: Ann\n\nHi")
+
+
+def test_a_symbol_field_with_half_a_letter_is_a_gap(tmp_path):
+    field = r'{\field{\*\fldinst SYMBOL 55357 \\f "Arial"}{\fldrslt}}'
+    (document,) = read(tmp_path / "a.rtf", rf"{{\rtf1 {RENT}{field}{PETS}\par}}")
+    assert document.text == f"{RENT} {PETS}"

@@ -1,8 +1,10 @@
 """Web pages as a browser shows them, and files behind a URL."""
 
 import io
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -199,6 +201,22 @@ def test_a_url_as_it_is_shown(url, shown):
     assert without_secrets(url) == shown
 
 
+@pytest.mark.filterwarnings("ignore:.*in front of its text")
+@pytest.mark.parametrize("css", ["p + div { transform: translateZ(0) }", "i { max-height: 2px }"])
+def test_a_box_that_is_kept_from_filling_its_frame_hides_nothing(read, css):
+    html = f"<section><p>{CLAUSE}</p><div><i></i></div></section>"
+    cover = "section { position: relative } i { position: absolute; inset: 0; background: red }"
+    assert CLAUSE not in read(html, cover).text
+    assert CLAUSE in read(html, cover + css).text
+
+
+def test_a_presentation_among_the_parts_of_a_saved_page_is_read(tmp_path):
+    (tmp_path / "a.html").write_text(RENT)
+    (tmp_path / "a_files").mkdir()
+    shutil.copy(Path(__file__).with_name("cases") / "concealed.odp", tmp_path / "a_files")
+    assert len(ta.read(tmp_path)) == 2
+
+
 def test_the_parts_of_a_saved_page_are_no_documents(tmp_path):
     kept = ["a.html", "a_files/annex.md", "b_files/c.txt", "node.js/d.txt"]
     for name in (*kept, "a_files/ad.html", "a_files/app.js.download", "a-Dateien/f.txt", "s.css"):
@@ -230,6 +248,10 @@ def test_the_parts_of_a_saved_page_are_no_documents(tmp_path):
         (".x { color: oklch(1 0 0); background: #fff none repeat }", True),
         (".x { color: red; background: currentColor }", True),
         (".x { -webkit-text-fill-color: transparent }", True),
+        ("div { .x { opacity: 0; transition: opacity 1s } }", False),
+        ("div { .x { background: url(a.png); -webkit-text-fill-color: transparent } }", False),
+        (".x { color: rgb(-1e999, 0, 0) }", False),
+        (".x { font-family: Symbola }", False),
     ],
 )
 def test_newer_and_rarer_ways_to_hide(read, css, is_hidden):
@@ -252,6 +274,8 @@ def test_newer_and_rarer_ways_to_hide(read, css, is_hidden):
         ("<p>Pay <s class=a>$5</s><s>$6</s>", ".a { text-decoration: none }", "Pay $5"),
         ("<p>Pay $5 <mark>or $6</mark>", "mark { color: yellow }", "Pay $5"),
         ("<aside>Late fee: $50</aside>", "", "Late fee: $50"),
+        ("<aside>(c) 30 days of notice are due.</aside>", "", "(c) 30 days of notice are due."),
+        (f"<p style='mso-bidi-font-family:Symbol'>{CLAUSE}", "", CLAUSE),
         ("<ul><li>No pets<li>No smoking</ul>", "", "- No pets\n\n- No smoking"),
         (
             f"<p style='display :  none'>{CLAUSE}<p style='color: var(--c)'>{CLAUSE}",

@@ -37,7 +37,10 @@ _PARTS_OF_A_PAGE = re.compile(
     r"|soubory|elemei|dosyalar|tiedostot|fld)"
 )
 _WEB_PAGE, _WEB_CODE = (".htm", ".html", ".xhtml"), (".css", ".js")
-_NO_PART_OF_A_PAGE = (".pdf", ".doc", ".docx", ".rtf", ".odt", ".pptx", ".eml", ".md")
+_NO_PART_OF_A_PAGE = (
+    ".pdf", ".doc", ".docm", ".docx", ".rtf", ".odt", ".odp", ".ppsx", ".pptm", ".pptx", ".eml",
+    ".markdown", ".md",
+)  # fmt: skip
 # zipfile raises RuntimeError for a password, and its subclass for an unknown compression.
 _ARCHIVE_ERRORS = BadZipFile, TarError, zlib.error, EOFError, RuntimeError
 

@@ -39,9 +39,7 @@ class Unseen:
     """What a reader has found while it took out the words that do not show."""
 
     has_hidden_text: bool = False
-    has_cover: bool = (
-        False  # a picture or a filled shape in front of text that the file does not lay out
-    )
+    has_cover: bool = False  # a picture or a filled shape is in front, perhaps of some words
     white: list[str] = field(default_factory=list)  # words on a ground that is not known
 
     def hides(self, words: str, shows: bool | None) -> bool:

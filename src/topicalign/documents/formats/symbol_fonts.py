@@ -21,6 +21,7 @@ _SYMBOL = {
     },
     ord("-"): "-",
 }
+_SURROGATES = range(0xD800, 0xE000)
 # The rest of these fonts is ornament.
 _WINGDINGS = dict(zip(b"\xa8opqr\xfe\xfdx\xfc\xfb\xe0\xe8", "☐☐☐☐☐☒☒☒✓✗→→", strict=True))
 _WINGDINGS_2 = dict(zip(b"\xa3*QRSTPO", "☐☐☒☒☒☒✓✗", strict=True))
@@ -45,13 +46,15 @@ def in_symbols(font: str, text: str) -> str:
 
 def inserted_sign(font: str, letter: str) -> str:
     """What Word's "Insert symbol" shows, which may also be a letter of an ordinary font."""
+    if ord(letter) in _SURROGATES:  # half of a letter
+        return " "
     return in_symbols(font, letter) if is_symbol_font(font) or not letter.isprintable() else letter
 
 
 @lru_cache(maxsize=256)
 def _signs(font: str) -> dict[int, str] | None:
     name = font.rpartition("+")[2].lower().replace(" ", "")
-    if name.startswith("symbol"):
+    if name.startswith("symbol") and name != "symbola":  # which has Unicode's letters
         return _SYMBOL
     if name.startswith(("wingdings3", "webdings")):
         return {}

@@ -18,7 +18,7 @@ _NO_NUMBERS = re.compile(r"list-style[\w-]*: ?(?:none|circle|square)")
 _INLINE = ":is(span, a, b, strong, i, em, small, label, time, cite, font)"
 _BLOCK = re.compile(r"display: ?(?:block|flex|grid|table|list-item)")
 _ROW = re.compile(r"display: ?(?:inline-)?(?:flex|grid)")
-_FONT = re.compile(r"""font-family: ?["']?([^;,"']+)""")
+_FONT = re.compile(r"""(?<![\w-])font-family: ?["']?([^;,"']+)""")
 _GENERATED = re.compile(r"""(?<![\w-])content: ?["']((?:[^\s"']++ ){3}[^"']++)""")
 _PSEUDO_ELEMENT = re.compile(r"::?(?:before|after|marker)\b")
 

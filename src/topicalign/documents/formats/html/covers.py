@@ -29,11 +29,16 @@ _UNCERTAIN = re.compile(
     r"|display: ?none|visibility: ?hidden|z-index: ?-"
     r"|transform|translate|scale|transition|animation|mix-blend|clip(?::|-path)|mask|filter)"
 )
+# With one of these, an element holds its floating boxes as if it were positioned.
+_HOLDS = re.compile(
+    r"(?<![\w-])(?:(?:transform|filter|perspective): ?+(?!none)|will-change: ?transform"
+    r"|contain:[\w ]*?(?:layout|paint|content|strict))"
+)
 _BACKWARDS = re.compile(r"(?:top|left|margin): ?-")
 _SIDES = ("top", "right", "bottom", "left")
 _CASCADED = (
     *_SIDES, "position", "width", "height", "background-color", "background-image", "opacity",
-    "visibility", "z-index", "margin-top", "margin-left",
+    "visibility", "z-index", "margin-top", "margin-left", "max-width", "max-height",
 )  # fmt: skip
 _FARTHEST = 500  # texts on each side of a box, in the order of the page, that it may lie on
 
@@ -76,12 +81,15 @@ def covered_words(
     layers = cache(partial(_layers, style_of=style_of))
     topmost: dict[tuple[Element, bool], _Cover] = {}  # of those that fill a frame
     stacked = stacked_items(body, rules, own, style_of)
-    for box, css in _floating(body, rules, own, style_of, stacked).items():
+    floating = _floating(body, rules, own, style_of, stacked)
+    holders = _holders(body, rules, own) if floating else set()
+    for box, css in floating.items():
         style = _declarations(css)
         is_picture = box.element.tag == "img" or "url(" in style.get("background-image", "")
         is_opaque = ground_colour(style.get("background-color", "")) is not None
         is_drawn = style.get("content", "none") != "none" if box.pseudo else True
-        if not (is_drawn and (is_opaque or is_picture)) or (frame := _frame(box, style_of)) is None:
+        is_painted = is_drawn and (is_opaque or is_picture)
+        if not is_painted or (frame := _frame(box, style_of, holders)) is None:
             continue
         position = style.get("position")
         is_filling = (
@@ -195,7 +203,14 @@ def _declarations(css: str) -> dict[str, str]:
     return style
 
 
-def _frame(box: _Box, style_of: StyleOf) -> Element | None:
+def _holders(
+    body: Element, rules: Sequence[Rule], own: Mapping[str, list[Element]]
+) -> set[Element]:
+    found = {x for selector, css in rules if _HOLDS.search(css) for x in selected(body, selector)}
+    return found.union(*(elements for css, elements in own.items() if _HOLDS.search(css)))
+
+
+def _frame(box: _Box, style_of: StyleOf, holders: set[Element]) -> Element | None:
     """The element that its offsets count from. None if either is not shown."""
     frame = None
     for outer in (box.element, *box.element.ancestors):
@@ -207,13 +222,15 @@ def _frame(box: _Box, style_of: StyleOf) -> Element | None:
             if (
                 frame is None
                 and is_around
-                and (style["position"] != "static" or outer.tag == "body")
+                and (style["position"] != "static" or outer.tag == "body" or outer in holders)
             ):
                 frame = outer
     return frame
 
 
 def _fills(style: Mapping[str, str], start: str, end: str, size: str) -> bool:
+    if style.get(f"max-{size}", "none") not in ("none", "100%"):
+        return False
     before, after = (points(style.get(side, "")) for side in (start, end))
     if style.get(size, "auto") == "auto":
         return before is not None and after is not None and max(before, after) <= 0

@@ -81,5 +81,5 @@ def colour_of(value: str) -> Colour | None:
         lightness, tint = found.coordinates[:2]
         whitest = 1 if found.space.startswith("ok") else 100
         return None if tint else {0: BLACK, whitest: WHITE}.get(lightness or 0)
-    red, green, blue = (round(255 * min(x or 0, 1)) for x in found.to("srgb").coordinates)
+    red, green, blue = (round(255 * min(max(0, x or 0), 1)) for x in found.to("srgb").coordinates)
     return red, green, blue

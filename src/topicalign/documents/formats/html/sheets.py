@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 from urllib.parse import urldefrag, urljoin
 
 from turbohtml import Document, Element
@@ -144,8 +146,8 @@ def _unwrapped(rule: re.Match[str]) -> str:
 
 
 def _flattened(css: str) -> str:
-    """The cascade passes over a rule within a rule."""
-    rules: list[str] = []
+    """The cascade passes over a rule within a rule. Declarations in a row stay together."""
+    declared: list[tuple[str, str]] = []
     around: list[str] = []
     for text, end in _STATEMENT.findall(css):
         text = text.strip()
@@ -156,7 +158,8 @@ def _flattened(css: str) -> str:
             own = text if "&" in text or not outer else f"& :is({text})"
             around.append(own.replace("&", f":is({outer})")[:_LONGEST_SELECTOR])
         elif outer and text:
-            rules.append(f"{outer}{{{text}}}")
+            declared.append((outer, text))
         if end == "}" and around:
             around.pop()
-    return "".join(rules)
+    rules = groupby(declared, itemgetter(0))
+    return "".join(f"{name}{{{';'.join(text for _, text in own)}}}" for name, own in rules)

@@ -17,7 +17,7 @@ _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|\w[^\s\u3040-\u9fff]*")  # Chinese has
 _STOP = re.compile(r"""[.;](?<!\.\.)["'”’)]?(?: |$)|。""")  # a headline may end in "?" or "..."
 _FIELD = re.compile(r"\w: \w")
 _COPYRIGHT = re.compile(
-    r"(?:(?:copyright )?©|\(c\) \d|copyright\W{1,5}\d)(?:[^.]|\.(?! )){0,150}\.?"
+    r"(?:(?:copyright )?©|\(c\) (?:19|20)\d\d\b|copyright\W{1,5}\d)(?:[^.]|\.(?! )){0,150}\.?"
     r"|all rights reserved\.?",
     re.IGNORECASE,
 )
