@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from turbohtml import Element, Text
@@ -68,6 +68,9 @@ class _Cover(NamedTuple):
 class _Layers(NamedTuple):
     words: list[_Words]  # of a frame, in the order of the page
     places: dict[Element, int]  # how many of them come before each element
+
+    def near(self, cover: _Cover) -> list[_Words]:
+        return self.words[max(cover.rank[1] - _FARTHEST, 0) : cover.rank[1] + _FARTHEST]
 
 
 def covered_words(
@@ -157,14 +160,14 @@ def _may_float(css: str) -> bool:
 
 
 def _is_over_its_cell(
-    box: _Box, style: Mapping[str, str], items: list[Element], layers: Callable[[Element], _Layers]
+    box: _Box, style: Mapping[str, str], items: set[Element], layers: Callable[[Element], _Layers]
 ) -> bool:
     if not isinstance(grid := box.element.parent, Element):
         return False
     cover = _cover(box, style, layers(grid))
     if style.get("position", "static") == "static" and "z-index" not in style:
         cover = cover._replace(rank=(-math.inf, cover.rank[1]))
-    under = (x for x in layers(grid).words if cover.is_over(x))
+    under = filter(cover.is_over, layers(grid).near(cover))
     return any(outer in items for words in under for outer in words.text.ancestors)
 
 
@@ -280,7 +283,7 @@ def _may_lie_on_words(style: Mapping[str, str], frame: ComputedStyle) -> bool:
 
 def _is_drawn_back(box: Element, style: Mapping[str, str], style_of: StyleOf) -> bool:
     """Whether a box in the flow is as large as a word, and moved onto the words before it."""
-    before = next((x for x in box.previous_siblings if x.text.strip()), None)
+    before = next((x for x in islice(box.previous_siblings, _FARTHEST) if x.text.strip()), None)
     if before is None:
         return False
     width, height = points(style.get("width", "")), points(style.get("height", "")) or 0
@@ -328,10 +331,9 @@ def _is_over_a_line(box: _Box, style: Mapping[str, str], layers: _Layers) -> boo
     """Words in the flow may be at any height."""
     cover = _cover(box, style, layers)
     top, height = (points(style.get(name, "")) or 0 for name in ("top", "height"))
-    near = layers.words[max(cover.rank[1] - _FARTHEST, 0) : cover.rank[1] + _FARTHEST]
     return any(
         (x.top is None or 0 <= x.top + LETTER_HEIGHT - top <= height) and cover.is_over(x)
-        for x in near
+        for x in layers.near(cover)
     )
 
 

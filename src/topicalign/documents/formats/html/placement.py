@@ -27,7 +27,7 @@ def shift_of(css: str) -> dict[str, float]:
 
 def stacked_items(
     body: Element, rules: Sequence[Rule], own: Mapping[str, list[Element]], style_of: StyleOf
-) -> dict[Element, list[Element]]:
+) -> dict[Element, set[Element]]:
     """The items of grids that start in one cell with others, and all the items of that cell."""
     styled = [
         (css, selected(body, name)) for name, css in rules if "grid-" in css and _CELL.search(css)
@@ -39,7 +39,7 @@ def stacked_items(
             start = {"row": first, "column": second or first} if side == "area" else {side: first}
             for element in elements:
                 starts[element] |= start
-    cells = defaultdict(list)
+    cells = defaultdict(set)
     for element, start in starts.items():
         if (
             len(start) == 2
@@ -47,7 +47,7 @@ def stacked_items(
             and isinstance(grid, Element)
             and "grid" in style_of(grid)["display"]
         ):
-            cells[grid, start["row"], start["column"]].append(element)
+            cells[grid, start["row"], start["column"]].add(element)
     return {item: items for items in cells.values() if len(items) > 1 for item in items}
 
 
