@@ -204,6 +204,12 @@ def test_cells_against_a_template_depend_on_their_own_document(leases):
     ]
 
 
+def test_a_topic_that_is_surely_in_one_of_several_sentences_is_not_missing(leases):
+    _, birch, *_, elm = leases
+    cell = ta.align([elm], template=birch).cell("Demise and duration", elm.id)
+    assert cell.verdict == "mentioned" and "fixed period of six" in cell.nearest.text
+
+
 def test_the_order_of_the_documents_changes_no_row(aligned, leases):
     assert ta.align(leases[::-1]).rows == aligned.rows
 

@@ -111,12 +111,14 @@ def _is_surely_placed(extent: Extent) -> bool:
 
 
 def _without_extent(document: Document, judgement: Judgement, taken: Sequence[Extent] = ()) -> Cell:
-    """The parting has spoken against the topic, so a mention must be likelier right than wrong.
+    """The parting has spoken against the topic, so a mention needs more than `review`'s verdict.
 
-    What is `taken` by one clause of a template does not stand in for its sibling.
+    Its sentence is likelier right than wrong, or the topic is surely in one of several. What is
+    `taken` by one clause of a template does not stand in for its sibling.
     """
     for best in judgement.candidates[:1]:
-        if best.chance > LIKELY and not any(e.first <= best.sentence < e.end for e in taken):
+        is_found = best.chance > LIKELY or 1 - judgement.absent >= DOUBTFUL_BELOW
+        if is_found and not any(e.first <= best.sentence < e.end for e in taken):
             nearest = passage_of(document, best)
             return Cell("mentioned", best.chance, best.chance < DOUBTFUL_BELOW, nearest=nearest)
     return absence_of(document, judgement)
