@@ -207,6 +207,7 @@ def results():
     aligned.write_csv("grid.csv")
     yield "read", [*leases, *odd]
     yield "align", aligned
+    yield "align", ta.align(leases, rerank=False)
     yield "align", ta.align(leases[1:], template=leases[0])
     yield "align", ta.align(GOLD, method="wmi", n_topics=2)
     yield "passage_rows", aligned.passage_rows()
@@ -252,6 +253,9 @@ def save_files(folder):
     """What users keep between releases."""
     aligned = ta.align(named_leases()[:4], checklist=CHECKLIST)
     aligned.model.save(folder / "model.topics")
+    found = ta.align(named_leases()[:4])
+    found.model.save(folder / "subtopics.topics")
+    (folder / "subtopics.json").write_text(json.dumps(found.to_dict()) + "\n")
     for suffix in ".toml", ".csv", ".txt":
         aligned.write_checklist(folder / f"checklist{suffix}")
     for name, result in ("auto", aligned), ("wmi", ta.align(GOLD, method="wmi", n_topics=2)):

@@ -85,6 +85,15 @@ def test_a_saved_review_opens_whole(path):
     assert as_saved(ta.Review.from_dict(loaded(path)).to_dict(), loaded(path)) == loaded(path)
 
 
+@saved_as("subtopics.json")
+def test_saved_subtopics_open_whole_and_apply(path):
+    saved = ta.Alignment.from_dict(loaded(path))
+    assert as_saved(saved.to_dict(), loaded(path)) == loaded(path)
+    applied = ta.TopicModel.load(path.with_suffix(".topics")).apply(surface.named_leases()[4:])
+    nesting = [[(row.label, row.parent) for row in grid.subtopics] for grid in (saved, applied)]
+    assert nesting[0] == nesting[1] != []
+
+
 @saved_as("comparison.json")
 def test_a_saved_comparison_opens_whole(path):
     assert as_saved(ta.Comparison.from_dict(loaded(path)).to_dict(), loaded(path)) == loaded(path)
