@@ -69,6 +69,11 @@ class Archive:
             raise ContentError(DAMAGED) from None
 
 
+def local_name(element: Element) -> str:
+    """Its tag without the namespace."""
+    return str(element.tag).rpartition("}")[2]
+
+
 def beside(part: str, address: str) -> str:
     """The name of the part that another refers to."""
     path = posixpath.join("/", posixpath.dirname(part), unquote(address))

@@ -3,6 +3,7 @@
 import re
 
 LETTER_HEIGHT, WORD_WIDTH = 7, 24  # a smaller box is a bullet, an icon or a rule
+EMUS_PER_POINT = 12_700  # the unit of drawings in Word and PowerPoint files
 
 _LENGTH = re.compile(r"(-?\d{0,9}\.?\d+)(p[tx]|r?em|in|[cm]m|ch)|0%?")
 _UNITS = {"pt": 1, "px": 0.75, "em": 12, "rem": 12, "ch": 6, "in": 72, "cm": 28.35, "mm": 2.835}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from topicalign.documents.formats.archives import Element
+from topicalign.documents.formats.archives import Element, local_name
 from topicalign.documents.formats.colours import BLACK, WHITE, from_hexadecimal
 from topicalign.documents.formats.office.scenery import ANY_PAINT, NOT_KNOWN, Box, Paint, Tint, flat
 
@@ -49,9 +49,7 @@ class Palette(NamedTuple):
         else:
             tint = _stated(colour)
         for change in colour.iterchildren("*"):
-            tint = _changed(
-                tint, str(change.tag).rpartition("}")[2], number(change, "val") / _WHOLE
-            )
+            tint = _changed(tint, local_name(change), number(change, "val") / _WHOLE)
         return tint
 
     def of_role(self, role: str) -> Tint:
@@ -65,7 +63,7 @@ class Palette(NamedTuple):
 
     def paint(self, fill: Element | None, placeholder: Tint = NOT_KNOWN) -> Paint | None:
         """`fill` may refer to one of the theme's."""
-        kind = "noFill" if fill is None else str(fill.tag).rpartition("}")[2]
+        kind = "noFill" if fill is None else local_name(fill)
         if fill is None or kind == "noFill":
             return None
         if kind == "solidFill":

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from topicalign.documents.formats.archives import Archive, Element
+from topicalign.documents.formats.archives import Archive, Element, local_name
 from topicalign.documents.formats.colours import WHITE, from_hexadecimal
 from topicalign.documents.formats.geometry import points
 from topicalign.documents.formats.office.scenery import (
@@ -39,7 +39,7 @@ class Slides:
         self._archive, self._content = archive, content
         kinds = ("style", "master-page", "page-layout", "gradient", "fill-image")
         named = (x for part in (common, content) for x in part.iter(*[f"{{*}}{k}" for k in kinds]))
-        self._named = {(_kind(x), attributes(x).get("name")): x for x in named}
+        self._named = {(local_name(x), attributes(x).get("name")): x for x in named}
         self._pictures: dict[str, Paint] = {}
         self._looks: dict[str | None, dict[str, str]] = {}
         self._animated = {attributes(x).get("targetElement", "") for x in content.iter(_ANIMATION)}
@@ -97,8 +97,8 @@ class Slides:
         if math.isnan(left + top + width + height) or "transform" in own:
             box = None
         outline = attributes(next(item.iterchildren("{*}enhanced-geometry"), item)).get("type", "")
-        is_exact = _kind(item) in ("frame", "rect") or outline in _RECTANGLES
-        is_filled = _kind(item) != "frame" or "fill-color" in look  # unless it says otherwise
+        is_exact = local_name(item) in ("frame", "rect") or outline in _RECTANGLES
+        is_filled = local_name(item) != "frame" or "fill-color" in look  # unless it says otherwise
         paint = self._paint({"fill": "solid" if is_filled else "none"} | look)
         if item.find("{*}object") is not None or item.find("{*}table") is not None:
             paint = ANY_PAINT
@@ -128,10 +128,6 @@ class Slides:
     def _picture(self, image: Element) -> Paint:
         name = attributes(image).get("href", "")
         return self._pictures.setdefault(name, picture(partial(self._archive.read, name)))
-
-
-def _kind(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
 
 
 def _points(length: str | None, default: float = math.nan) -> float:

@@ -13,6 +13,7 @@ from lxml import etree
 
 from topicalign.documents.formats.archives import Archive, Element, beside
 from topicalign.documents.formats.colours import WHITE, Colour, Unseen
+from topicalign.documents.formats.geometry import EMUS_PER_POINT
 from topicalign.documents.formats.office.drawingml import FILLS, Palette, first, number
 from topicalign.documents.formats.office.scenery import (
     ANY_PAINT,
@@ -32,7 +33,6 @@ from topicalign.documents.structure.writer import raised
 
 _PRESENTATION = "ppt/presentation.xml"
 _SHAPES = ("{*}sp", "{*}grpSp", "{*}graphicFrame", "{*}pic", "{*}AlternateContent")
-_POINT = 12_700  # of the file's units
 _FULL_TURN = 360 * 60_000
 _SMALLEST_TYPE = 100  # hundredths of a point
 _ON, _OFF = ("1", "true"), ("0", "false")
@@ -119,7 +119,7 @@ class _Deck:
 class _Group(NamedTuple):
     """How it places and fills its shapes."""
 
-    scale: tuple[float, float] = (1 / _POINT, 1 / _POINT)
+    scale: tuple[float, float] = (1 / EMUS_PER_POINT, 1 / EMUS_PER_POINT)
     offset: tuple[float, float] = (0, 0)
     is_exact: bool = True
     fill: Element | None = None
@@ -167,7 +167,7 @@ class _Slide:
 
     def _background(self) -> Shape:
         size = first([self._presentation], "{*}sldSz")
-        width, height = (number(size, side, math.inf) / _POINT for side in ("cx", "cy"))
+        width, height = (number(size, side, math.inf) / EMUS_PER_POINT for side in ("cx", "cy"))
         stated = first([first([x], "{*}cSld") for x in self._parts], "{*}bg")
         fill = first([stated, first([stated], "{*}bgPr")], "{*}bgRef", *FILLS)
         return Shape((0, 0, width, height), self._palette.paint(fill) or flat((*WHITE, 255)))

@@ -163,7 +163,7 @@ def _left_by(clip: Any, count: int) -> Box:
 
 
 def _change_nothing(page: Page, letters: Letters, drawings: Drawings) -> Mask:
-    window = _Window(page, letters.ask("FPDFText_GetCharBox", "4d")[:, [0, 2, 1, 3]])
+    window = _Window(page, letters.ink_boxes())
     addresses = letters.objects.addresses[letters.owners]
     whole, is_unseen = window.draw(), np.zeros(len(letters), bool)
     # PDFium gives text that is drawn twice only once, and the copy would stand in for it.
@@ -198,7 +198,7 @@ def _are_stencilled(page: Page, letters: Letters) -> Mask:
 
     A browser paints a gradient through a mask of the letters, and sets these on it unseen.
     """
-    window = _Window(page, letters.ask("FPDFText_GetCharBox", "4d")[:, [0, 2, 1, 3]])
+    window = _Window(page, letters.ink_boxes())
     pictures = []
     for colour in (0, 0, 0, 255), (255, 255, 255, 255), (0, 0, 0, 0):
         for item in letters.objects.handles[np.unique(letters.owners)]:
@@ -214,7 +214,7 @@ def _are_stencilled(page: Page, letters: Letters) -> Mask:
             ground, has_room[at] = np.median(around, axis=0), True
             inked = (np.abs(x - ground).max(axis=1) >= LEAST_CONTRAST for x in (inside, around))
             is_traced[at] = next(inked).mean() - next(inked).mean() > _LEAST_TRACED
-    words = np.cumsum(letters.is_after_space | changes(letters.owners)) - 1
+    words = np.cumsum(letters.opens_word()) - 1
     traced, judged = np.bincount(words, is_traced), np.bincount(words, has_room)
     # A word of plain strokes, such as "I" or a dash, goes with the rest of its object.
     owners = np.bincount(letters.owners, is_traced)[letters.owners] > 0
@@ -224,7 +224,7 @@ def _are_stencilled(page: Page, letters: Letters) -> Mask:
 
 def _lack_ink(page: Page, letters: Letters) -> Mask:
     """The words where the scan is of one colour: blacked out, whited out, or never there."""
-    opens = letters.is_after_space | changes(letters.owners)
+    opens = letters.opens_word()
     firsts = np.flatnonzero(opens)
     low = np.minimum.reduceat(letters.boxes[:, :2], firsts)
     high = np.maximum.reduceat(letters.boxes[:, 2:], firsts)

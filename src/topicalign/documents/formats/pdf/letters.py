@@ -78,6 +78,14 @@ class Letters:
         middles: NDArray[np.float32] = (self.boxes.T[:2] + self.boxes.T[2:]) / 2
         return middles
 
+    def ink_boxes(self) -> NDArray[np.float64]:
+        """As `boxes`, without the room around the ink."""
+        return self.ask("FPDFText_GetCharBox", "4d")[:, [0, 2, 1, 3]]
+
+    def opens_word(self) -> Mask:
+        """A word ends at a space, or with its text object."""
+        return self.is_after_space | changes(self.owners)
+
     def only(self, kept: Mask) -> "Letters":
         if kept.all():
             return self

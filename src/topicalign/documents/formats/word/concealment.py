@@ -15,7 +15,7 @@ from topicalign.documents.formats.colours import (
     from_hexadecimal,
     shows_on,
 )
-from topicalign.documents.formats.geometry import may_cover, points
+from topicalign.documents.formats.geometry import EMUS_PER_POINT, may_cover, points
 from topicalign.documents.formats.word.package import VALUE, W, value_of
 from topicalign.documents.formats.word.styles import Styles
 
@@ -31,7 +31,6 @@ _MARKERS = {
     "darkMagenta": "800080", "darkGray": "808080", "lightGray": "C0C0C0",
 }  # fmt: skip
 _TINY = ("0", "1", "2")  # half points
-_POINT = 12700  # in the units of a drawing
 _VML = "{urn:schemas-microsoft-com:vml}"  # the older kind of drawing
 _OLD_SHAPES = [_VML + name for name in ("rect", "roundrect", "oval", "shape", "image")]
 _OLD_SIZE = re.compile(r"(?<![\w-])(width|height): ?([\w.]+)")
@@ -66,7 +65,7 @@ def _is_cover(anchor: Element) -> bool:
         return False
     size = anchor.find("{*}extent")
     sides = ("" if size is None else size.get(name, "") for name in ("cx", "cy"))
-    width, height = (float(x) / _POINT if x.isdecimal() else None for x in sides)
+    width, height = (float(x) / EMUS_PER_POINT if x.isdecimal() else None for x in sides)
     shapes = anchor.findall(".//{*}wsp/{*}spPr")
     is_picture = not shapes or anchor.find(".//{*}wgp//{*}pic") is not None
     return may_cover(width, height) and (is_picture or any(map(_is_filled, shapes)))

@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from topicalign.documents.formats.archives import Element
+from topicalign.documents.formats.archives import Element, local_name
 from topicalign.documents.formats.word.package import OFF, W
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -20,7 +20,7 @@ def write_out_equations(root: Element) -> None:
 
 
 def _line(element: Element) -> str:
-    name = str(element.tag).rpartition("}")[2]
+    name = local_name(element)
     if name == "t":
         return element.text or ""
     parts = [_line(child) for child in element if not str(child.tag).endswith("Pr")]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from topicalign.documents.formats.archives import Element
+from topicalign.documents.formats.archives import Element, local_name
 from topicalign.documents.formats.word.package import W, whole_number
 
 _PARAGRAPH = f"{W}p"
@@ -89,7 +89,7 @@ def _join_to_next(paragraph: Element) -> None:
 
 
 def _name(element: Element) -> Iterator[str]:
-    kind = str(element.tag).rpartition("}")[2]
+    kind = local_name(element)
     if kind in _NAMES:
         yield _NAMES[kind]
     elif kind == "extent":  # logos and signatures are smaller
