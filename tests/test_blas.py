@@ -53,3 +53,17 @@ def test_the_limit_outlasts_the_first_of_two_calls_to_end():
     with BLAS.limit(limits=2), ThreadPoolExecutor(1) as pool:
         review(wait_for=pool.submit(review))
         assert threads() == 2
+
+
+def test_work_in_another_thread_than_set_the_count_has_one_thread():
+    seen = []
+
+    def embedder(texts):
+        seen.append(threads())
+        return vectors(texts)
+
+    with BLAS.limit(limits=2), ThreadPoolExecutor(1) as pool:
+        pool.submit(ta.review, [RENT], ["Rent"], embedder=embedder).result()
+        assert (seen[-1], threads()) == (1, 2)
+        with BLAS.limit(limits=1):  # the caller can still set it
+            assert threads() == 1

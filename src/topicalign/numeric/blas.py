@@ -19,21 +19,29 @@ class _OneThread(ContextDecorator):
         self._lock, self._users = Lock(), 0
 
     @cached_property
-    def _libraries(self) -> Any:
+    def _libraries(self) -> list[Any]:
         """Only those of NumPy's and SciPy's wheels. Another may be running the user's embedder."""
-        return ThreadpoolController().select(prefix="libscipy_openblas")
+        return list(ThreadpoolController().select(prefix="libscipy_openblas").lib_controllers)
+
+    def _set(self, counts: list[int]) -> None:
+        for library, count in zip(self._libraries, counts, strict=True):
+            # threadpoolctl heeds only the thread that set a count first, until that is cleared.
+            library.clear_controlling_thread(force=True)
+            library.set_num_threads(count)
+            library.clear_controlling_thread()
 
     def __enter__(self) -> None:
         with self._lock:
             if not self._users:
-                self._limit = self._libraries.limit(limits=1)
+                self._before = [library.get_num_threads() for library in self._libraries]
+                self._set([1] * len(self._before))
             self._users += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._users -= 1
             if not self._users:
-                self._limit.restore_original_limits()
+                self._set(self._before)
 
 
 one_blas_thread = _OneThread()
